@@ -1,0 +1,211 @@
+/* The instruction set. This one table drives the enum, the dispatch, the verifier, the file format, the optimiser, the
+ * disassembler and the manual. An opcode's number is its row, so rows are only ever appended.
+ *
+ *   | opcode 16 | a 16 | b 16 | c 16 | d 16 | e 16 | k 32 | j 32 |
+ *
+ * Registers hold 64-bit integers. A unit is a handle, 0 for nobody; `b.c` is field c of the unit in register b. A set
+ * takes one register for every 64 unit slots. `c/d` is a fraction in two registers. Arithmetic that is not "checked"
+ * is emitted only where the compiler has proved that it fits. */
+#ifndef SKIRMISH_BYTECODE_OPCODES_H
+#define SKIRMISH_BYTECODE_OPCODES_H
+
+#include <stdint.h>
+
+typedef enum {
+  OPERAND_NO,
+  OPERAND_IN, /* a register that is read */
+  OPERAND_OUT,
+  OPERAND_INOUT,
+  OPERAND_SET_IN,
+  OPERAND_SET_OUT,
+  OPERAND_SET_INOUT,
+  OPERAND_NUMBER,
+  OPERAND_POSITIVE,
+  OPERAND_FIELD,
+  OPERAND_PLACE, /* a field that bytecode may write */
+  OPERAND_JUMP,  /* forward, relative to this instruction */
+  OPERAND_BACK,  /* backward; the only way to loop, and it is paid for in work */
+  OPERAND_SLIDE, /* how far a call moves the register window: the callee's register 0 is the caller's register a */
+  OPERAND_WORK,  /* filled in by the verifier */
+  OPERAND_FUNCTION,
+  OPERAND_STRING,
+  OPERAND_TABLE, /* an offset into the encounter's numbers */
+  OPERAND_STATUS,
+  OPERAND_SKILL,
+  OPERAND_CHAIN,
+  OPERAND_ROLE,
+  OPERAND_TERRAIN,
+  OPERAND_TEMPLATE,
+  OPERAND_MEASURE,
+  OPERAND_REASON,
+  OPERAND_EVENT
+} OperandKind;
+
+typedef enum {
+  EFFECT_PURE,   /* only computes its result, or jumps */
+  EFFECT_QUIET,  /* may fail, report or count, but changes no unit */
+  EFFECT_DRAW,   /* quiet, and uses the dice */
+  EFFECT_STORE,  /* changes only field b of unit a */
+  EFFECT_CHANGE, /* may change any unit */
+  EFFECT_LEAVE   /* changes no unit, and never goes on to the next instruction */
+} Effect;
+
+/* clang-format off */
+#define OPCODES(X) \
+  /* name             effect  a        b          c        d        e        k         j */ \
+  X(CONSTANT,         PURE,   OUT,     NO,        NO,      NO,      NO,      NUMBER,   NO,       "a = k") \
+  X(WIDE,             PURE,   OUT,     NO,        NO,      NO,      NO,      NUMBER,   NUMBER,   "a = k * 2^32 + unsigned j") \
+  X(UNIT,             PURE,   OUT,     NO,        NO,      NO,      NO,      NUMBER,   NO,       "a = the unit in slot k") \
+  X(MOVE,             PURE,   OUT,     IN,        NO,      NO,      NO,      NO,       NO,       "a = b") \
+  X(AFFINE,           PURE,   OUT,     IN,        NO,      NO,      NO,      NUMBER,   NUMBER,   "a = b * k + j") \
+  X(LOAD,             PURE,   OUT,     IN,        FIELD,   NO,      NO,      NUMBER,   NUMBER,   "a = b.c * k + j") \
+  X(SUM,              PURE,   OUT,     IN,        IN,      NO,      NO,      NUMBER,   NUMBER,   "a = b * k + c * j") \
+  X(SUM_FIELD,        PURE,   OUT,     IN,        IN,      FIELD,   NO,      NUMBER,   NUMBER,   "a = b * k + c.d * j") \
+  X(SUM_FIELDS,       PURE,   OUT,     IN,        FIELD,   IN,      FIELD,   NUMBER,   NUMBER,   "a = b.c * k + d.e * j") \
+  X(ADD,              QUIET,  OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = b + c, checked") \
+  X(SUBTRACT,         QUIET,  OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = b - c, checked") \
+  X(MULTIPLY,         QUIET,  OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = b * c, checked") \
+  X(QUOTIENT,         PURE,   OUT,     IN,        NUMBER,  NO,      NO,      NUMBER,   POSITIVE, "a = floor((b * c + k) / j)") \
+  X(SHIFT,            PURE,   OUT,     IN,        NUMBER,  NUMBER,  NO,      NUMBER,   NO,       "a = floor((b * c + k) / 2^d)") \
+  X(MODULO,           PURE,   OUT,     IN,        NO,      NO,      NO,      POSITIVE, NO,       "a = mod(b, k)") \
+  X(MINIMUM,          PURE,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = min(b, c)") \
+  X(MAXIMUM,          PURE,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = max(b, c)") \
+  X(AT_MOST,          PURE,   OUT,     IN,        NO,      NO,      NO,      NUMBER,   NUMBER,   "a = min(b + j, k)") \
+  X(AT_LEAST,         PURE,   OUT,     IN,        NO,      NO,      NO,      NUMBER,   NUMBER,   "a = max(b + j, k)") \
+  X(LOOKUP,           PURE,   OUT,     IN,        NO,      NO,      NO,      TABLE,    NO,       "a = numbers[k + b]") \
+  X(FRACTION,         QUIET,  OUT,     OUT,       IN,      IN,      NO,      NO,       NO,       "a/b = c / d in lowest terms, checked") \
+  X(FRACTION_ADD,     QUIET,  OUT,     OUT,       IN,      IN,      IN,      IN,       NO,       "a/b = c/d + e/k, checked") \
+  X(FRACTION_SUBTRACT,QUIET,  OUT,     OUT,       IN,      IN,      IN,      IN,       NO,       "a/b = c/d - e/k, checked") \
+  X(FRACTION_MULTIPLY,QUIET,  OUT,     OUT,       IN,      IN,      IN,      IN,       NO,       "a/b = c/d * e/k, checked") \
+  X(FRACTION_DIVIDE,  QUIET,  OUT,     OUT,       IN,      IN,      IN,      IN,       NO,       "a/b = (c/d) / (e/k), checked") \
+  X(FRACTION_MODULO,  QUIET,  OUT,     OUT,       IN,      IN,      IN,      IN,       NO,       "a/b = mod(c/d, e/k), checked") \
+  X(FRACTION_COMPARE, PURE,   OUT,     NO,        IN,      IN,      IN,      IN,       NO,       "a = the sign of c/d - e/k") \
+  X(FRACTION_ROUND,   PURE,   OUT,     NUMBER,    IN,      IN,      NO,      NO,       NO,       "a = c/d rounded down, up or to nearest, for b = 0, 1 or 2") \
+  X(FITS,             QUIET,  IN,      NO,        NO,      NO,      NO,      STRING,   NO,       "error unless a fits the 32 bits of stat k") \
+  X(SOMEBODY,         QUIET,  IN,      NO,        NO,      NO,      NO,      NO,       NO,       "error if a is nobody") \
+  X(OTHER,            PURE,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = nobody if b is c, else b") \
+  X(ROUND,            PURE,   OUT,     NO,        NO,      NO,      NO,      NO,       NO,       "a = the round") \
+  X(WINNER,           PURE,   OUT,     NO,        NO,      NO,      NO,      NO,       NO,       "a = the team that won, or 0") \
+  X(COORDINATE,       PURE,   OUT,     IN,        NUMBER,  NO,      NO,      NO,       NO,       "a = the column of unit b if c is 0, else its row") \
+  X(CELL,             PURE,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = the cell at (b, c), or 0 off the map") \
+  X(DISTANCE,         PURE,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = the distance between units b and c") \
+  X(CARRIED,          PURE,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = how many of item c unit b carries") \
+  X(CHANCE,           DRAW,   NO,      IN,        IN,      NO,      NO,      NO,       JUMP,     "go on with probability b / c, else jump") \
+  X(CHANCE_OVER,      DRAW,   NO,      IN,        NO,      NO,      NO,      POSITIVE, JUMP,     "go on with probability b / k, else jump") \
+  X(CHANCE_CONSTANT,  DRAW,   NO,      NUMBER,    NO,      NO,      NO,      POSITIVE, JUMP,     "go on with probability b / k, else jump") \
+  X(DICE,             DRAW,   OUT,     NUMBER,    NO,      NO,      NO,      POSITIVE, NO,       "a = b dice with k sides") \
+  X(ROLL,             DRAW,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = b dice with c sides, checked") \
+  X(RANDOM,           DRAW,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = uniform in b..c, checked") \
+  X(PICK,             DRAW,   OUT,     SET_IN,    NO,      NO,      NO,      NO,       NO,       "a = a uniform unit of b, or nobody") \
+  X(JUMP,             LEAVE,  NO,      NO,        NO,      NO,      NO,      NO,       JUMP,     "jump") \
+  X(IF_LESS,          PURE,   IN,      IN,        NO,      NO,      NO,      NO,       JUMP,     "jump if a < b") \
+  X(IF_NOT_LESS,      PURE,   IN,      IN,        NO,      NO,      NO,      NO,       JUMP,     "jump if a >= b") \
+  X(IF_EQUAL,         PURE,   IN,      IN,        NO,      NO,      NO,      NO,       JUMP,     "jump if a == b") \
+  X(IF_NOT_EQUAL,     PURE,   IN,      IN,        NO,      NO,      NO,      NO,       JUMP,     "jump if a != b") \
+  X(IF_BELOW,         PURE,   IN,      NO,        NO,      NO,      NO,      NUMBER,   JUMP,     "jump if a < k") \
+  X(IF_NOT_BELOW,     PURE,   IN,      NO,        NO,      NO,      NO,      NUMBER,   JUMP,     "jump if a >= k") \
+  X(IF_IS,            PURE,   IN,      NO,        NO,      NO,      NO,      NUMBER,   JUMP,     "jump if a == k") \
+  X(IF_NOT_IS,        PURE,   IN,      NO,        NO,      NO,      NO,      NUMBER,   JUMP,     "jump if a != k") \
+  X(IF_FIELD_BELOW,   PURE,   IN,      FIELD,     NO,      NO,      NO,      NUMBER,   JUMP,     "jump if a.b < k") \
+  X(IF_NOT_FIELD_BELOW,PURE,  IN,      FIELD,     NO,      NO,      NO,      NUMBER,   JUMP,     "jump if a.b >= k") \
+  X(IF_FIELD_IS,      PURE,   IN,      FIELD,     NO,      NO,      NO,      NUMBER,   JUMP,     "jump if a.b == k") \
+  X(IF_NOT_FIELD_IS,  PURE,   IN,      FIELD,     NO,      NO,      NO,      NUMBER,   JUMP,     "jump if a.b != k") \
+  X(IF_LISTED,        PURE,   IN,      FIELD,     IN,      FIELD,   NUMBER,  TABLE,    JUMP,     "jump if numbers[k + a.b + c.d * e] != 0") \
+  X(IF_NOT_LISTED,    PURE,   IN,      FIELD,     IN,      FIELD,   NUMBER,  TABLE,    JUMP,     "jump if numbers[k + a.b + c.d * e] == 0") \
+  X(IF_REACHES,       PURE,   IN,      IN,        NO,      NO,      NO,      NO,       JUMP,     "jump if unit b is within unit a's base range") \
+  X(IF_NOT_REACHES,   PURE,   IN,      IN,        NO,      NO,      NO,      NO,       JUMP,     "jump unless unit b is within unit a's base range") \
+  X(IF_IN_RANGE,      PURE,   IN,      IN,        IN,      IN,      NO,      NO,       JUMP,     "jump if units a and b pass the range check c..d") \
+  X(IF_NOT_IN_RANGE,  PURE,   IN,      IN,        IN,      IN,      NO,      NO,       JUMP,     "jump unless units a and b pass the range check c..d") \
+  X(IF_EITHER_LACKS,  PURE,   IN,      FIELD,     IN,      FIELD,   NO,      NO,       JUMP,     "jump if a.b < 1 or c.d < 1") \
+  X(IF_DECIDED,       PURE,   NUMBER,  NO,        NO,      NO,      NO,      NO,       JUMP,     "jump if a team has won or, with a = 1, at most one stands") \
+  X(IF_UNHEARD,       PURE,   NO,      NO,        NO,      NO,      NO,      NO,       JUMP,     "jump if there is no listener") \
+  X(LOOP,             LEAVE,  NO,      NO,        NO,      NO,      WORK,    NO,       BACK,     "jump back") \
+  X(REPEAT,           QUIET,  INOUT,   NO,        NO,      NO,      WORK,    NO,       BACK,     "a -= 1; jump back if a > 0") \
+  X(FIRST,            QUIET,  OUT,     SET_INOUT, NO,      NO,      NO,      NO,       JUMP,     "take the first unit of b into a; jump if there is none") \
+  X(NEXT,             QUIET,  OUT,     SET_INOUT, NO,      NO,      WORK,    NO,       BACK,     "take the first unit of b into a; jump back if there is one") \
+  X(CALL,             CHANGE, SLIDE,   IN,        IN,      NUMBER,  WORK,    FUNCTION, JUMP,     "call k, d levels deeper, with b and c as its registers 0 and 1; jump if it fails") \
+  X(RETURN,           LEAVE,  NO,      NO,        NO,      NO,      NO,      NO,       NO,       "return and succeed; in function 0, finish") \
+  X(FAIL,             LEAVE,  NO,      NO,        NO,      NO,      NO,      NO,       NO,       "return and fail; in function 0, finish") \
+  X(AWAIT,            CHANGE, SLIDE,   IN,        NO,      NO,      NO,      JUMP,     JUMP,     "jump unless the host controls b; call its order, or jump by k to end the turn") \
+  X(COMMIT,           QUIET,  NO,      NO,        NO,      NO,      NO,      NO,       NO,       "an order has passed its checks; a query stops here") \
+  X(PAUSE,            QUIET,  NO,      NO,        NO,      NO,      NO,      NO,       NO,       "hand control to the host") \
+  X(SET_OF,           PURE,   SET_OUT, IN,        NO,      NO,      NO,      NO,       NO,       "a = the set of unit b; empty for nobody") \
+  X(SET_COPY,         PURE,   SET_OUT, SET_IN,    NO,      NO,      NO,      NO,       NO,       "a = b") \
+  X(SET_WITHOUT,      PURE,   SET_OUT, SET_IN,    IN,      NO,      NO,      NO,       NO,       "a = b without unit c") \
+  X(LIVING,           PURE,   SET_OUT, NO,        NO,      NO,      NO,      NO,       NO,       "a = the living units") \
+  X(FALLEN,           PURE,   SET_OUT, NO,        NO,      NO,      NO,      NO,       NO,       "a = the defeated units") \
+  X(EVERYONE,         PURE,   SET_OUT, NO,        NO,      NO,      NO,      NO,       NO,       "a = all units") \
+  X(TEAM,             PURE,   SET_OUT, NO,        NO,      NO,      NO,      NUMBER,   NO,       "a = the living units of team k") \
+  X(ALLIES,           PURE,   SET_OUT, IN,        NO,      NO,      NO,      NO,       NO,       "a = the living units of b's team") \
+  X(ENEMIES,          PURE,   SET_OUT, IN,        NO,      NO,      NO,      NO,       NO,       "a = the living units of other teams") \
+  X(COUNT,            PURE,   OUT,     SET_IN,    NO,      NO,      NO,      NO,       NO,       "a = the size of b") \
+  X(WHERE,            PURE,   SET_OUT, SET_IN,    FIELD,   FIELD,   NUMBER,  NUMBER,   NUMBER,   "a = b where it.c - it.d is in k..j or, with e = 1, is not") \
+  X(WITHIN,           PURE,   SET_OUT, SET_IN,    IN,      IN,      NO,      NO,       NO,       "a = b within d of unit c") \
+  X(REACHED,          PURE,   SET_OUT, SET_IN,    IN,      NO,      NO,      NO,       NO,       "a = b where it is within unit c's base range") \
+  X(LOWEST,           PURE,   OUT,     SET_IN,    FIELD,   FIELD,   NO,      NUMBER,   NUMBER,   "a = the first of b with the lowest it.c * k + it.d * j") \
+  X(NEAREST,          PURE,   OUT,     SET_IN,    IN,      NO,      NO,      NO,       NO,       "a = the first of b with the least distance from unit c") \
+  X(STORE,            STORE,  IN,      PLACE,     IN,      NO,      NO,      NO,       NO,       "a.b = c") \
+  X(STORE_CONSTANT,   STORE,  IN,      PLACE,     NO,      NO,      NO,      NUMBER,   NO,       "a.b = k") \
+  X(ASSIGN,           STORE,  IN,      PLACE,     IN,      NO,      NO,      STRING,   NO,       "stat k: a.b = c, checked") \
+  X(ASSIGN_POOL,      STORE,  IN,      PLACE,     IN,      FIELD,   NO,      STRING,   NO,       "pool k: a.b = c, kept within 0..a.d") \
+  X(PAY,              STORE,  IN,      PLACE,     IN,      NO,      NO,      STRING,   NO,       "pool k: a.b -= c") \
+  X(ASSIGN_HP,        CHANGE, IN,      IN,        NO,      NO,      NO,      NO,       NO,       "a's hp = b, clamped; 0 defeats it") \
+  X(DAMAGE,           CHANGE, OUT,     IN,        IN,      IN,      IN,      STRING,   NUMBER,   "b takes d hp from c, with tags k; a = hp lost; string j, or e if j < 0, names the passive") \
+  X(HEAL,             CHANGE, NO,      IN,        IN,      IN,      IN,      NO,       NUMBER,   "b restores d hp to c; e and j as in DAMAGE") \
+  X(BURY,             CHANGE, IN,      NO,        NO,      NO,      NO,      NO,       NO,       "the defeated unit a loses its statuses and its cell") \
+  X(REVIVE,           CHANGE, IN,      IN,        NO,      NO,      NO,      NO,       JUMP,     "a revives b; jump if it cannot") \
+  X(SUMMON,           CHANGE, OUT,     IN,        IN,      IN,      NO,      TEMPLATE, JUMP,     "a = a new unit k that b summons to team c near cell d; jump if it cannot") \
+  X(APPLY,            CHANGE, IN,      IN,        STATUS,  IN,      IN,      POSITIVE, NO,       "a adds d stacks of c to b, up to k, for e turns, or for ever if e < 0") \
+  X(REMOVE,           CHANGE, IN,      IN,        STATUS,  NO,      NO,      NO,       NO,       "unit a loses b stacks of c") \
+  X(EXPIRE,           CHANGE, IN,      NUMBER,    NUMBER,  NO,      NO,      NO,       NO,       "end those of a's c timers from b on that have run out") \
+  X(EQUIP,            CHANGE, IN,      IN,        NO,      NO,      NO,      NO,       NO,       "a equips item b, or unequips for 0") \
+  X(TRANSFER,         CHANGE, IN,      IN,        IN,      NO,      NO,      EVENT,    NO,       "item c goes from a to b, either of which may be nobody") \
+  X(BECOME,           CHANGE, IN,      NO,        NO,      NO,      NO,      ROLE,     NO,       "a takes role k") \
+  X(TERRAIN_COST,     QUIET,  IN,      NO,        NO,      NO,      NO,      TERRAIN,  NO,       "terrain k costs a in the next plan") \
+  X(PLAN_TO,          QUIET,  OUT,     IN,        IN,      IN,      NO,      NO,       JUMP,     "a = cell c if b can get there with movement d; else jump") \
+  X(PLAN_TOWARD,      QUIET,  OUT,     IN,        IN,      IN,      IN,      IN,       JUMP,     "a = b's best cell for the range e..k of cell c, with movement d; jump if it stays") \
+  X(PLAN_AWAY,        QUIET,  OUT,     IN,        IN,      IN,      NO,      NO,       JUMP,     "a = b's furthest cell from cell c, with movement d; jump if it stays") \
+  X(WALK,             CHANGE, IN,      IN,        NO,      NO,      NO,      NO,       NO,       "a moves to cell b") \
+  X(PUSH,             CHANGE, IN,      IN,        IN,      NO,      NO,      NO,       JUMP,     "a pushes b by c cells; jump if it did not move") \
+  X(WIN,              CHANGE, NO,      NO,        NO,      NO,      NO,      NUMBER,   JUMP,     "team k wins; jump if it is decided already") \
+  X(FIGHT,            CHANGE, NO,      NO,        NO,      NO,      NO,      NO,       NO,       "a fight begins") \
+  X(FIGHT_END,        CHANGE, NUMBER,  NO,        NO,      NO,      NO,      NO,       NO,       "settle the outcome; a timeout if a is 1") \
+  X(NEW_ROUND,        CHANGE, NO,      NO,        NO,      NO,      NO,      NO,       NO,       "count a round") \
+  X(ENQUEUE,          QUIET,  IN,      IN,        IN,      NO,      NO,      NO,       NO,       "unit a gets a turn, with initiative b/c") \
+  X(SORT_TURNS,       QUIET,  NUMBER,  NO,        NO,      NO,      NO,      NO,       NO,       "order the turns by initiative or, if a is 0, queue the living") \
+  X(TURN,             CHANGE, OUT,     NO,        NO,      NO,      NO,      NO,       JUMP,     "a = the next living unit, whose timers drop; jump if there is none") \
+  X(TURN_END,         CHANGE, NO,      NO,        NO,      NO,      NO,      NO,       NO,       "end the active unit's turn") \
+  X(CAST,             QUIET,  IN,      IN,        NO,      NO,      NO,      CHAIN,    NO,       "a starts the skills of chain k on b") \
+  X(CAST_IF_ALIVE,    QUIET,  IN,      IN,        NO,      NO,      NO,      CHAIN,    JUMP,     "jump if a or b has no hp; else as CAST") \
+  X(CAST_END,         LEAVE,  IN,      NUMBER,    NO,      NO,      NO,      CHAIN,    JUMP,     "a ends the skills of chain k, with success if b is 1; jump") \
+  X(DENY,             LEAVE,  REASON,  NO,        NO,      NO,      NO,      SKILL,    JUMP,     "count a refusal of skill k for reason a; jump") \
+  X(REFUSE,           QUIET,  IN,      REASON,    IN,      IN,      NO,      STRING,   STRING,   "report that a cannot do j: reason b, needing c of k and having d") \
+  X(REPORT,           QUIET,  IN,      IN,        IN,      EVENT,   NO,      STRING,   NO,       "event d about units a and b, with value c and name k") \
+  X(TEXT,             QUIET,  NO,      NO,        NO,      NO,      NO,      STRING,   NO,       "add k to the line") \
+  X(TEXT_NUMBER,      QUIET,  IN,      IN,        NO,      NO,      NO,      NO,       NO,       "add a/b to the line") \
+  X(TEXT_UNITS,       QUIET,  SET_IN,  NO,        NO,      NO,      NO,      NO,       NO,       "add the names in a to the line") \
+  X(TEXT_END,         QUIET,  EVENT,   NUMBER,    NO,      NO,      NO,      NO,       NO,       "send the line as event a, with value b") \
+  X(MEASURE,          QUIET,  IN,      IN,        NO,      NO,      NO,      MEASURE,  NO,       "measure k = a/b") \
+  X(DISPROVE,         LEAVE,  NO,      NO,        NO,      NO,      NO,      NO,       NO,       "an expectation fails, with the line as its message")
+/* clang-format on */
+
+#define OPCODE_ENUMERATOR(name, ...) OP_##name,
+typedef enum { OPCODES(OPCODE_ENUMERATOR) OPCODE_COUNT } Opcode;
+
+enum { OPERAND_COUNT = 7, SMALL_OPERAND_COUNT = 5 };
+
+typedef struct {
+  uint16_t opcode, a, b, c, d, e;
+  int32_t k, j;
+} Instruction;
+
+typedef struct {
+  uint8_t effect;                  /* an Effect */
+  uint8_t operands[OPERAND_COUNT]; /* OperandKind, for a to j */
+} OpcodeShape;
+
+const OpcodeShape *sk_opcode_shape(Opcode opcode);
+int32_t sk_operand_get(const Instruction *instruction, int32_t position);
+void sk_operand_set(Instruction *instruction, int32_t position, int32_t value);
+
+#endif

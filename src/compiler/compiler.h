@@ -1,0 +1,47 @@
+/* The compiler's driver, with the options that only the command needs. */
+#ifndef SKIRMISH_COMPILER_COMPILER_H
+#define SKIRMISH_COMPILER_COMPILER_H
+
+#include "skirmish-compiler.h"
+
+struct Model;
+
+typedef enum {
+  COMPILE_EVERYTHING, /* every encounter, and the tests written in the main file */
+  COMPILE_ENCOUNTERS,
+  COMPILE_ONE_ENCOUNTER /* only `encounter`; if it cannot be told, SK_ERROR_ARGUMENT and a diagnostic that lists them */
+} CompileScope;
+
+typedef struct {
+  sk_compile_options options;
+
+  /* The source: the files kept in unstripped bytecode if `embedded` is set, else `text` if set, else the file. */
+  const char *path;
+  const void *text;
+  size_t size;
+  const sk_program *embedded;
+
+  CompileScope scope;
+  const char *encounter; /* NULL for the only one, or `main` */
+  /* More declarations, each read as a file named "<input>", ending with NULL. */
+  const char *const *declarations;
+  /* With COMPILE_ONE_ENCOUNTER: pieces of source to run in place of its steps, ending with NULL. They share one scope,
+   * and sk_advance returns SK_OK between one piece and the next. A program with no encounter gets an empty one. */
+  const char *const *steps;
+  const char *steps_name; /* the file name that diagnostics give them */
+
+  bool unoptimised;
+  bool keep_paths;   /* name files as they were opened, rather than relative to the main file */
+  int64_t max_steps; /* for one constant; 0 for the default */
+} CompileRequest;
+
+sk_status compile(const CompileRequest *request, sk_compilation **compilation);
+
+/* The checked program (check/model.h), or NULL after an error. */
+const struct Model *compilation_model(const sk_compilation *compilation);
+/* Every file that was read from disk, as it was opened; NULL past the last. */
+const char *compilation_path(const sk_compilation *compilation, int32_t index);
+/* The names of all warnings; NULL past the last. */
+const char *compiler_warning_name(int32_t index);
+
+#endif

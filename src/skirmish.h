@@ -1,0 +1,347 @@
+/* libskirmish: loads Skirmish bytecode and plays its encounters.
+ *
+ *   sk_program_load(bytes, size, NULL, &program, &error);
+ *   sk_battle_new(program, sk_encounter_find(program, "duel"), seed, &battle);
+ *   sk_battle_control(battle, sk_name_find(battle, SK_SORT_TEAM, "guard"), true);
+ *   while (sk_advance(battle) == SK_NEEDS_ORDER) {
+ *     ... sk_orders, then sk_order_give or sk_end_turn ...
+ *   }
+ *
+ * The library has no global state and never prints or exits. A program is read-only once loaded and may serve many
+ * threads; a battle belongs to one thread at a time. Only sk_program_load and sk_battle_new allocate.
+ *
+ * Units, teams, stats and the like are indexes from 0, and SK_NONE stands for none. A getter given an index that is
+ * out of range returns 0, SK_NONE or NULL. Strings are UTF-8 and live as long as the program unless stated otherwise.
+ * They come from the script, so escape them as your display needs. Later releases only append to these enums. */
+#ifndef SKIRMISH_H
+#define SKIRMISH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define SK_API __attribute__((visibility("default")))
+#else
+#define SK_API
+#endif
+
+#define SK_VERSION "0.1.0"
+#define SK_NONE (-1)
+
+typedef struct sk_program sk_program;
+typedef struct sk_battle sk_battle;
+
+typedef enum sk_status {
+  SK_OK,
+  SK_FINISHED,          /* the encounter's steps have all run */
+  SK_NEEDS_ORDER,       /* it is the turn of a unit that the host controls */
+  SK_NEEDS_DRAW,        /* the host rolls the dice, and one is due */
+  SK_REFUSED,           /* the order is not legal; nothing changed */
+  SK_ERROR_MEMORY,      /* the allocator failed */
+  SK_ERROR_ARGUMENT,    /* an argument is out of range, or the call does not fit the battle's phase */
+  SK_ERROR_FORMAT,      /* bytecode or a save is cut short or damaged, or a save is of another encounter */
+  SK_ERROR_VERSION,     /* bytecode or a save comes from a later release */
+  SK_ERROR_RUNTIME,     /* the script went wrong, for instance by dividing by zero */
+  SK_ERROR_LIMIT,       /* the script ran past a limit */
+  SK_ERROR_EXPECTATION, /* an `expect` in a test does not hold */
+  SK_ERROR_SOURCE,      /* the source does not compile */
+  SK_ERROR_FILE         /* a source file cannot be read */
+} sk_status;
+
+/* Why a load or a restore failed, as a phrase to put after the file's name. */
+typedef struct sk_error {
+  char message[256];
+} sk_error;
+
+/* `resize` works like realloc, and frees the block when `size` is 0. Pass NULL for an allocator to use libc's. */
+typedef struct sk_allocator {
+  void *(*resize)(void *context, void *block, size_t size);
+  void *context;
+} sk_allocator;
+
+/* The version of the library that is running, which may be later than SK_VERSION. */
+SK_API const char *sk_version(void);
+
+/* ---- Programs ---- */
+
+/* Verifies and loads a .skb file's bytes, which may be freed afterwards. `error` may be NULL. */
+SK_API sk_status sk_program_load(const void *bytes, size_t size, const sk_allocator *allocator, sk_program **program,
+                                 sk_error *error);
+/* Free its battles first. NULL is ignored. */
+SK_API void sk_program_free(sk_program *program);
+
+SK_API int32_t sk_encounter_count(const sk_program *program);
+SK_API const char *sk_encounter_name(const sk_program *program, int32_t encounter);
+/* With a NULL name: the only encounter, or else the one named `main`. */
+SK_API int32_t sk_encounter_find(const sk_program *program, const char *name);
+
+/* ---- Battles ---- */
+
+/* Places the encounter's units. Nothing happens until sk_advance. */
+SK_API sk_status sk_battle_new(const sk_program *program, int32_t encounter, uint64_t seed, sk_battle **battle);
+SK_API void sk_battle_free(sk_battle *battle);
+/* Goes back to the start. The listener, the limit and who controls what are kept. */
+SK_API void sk_battle_restart(sk_battle *battle, uint64_t seed);
+/* Changes the dice still to come, and nothing else. */
+SK_API void sk_battle_reseed(sk_battle *battle, uint64_t seed);
+/* Makes `copy`, a battle of the same loaded encounter, equal to `original`: its state, its dice and which teams the
+ * host controls. The copy keeps its own listener, limit and sk_battle_ask_draws setting. */
+SK_API sk_status sk_battle_clone(sk_battle *copy, const sk_battle *original);
+/* Takes a team over, or hands it back to its tactics. Handed back in mid-turn, a unit's tactic finishes the turn. */
+SK_API sk_status sk_battle_control(sk_battle *battle, int32_t team, bool by_host);
+/* Sets the work allowed between one order and the next; 100,000,000 unless set. */
+SK_API void sk_battle_limit(sk_battle *battle, int64_t steps);
+
+/* Runs on. Returns SK_NEEDS_ORDER, SK_NEEDS_DRAW, SK_FINISHED or an error; or SK_OK on completing an order that a draw
+ * interrupted. After an error the battle can be read, restarted, restored or cloned into, and nothing else. */
+SK_API sk_status sk_advance(sk_battle *battle);
+
+/* Returns the size of a save, and writes it if it fits in `capacity`. It holds what a clone would. A battle that has
+ * stopped on an error has no save, and gives 0. */
+SK_API size_t sk_battle_save(const sk_battle *battle, void *bytes, size_t capacity);
+/* Validates a save of the same encounter of the same bytecode and resumes it. On failure nothing changes. */
+SK_API sk_status sk_battle_restore(sk_battle *battle, const void *bytes, size_t size, sk_error *error);
+
+/* ---- Run-time errors ---- */
+
+typedef struct sk_place {
+  const char *file;
+  const char *within;   /* such as "skill fireball" */
+  int32_t line, column; /* from 1; the column counts characters */
+  int32_t length;       /* in bytes */
+  const char *text;     /* the start of the source line, which runs to the next line feed or NUL */
+} sk_place;
+
+/* The message of the latest error, or "". It lasts until the battle next runs. */
+SK_API const char *sk_battle_error(const sk_battle *battle);
+/* Where the battle stands: depth 0 is the innermost step, 1 the step that led to it, and so on. False past the last,
+ * and for stripped bytecode. A listener can call it to place an event. */
+SK_API bool sk_battle_place(const sk_battle *battle, int32_t depth, sk_place *place);
+
+/* ---- Reading a battle ---- */
+
+/* An encounter lists only the names that it can reach. */
+typedef enum sk_sort {
+  SK_SORT_UNIT, /* grows with each summon; a summoned unit's name lasts until the battle next changes */
+  SK_SORT_TEAM,
+  SK_SORT_STAT, /* a pool comes right before its maximum: "hp", "max_hp" */
+  SK_SORT_SKILL,
+  SK_SORT_STATUS,
+  SK_SORT_ITEM,
+  SK_SORT_ROLE,
+  SK_SORT_TERRAIN,
+  SK_SORT_MEASURE
+} sk_sort;
+
+SK_API int32_t sk_name_count(const sk_battle *battle, sk_sort sort);
+SK_API const char *sk_name(const sk_battle *battle, sk_sort sort, int32_t index);
+SK_API int32_t sk_name_find(const sk_battle *battle, sk_sort sort, const char *name);
+
+typedef enum sk_outcome {
+  SK_OUTCOME_NONE, /* no fight has begun */
+  SK_OUTCOME_FIGHTING,
+  SK_OUTCOME_WIN,
+  SK_OUTCOME_DRAW,
+  SK_OUTCOME_TIMEOUT
+} sk_outcome;
+
+typedef enum sk_battle_fact {
+  SK_BATTLE_ROUND,
+  SK_BATTLE_ACTIVE_UNIT, /* whose turn it is, or SK_NONE */
+  SK_BATTLE_OUTCOME,     /* an sk_outcome, of the latest fight */
+  SK_BATTLE_WINNER,      /* a team, or SK_NONE */
+  SK_BATTLE_WIDTH,       /* of the map; 0 with none */
+  SK_BATTLE_HEIGHT
+} sk_battle_fact;
+
+SK_API int32_t sk_battle_get(const sk_battle *battle, sk_battle_fact fact);
+
+typedef enum sk_unit_fact {
+  SK_UNIT_TEAM,
+  SK_UNIT_HP, /* 0 when defeated */
+  SK_UNIT_MAX_HP,
+  SK_UNIT_X,
+  SK_UNIT_Y,
+  SK_UNIT_ROLE,
+  SK_UNIT_EQUIPPED,      /* an item, or SK_NONE */
+  SK_UNIT_ACTIONS_TAKEN, /* in this turn */
+  SK_UNIT_HAS_MOVED,     /* in this turn */
+  /* The rest are about the item, status or skill given as `subject`. */
+  SK_UNIT_CARRIED,
+  SK_UNIT_STACKS,
+  SK_UNIT_TURNS_LEFT, /* SK_NONE if the status is absent or has no duration */
+  SK_UNIT_LEVEL,      /* 0 if the skill is not known */
+  SK_UNIT_XP,
+  SK_UNIT_COOLDOWN /* own turns still to sit out after this one; SK_NONE when the skill is ready */
+} sk_unit_fact;
+
+SK_API int32_t sk_unit_get(const sk_battle *battle, int32_t unit, sk_unit_fact fact, int32_t subject);
+/* A stat with its modifiers. It never changes the battle: a power that rolls dice gives one sample, and a modifier
+ * that goes wrong gives the base value. */
+SK_API int32_t sk_unit_stat(sk_battle *battle, int32_t unit, int32_t stat);
+
+typedef enum sk_cell_fact {
+  SK_CELL_TERRAIN,
+  SK_CELL_SYMBOL, /* the terrain's symbol, as a Unicode code point */
+  SK_CELL_SOLID,
+  SK_CELL_UNIT /* the living unit on it, or SK_NONE */
+} sk_cell_fact;
+
+SK_API int32_t sk_cell_get(const sk_battle *battle, int32_t x, int32_t y, sk_cell_fact fact);
+
+/* A measure as a fraction in lowest terms. False if it has not been recorded yet. */
+SK_API bool sk_measure_get(const sk_battle *battle, int32_t measure, int64_t *numerator, int64_t *denominator);
+
+/* ---- Orders: for the active unit, after SK_NEEDS_ORDER ---- */
+
+typedef enum sk_order_kind {
+  SK_ORDER_MOVE,    /* x, y */
+  SK_ORDER_COMBAT,  /* target */
+  SK_ORDER_CAST,    /* subject is a skill; target; arguments */
+  SK_ORDER_USE,     /* subject is an item; target */
+  SK_ORDER_TRADE,   /* subject is an item; target */
+  SK_ORDER_EQUIP,   /* subject is an item */
+  SK_ORDER_UNEQUIP, /* nothing else */
+  SK_ORDER_DROP     /* subject is an item */
+} sk_order_kind;
+
+#define SK_MAX_ARGUMENTS 8
+
+typedef struct sk_order {
+  sk_order_kind kind;
+  int32_t subject;
+  int32_t target; /* with SK_NONE a cast aims by itself, and an item is used on the actor */
+  int32_t x, y;
+  int32_t argument_count;
+  int32_t arguments[SK_MAX_ARGUMENTS]; /* whole numbers, 0 or 1 for a bool, an index for a unit or units */
+} sk_order;
+
+typedef enum sk_reason {
+  SK_REASON_NONE,
+  SK_REASON_NOT_NOW, /* no order is awaited */
+  SK_REASON_INVALID, /* the order names something that does not exist, or has the wrong number of arguments */
+  SK_REASON_NO_ACTIONS,
+  SK_REASON_ALREADY_MOVED,
+  SK_REASON_ACTOR_DEFEATED,
+  SK_REASON_PREVENTED,
+  SK_REASON_NO_TARGET,
+  SK_REASON_OUT_OF_RANGE,
+  SK_REASON_NOT_KNOWN,
+  SK_REASON_CONDITION, /* the skill's `when` */
+  SK_REASON_COOLDOWN,
+  SK_REASON_COST,
+  SK_REASON_NOT_CARRIED,
+  SK_REASON_CANNOT_WIELD,
+  SK_REASON_NOTHING_EQUIPPED,
+  SK_REASON_NO_ROOM,
+  SK_REASON_ROLE, /* the role has no handler for it, or that handler is already running */
+  SK_REASON_NO_WAY,
+  SK_REASON_NO_EFFECT /* anything else, such as removing a status that is not there */
+} sk_reason;
+
+typedef struct sk_refusal {
+  sk_reason reason;
+  char message[124]; /* such as "needs 10 mana, has 4" */
+} sk_refusal;
+
+/* Returns how many orders are legal and writes the first `capacity` of them. Skills with parameters are left out. */
+SK_API int32_t sk_orders(sk_battle *battle, sk_order *orders, int32_t capacity);
+/* SK_OK if the order is legal, SK_REFUSED if not, or the error that its checks ran into. Changes nothing.
+ * `refusal` may be NULL. */
+SK_API sk_status sk_order_check(sk_battle *battle, const sk_order *order, sk_refusal *refusal);
+/* Checks an order and carries it out; call sk_advance next. An order that fails its checks changes nothing. */
+SK_API sk_status sk_order_give(sk_battle *battle, const sk_order *order, sk_refusal *refusal);
+/* Ends the active unit's turn; call sk_advance next. */
+SK_API sk_status sk_end_turn(sk_battle *battle);
+/* A few words for a reason, such as "out of range". */
+SK_API const char *sk_reason_text(sk_reason reason);
+
+/* ---- Events ---- */
+
+/* Each comment says which fields of sk_event the kind fills. */
+typedef enum sk_event_kind {
+  SK_EVENT_FIGHT,
+  SK_EVENT_FIGHT_END, /* value: an sk_outcome; name: the winning team */
+  SK_EVENT_ROUND,     /* value */
+  SK_EVENT_TURN,      /* unit */
+  SK_EVENT_TURN_END,  /* unit */
+  SK_EVENT_CAST,      /* unit casts name on other */
+  SK_EVENT_CAST_END,  /* unit, name; value: 1 if it succeeded */
+  SK_EVENT_COMBAT,    /* unit, other */
+  SK_EVENT_COUNTER,   /* unit, other */
+  SK_EVENT_USE,       /* unit uses name on other */
+  SK_EVENT_DAMAGE,    /* unit loses amount to other; value: hp left; text: its tags; name: the passive that did it */
+  SK_EVENT_HEAL,      /* unit gains amount from other; value: hp now; name: the passive that did it */
+  SK_EVENT_DEFEAT,    /* unit, by other */
+  SK_EVENT_REVIVE,    /* unit, by other, at x, y */
+  SK_EVENT_SUMMON,    /* unit, by other, at x, y */
+  SK_EVENT_APPLY,     /* unit gains the status name from other; amount: turns left or SK_NONE; value: stacks now */
+  SK_EVENT_REMOVE,    /* unit loses amount stacks of name; value: stacks left */
+  SK_EVENT_EXPIRE,    /* unit, name */
+  SK_EVENT_CANCEL,    /* a handler of unit's, in name, cancels what was about to happen */
+  SK_EVENT_MOVE,      /* unit, to x, y */
+  SK_EVENT_PUSH,      /* unit, by other, to x, y */
+  SK_EVENT_GIVE,      /* unit gets the item name */
+  SK_EVENT_TRADE,     /* unit hands name to other */
+  SK_EVENT_DROP,      /* unit, name */
+  SK_EVENT_EQUIP,     /* unit, name */
+  SK_EVENT_UNEQUIP,   /* unit, name */
+  SK_EVENT_BECOME,    /* unit takes the role name */
+  SK_EVENT_LEARN,     /* unit, name */
+  SK_EVENT_LEVEL,     /* unit reaches level value in name */
+  SK_EVENT_STAT,      /* an assignment changes unit's stat name by amount, to value */
+  SK_EVENT_PAY,       /* unit pays amount of the pool name; value: what is left */
+  SK_EVENT_WIN,       /* name: the team that a `win` step named */
+  SK_EVENT_SAY,       /* text */
+  SK_EVENT_REFUSAL,   /* unit cannot do name; value: an sk_reason; text: why */
+  /* Only from bytecode compiled to explain itself. Each has a text, and the first two nest. */
+  SK_EVENT_TRACE_OPEN,
+  SK_EVENT_TRACE_CLOSE, /* value: 1 if the block succeeded */
+  SK_EVENT_TRACE
+} sk_event_kind;
+
+typedef struct sk_event {
+  sk_event_kind kind;
+  int32_t unit, other; /* SK_NONE if there is none */
+  int32_t x, y;
+  int64_t amount, value;
+  const char *name; /* never NULL */
+  const char *text; /* never NULL; lasts only for the call */
+} sk_event;
+
+/* Called just after each thing happens. It may read the battle, and must not run or change it. */
+typedef void (*sk_listener)(void *context, sk_battle *battle, const sk_event *event);
+
+/* Listening never changes a result. NULL stops it. */
+SK_API void sk_battle_listen(sk_battle *battle, sk_listener listener, void *context);
+
+/* ---- Rolling the dice yourself: for exact forecasts, search, or real dice ---- */
+
+typedef enum sk_draw_kind {
+  SK_DRAW_CHANCE, /* 1 with probability first / second, which is strictly between 0 and 1; otherwise 0 */
+  SK_DRAW_RANGE,  /* uniform from first to second */
+  SK_DRAW_DICE    /* the sum of `first` dice with `second` sides */
+} sk_draw_kind;
+
+typedef struct sk_draw {
+  sk_draw_kind kind;
+  int64_t first, second;
+} sk_draw;
+
+/* While set, each draw with more than one outcome stops the battle with SK_NEEDS_DRAW. */
+SK_API void sk_battle_ask_draws(sk_battle *battle, bool ask);
+/* The draw that is due. False if there is none. */
+SK_API bool sk_draw_get(const sk_battle *battle, sk_draw *draw);
+/* Gives the draw its outcome; call sk_advance next. */
+SK_API sk_status sk_draw_answer(sk_battle *battle, int64_t outcome);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

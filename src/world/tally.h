@@ -1,0 +1,23 @@
+/* Counts that a battle keeps for statistics. They lie outside its state, and sk_battle_restart zeroes them. */
+#ifndef SKIRMISH_WORLD_TALLY_H
+#define SKIRMISH_WORLD_TALLY_H
+
+#include <stdint.h>
+
+typedef struct {
+  uint64_t dealt, taken, healing_given, healing_received;
+} UnitTally;
+
+/* The counts of a chain belong to each of its skills. Damage is what the caster dealt while the chain ran, so a
+ * complex skill's includes that of its parts; it is meaningless if the battle stopped on an error. */
+typedef struct {
+  uint64_t casts, successes, damage;
+} ChainTally;
+
+typedef struct {
+  UnitTally *units;   /* by slot: the public index plus 1 */
+  ChainTally *chains; /* by row of the encounter's chains */
+  uint64_t *refusals; /* of orders to cast: [skill * REASON_COUNT + reason] */
+} Tally;
+
+#endif
