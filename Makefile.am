@@ -1,0 +1,146 @@
+# The whole build. The lists of files come first, one file a line; the rules that use them follow.
+
+# ---- Files ----
+
+# libskirmish, which needs only libc.
+runtime_sources = \
+  src/base/fraction.h \
+  src/base/limits.h \
+  src/bytecode/opcodes.h \
+  src/bytecode/program.h \
+  src/vm/inspect.h \
+  src/world/state.h \
+  src/world/tally.h
+
+# libskirmish-compiler.
+compiler_sources = \
+  src/compiler/compiler.h
+
+# The command, apart from src/cli/main.c.
+analysis_sources =
+
+report_sources =
+
+cli_sources =
+
+# Each becomes a NUL-terminated array in the command: page.css is asset_page_css, and its length asset_page_css_size.
+assets =
+
+# Each is built from the .c file of its name, which defines test_suite (tests/unit/suite.h).
+unit_tests =
+
+dist_man_MANS =
+
+# ---- Flags ----
+
+ACLOCAL_AMFLAGS = -I build-aux/m4
+AM_MAKEFLAGS = --no-print-directory
+DEFS = -D_GNU_SOURCE
+AM_CPPFLAGS = -I$(srcdir)/src $(UTF8PROC_CFLAGS) $(COMMAND_CFLAGS) $(CHECK_CFLAGS)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra $(CODE_CFLAGS)
+
+# ---- Libraries ----
+
+# The internal libraries are compiled once. The installed ones wrap them; the command and the tests link them directly.
+noinst_LTLIBRARIES = libruntime.la libcompiler.la
+AM_LIBTOOLFLAGS = --tag=disable-static
+libruntime_la_SOURCES = $(runtime_sources)
+libcompiler_la_SOURCES = $(compiler_sources)
+nodist_libcompiler_la_SOURCES = src/standard_rules.c
+
+include_HEADERS = src/skirmish.h src/skirmish-compiler.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = src/skirmish.pc src/skirmish-compiler.pc
+dist_pkgdata_DATA = src/std.skill
+
+# libtool's current:revision:age.
+interface_version = 0:0:0
+
+lib_LTLIBRARIES = libskirmish.la
+libskirmish_la_SOURCES =
+libskirmish_la_LIBADD = libruntime.la
+libskirmish_la_LDFLAGS = -version-info $(interface_version)
+libskirmish_la_LIBTOOLFLAGS =
+
+# The compiler carries a private copy of the runtime's parts that it uses, since libskirmish does not export them.
+if LIBTOOL_COMPILER
+EXTRA_LTLIBRARIES = libskirmish-compiler.la
+endif
+libskirmish_compiler_la_SOURCES =
+libskirmish_compiler_la_LIBADD = libcompiler.la libruntime.la $(UTF8PROC_LIBS)
+libskirmish_compiler_la_LDFLAGS = -version-info $(interface_version) -export-symbols-regex '^sk_(compil|diagnostic_)'
+libskirmish_compiler_la_LIBTOOLFLAGS = $(compiler_libtool_flags)
+
+if SEALED_ARCHIVE
+compiler_libtool_flags = --tag=disable-static
+lib_LIBRARIES = libskirmish-compiler.a
+libskirmish_compiler_a_SOURCES =
+libskirmish_compiler_a_LIBADD = sealed-compiler.$(OBJEXT)
+endif
+
+# One object whose only global names are the interface, so that none can clash with a name in a game.
+sealed-compiler.$(OBJEXT): libcompiler.la libruntime.la
+	$(AM_V_GEN)$(LD) -r -o $@.tmp --whole-archive .libs/libcompiler.a --no-whole-archive .libs/libruntime.a
+	$(AM_V_at)$(OBJCOPY) --wildcard -G 'sk_compil*' -G 'sk_diagnostic_*' $@.tmp $@ && rm $@.tmp
+
+# ---- The command ----
+
+noinst_LIBRARIES = libcommand.a
+libcommand_a_SOURCES = $(analysis_sources) $(report_sources) $(cli_sources)
+nodist_libcommand_a_SOURCES = src/assets.c
+internals = libcommand.a libcompiler.la libruntime.la
+external_libraries = $(UTF8PROC_LIBS) $(COMMAND_LIBS) -lm -pthread
+
+bin_PROGRAMS =
+#bin_PROGRAMS += skirmish
+#skirmish_SOURCES = src/cli/main.c
+#skirmish_LDADD = $(internals) $(external_libraries)
+
+# ---- Generated sources ----
+
+grammar_outputs = grammar/lexer.c grammar/lexer.h grammar/parser.c grammar/parser.h
+#nodist_libcompiler_la_SOURCES += $(grammar_outputs)
+#BUILT_SOURCES = $(grammar_outputs)
+
+grammar/parser.c: grammar/parser.y
+	$(AM_V_GEN)$(MKDIR_P) grammar && $(BISON) -Wall --defines=grammar/parser.h -o $@ $(srcdir)/grammar/parser.y
+grammar/parser.h: grammar/parser.c
+	@test -f $@ || { rm grammar/parser.c && $(MAKE) $(AM_MAKEFLAGS) grammar/parser.c; }
+
+grammar/lexer.c: grammar/lexer.l
+	$(AM_V_GEN)$(MKDIR_P) grammar && $(FLEX) --header-file=grammar/lexer.h -o $@ $(srcdir)/grammar/lexer.l
+grammar/lexer.h: grammar/lexer.c
+	@test -f $@ || { rm grammar/lexer.c && $(MAKE) $(AM_MAKEFLAGS) grammar/lexer.c; }
+
+embed = $(SHELL) $(srcdir)/src/embed.sh
+
+src/standard_rules.c: src/std.skill src/embed.sh
+	$(AM_V_GEN)$(embed) standard_rules $(srcdir)/src/std.skill >$@.tmp && mv $@.tmp $@
+
+src/assets.c: $(assets) src/embed.sh Makefile
+	$(AM_V_GEN)for asset in $(assets); do \
+	  $(embed) "asset_$$(basename $$asset | tr .- __)" $(srcdir)/$$asset || exit; \
+	done >$@.tmp && mv $@.tmp $@
+
+# ---- Tests ----
+
+if HAVE_CHECK
+check_LIBRARIES = tests/unit/libmain.a
+tests_unit_libmain_a_SOURCES = tests/unit/main.c tests/unit/suite.h
+check_PROGRAMS = $(unit_tests)
+LDADD = tests/unit/libmain.a $(internals) $(external_libraries) $(CHECK_LIBS)
+
+# `make check ONLY='play docs'` runs the test files whose names contain one of those words.
+check-local: $(check_PROGRAMS)
+	@SKIRMISH='$(abs_builddir)/skirmish$(EXEEXT)' SKIRMISH_BUILD='$(abs_builddir)' MAKE='$(MAKE_COMMAND)' \
+	  CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
+	  $(PYTHON) -B $(srcdir)/tests/run.py $(ONLY) --unit $(check_PROGRAMS)
+else
+check-local:
+	@echo 'The tests need the Check library: install it and run configure again, or use ./bootstrap check.' >&2; exit 1
+endif
+
+# ---- Distribution ----
+
+EXTRA_DIST = $(assets) src/embed.sh tests/run.py tests/bench tests/command tests/language
+CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c

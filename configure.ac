@@ -1,0 +1,59 @@
+AC_PREREQ([2.69])
+AC_INIT([Skirmish], m4_esyscmd_s([sed -n 's/^#define SK_VERSION "\(.*\)"/\1/p' src/skirmish.h]), [], [skirmish])
+AC_CONFIG_SRCDIR([src/skirmish.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([build-aux/m4])
+AC_SUBST([CONFIGURE_DEPENDENCIES], ['$(top_srcdir)/src/skirmish.h'])
+m4_pattern_forbid([^(AX|PKG_CHECK)_])
+
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+: "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS], [cr])
+AM_PROG_AR
+LT_INIT
+
+dnl SK_TRY_FLAG(VARIABLE, FLAG): appends FLAG to VARIABLE if the compiler takes it.
+AC_DEFUN([SK_TRY_FLAG], [
+  AC_MSG_CHECKING([whether $CC takes $2])
+  saved_CFLAGS=$CFLAGS
+  CFLAGS="$CFLAGS -Werror $2"
+  AC_LINK_IFELSE([AC_LANG_SOURCE([int main(void) { return 0; }])], [takes=yes; $1="$$1 $2"], [takes=no])
+  CFLAGS=$saved_CFLAGS
+  AC_MSG_RESULT([$takes])
+  AC_SUBST([$1])
+])
+
+dnl Fused multiply-add would make the last digit of a report depend on the compiler and the processor.
+SK_TRY_FLAG([CODE_CFLAGS], [-ffp-contract=off])
+SK_TRY_FLAG([CODE_CFLAGS], [-fvisibility=hidden])
+SK_TRY_FLAG([CODE_CFLAGS], [-fno-semantic-interposition])
+
+dnl AC_PROG_YACC and AC_PROG_LEX would settle for tools that cannot make a reentrant parser.
+AC_ARG_VAR([BISON], [the bison parser generator, 3.6 or later])
+AC_ARG_VAR([FLEX], [the flex scanner generator])
+AC_CHECK_PROGS([BISON], [bison])
+AC_CHECK_PROGS([FLEX], [flex])
+AS_IF([test -z "$BISON" || test -z "$FLEX"], [AC_MSG_ERROR([flex and bison are needed; ./bootstrap installs them])])
+
+PKG_CHECK_MODULES([UTF8PROC], [libutf8proc])
+PKG_CHECK_MODULES([COMMAND], [jansson gmp libedit])
+
+dnl Only `make check` needs these two, and it says so if one is missing.
+PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_ARG_VAR([PYTHON], [Python 3.9 or later, which runs the tests])
+AC_CHECK_PROGS([PYTHON], [python3], [python3])
+
+dnl Where objcopy can do it, the compiler's static archive hides every name outside its interface.
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+sealed=no
+AS_IF([test "$enable_static" = yes && test "$with_gnu_ld" = yes && test -n "$OBJCOPY"], [sealed=yes])
+AS_CASE(["$CFLAGS"], [*-flto*], [sealed=no])
+AM_CONDITIONAL([SEALED_ARCHIVE], [test "$sealed" = yes])
+AM_CONDITIONAL([LIBTOOL_COMPILER], [test "$enable_shared" = yes || test "$sealed" = no])
+
+AC_CONFIG_FILES([Makefile src/skirmish.pc src/skirmish-compiler.pc])
+AC_OUTPUT
