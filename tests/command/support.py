@@ -1,6 +1,7 @@
 """What the command's tests share: the project's paths, and a test case that runs `skirmish` in a scratch folder."""
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import textwrap
@@ -52,3 +53,27 @@ class CommandTest(unittest.TestCase):
 
     def json(self, *arguments, **options):
         return json.loads(self.skirmish(*arguments, "--json", **options).stdout)
+
+
+def for_each_file(paths):
+    """Turns a method that takes a path into one test for each of the files, named after both."""
+
+    class Tests:
+        def __init__(self, method):
+            self.method = method
+
+        def __set_name__(self, owner, name):
+            delattr(owner, name)
+            for path in paths:
+                label = str(path.relative_to(ROOT)).replace(".", "_")
+                setattr(owner, f"{name}[{label}]", lambda test, path=path: self.method(test, path))
+
+    paths = sorted(paths)
+    assert paths, "there are no files to test"
+    return Tests
+
+
+def needs(*programs):
+    """Skips a test where a tool is not installed. ./bootstrap check installs them all."""
+    absent = [program for program in programs if not shutil.which(program)]
+    return unittest.skipIf(absent, f"it needs {', '.join(absent)}")
