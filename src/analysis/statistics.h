@@ -1,0 +1,47 @@
+/* Estimates with 95% intervals, from sums that come out the same in whatever order they are added. */
+#ifndef SKIRMISH_ANALYSIS_STATISTICS_H
+#define SKIRMISH_ANALYSIS_STATISTICS_H
+
+#include "base/fraction.h"
+
+#include <gmp.h>
+
+typedef struct {
+  double value, low, high;
+} Interval;
+
+/* The sum of some values and of their squares. Small whole values, which are nearly all, take the two machine
+ * integers; the others are cut to FIXED_POINT_BITS binary places and take the two big ones. */
+typedef struct {
+  Wide small_sum;
+  UnsignedWide small_squares;
+  mpz_t fixed_sum, fixed_squares;
+} Moments;
+
+enum { FIXED_POINT_BITS = 64 };
+
+/* The value times 2^FIXED_POINT_BITS, rounded down. */
+Wide fixed_point(Fraction value);
+
+void moments_init(Moments *moments);
+void moments_free(Moments *moments);
+void moments_add_fixed(Moments *moments, Wide fixed);
+void moments_merge(Moments *moments, const Moments *more);
+/* Sets two initialised numbers to the whole of both sums, in fixed point. */
+void moments_get(const Moments *moments, mpz_t sum, mpz_t squares);
+
+static inline void moments_add(Moments *moments, Fraction value) {
+  if (value.denominator == 1 && value.numerator >= INT32_MIN && value.numerator <= INT32_MAX) {
+    moments->small_sum += value.numerator;
+    moments->small_squares += (uint64_t)(value.numerator * value.numerator);
+  } else {
+    moments_add_fixed(moments, fixed_point(value));
+  }
+}
+
+/* The mean of `count` values, with the normal interval. All 0 if there are none. */
+Interval mean_interval(const Moments *moments, uint64_t count);
+/* A rate, with Wilson's interval. */
+Interval rate_interval(uint64_t hits, uint64_t trials);
+
+#endif
