@@ -31,6 +31,16 @@ unit_tests =
 
 dist_man_MANS =
 
+editor_files = \
+  grammar/editors/vim/compiler/skirmish.vim \
+  grammar/editors/vim/ftdetect/skirmish.vim \
+  grammar/editors/vim/ftplugin/skirmish.vim \
+  grammar/editors/vim/indent/skirmish.vim \
+  grammar/editors/vim/syntax/skirmish.vim \
+  grammar/editors/vscode/language-configuration.json \
+  grammar/editors/vscode/package.json \
+  grammar/editors/vscode/skirmish.tmLanguage.json
+
 # ---- Flags ----
 
 ACLOCAL_AMFLAGS = -I build-aux/m4
@@ -52,6 +62,7 @@ include_HEADERS = src/skirmish.h src/skirmish-compiler.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = src/skirmish.pc src/skirmish-compiler.pc
 dist_pkgdata_DATA = src/std.skill
+nobase_dist_pkgdata_DATA = $(editor_files)
 
 # libtool's current:revision:age.
 interface_version = 0:0:0
@@ -142,5 +153,5 @@ endif
 
 # ---- Distribution ----
 
-EXTRA_DIST = $(assets) src/embed.sh tests/run.py tests/bench tests/command tests/language
+EXTRA_DIST = $(assets) bootstrap docs src/embed.sh tests/run.py tests/bench tests/command tests/language
 CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c
