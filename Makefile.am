@@ -151,6 +151,17 @@ check-local:
 	@echo 'The tests need the Check library: install it and run configure again, or use ./bootstrap check.' >&2; exit 1
 endif
 
+# Tests a copy of the project built with counters, and fails below 90% of the lines in src/.
+.PHONY: coverage
+coverage: distdir
+	rm -rf coverage && mv $(distdir) coverage
+	cd coverage && ./configure --quiet --disable-shared CC=gcc CFLAGS='-Og --coverage -fprofile-update=prefer-atomic'
+	NODE_PATH='$(abs_builddir)/node_modules' $(MAKE) $(AM_MAKEFLAGS) -C coverage check
+	cd coverage && mkdir report && gcovr --filter src/ --txt --html-details report/index.html --fail-under-line 90
+
+clean-local:
+	rm -rf coverage
+
 # ---- Distribution ----
 
 EXTRA_DIST = $(assets) bootstrap docs src/embed.sh tests/run.py tests/bench tests/command tests/language
