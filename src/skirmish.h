@@ -67,6 +67,9 @@ typedef struct sk_allocator {
 /* The version of the library that is running, which may be later than SK_VERSION. */
 SK_API const char *sk_version(void);
 
+/* A few words for a status, such as "out of memory". */
+SK_API const char *sk_status_text(sk_status status);
+
 /* ---- Programs ---- */
 
 /* Verifies and loads a .skb file's bytes, which may be freed afterwards. `error` may be NULL. */
@@ -98,11 +101,12 @@ SK_API sk_status sk_battle_control(sk_battle *battle, int32_t team, bool by_host
 SK_API void sk_battle_limit(sk_battle *battle, int64_t steps);
 
 /* Runs on. Returns SK_NEEDS_ORDER, SK_NEEDS_DRAW, SK_FINISHED or an error; or SK_OK on completing an order that a draw
- * interrupted. After an error the battle can be read, restarted, restored or cloned into, and nothing else. */
+ * interrupted. While it waits, or once it has finished, it gives the same status again. After an error the battle can
+ * be read, restarted, restored or cloned into, and nothing else. */
 SK_API sk_status sk_advance(sk_battle *battle);
 
-/* Returns the size of a save, and writes it if it fits in `capacity`. It holds what a clone would. A battle that has
- * stopped on an error has no save, and gives 0. */
+/* Returns the size of a save, and writes it if it fits in `capacity`, which may be 0. It holds what a clone would. A
+ * battle that has stopped on an error has no save, and gives 0. */
 SK_API size_t sk_battle_save(const sk_battle *battle, void *bytes, size_t capacity);
 /* Validates a save of the same encounter of the same bytecode and resumes it. On failure nothing changes. */
 SK_API sk_status sk_battle_restore(sk_battle *battle, const void *bytes, size_t size, sk_error *error);
@@ -156,7 +160,8 @@ typedef enum sk_battle_fact {
   SK_BATTLE_OUTCOME,     /* an sk_outcome, of the latest fight */
   SK_BATTLE_WINNER,      /* a team, or SK_NONE */
   SK_BATTLE_WIDTH,       /* of the map; 0 with none */
-  SK_BATTLE_HEIGHT
+  SK_BATTLE_HEIGHT,
+  SK_BATTLE_ENCOUNTER /* its index in the program */
 } sk_battle_fact;
 
 SK_API int32_t sk_battle_get(const sk_battle *battle, sk_battle_fact fact);
@@ -185,6 +190,22 @@ SK_API int32_t sk_unit_get(const sk_battle *battle, int32_t unit, sk_unit_fact f
  * that goes wrong gives the base value. */
 SK_API int32_t sk_unit_stat(sk_battle *battle, int32_t unit, int32_t stat);
 
+typedef enum sk_skill_fact {
+  SK_SKILL_CAN_BE_ORDERED, /* 0 for a passive, and for a skill that is only ever part of another */
+  SK_SKILL_PARAMETERS,
+  SK_SKILL_UNIT_PARAMETERS /* one bit for each parameter that takes a unit */
+} sk_skill_fact;
+
+SK_API int32_t sk_skill_get(const sk_battle *battle, int32_t skill, sk_skill_fact fact);
+
+typedef enum sk_item_fact {
+  SK_ITEM_ROLE, /* SK_NONE if it has no kind */
+  SK_ITEM_MIN_RANGE,
+  SK_ITEM_MAX_RANGE
+} sk_item_fact;
+
+SK_API int32_t sk_item_get(const sk_battle *battle, int32_t item, sk_item_fact fact);
+
 typedef enum sk_cell_fact {
   SK_CELL_TERRAIN,
   SK_CELL_SYMBOL, /* the terrain's symbol, as a Unicode code point */
@@ -212,6 +233,7 @@ typedef enum sk_order_kind {
 
 #define SK_MAX_ARGUMENTS 8
 
+/* Fields that the kind does not use are ignored. */
 typedef struct sk_order {
   sk_order_kind kind;
   int32_t subject;
@@ -249,7 +271,8 @@ typedef struct sk_refusal {
   char message[124]; /* such as "needs 10 mana, has 4" */
 } sk_refusal;
 
-/* Returns how many orders are legal and writes the first `capacity` of them. Skills with parameters are left out. */
+/* Returns how many orders are legal and writes the first `capacity` of them, which may be 0. Skills with parameters are
+ * left out. */
 SK_API int32_t sk_orders(sk_battle *battle, sk_order *orders, int32_t capacity);
 /* SK_OK if the order is legal, SK_REFUSED if not, or the error that its checks ran into. Changes nothing.
  * `refusal` may be NULL. */

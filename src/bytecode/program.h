@@ -38,8 +38,11 @@ typedef enum {
 
 typedef enum { BLOCKING_ENEMIES, BLOCKING_ALL, BLOCKING_NONE } Blocking;
 typedef enum { DISTANCE_WALKING, DISTANCE_MANHATTAN } DistanceRule;
+typedef enum { AIM_ENEMY, AIM_ALLY, AIM_SELF, AIM_FALLEN } Aim;
 typedef enum { EXPECT_NOTHING, EXPECT_EXACTLY, EXPECT_BETWEEN } Expectation;
 
+/* A function for a host's order takes the actor and the target, then the cell, the item or the skill's arguments. */
+enum { FIRST_ARGUMENT = 2, MIN_WINDOW = FIRST_ARGUMENT + SK_MAX_ARGUMENTS };
 enum { ORDER_KIND_COUNT = SK_ORDER_DROP + 1, REASON_COUNT = SK_REASON_NO_EFFECT + 1 };
 
 typedef struct {
@@ -69,7 +72,7 @@ typedef struct {
 } StatRow;
 
 typedef struct {
-  int32_t name;
+  int32_t name, aim;
   int32_t level_field, xp_field, timer_field; /* FIELD_ZERO where there is none */
   int32_t order;                              /* the function for a host's order, or 0 if no unit can order it */
   int32_t parameter_count, unit_parameters;   /* the latter has one bit for each parameter */
@@ -86,7 +89,8 @@ typedef struct {
 } ItemRow;
 
 typedef struct {
-  int32_t name, symbol, cost, solid;
+  int32_t name, symbol, solid;
+  int32_t cost; /* 0 if it depends on the mover */
 } TerrainRow;
 
 typedef struct {
@@ -147,6 +151,8 @@ typedef struct {
   char *bytes;
 } Blob;
 
+enum { STATE_HEADER_SIZE = 48 };
+
 /* Where each part of a battle's state starts, in bytes. The verifier works it out. */
 typedef struct {
   int32_t set_words;   /* in a set of units */
@@ -169,6 +175,7 @@ typedef struct {
   /* Not stored in the file. */
   int32_t *function_starts;
   Layout layout;
+  uint64_t fingerprint; /* of all but the debug tables; a save carries it */
 } Encounter;
 
 typedef struct {

@@ -28,7 +28,8 @@ typedef struct {
   /* With COMPILE_ONE_ENCOUNTER: pieces of source to run in place of its steps, ending with NULL. They share one scope,
    * and sk_advance returns SK_OK between one piece and the next. A program with no encounter gets an empty one. */
   const char *const *steps;
-  const char *steps_name; /* the file name that diagnostics give them */
+  const char *steps_name;                /* the file name that diagnostics give them */
+  const char *steps_self, *steps_target; /* placed units that `self` and `target` stand for in them, or NULL */
 
   bool unoptimised;
   bool keep_paths;   /* name files as they were opened, rather than relative to the main file */

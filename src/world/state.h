@@ -7,7 +7,7 @@
 #ifndef SKIRMISH_WORLD_STATE_H
 #define SKIRMISH_WORLD_STATE_H
 
-#include <stdint.h>
+#include "bytecode/program.h"
 
 typedef enum { PHASE_READY, PHASE_AWAITING_ORDER, PHASE_AWAITING_DRAW, PHASE_FINISHED, PHASE_FAILED } Phase;
 
@@ -25,5 +25,7 @@ typedef struct {
   int32_t outcome; /* an sk_outcome */
   int32_t winner;  /* a team, from 1 */
 } State;
+
+_Static_assert(sizeof(State) == STATE_HEADER_SIZE, "the layout leaves exactly this much room");
 
 #endif

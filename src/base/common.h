@@ -1,0 +1,26 @@
+/* Small helpers, and hints for compilers that take them. */
+#ifndef SKIRMISH_BASE_COMMON_H
+#define SKIRMISH_BASE_COMMON_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define PRINTF_LIKE(format_position) __attribute__((format(printf, (format_position), (format_position) + 1)))
+
+static inline int64_t lesser(int64_t left, int64_t right) { return left < right ? left : right; }
+static inline int64_t greater(int64_t left, int64_t right) { return left > right ? left : right; }
+static inline int64_t clamped(int64_t value, int64_t low, int64_t high) { return lesser(greater(value, low), high); }
+static inline bool is_index(int64_t value, int64_t count) { return value >= 0 && value < count; }
+static inline bool fits_32_bits(int64_t value) { return value >= INT32_MIN && value <= INT32_MAX; }
+static inline bool is_utf8_continuation(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
+
+/* Folds a value into a running hash. Stored formats depend on it. */
+static inline uint64_t hash_step(uint64_t hash, uint64_t value) {
+  hash = (hash ^ value) * 0x9E3779B97F4A7C15U + 1;
+  return hash ^ hash >> 29;
+}
+
+#endif

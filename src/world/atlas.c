@@ -1,0 +1,81 @@
+#include "world/atlas.h"
+
+#include "world/world.h"
+
+#include <string.h>
+
+typedef struct {
+  char *memory;
+  size_t used;
+} Carver;
+
+static void *carve(Carver *carver, size_t size) {
+  void *part = carver->memory ? carver->memory + carver->used : NULL;
+  carver->used += (size + 7) / 8 * 8;
+  return part;
+}
+
+static void *carve_zeroed(Carver *carver, size_t size) {
+  void *part = carve(carver, size);
+  return part ? memset(part, 0, size) : NULL;
+}
+
+static void carve_cache(Carver *carver, RowCache *cache, size_t cells, uint32_t ways) {
+  cache->ways = ways;
+  cache->tags = carve_zeroed(carver, cells * ways * sizeof(uint64_t));
+  cache->rows = carve(carver, cells * ways * cells * sizeof(uint32_t));
+}
+
+static void draw(Atlas *atlas, const Encounter *encounter) {
+  for (int32_t i = 0; i < encounter->terrains.count; i++) {
+    atlas->costs[i + 1] = (uint32_t)greater(encounter->terrains.rows[i].cost, 1);
+  }
+  for (int32_t i = 0; i < encounter->cells.count; i++) {
+    const int32_t x = i % encounter->settings.width;
+    const int32_t y = i / encounter->settings.width;
+    const int32_t terrain = encounter->cells.rows[i];
+    const int32_t cell = cell_at(encounter, x, y);
+    atlas->cells[cell] = (CellFacts){terrain + 1, (int16_t)x, (int16_t)y};
+    if (encounter->terrains.rows[terrain].solid) continue;
+    set_bit(atlas->open, cell);
+    if (atlas->terrain_boards)
+      set_bit(atlas->terrain_boards + (ptrdiff_t)terrain * encounter->layout.board_words, cell);
+  }
+}
+
+size_t sk_atlas_prepare(Atlas *atlas, const Encounter *encounter, void *memory) {
+  const size_t cells = (size_t)encounter->layout.cell_count;
+  const size_t board = (size_t)encounter->layout.board_words * sizeof(uint64_t);
+  const size_t terrains = (size_t)encounter->terrains.count;
+  *atlas = (Atlas){.stride = encounter->layout.stride, .cell_count = (int32_t)cells, .is_level = true};
+  atlas->is_small = cells <= REMEMBERED_CELLS;
+  bool costs_vary = false;
+  for (size_t i = 0; i < terrains; i++) {
+    const TerrainRow *terrain = &encounter->terrains.rows[i];
+    atlas->has_walls |= terrain->solid != 0;
+    atlas->is_level &= terrain->solid || terrain->cost == 1;
+    costs_vary |= terrain->cost == 0;
+  }
+
+  Carver carver = {memory, 0};
+  /* Even with no map there is a cell 0, where every unit stands. */
+  atlas->cells = carve_zeroed(&carver, (cells + 1) * sizeof(CellFacts));
+  atlas->costs = carve_zeroed(&carver, (terrains + 1) * sizeof(uint32_t));
+  atlas->open = carve_zeroed(&carver, board);
+  if (terrains <= FLOOD_TERRAINS) atlas->terrain_boards = carve_zeroed(&carver, terrains * board);
+  atlas->blocked = carve(&carver, board);
+  atlas->levels = carve_zeroed(&carver, (FLOOD_MOVEMENT + 2) * (board + sizeof(uint64_t) * 2 * FLOOD_MARGIN));
+  atlas->list = carve(&carver, (cells + (size_t)encounter->layout.set_words * 64) * sizeof(int32_t));
+  atlas->found = carve_zeroed(&carver, cells * sizeof(uint32_t));
+  atlas->stamps = carve_zeroed(&carver, cells * sizeof(uint32_t));
+  atlas->marks = carve_zeroed(&carver, cells * sizeof(uint32_t));
+  /* A cell is queued at most once from each of its four sides. */
+  atlas->heap = carve(&carver, (4 * cells + 1) * sizeof(uint64_t));
+  atlas->stack = carve(&carver, (4 * cells + 1) * sizeof(int32_t));
+  if (atlas->is_small) {
+    carve_cache(&carver, &atlas->distances, cells, 1);
+    carve_cache(&carver, &atlas->ways, cells, costs_vary ? 4 : 1);
+  }
+  if (memory) draw(atlas, encounter);
+  return carver.used;
+}

@@ -1,0 +1,137 @@
+/* Sets of units: one bit for each slot, so that the lowest bit is the first placed. `words` is the world's set_words,
+ * passed on its own so that the common case of 1 can be compiled as such. A result may be its own operand. */
+#ifndef SKIRMISH_WORLD_SETS_H
+#define SKIRMISH_WORLD_SETS_H
+
+#include "world/distance.h"
+
+static inline const Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
+  return unit_in_slot(world, word * 64 + __builtin_ctzll(bits));
+}
+
+static ALWAYS_INLINE int32_t set_size(const uint64_t *set, int32_t words) {
+  int32_t size = 0;
+  for (int32_t word = 0; word < words; word++) {
+    uint64_t bits = set[word] - (set[word] >> 1 & 0x5555555555555555U);
+    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
+    size += (int32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
+  }
+  return size;
+}
+
+/* The slot of the member that has `index` members before it, or 0. */
+static inline int32_t set_member(const uint64_t *set, int64_t index, int32_t words) {
+  for (int32_t word = 0; word < words; word++) {
+    for (uint64_t bits = set[word]; bits; bits &= bits - 1) {
+      if (index-- == 0) return word * 64 + __builtin_ctzll(bits);
+    }
+  }
+  return 0;
+}
+
+/* Removes the first member and gives its slot, or -1. */
+static ALWAYS_INLINE int32_t set_take_first(uint64_t *set, int32_t words) {
+  for (int32_t word = 0; word < words; word++) {
+    const uint64_t bits = set[word];
+    if (!bits) continue;
+    set[word] = bits & (bits - 1);
+    return word * 64 + __builtin_ctzll(bits);
+  }
+  return -1;
+}
+
+/* `left` without `right`, which may be NULL. */
+static ALWAYS_INLINE void set_subtract(uint64_t *result, const uint64_t *left, const uint64_t *right, int32_t words) {
+  for (int32_t word = 0; word < words; word++) result[word] = left[word] & ~(right ? right[word] : 0);
+}
+
+static inline void set_everyone(const World *world, uint64_t *result, int32_t words) {
+  for (int32_t word = 0; word < words; word++) {
+    const int32_t slots = world->state->unit_count + 1 - word * 64;
+    result[word] = slots >= 64 ? UINT64_MAX : ((uint64_t)1 << greater(slots, 0)) - 1;
+  }
+  clear_bit(result, 0);
+}
+
+static ALWAYS_INLINE void set_where(World *world, uint64_t *result, const uint64_t *set, const Instruction *test,
+                                    int32_t words) {
+  const uint64_t span = (uint64_t)((int64_t)test->j - test->k);
+  int64_t visited = 0;
+  for (int32_t word = 0; word < words; word++) {
+    uint64_t kept = 0;
+    for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
+      const Unit *unit = lowest_member(world, word, bits);
+      kept |=
+          bits & (0 - bits) & (0 - (uint64_t)((uint64_t)((int64_t)unit[test->c] - unit[test->d] - test->k) <= span));
+    }
+    result[word] = test->e ? set[word] & ~kept : kept;
+  }
+  world->work -= visited;
+}
+
+static ALWAYS_INLINE const Unit *set_lowest(World *world, const uint64_t *set, const Instruction *key, int32_t words) {
+  const Unit *best = world->units;
+  int64_t least = INT64_MAX;
+  int64_t visited = 0;
+  for (int32_t word = 0; word < words; word++) {
+    for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
+      const Unit *unit = lowest_member(world, word, bits);
+      const int64_t value =
+          (int64_t)((uint64_t)((int64_t)unit[key->c] * key->k) + (uint64_t)((int64_t)unit[key->d] * key->j));
+      best = value < least ? unit : best;
+      least = lesser(value, least);
+    }
+  }
+  world->work -= visited;
+  return best;
+}
+
+static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, const Unit *from, const uint64_t *set,
+                                                      int64_t bound, int32_t words) {
+  Atlas *atlas = &world->atlas;
+  if (UNLIKELY(!atlas->is_small)) {
+    atlas->list_length = 0;
+    for (int32_t word = 0; word < words; word++) {
+      for (uint64_t bits = set[word]; bits; bits &= bits - 1) {
+        atlas->list[atlas->list_length++] = lowest_member(world, word, bits)[FIELD_CELL];
+      }
+    }
+  }
+  return distances_from(world, from[FIELD_CELL], bound);
+}
+
+/* The members whose distance from a unit is in low..high. With no map, `others_pass` settles the other units. */
+static ALWAYS_INLINE void set_between(World *world, uint64_t *result, const uint64_t *set, const Unit *from,
+                                      int64_t low, int64_t high, bool others_pass, int32_t words) {
+  const uint32_t *row = world->has_map ? distances_to_set(world, from, set, greater(high, 0), words) : NULL;
+  int64_t visited = 0;
+  for (int32_t word = 0; word < words; word++) {
+    uint64_t kept = 0;
+    for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
+      const Unit *unit = lowest_member(world, word, bits);
+      const int64_t distance = row ? row[unit[FIELD_CELL]] : 0;
+      const bool passes = row || unit == from ? (distance >= low) & (distance <= high) : others_pass;
+      kept |= bits & (0 - bits) & (0 - (uint64_t)passes);
+    }
+    result[word] = kept;
+  }
+  world->work -= visited;
+}
+
+static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, const Unit *from, int32_t words) {
+  if (!world->has_map) return has_bit(set, slot_of(world, from)) ? slot_of(world, from) : set_member(set, 0, words);
+  const uint32_t *row = distances_to_set(world, from, set, ONLY_THE_LEAST, words);
+  uint64_t best = (uint64_t)UINT32_MAX << 32;
+  int64_t visited = 0;
+  for (int32_t word = 0; word < words; word++) {
+    for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
+      const uint64_t distance = row[lowest_member(world, word, bits)[FIELD_CELL]];
+      const uint64_t key = distance << 32 | (uint32_t)(word * 64 + __builtin_ctzll(bits));
+      best = key < best ? key : best;
+    }
+  }
+  world->work -= visited;
+  return (int32_t)(uint32_t)best;
+}
+
+#endif

@@ -1,0 +1,108 @@
+#include "world/turns.h"
+
+#include <string.h>
+
+static int32_t team_name(const World *world, int32_t team) {
+  return team > 0 ? world->encounter->teams.rows[team - 1].name : 0;
+}
+
+void sk_begin_fight(World *world) {
+  world->state->outcome = SK_OUTCOME_FIGHTING;
+  world->state->winner = 0;
+  REPORT(world, NULL, NULL, 0, .kind = SK_EVENT_FIGHT);
+}
+
+static int32_t only_team_standing(const World *world) {
+  if (world->state->teams_standing != 1) return 0;
+  for (int32_t word = 0; word < world->set_words; word++) {
+    if (world->living[word]) return unit_in_slot(world, word * 64 + __builtin_ctzll(world->living[word]))[FIELD_TEAM];
+  }
+  return 0;
+}
+
+void sk_end_fight(World *world, bool timed_out) {
+  State *state = world->state;
+  if (state->winner == 0 && !timed_out) state->winner = only_team_standing(world);
+  const sk_outcome otherwise = timed_out ? SK_OUTCOME_TIMEOUT : SK_OUTCOME_DRAW;
+  state->outcome = (int32_t)(state->winner ? SK_OUTCOME_WIN : otherwise);
+  memset(world->queue, 0, (size_t)state->queue_length * sizeof(int32_t));
+  state->queue_length = 0;
+  REPORT(world, NULL, NULL, team_name(world, state->winner), .kind = SK_EVENT_FIGHT_END, .value = state->outcome);
+}
+
+bool sk_declare_winner(World *world, int32_t team) {
+  State *state = world->state;
+  if (state->winner) return false;
+  state->winner = team;
+  if (state->outcome > SK_OUTCOME_FIGHTING) state->outcome = SK_OUTCOME_WIN;
+  REPORT(world, NULL, NULL, team_name(world, team), .kind = SK_EVENT_WIN);
+  return true;
+}
+
+void sk_queue_the_living(World *world) {
+  int32_t length = 0;
+  for (int32_t slot = world->state->unit_count; slot > 0; slot--) {
+    const bool lives = has_bit(world->living, slot);
+    world->queue[length] = lives ? slot : 0;
+    length += lives;
+  }
+  world->state->queue_length = length;
+  world->work -= world->state->unit_count / 8;
+}
+
+void sk_enqueue(World *world, const Unit *unit, Fraction initiative) {
+  State *state = world->state;
+  if (state->queue_length >= world->encounter->settings.unit_capacity) return;
+  world->keys[state->queue_length] = initiative;
+  world->queue[state->queue_length++] = slot_of(world, unit);
+}
+
+/* Each unit's place is the number of units that go after it. Counting has no branch to mispredict, which for the usual
+ * handful of units beats any sort. */
+void sk_sort_queue(World *world) {
+  const int32_t length = world->state->queue_length;
+  Fraction *keys = world->keys;
+  int32_t *slots = world->atlas.list;
+  bool is_small = true;
+  for (int32_t i = 0; i < length; i++) {
+    slots[i] = world->queue[i];
+    is_small &= (keys[i].denominator == 1) & fits_32_bits(keys[i].numerator);
+  }
+  for (int32_t i = 0; i < length && is_small; i++) keys[i].numerator = keys[i].numerator * length - i;
+  for (int32_t i = 0; i < length; i++) {
+    int32_t later = 0;
+    for (int32_t other = 0; other < length && is_small; other++) later += keys[other].numerator < keys[i].numerator;
+    for (int32_t other = 0; other < length && !is_small; other++) {
+      later += sk_fraction_compare(keys[other], keys[i]) < (other > i);
+    }
+    world->queue[later] = slots[i];
+  }
+  memset(keys, 0, (size_t)length * sizeof *keys);
+  world->work -= length * length / 64;
+}
+
+Unit *sk_begin_turn(World *world) {
+  State *state = world->state;
+  const Settings *settings = &world->encounter->settings;
+  while (state->queue_length > 0) {
+    Unit *unit = unit_in_slot(world, world->queue[--state->queue_length]);
+    world->queue[state->queue_length] = 0;
+    if (unit[FIELD_HP] <= 0 || !is_in_play(world, unit)) continue;
+    state->active = slot_of(world, unit);
+    unit[FIELD_IN_TURN] = 1;
+    Unit *timers = unit + settings->timer_field;
+    const int32_t count = settings->timer_count;
+    for (int32_t i = 0; i < count; i++) timers[i] -= timers[i] > 1;
+    world->work -= count / 16;
+    REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN);
+    return unit;
+  }
+  return NULL;
+}
+
+void sk_finish_turn(World *world) {
+  Unit *unit = unit_in_slot(world, world->state->active);
+  unit[FIELD_IN_TURN] = unit[FIELD_ACTED] = unit[FIELD_MOVED] = 0;
+  world->state->active = 0;
+  REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN_END);
+}

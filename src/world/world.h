@@ -1,0 +1,69 @@
+/* A battle's state, and the things beside it that the rules of the game need: its map, its tally and its listener. */
+#ifndef SKIRMISH_WORLD_WORLD_H
+#define SKIRMISH_WORLD_WORLD_H
+
+#include "base/common.h"
+#include "bytecode/program.h"
+#include "world/atlas.h"
+#include "world/state.h"
+#include "world/tally.h"
+
+/* A unit is a pointer to its fields. Nobody is the row at the start, which is all zeros. */
+typedef int32_t Unit;
+
+typedef struct World {
+  const Encounter *encounter;
+  State *state;
+  /* Into the state. The sets and boards of a team follow those for everybody. */
+  Unit *units;
+  uint64_t *living, *occupied;
+  Fraction *measures, *keys;
+  int32_t *queue;
+  /* Copied from the layout, to be one load away. */
+  uint32_t handle_mask;
+  int32_t unit_shift, set_words, board_words;
+  bool has_map;
+
+  int64_t work; /* what is left; the VM stops once it is negative */
+  Tally tally;
+  sk_listener listener;
+  void *listener_context;
+  sk_battle *battle; /* only ever passed to the listener */
+  Atlas atlas;
+} World;
+
+static inline Unit *unit_of(const World *world, int64_t handle) {
+  return world->units + ((uint32_t)handle & world->handle_mask);
+}
+static inline Unit *unit_in_slot(const World *world, int64_t slot) {
+  return world->units + ((uint32_t)slot << world->unit_shift & world->handle_mask);
+}
+static inline int32_t handle_of(const World *world, const Unit *unit) { return (int32_t)(unit - world->units); }
+static inline int32_t slot_of(const World *world, const Unit *unit) {
+  return handle_of(world, unit) >> world->unit_shift;
+}
+static inline bool is_in_play(const World *world, const Unit *unit) {
+  return unit != world->units && slot_of(world, unit) <= world->state->unit_count;
+}
+
+/* The living units of a team, and the cells that its units hold. */
+static inline uint64_t *team_set(const World *world, int32_t team) {
+  return world->living + (ptrdiff_t)(team + 1) * world->set_words;
+}
+static inline uint64_t *team_board(const World *world, int32_t team) {
+  return world->occupied + (ptrdiff_t)(team + 1) * world->board_words;
+}
+
+static inline bool has_bit(const uint64_t *bits, int32_t index) { return bits[index >> 6] >> (index & 63) & 1; }
+static inline void set_bit(uint64_t *bits, int32_t index) { bits[index >> 6] |= (uint64_t)1 << (index & 63); }
+static inline void clear_bit(uint64_t *bits, int32_t index) { bits[index >> 6] &= ~((uint64_t)1 << (index & 63)); }
+
+/* Tells the listener, which there must be. Its units and names are filled in from the other arguments. */
+void sk_world_report(World *world, sk_event event, const Unit *unit, const Unit *other, int32_t name);
+
+#define REPORT(world, unit, other, name, ...) \
+  do { \
+    if (UNLIKELY((world)->listener)) sk_world_report(world, (sk_event){__VA_ARGS__}, unit, other, name); \
+  } while (0)
+
+#endif
