@@ -4,16 +4,60 @@
 
 # libskirmish, which needs only libc.
 runtime_sources = \
+  src/base/common.h \
+  src/base/fraction.c \
   src/base/fraction.h \
   src/base/limits.h \
+  src/base/memory.c \
+  src/base/memory.h \
+  src/bytecode/codec.c \
+  src/bytecode/codec.h \
+  src/bytecode/envelope.c \
+  src/bytecode/envelope.h \
+  src/bytecode/format.c \
+  src/bytecode/format.h \
+  src/bytecode/layout.c \
+  src/bytecode/opcodes.c \
   src/bytecode/opcodes.h \
+  src/bytecode/program.c \
   src/bytecode/program.h \
+  src/bytecode/verify.c \
+  src/bytecode/verify.h \
+  src/vm/battle.c \
+  src/vm/battle.h \
+  src/vm/draws.c \
   src/vm/inspect.h \
+  src/vm/orders.c \
+  src/vm/random.h \
+  src/vm/reading.c \
+  src/vm/run.c \
+  src/vm/save.c \
+  src/vm/text.c \
+  src/vm/text.h \
+  src/world/atlas.c \
+  src/world/atlas.h \
+  src/world/distance.c \
+  src/world/distance.h \
+  src/world/items.c \
+  src/world/items.h \
+  src/world/movement.c \
+  src/world/movement.h \
+  src/world/search.c \
+  src/world/search.h \
+  src/world/sets.h \
   src/world/state.h \
-  src/world/tally.h
+  src/world/statuses.c \
+  src/world/statuses.h \
+  src/world/tally.h \
+  src/world/turns.c \
+  src/world/turns.h \
+  src/world/units.c \
+  src/world/units.h \
+  src/world/world.h
 
 # libskirmish-compiler.
 compiler_sources = \
+  src/bytecode/write.c \
   src/compiler/compiler.h
 
 # The command, apart from src/cli/main.c.
