@@ -63,12 +63,58 @@ compiler_sources = \
 # The command, apart from src/cli/main.c.
 analysis_sources =
 
-report_sources =
+report_sources = \
+  src/report/board.c \
+  src/report/board.h \
+  src/report/diagnostics.c \
+  src/report/diagnostics.h \
+  src/report/excerpt.c \
+  src/report/excerpt.h \
+  src/report/html.c \
+  src/report/html.h \
+  src/report/json.c \
+  src/report/json.h \
+  src/report/memory.c \
+  src/report/memory.h \
+  src/report/narrator.c \
+  src/report/narrator.h \
+  src/report/sentence.c \
+  src/report/sentence.h \
+  src/report/story.c \
+  src/report/story.h \
+  src/report/table.c \
+  src/report/table.h \
+  src/report/terminal.c \
+  src/report/terminal.h \
+  src/report/units.c \
+  src/report/units.h
 
-cli_sources =
+cli_sources = \
+  src/cli/check.c \
+  src/cli/commands.h \
+  src/cli/compile.c \
+  src/cli/complete.c \
+  src/cli/complete.h \
+  src/cli/help.c \
+  src/cli/help.h \
+  src/cli/load.c \
+  src/cli/load.h \
+  src/cli/options.c \
+  src/cli/options.h \
+  src/cli/output.c \
+  src/cli/output.h \
+  src/cli/parse.c \
+  src/cli/parse.h \
+  src/cli/suggest.c \
+  src/cli/suggest.h \
+  src/cli/tables.c \
+  src/cli/tables.h \
+  src/cli/values.c \
+  src/cli/values.h
 
 # Each becomes a NUL-terminated array in the command: page.css is asset_page_css, and its length asset_page_css_size.
-assets =
+assets = \
+  src/report/assets/page.css
 
 # Each is built from the .c file of its name, which defines test_suite (tests/unit/suite.h).
 unit_tests =

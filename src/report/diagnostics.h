@@ -15,7 +15,9 @@ void print_excerpt(const Terminal *terminal, const sk_place *place);
 /* The error that stopped a battle, and the chain of skills and handlers that led to it. `file` names the program where
  * stripped bytecode has no position. */
 void print_battle_error(const Terminal *terminal, const sk_battle *battle, const char *file);
-/* {"message", "places": [{"file", "line", "column", "within"}...]}, innermost first. */
+/* {"file", "line", "column", "within"} */
+json_t *place_json(const sk_place *place);
+/* {"message", "places"}, with the innermost place first. */
 json_t *battle_error_json(const sk_battle *battle);
 
 #endif

@@ -7,17 +7,18 @@
 #ifndef SKIRMISH_REPORT_NARRATOR_H
 #define SKIRMISH_REPORT_NARRATOR_H
 
-#include "report/terminal.h"
-#include "skirmish.h"
+#include "report/story.h"
 
 typedef struct {
   const Terminal *terminal;
   bool explain;    /* the bytecode explains itself: show its traces and every refusal, with their source lines */
   bool draws_maps; /* draw the map after each round in which it changed */
+  bool spaced;     /* a blank line comes before the first */
 
   /* The rest is its own. */
-  int32_t depth;
-  bool in_turn, turn_told, map_changed;
+  Story story;
+  bool started, in_round, map_changed;
+  bool outcome_told; /* the latest line was a fight's outcome */
 } Narrator;
 
 /* An sk_listener whose context is a Narrator. */

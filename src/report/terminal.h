@@ -24,6 +24,8 @@ typedef enum {
   STYLE_FIRST_TEAM /* see team_style */
 } Style;
 
+enum { TEAM_COLOUR_COUNT = 6 };
+
 typedef struct {
   FILE *file;
   bool colour;
@@ -47,6 +49,8 @@ int32_t text_width(const char *text);
 int32_t text_width_of(const char *text, size_t size);
 /* The bytes in the first character of some text: 1 for a byte that is not UTF-8. `size` is at least 1. */
 size_t character_size(const char *text, size_t size);
+/* The code point or byte that some text starts with, if it needs an escape; otherwise -1. */
+int32_t unsafe_character(const char *text, size_t size);
 /* A copy that is valid UTF-8, as JSON and HTML need. The caller frees it. */
 char *valid_text(const char *text, size_t size);
 /* "" for 1, else "s". */
