@@ -61,7 +61,39 @@ compiler_sources = \
   src/compiler/compiler.h
 
 # The command, apart from src/cli/main.c.
-analysis_sources =
+analysis_sources = \
+  src/analysis/budget.c \
+  src/analysis/budget.h \
+  src/analysis/census.c \
+  src/analysis/census.h \
+  src/analysis/dice.c \
+  src/analysis/dice.h \
+  src/analysis/dictionary.c \
+  src/analysis/dictionary.h \
+  src/analysis/explorer.c \
+  src/analysis/explorer.h \
+  src/analysis/fault.c \
+  src/analysis/fault.h \
+  src/analysis/forecast.c \
+  src/analysis/forecast.h \
+  src/analysis/frontier.c \
+  src/analysis/frontier.h \
+  src/analysis/liveness.c \
+  src/analysis/liveness.h \
+  src/analysis/odds.c \
+  src/analysis/odds.h \
+  src/analysis/progress.c \
+  src/analysis/progress.h \
+  src/analysis/region.c \
+  src/analysis/region.h \
+  src/analysis/shortcut.c \
+  src/analysis/shortcut.h \
+  src/analysis/snapshot.c \
+  src/analysis/snapshot.h \
+  src/analysis/trail.c \
+  src/analysis/trail.h \
+  src/analysis/weight.c \
+  src/analysis/weight.h
 
 report_sources = \
   src/report/board.c \

@@ -26,4 +26,18 @@ typedef struct {
   int64_t earlier_rolls; /* how many came before those */
 } Fault;
 
+/* Gives a draw's outcome, or false if the example has no more. */
+typedef bool (*Answerer)(void *context, const sk_draw *draw, int64_t *outcome);
+
+/* The same number for every failure of one step of the source, however often it was inlined. */
+uint64_t fault_identity(const sk_battle *battle, sk_status status);
+/* Describes the error that has just stopped a battle, with probability 0 and no rolls. False without memory. Either
+ * way, clear it. */
+bool fault_init(Fault *fault, const sk_battle *battle, sk_status status);
+/* Plays the example again, in a battle that asks for draws and awaits the first, and keeps its rolls. */
+void fault_retrace(Fault *fault, sk_battle *battle, Answerer answer, void *context);
+/* The likeliest first. */
+void faults_sort(Fault *faults, int32_t count);
+void faults_free(Fault *faults, int32_t count);
+
 #endif

@@ -14,6 +14,7 @@ typedef struct {
   bool exact;
   int64_t max_states; /* states to visit, a costly one counting as several; 0 for the default */
   int64_t max_steps;  /* work along any one path; 0 for the default */
+  bool keep_partial;  /* past `max_states`, give SK_OK and the faults found so far */
 } OddsOptions;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
 
 typedef struct {
   bool exact;
+  bool partial;   /* only `faults` means anything, and their probabilities may be higher */
   int64_t states; /* visited, as `max_states` counts them */
   mpq_t finished;
 
