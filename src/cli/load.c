@@ -205,7 +205,8 @@ ExitStatus load_encounter(const Options *options, Input *input, Script *script) 
 ExitStatus script_start(const Options *options, const Script *script, uint64_t seed, sk_battle **battle) {
   sk_status status = sk_battle_new(script->program, script->encounter, seed, battle);
   if (status == SK_ERROR_MEMORY) out_of_memory();
-  if (status != SK_OK) return fail(options, exit_status_of(status), "the encounter cannot be started");
+  if (status != SK_OK)
+    return fail(options, exit_status_of(status), "cannot start the encounter: %s", sk_status_text(status));
   if (options->max_steps > 0) sk_battle_limit(*battle, options->max_steps);
   return STATUS_OK;
 }

@@ -47,9 +47,9 @@ typedef struct {
 } Options;
 
 /* Prints "skirmish: error: ..." on standard error, and returns `status`. */
-ExitStatus fail(const Options *options, ExitStatus status, const char *format, ...) PRINTF_LIKE(3, 4);
+ExitStatus fail(const Options *options, ExitStatus status, const char *format, ...) PRINTF_LIKE(3);
 /* A line of advice, to follow a failure. */
-void advise(const Options *options, const char *format, ...) PRINTF_LIKE(2, 3);
+void advise(const Options *options, const char *format, ...) PRINTF_LIKE(2);
 ExitStatus exit_status_of(sk_status status);
 /* --seed, or else a fresh one that is short enough to type again. */
 uint64_t choose_seed(const Options *options);

@@ -16,7 +16,6 @@
 enum { MAX_LINKS = 40, NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777 };
 
 static const int FATAL_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
-#define FATAL_SIGNAL_COUNT (sizeof FATAL_SIGNALS / sizeof *FATAL_SIGNALS)
 
 /* The temporary file that is open, where a signal handler can find it. */
 static _Atomic(const char *) unfinished;
@@ -36,7 +35,7 @@ static void remove_and_die(int number) {
 static void guard_unfinished(void) {
   static bool registered;
   if (!registered) registered = atexit(remove_unfinished) == 0;
-  for (size_t i = 0; i < FATAL_SIGNAL_COUNT; i++) {
+  for (int32_t i = 0; i < COUNT_OF(FATAL_SIGNALS); i++) {
     struct sigaction action;
     if (sigaction(FATAL_SIGNALS[i], NULL, &action) != 0 || action.sa_handler != SIG_DFL) continue;
     action.sa_handler = remove_and_die;

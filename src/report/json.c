@@ -1,6 +1,7 @@
 /* Jansson's calls, with their failures handled in one place. */
 #include "report/json.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,10 @@ json_t *json_text_of(const char *text, size_t size) {
 }
 
 json_t *json_text(const char *text) { return text ? json_text_of(text, strlen(text)) : json_null(); }
+
+json_t *json_seed(uint64_t seed) {
+  return seed <= INT64_MAX ? json_integer((json_int_t)seed) : json_sprintf("%" PRIu64, seed);
+}
 
 void json_put(json_t *object, const char *key, json_t *value) {
   char *valid = valid_text(key, strlen(key));

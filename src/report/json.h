@@ -3,11 +3,14 @@
 #define SKIRMISH_REPORT_JSON_H
 
 #include <jansson.h>
+#include <stdint.h>
 #include <stdio.h>
 
 /* A string from any bytes, such as a path that is not UTF-8; null for NULL. */
 json_t *json_text(const char *text);
 json_t *json_text_of(const char *text, size_t size);
+/* A seed must come back digit for digit, so one that is too large for Jansson's integers is a string. */
+json_t *json_seed(uint64_t seed);
 /* Both take over `value`. */
 void json_put(json_t *object, const char *key, json_t *value);
 void json_push(json_t *array, json_t *value);

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#include "base/common.h"
 
 _Noreturn void out_of_memory(void);
 /* Passes on the result of some other allocator. */
@@ -18,8 +18,8 @@ void *must_allocate(size_t count, size_t size);
 void *must_grow(void *array, size_t count, size_t *capacity, size_t size);
 
 /* The caller frees the result. */
-char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
-char *format_text_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+char *format_text(const char *format, ...) PRINTF_LIKE(1);
+char *format_text_list(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 
 /* A string that is built by writing to `file`. It must stay where it is until it is finished. */
 typedef struct {

@@ -177,8 +177,7 @@ static void speak_event(const Speaker *speaker) {
     speak(speaker, " claims victory");
     break;
   default:
-    if ((size_t)event->kind < sizeof PATTERNS / sizeof *PATTERNS && PATTERNS[event->kind])
-      speak(speaker, PATTERNS[event->kind]);
+    if (is_index(event->kind, COUNT_OF(PATTERNS)) && PATTERNS[event->kind]) speak(speaker, PATTERNS[event->kind]);
   }
 }
 

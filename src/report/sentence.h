@@ -22,7 +22,7 @@ void sentence_add_event(Sentence *sentence, const sk_battle *battle, const sk_ev
 /* Adds nothing unless a fight has ended or a team has won. */
 void sentence_add_outcome(Sentence *sentence, const sk_battle *battle);
 void sentence_add_unit(Sentence *sentence, const sk_battle *battle, int32_t unit);
-void sentence_add(Sentence *sentence, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void sentence_add(Sentence *sentence, Style style, const char *format, ...) PRINTF_LIKE(3);
 
 /* Without a line feed. Returns the columns that it took. */
 int32_t sentence_print(const Sentence *sentence, const Terminal *terminal);

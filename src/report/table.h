@@ -11,7 +11,7 @@ Table *table_new(void);
 /* Add every column before the first cell. If all headings are "", there is no heading row. */
 void table_column(Table *table, const char *heading, Alignment alignment);
 /* Cells fill the rows from left to right. */
-void table_cell(Table *table, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void table_cell(Table *table, Style style, const char *format, ...) PRINTF_LIKE(3);
 void table_blank(Table *table);
 /* Prints the table and frees it. A column whose cells are all blank is left out. */
 void table_finish(Table *table, const Terminal *terminal, int32_t indent);

@@ -39,7 +39,7 @@ Style team_style(int32_t team);
 
 /* Line feeds that begin or end the format are written as they are. All others are escaped, so that a script's text
  * cannot forge a line. */
-void terminal_print(const Terminal *terminal, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void terminal_print(const Terminal *terminal, Style style, const char *format, ...) PRINTF_LIKE(3);
 void terminal_write(const Terminal *terminal, Style style, const char *text, size_t size);
 void terminal_repeat(const Terminal *terminal, Style style, const char *piece, int64_t count);
 void terminal_newline(const Terminal *terminal);
