@@ -78,42 +78,86 @@ analysis_sources = \
   src/analysis/forecast.h \
   src/analysis/frontier.c \
   src/analysis/frontier.h \
+  src/analysis/histogram.c \
+  src/analysis/histogram.h \
   src/analysis/liveness.c \
   src/analysis/liveness.h \
   src/analysis/odds.c \
   src/analysis/odds.h \
   src/analysis/progress.c \
   src/analysis/progress.h \
+  src/analysis/recorder.c \
+  src/analysis/recorder.h \
   src/analysis/region.c \
   src/analysis/region.h \
+  src/analysis/roster.c \
+  src/analysis/roster.h \
   src/analysis/shortcut.c \
   src/analysis/shortcut.h \
+  src/analysis/simulate.c \
+  src/analysis/simulate.h \
   src/analysis/snapshot.c \
   src/analysis/snapshot.h \
+  src/analysis/statistics.c \
+  src/analysis/statistics.h \
+  src/analysis/sweep.c \
+  src/analysis/sweep.h \
+  src/analysis/totals.c \
+  src/analysis/totals.h \
   src/analysis/trail.c \
   src/analysis/trail.h \
   src/analysis/weight.c \
   src/analysis/weight.h
 
 report_sources = \
+  src/report/axes.c \
+  src/report/axes.h \
   src/report/board.c \
   src/report/board.h \
+  src/report/buckets.c \
+  src/report/buckets.h \
+  src/report/charts.c \
+  src/report/charts.h \
   src/report/diagnostics.c \
   src/report/diagnostics.h \
+  src/report/estimates.c \
+  src/report/estimates.h \
   src/report/excerpt.c \
   src/report/excerpt.h \
   src/report/html.c \
   src/report/html.h \
   src/report/json.c \
   src/report/json.h \
+  src/report/markup.c \
+  src/report/markup.h \
   src/report/memory.c \
   src/report/memory.h \
   src/report/narrator.c \
   src/report/narrator.h \
+  src/report/numbers.c \
+  src/report/numbers.h \
+  src/report/plot.c \
+  src/report/plot.h \
   src/report/sentence.c \
   src/report/sentence.h \
+  src/report/series.c \
+  src/report/series.h \
+  src/report/shard.h \
+  src/report/shard_read.c \
+  src/report/shard_write.c \
   src/report/story.c \
   src/report/story.h \
+  src/report/study.c \
+  src/report/study.h \
+  src/report/study_csv.c \
+  src/report/study_json.c \
+  src/report/study_page.c \
+  src/report/study_text.c \
+  src/report/summary.c \
+  src/report/summary.h \
+  src/report/summary_page.c \
+  src/report/summary_page.h \
+  src/report/summary_text.c \
   src/report/table.c \
   src/report/table.h \
   src/report/terminal.c \
@@ -131,14 +175,23 @@ cli_sources = \
   src/cli/help.h \
   src/cli/load.c \
   src/cli/load.h \
+  src/cli/merge.c \
+  src/cli/odds.c \
   src/cli/options.c \
   src/cli/options.h \
   src/cli/output.c \
   src/cli/output.h \
   src/cli/parse.c \
   src/cli/parse.h \
+  src/cli/progress.c \
+  src/cli/progress.h \
+  src/cli/replay_hint.c \
+  src/cli/replay_hint.h \
+  src/cli/sim.c \
   src/cli/suggest.c \
   src/cli/suggest.h \
+  src/cli/survey.c \
+  src/cli/survey.h \
   src/cli/tables.c \
   src/cli/tables.h \
   src/cli/values.c \
@@ -146,7 +199,9 @@ cli_sources = \
 
 # Each becomes a NUL-terminated array in the command: page.css is asset_page_css, and its length asset_page_css_size.
 assets = \
-  src/report/assets/page.css
+  src/report/assets/page.css \
+  src/report/assets/report.css \
+  src/report/assets/report.js
 
 # Each is built from the .c file of its name, which defines test_suite (tests/unit/suite.h).
 unit_tests =

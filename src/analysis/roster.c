@@ -37,6 +37,23 @@ bool roster_of_battle(const sk_battle *battle, Roster *roster) {
   return true;
 }
 
+static bool members_equal(const Members *one, const Members *other) {
+  if (one->count != other->count) return false;
+  for (int32_t i = 0; i < one->count; i++) {
+    const Member *left = &one->members[i], *right = &other->members[i];
+    if (strcmp(left->name, right->name) != 0 || left->team != right->team || left->max_hp != right->max_hp ||
+        left->is_bool != right->is_bool)
+      return false;
+  }
+  return true;
+}
+
+bool roster_equal(const Roster *one, const Roster *other) {
+  return strcmp(one->encounter, other->encounter) == 0 && members_equal(&one->teams, &other->teams) &&
+         members_equal(&one->units, &other->units) && members_equal(&one->skills, &other->skills) &&
+         members_equal(&one->measures, &other->measures);
+}
+
 static void members_free(Members *list) {
   for (int32_t i = 0; i < list->count; i++) free(list->members[i].name);
   free(list->members);

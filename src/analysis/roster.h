@@ -25,6 +25,7 @@ typedef struct {
 bool roster_of_battle(const sk_battle *battle, Roster *roster);
 /* Makes room for `count` zeroed members. */
 bool members_allocate(Members *list, int32_t count);
+bool roster_equal(const Roster *one, const Roster *other);
 void roster_free(Roster *roster);
 
 #endif

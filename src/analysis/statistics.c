@@ -12,10 +12,10 @@ Wide fixed_point(Fraction value) {
   return quotient - (quotient * value.denominator > scaled);
 }
 
-static void set_unsigned(mpz_t number, UnsignedWide value) { mpz_import(number, 1, 1, sizeof value, 0, 0, &value); }
+void big_from_wide(mpz_t number, UnsignedWide value) { mpz_import(number, 1, 1, sizeof value, 0, 0, &value); }
 
 static void set_signed(mpz_t number, Wide value) {
-  set_unsigned(number, value < 0 ? -(UnsignedWide)value : (UnsignedWide)value);
+  big_from_wide(number, value < 0 ? -(UnsignedWide)value : (UnsignedWide)value);
   if (value < 0) mpz_neg(number, number);
 }
 
@@ -50,7 +50,7 @@ void moments_get(const Moments *moments, mpz_t sum, mpz_t squares) {
   set_signed(sum, moments->small_sum);
   mpz_mul_2exp(sum, sum, FIXED_POINT_BITS);
   mpz_add(sum, sum, moments->fixed_sum);
-  set_unsigned(squares, moments->small_squares);
+  big_from_wide(squares, moments->small_squares);
   mpz_mul_2exp(squares, squares, 2 * (mp_bitcnt_t)FIXED_POINT_BITS);
   mpz_add(squares, squares, moments->fixed_squares);
 }
@@ -61,7 +61,7 @@ Interval mean_interval(const Moments *moments, uint64_t count) {
   mpz_inits(sum, scatter, size, NULL);
   moments_get(moments, sum, scatter);
   /* count * squares - sum^2 is taken exactly: in doubles, a large mean would cancel a small variance away. */
-  set_unsigned(size, count);
+  big_from_wide(size, count);
   mpz_mul(scatter, scatter, size);
   mpz_submul(scatter, sum, sum);
   double trials = (double)count;
@@ -75,8 +75,18 @@ Interval mean_interval(const Moments *moments, uint64_t count) {
 
 Interval rate_interval(uint64_t hits, uint64_t trials) {
   if (trials == 0) return (Interval){0, 0, 1};
+  if (hits > trials) hits = trials;
   double count = (double)trials, rate = (double)hits / count, square = NORMAL_95 * NORMAL_95;
   double centre = ((double)hits + square / 2) / (count + square);
   double margin = NORMAL_95 * sqrt(count * rate * (1 - rate) + square / 4) / (count + square);
   return (Interval){rate, hits == 0 ? 0 : centre - margin, hits == trials ? 1 : centre + margin};
+}
+
+Interval truth_interval(const Moments *moments, uint64_t count) {
+  mpz_t sum, squares;
+  mpz_inits(sum, squares, NULL);
+  moments_get(moments, sum, squares);
+  double hits = fmax(0, ldexp(mpz_get_d(sum), -FIXED_POINT_BITS));
+  mpz_clears(sum, squares, NULL);
+  return rate_interval(hits < (double)count ? (uint64_t)hits : count, count);
 }

@@ -22,6 +22,7 @@ enum { FIXED_POINT_BITS = 64 };
 
 /* The value times 2^FIXED_POINT_BITS, rounded down. */
 Wide fixed_point(Fraction value);
+void big_from_wide(mpz_t number, UnsignedWide value);
 
 void moments_init(Moments *moments);
 void moments_free(Moments *moments);
@@ -43,5 +44,7 @@ static inline void moments_add(Moments *moments, Fraction value) {
 Interval mean_interval(const Moments *moments, uint64_t count);
 /* A rate, with Wilson's interval. */
 Interval rate_interval(uint64_t hits, uint64_t trials);
+/* The same, of values that are all 0 or 1. */
+Interval truth_interval(const Moments *moments, uint64_t count);
 
 #endif

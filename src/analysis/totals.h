@@ -8,6 +8,9 @@
 #include "analysis/statistics.h"
 #include "bytecode/program.h"
 
+/* Seeds and hashes are cut to the bits that every JSON reader keeps. */
+#define JSON_SAFE_BITS ((UINT64_C(1) << 53) - 1)
+
 /* An ending is a team's index, for its win, or the number of teams plus one of these. */
 typedef enum { ENDING_DRAW, ENDING_TIMEOUT, ENDING_NO_FIGHT, OTHER_ENDING_COUNT } OtherEnding;
 
@@ -26,7 +29,7 @@ typedef struct {
 } UnitTotals;
 
 typedef struct {
-  bool known; /* some unit could have ordered it; only kept up while it has not been cast */
+  bool known; /* by some unit, and not passive */
   uint64_t casts, successes;
   UnsignedWide damage;
   uint64_t refusals[REASON_COUNT];

@@ -7,9 +7,10 @@
 
 typedef enum {
   STATUS_OK,
-  STATUS_BAD_INPUT, /* it does not compile or load, or a test failed */
-  STATUS_USAGE,     /* also a file that cannot be read or written */
-  STATUS_RUNTIME    /* also a run past a limit */
+  STATUS_BAD_INPUT,        /* it does not compile or load, or a test failed */
+  STATUS_USAGE,            /* also a file that cannot be read or written */
+  STATUS_RUNTIME,          /* also a run past a limit */
+  STATUS_INTERRUPTED = 130 /* by Ctrl-C, as a shell would report it */
 } ExitStatus;
 
 typedef struct {

@@ -62,6 +62,7 @@ typedef struct {
   int32_t skill_count;
   ErrorSummary *errors; /* the likeliest first */
   int32_t error_count;
+  Estimate error_rate;
 } Summary;
 
 /* `battle` is the one that the odds start from, and gives the names. */
@@ -70,6 +71,17 @@ Summary *summary_of_odds(const Odds *odds, const sk_battle *battle);
 Summary *summary_of_totals(const Totals *totals, Roster *roster, uint64_t seed);
 /* NULL is ignored. */
 void summary_free(Summary *summary);
+
+/* "horde wins", "draw" and so on, for the caller to free. */
+char *ending_label(const Summary *summary, int32_t ending);
+/* "draw", "timeout" or "no_fight". */
+const char *ending_key(OtherEnding ending);
+/* Whether a report should list it: every team's win, and the other endings if they happen. */
+bool ending_matters(const Summary *summary, int32_t ending);
+/* Why a skill that was never cast was not, as the end of a sentence, for the caller to free. */
+char *never_cast_reason(const SkillSummary *skill);
+/* Whether any unit's figure is above 0. */
+bool figure_matters(const Summary *summary, UnitFigure figure);
 
 /* Tables and histograms for people, with no heading and without the errors. */
 void print_summary(const Terminal *terminal, const Summary *summary);
