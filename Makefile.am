@@ -122,12 +122,16 @@ report_sources = \
   src/report/diagnostics.h \
   src/report/estimates.c \
   src/report/estimates.h \
+  src/report/events.c \
+  src/report/events.h \
   src/report/excerpt.c \
   src/report/excerpt.h \
   src/report/html.c \
   src/report/html.h \
   src/report/json.c \
   src/report/json.h \
+  src/report/listing.c \
+  src/report/listing.h \
   src/report/markup.c \
   src/report/markup.h \
   src/report/memory.c \
@@ -136,8 +140,12 @@ report_sources = \
   src/report/narrator.h \
   src/report/numbers.c \
   src/report/numbers.h \
+  src/report/operands.c \
+  src/report/operands.h \
   src/report/plot.c \
   src/report/plot.h \
+  src/report/replay.c \
+  src/report/replay.h \
   src/report/sentence.c \
   src/report/sentence.h \
   src/report/series.c \
@@ -171,6 +179,7 @@ cli_sources = \
   src/cli/compile.c \
   src/cli/complete.c \
   src/cli/complete.h \
+  src/cli/disasm.c \
   src/cli/help.c \
   src/cli/help.h \
   src/cli/load.c \
@@ -187,6 +196,7 @@ cli_sources = \
   src/cli/progress.h \
   src/cli/replay_hint.c \
   src/cli/replay_hint.h \
+  src/cli/run.c \
   src/cli/sim.c \
   src/cli/suggest.c \
   src/cli/suggest.h \
@@ -200,6 +210,9 @@ cli_sources = \
 # Each becomes a NUL-terminated array in the command: page.css is asset_page_css, and its length asset_page_css_size.
 assets = \
   src/report/assets/page.css \
+  src/report/assets/replay.css \
+  src/report/assets/replay.html \
+  src/report/assets/replay.js \
   src/report/assets/report.css \
   src/report/assets/report.js
 

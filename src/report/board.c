@@ -2,7 +2,6 @@
 #include "report/board.h"
 
 #include <stdlib.h>
-#include <utf8proc.h>
 
 #include "base/fraction.h"
 #include "report/sentence.h"
@@ -24,10 +23,8 @@ static Style cell_mark(const sk_battle *battle, const Label *labels, int32_t x, 
     *mark = labels[unit];
     return team_style(unit_fact(battle, unit, SK_UNIT_TEAM));
   }
-  int32_t symbol = sk_cell_get(battle, x, y, SK_CELL_SYMBOL);
-  *mark = (Label){{0}};
-  utf8proc_encode_char(symbol > 0 && utf8proc_codepoint_valid(symbol) ? symbol : '?', (utf8proc_uint8_t *)mark->text);
-  if (symbol == '.') return STYLE_DIM;
+  *mark = cell_symbol(battle, x, y);
+  if (mark->text[0] == '.') return STYLE_DIM;
   return sk_cell_get(battle, x, y, SK_CELL_SOLID) ? STYLE_PLAIN : STYLE_GOOD;
 }
 

@@ -53,6 +53,18 @@ Label *label_units(const sk_battle *battle) {
   return labels;
 }
 
+Label cell_symbol(const sk_battle *battle, int32_t x, int32_t y) {
+  int32_t point = sk_cell_get(battle, x, y, SK_CELL_SYMBOL);
+  Label symbol = {{0}};
+  utf8proc_encode_char(point > 0 && utf8proc_codepoint_valid(point) ? point : '?', (utf8proc_uint8_t *)symbol.text);
+  return symbol;
+}
+
+const char *battle_name(const sk_battle *battle) {
+  const Encounter *encounter = sk_battle_encounter(battle);
+  return encounter_string(encounter, encounter->settings.name);
+}
+
 bool is_other_pool(const sk_battle *battle, int32_t stat) {
   static const char prefix[] = "max_";
   const char *name = sk_name(battle, SK_SORT_STAT, stat), *next = sk_name(battle, SK_SORT_STAT, stat + 1);
