@@ -219,7 +219,8 @@ assets = \
 # Each is built from the .c file of its name, which defines test_suite (tests/unit/suite.h).
 unit_tests =
 
-dist_man_MANS =
+dist_man_MANS = \
+  man/skirmish.1
 
 editor_files = \
   grammar/editors/vim/compiler/skirmish.vim \
@@ -291,6 +292,10 @@ libcommand_a_SOURCES = $(analysis_sources) $(report_sources) $(cli_sources)
 nodist_libcommand_a_SOURCES = src/assets.c
 internals = libcommand.a libcompiler.la libruntime.la
 external_libraries = $(UTF8PROC_LIBS) $(COMMAND_LIBS) -lm -pthread
+
+# bash-completion loads the script that has the command's name.
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = src/cli/completion/skirmish
 
 bin_PROGRAMS =
 #bin_PROGRAMS += skirmish

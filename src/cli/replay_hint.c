@@ -20,7 +20,7 @@ static void write_shell_word(FILE *file, const char *before, const char *word) {
   if (!plain) fputc('\'', file);
 }
 
-void print_replay(const Terminal *terminal, const char *sentence, const Replay *replay) {
+char *replay_command(const Replay *replay) {
   TextBuilder command;
   builder_start(&command);
   write_shell_word(command.file, "skirmish run ", replay->file);
@@ -30,7 +30,11 @@ void print_replay(const Terminal *terminal, const char *sentence, const Replay *
     write_shell_word(command.file, " --set ", *setting);
   if (replay->steps) write_shell_word(command.file, " -e ", replay->steps);
   if (replay->max_steps) fprintf(command.file, " --max-steps %" PRId64, replay->max_steps);
-  char *text = builder_finish(&command);
+  return builder_finish(&command);
+}
+
+void print_replay(const Terminal *terminal, const char *sentence, const Replay *replay) {
+  char *text = replay_command(replay);
   terminal_print(terminal, STYLE_PLAIN, "%s Watch it with:\n", sentence);
   terminal_print(terminal, STYLE_ACCENT, "  %s\n", text);
   free(text);

@@ -14,7 +14,9 @@ typedef struct {
   int64_t max_steps; /* 0 for the default */
 } Replay;
 
-/* A sentence, and then the command, quoted for a shell. */
+/* Quoted for a shell. The caller frees it. */
+char *replay_command(const Replay *replay);
+/* A sentence, and then the command. */
 void print_replay(const Terminal *terminal, const char *sentence, const Replay *replay);
 /* Counts the errors past MOST_ERRORS_SHOWN. */
 void print_more_errors(const Terminal *terminal, const Summary *summary);

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/output.h"
+#include "cli/replay_hint.h"
 #include "report/board.h"
 #include "report/diagnostics.h"
 #include "report/events.h"
@@ -20,7 +21,7 @@ typedef struct {
   uint64_t seed;
   bool prints, narrates;
   Narrator narrator;
-  Replay *replay;
+  ReplayPage *replay;
 } Run;
 
 static void write_line(const Run *run, json_t *object) {
@@ -40,28 +41,6 @@ static void listen(void *context, sk_battle *battle, const sk_event *event) {
   if (run->narrates) narrate(&run->narrator, battle, event);
   if (run->options->json && !run->options->quiet) write_event(run, event);
   if (run->replay) replay_record(run->replay, battle, event);
-}
-
-static void write_shell_word(FILE *file, const char *before, const char *word) {
-  static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./=%+-";
-  bool quoted = !*word || word[strspn(word, safe)];
-  fprintf(file, quoted ? "%s'" : "%s", before);
-  for (; *word; word++) fprintf(file, *word == '\'' ? "'\\%c'" : "%c", *word);
-  if (quoted) fputc('\'', file);
-}
-
-/* For the page, so that whoever it is sent to can play the same fight. The caller frees it. */
-static char *command_line(const Run *run) {
-  const Options *options = run->options;
-  TextBuilder line;
-  builder_start(&line);
-  fputs("skirmish run", line.file);
-  for (int32_t i = 0; i < options->operands.count; i++) write_shell_word(line.file, " ", options->operands.items[i]);
-  for (int32_t i = 0; i < options->settings.count; i++)
-    write_shell_word(line.file, " --set ", options->settings.items[i]);
-  if (options->steps) write_shell_word(line.file, " -e ", options->steps);
-  fprintf(line.file, " --seed %" PRIu64, run->seed);
-  return builder_finish(&line);
 }
 
 static void print_board(const Run *run, bool with_map) {
@@ -127,7 +106,8 @@ static ExitStatus play_and_record(Run *run, const Input *input, const Script *sc
   Output output;
   ExitStatus status = output_open(options, options->html, script->compilation, &output);
   if (status != STATUS_OK) return status;
-  char *command = command_line(run);
+  char *command = replay_command(&(Replay){options->operands.items[0], options->operands.items[1], run->seed,
+                                           options->settings.items, options->steps, options->max_steps});
   run->replay = replay_new(run->battle, run->seed, command, options->explain);
   free(command);
   ExitStatus played = play(run, input);

@@ -15,7 +15,7 @@ extern const unsigned char asset_replay_css[], asset_replay_html[], asset_replay
 /* Past this a page is too heavy to send or to open, and the replay skips to the end. */
 enum { MAX_STEPS = 100000 };
 
-struct Replay {
+struct ReplayPage {
   json_t *page, *steps;
   json_t *units; /* as the steps so far leave them */
   Story story;
@@ -40,8 +40,8 @@ static const char *const STYLE_CLASSES[STYLE_FIRST_TEAM + TEAM_COLOUR_COUNT] = {
                                                                                 "name team-4",
                                                                                 "name team-5"};
 
-Replay *replay_new(sk_battle *battle, uint64_t seed, const char *command, bool explain) {
-  Replay *replay = must_allocate(1, sizeof *replay);
+ReplayPage *replay_new(sk_battle *battle, uint64_t seed, const char *command, bool explain) {
+  ReplayPage *replay = must_allocate(1, sizeof *replay);
   replay->page = start_json(battle, seed);
   replay->steps = must_exist(json_array());
   replay->units = must_exist(json_copy(json_object_get(replay->page, "units")));
@@ -59,7 +59,7 @@ static json_t *phrases_json(const Sentence *sentence) {
   return phrases;
 }
 
-static void note_change(Replay *replay, sk_battle *battle, int32_t unit, json_t *changes) {
+static void note_change(ReplayPage *replay, sk_battle *battle, int32_t unit, json_t *changes) {
   if (!is_index(unit, sk_name_count(battle, SK_SORT_UNIT))) return;
   while (json_array_size(replay->units) <= (size_t)unit) json_push(replay->units, json_null());
   json_t *now = unit_json(battle, unit);
@@ -71,7 +71,7 @@ static void note_change(Replay *replay, sk_battle *battle, int32_t unit, json_t 
 }
 
 /* A step can only change the units that it names, but timers run down unannounced, so each heading looks at all. */
-static json_t *changes_json(Replay *replay, sk_battle *battle, const sk_event *event, bool everyone) {
+static json_t *changes_json(ReplayPage *replay, sk_battle *battle, const sk_event *event, bool everyone) {
   json_t *changes = json_array();
   for (int32_t unit = 0; everyone && unit < sk_name_count(battle, SK_SORT_UNIT); unit++)
     note_change(replay, battle, unit, changes);
@@ -81,7 +81,7 @@ static json_t *changes_json(Replay *replay, sk_battle *battle, const sk_event *e
   return changes;
 }
 
-static void add_step(Replay *replay, sk_battle *battle, const Line *line, const char *kind) {
+static void add_step(ReplayPage *replay, sk_battle *battle, const Line *line, const char *kind) {
   const sk_event *event = line->event;
   bool is_heading = line->kind == LINE_ROUND || line->kind == LINE_OUTCOME;
   json_push(replay->steps,
@@ -93,18 +93,18 @@ static void add_step(Replay *replay, sk_battle *battle, const Line *line, const 
 }
 
 static void hear_line(void *context, sk_battle *battle, const Line *line) {
-  Replay *replay = context;
+  ReplayPage *replay = context;
   if (json_array_size(replay->steps) < MAX_STEPS)
     add_step(replay, battle, line, event_name(line->event->kind));
   else
     replay->skipped++;
 }
 
-void replay_record(Replay *replay, sk_battle *battle, const sk_event *event) {
+void replay_record(ReplayPage *replay, sk_battle *battle, const sk_event *event) {
   story_tell(&replay->story, &(Audience){hear_line, replay, replay->explain}, battle, event);
 }
 
-static void add_last_step(Replay *replay, sk_battle *battle, bool failed) {
+static void add_last_step(ReplayPage *replay, sk_battle *battle, bool failed) {
   const sk_event nothing = {.unit = SK_NONE, .other = SK_NONE};
   Line line = {.kind = LINE_OUTCOME, .event = &nothing};
   sk_place place;
@@ -150,7 +150,7 @@ static json_t *measure_texts_json(const sk_battle *battle) {
   return measures;
 }
 
-void replay_finish(Replay *replay, sk_battle *battle, bool failed, FILE *file) {
+void replay_finish(ReplayPage *replay, sk_battle *battle, bool failed, FILE *file) {
   add_last_step(replay, battle, failed);
   json_put(replay->page, "labels", labels_json(battle));
   json_put(replay->page, "verdict", verdict_json(battle, failed));

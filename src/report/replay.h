@@ -6,12 +6,12 @@
 
 #include "skirmish.h"
 
-typedef struct Replay Replay;
+typedef struct ReplayPage ReplayPage;
 
 /* Call it before the battle advances. `command` is a command line that plays the same battle. */
-Replay *replay_new(sk_battle *battle, uint64_t seed, const char *command, bool explain);
-void replay_record(Replay *replay, sk_battle *battle, const sk_event *event);
+ReplayPage *replay_new(sk_battle *battle, uint64_t seed, const char *command, bool explain);
+void replay_record(ReplayPage *replay, sk_battle *battle, const sk_event *event);
 /* Writes the page and frees the replay. `failed` says that the battle stopped on an error. */
-void replay_finish(Replay *replay, sk_battle *battle, bool failed, FILE *file);
+void replay_finish(ReplayPage *replay, sk_battle *battle, bool failed, FILE *file);
 
 #endif

@@ -88,7 +88,8 @@ const healthShare = (unit) => Math.max(0, Math.min(1, unit.hp / Math.max(1, unit
 /** @param {number} share */
 const healthColour = (share) => `var(--${share >= 0.5 ? "good" : share >= 0.2 ? "warning" : "bad"})`;
 
-/** Moves `units` to just after a step, without drawing. @param {number} target */
+// Moves `units` to just after a step, without drawing.
+/** @param {number} target */
 function wind(target) {
   while (position < target) {
     const changes = steps[++position].changes;
@@ -199,7 +200,9 @@ function makeRow(parent, unit, label) {
     hp.textContent = `${now.hp}/${now.max_hp}`;
     life.style.width = `${100 * healthShare(now)}%`;
     chips.replaceChildren();
-    for (const [name, pool] of Object.entries(now.pools)) add(chips, "span", "accent", `${name} ${pool.value}/${pool.max}`);
+    for (const [name, { value, max }] of Object.entries(now.pools)) {
+      add(chips, "span", "accent", `${name} ${value}/${max}`);
+    }
     for (const [name, { stacks, turns }] of now.hp > 0 ? Object.entries(now.statuses) : []) {
       const duration = turns ? ` · ${turns} turn${turns === 1 ? "" : "s"}` : "";
       add(chips, "span", "status", name + (stacks > 1 ? ` ×${stacks}` : "") + duration);
@@ -208,7 +211,8 @@ function makeRow(parent, unit, label) {
   return { element: row, redraw };
 }
 
-/** Returns a function that brings the tokens and the rows up to date. @param {Unit[]} everyone @param {Element} layer */
+// Returns a function that brings the tokens and the rows up to date.
+/** @param {Unit[]} everyone @param {Element} layer */
 function makeUnits(everyone, layer) {
   const cards = new Map(battle.teams.filter((team) => everyone.some((unit) => unit.team === team)).map((team) => {
     const card = add(byId("teams"), "section", `card ${teamClass(team)}`);
@@ -270,7 +274,8 @@ function drawTimeline() {
   return addShape(byId("health"), "path", { class: "cursor" });
 }
 
-/** A long log holds only the lines near the current one. @param {Unit[]} everyone */
+// A long log holds only the lines near the current one.
+/** @param {Unit[]} everyone */
 function drawLog(everyone) {
   const log = byId("log");
   const start = Math.max(0, Math.floor(position / LOG_WINDOW) - 1) * LOG_WINDOW;
@@ -328,7 +333,8 @@ function buildPage() {
 
 const draw = buildPage();
 
-/** Pauses at a step. @param {number} target */
+// Pauses at a step.
+/** @param {number} target */
 function go(target) {
   clearTimeout(timer);
   timer = 0;
