@@ -291,7 +291,7 @@ noinst_LIBRARIES = libcommand.a
 libcommand_a_SOURCES = $(analysis_sources) $(report_sources) $(cli_sources)
 nodist_libcommand_a_SOURCES = src/assets.c
 internals = libcommand.a libcompiler.la libruntime.la
-external_libraries = $(UTF8PROC_LIBS) $(COMMAND_LIBS) -lm -pthread
+external_libraries = $(UTF8PROC_LIBS) $(COMMAND_LIBS)
 
 # bash-completion loads the script that has the command's name.
 completiondir = $(datadir)/bash-completion/completions

@@ -40,6 +40,7 @@ AS_IF([test -z "$BISON" || test -z "$FLEX"], [AC_MSG_ERROR([flex and bison are n
 
 PKG_CHECK_MODULES([UTF8PROC], [libutf8proc])
 PKG_CHECK_MODULES([COMMAND], [jansson gmp libedit])
+COMMAND_LIBS="$COMMAND_LIBS -lm -pthread"
 
 dnl Only `make check` needs these two, and it says so if one is missing.
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
