@@ -84,8 +84,8 @@ analysis_sources = \
   src/analysis/liveness.h \
   src/analysis/odds.c \
   src/analysis/odds.h \
-  src/analysis/progress.c \
-  src/analysis/progress.h \
+  src/analysis/ranking.c \
+  src/analysis/ranking.h \
   src/analysis/recorder.c \
   src/analysis/recorder.h \
   src/analysis/region.c \
@@ -106,6 +106,10 @@ analysis_sources = \
   src/analysis/totals.h \
   src/analysis/trail.c \
   src/analysis/trail.h \
+  src/analysis/trial.c \
+  src/analysis/trial.h \
+  src/analysis/verdict.c \
+  src/analysis/verdict.h \
   src/analysis/weight.c \
   src/analysis/weight.h
 
@@ -170,8 +174,12 @@ report_sources = \
   src/report/table.h \
   src/report/terminal.c \
   src/report/terminal.h \
+  src/report/test_log.c \
+  src/report/test_log.h \
   src/report/units.c \
-  src/report/units.h
+  src/report/units.h \
+  src/report/verdicts.c \
+  src/report/verdicts.h
 
 cli_sources = \
   src/cli/check.c \
@@ -204,6 +212,7 @@ cli_sources = \
   src/cli/survey.h \
   src/cli/tables.c \
   src/cli/tables.h \
+  src/cli/test.c \
   src/cli/values.c \
   src/cli/values.h
 
@@ -333,14 +342,15 @@ src/assets.c: $(assets) src/embed.sh Makefile
 if HAVE_CHECK
 check_LIBRARIES = tests/unit/libmain.a
 tests_unit_libmain_a_SOURCES = tests/unit/main.c tests/unit/suite.h
-check_PROGRAMS = $(unit_tests)
+check_PROGRAMS = $(unit_tests) tests/unit/enumerate
+tests_unit_enumerate_LDADD = libruntime.la $(external_libraries)
 LDADD = tests/unit/libmain.a $(internals) $(external_libraries) $(CHECK_LIBS)
 
 # `make check ONLY='play docs'` runs the test files whose names contain one of those words.
 check-local: $(check_PROGRAMS)
 	@SKIRMISH='$(abs_builddir)/skirmish$(EXEEXT)' SKIRMISH_BUILD='$(abs_builddir)' MAKE='$(MAKE_COMMAND)' \
 	  CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
-	  $(PYTHON) -B $(srcdir)/tests/run.py $(ONLY) --unit $(check_PROGRAMS)
+	  $(PYTHON) -B $(srcdir)/tests/run.py $(ONLY) --unit $(unit_tests)
 else
 check-local:
 	@echo 'The tests need the Check library: install it and run configure again, or use ./bootstrap check.' >&2; exit 1

@@ -9,13 +9,13 @@ void explorer_start(Explorer *explorer, sk_battle *battle, bool exact, int64_t m
   /* A battle that has come to its end without a draw needs no analysis. */
   if (battle->world.state->phase != PHASE_AWAITING_DRAW) return;
   liveness_analyse(&explorer->liveness, battle->world.encounter, &explorer->budget);
-  progress_analyse(&explorer->progress, battle->world.encounter, &explorer->budget);
+  ranking_analyse(&explorer->ranking, battle->world.encounter, &explorer->budget);
   camera_start(&explorer->camera, battle, &explorer->liveness, &explorer->budget);
 }
 
 void explorer_free(Explorer *explorer) {
   liveness_free(&explorer->liveness);
-  progress_free(&explorer->progress);
+  ranking_free(&explorer->ranking);
   camera_free(&explorer->camera);
   dice_cache_free(&explorer->dice);
 }
@@ -26,8 +26,8 @@ static void arrive(Search *search, sk_status status) {
   if (status != SK_NEEDS_DRAW) {
     search->on_end(search->context, status, &search->child);
   } else if (explorer->budget.status == SK_OK) {
-    frontier_add(&search->frontier, progress_of(&explorer->progress, explorer->battle),
-                 snapshot_take(&explorer->camera), &search->child);
+    frontier_add(&search->frontier, progress_of(&explorer->ranking, explorer->battle), snapshot_take(&explorer->camera),
+                 &search->child);
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include "analysis/dice.h"
 #include "analysis/frontier.h"
-#include "analysis/progress.h"
+#include "analysis/ranking.h"
 #include "analysis/snapshot.h"
 
 /* What all the searches of one battle share. It must stay where it is. */
@@ -17,7 +17,7 @@ typedef struct {
   bool exact;
   Budget budget;
   Liveness liveness;
-  Progress progress;
+  Ranking ranking;
   Camera camera;
   DiceCache dice;
 } Explorer;

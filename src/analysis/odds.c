@@ -10,13 +10,13 @@
 
 typedef struct {
   const int64_t *next, *end;
-} Script;
+} Answers;
 
-static bool answer_from_script(void *context, const sk_draw *draw, int64_t *outcome) {
+static bool answer_in_turn(void *context, const sk_draw *draw, int64_t *outcome) {
   (void)draw;
-  Script *script = context;
-  if (script->next == script->end) return false;
-  *outcome = *script->next++;
+  Answers *answers = context;
+  if (answers->next == answers->end) return false;
+  *outcome = *answers->next++;
   return true;
 }
 
@@ -29,7 +29,7 @@ static bool find_examples(Census *census, const Trail *trail, const sk_battle *s
     int64_t *outcomes = trail_outcomes(trail, paths->step, &count);
     if (!outcomes) return false;
     sk_battle_clone(battle, start);
-    fault_retrace(fault, battle, answer_from_script, &(Script){outcomes, outcomes + count});
+    fault_retrace(fault, battle, answer_in_turn, &(Answers){outcomes, outcomes + count});
     free(outcomes);
   }
   return true;

@@ -55,7 +55,7 @@ void moments_get(const Moments *moments, mpz_t sum, mpz_t squares) {
   mpz_add(squares, squares, moments->fixed_squares);
 }
 
-Interval mean_interval(const Moments *moments, uint64_t count) {
+Interval mean_interval_at(const Moments *moments, uint64_t count, double deviations) {
   if (count == 0) return (Interval){0};
   mpz_t sum, scatter, size;
   mpz_inits(sum, scatter, size, NULL);
@@ -68,19 +68,23 @@ Interval mean_interval(const Moments *moments, uint64_t count) {
   double mean = ldexp(mpz_get_d(sum), -FIXED_POINT_BITS) / trials;
   double margin = 0;
   if (count > 1 && mpz_sgn(scatter) > 0)
-    margin = NORMAL_95 * ldexp(sqrt(mpz_get_d(scatter) / (trials - 1)), -FIXED_POINT_BITS) / trials;
+    margin = deviations * ldexp(sqrt(mpz_get_d(scatter) / (trials - 1)), -FIXED_POINT_BITS) / trials;
   mpz_clears(sum, scatter, size, NULL);
   return (Interval){mean, mean - margin, mean + margin};
 }
 
-Interval rate_interval(uint64_t hits, uint64_t trials) {
+Interval rate_interval_at(uint64_t hits, uint64_t trials, double deviations) {
   if (trials == 0) return (Interval){0, 0, 1};
   if (hits > trials) hits = trials;
-  double count = (double)trials, rate = (double)hits / count, square = NORMAL_95 * NORMAL_95;
+  double count = (double)trials, rate = (double)hits / count, square = deviations * deviations;
   double centre = ((double)hits + square / 2) / (count + square);
-  double margin = NORMAL_95 * sqrt(count * rate * (1 - rate) + square / 4) / (count + square);
+  double margin = deviations * sqrt(count * rate * (1 - rate) + square / 4) / (count + square);
   return (Interval){rate, hits == 0 ? 0 : centre - margin, hits == trials ? 1 : centre + margin};
 }
+
+Interval mean_interval(const Moments *moments, uint64_t count) { return mean_interval_at(moments, count, NORMAL_95); }
+
+Interval rate_interval(uint64_t hits, uint64_t trials) { return rate_interval_at(hits, trials, NORMAL_95); }
 
 Interval truth_interval(const Moments *moments, uint64_t count) {
   mpz_t sum, squares;

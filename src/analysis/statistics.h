@@ -46,5 +46,8 @@ Interval mean_interval(const Moments *moments, uint64_t count);
 Interval rate_interval(uint64_t hits, uint64_t trials);
 /* The same, of values that are all 0 or 1. */
 Interval truth_interval(const Moments *moments, uint64_t count);
+/* At another confidence: so many standard deviations to either side. */
+Interval mean_interval_at(const Moments *moments, uint64_t count, double deviations);
+Interval rate_interval_at(uint64_t hits, uint64_t trials, double deviations);
 
 #endif

@@ -87,6 +87,12 @@ json_t *diagnostic_json(const sk_diagnostic *diagnostic) {
   return object;
 }
 
+void print_chain_link(const Terminal *terminal, const sk_place *place, int32_t depth) {
+  terminal_print(terminal, STYLE_PLAIN, depth == 0 ? "  in " : "  from ");
+  terminal_print(terminal, STYLE_ACCENT, "%s", place->within);
+  terminal_print(terminal, STYLE_DIM, " (%s:%d:%d)\n", place->file, place->line, place->column);
+}
+
 static void print_chain(const Terminal *terminal, const sk_battle *battle) {
   sk_place place;
   int32_t length = 0;
@@ -98,9 +104,7 @@ static void print_chain(const Terminal *terminal, const sk_battle *battle) {
       depth += hidden;
     }
     sk_battle_place(battle, depth, &place);
-    terminal_print(terminal, STYLE_PLAIN, depth == 0 ? "  in " : "  from ");
-    terminal_print(terminal, STYLE_ACCENT, "%s", place.within);
-    terminal_print(terminal, STYLE_DIM, " (%s:%d:%d)\n", place.file, place.line, place.column);
+    print_chain_link(terminal, &place, depth);
   }
 }
 

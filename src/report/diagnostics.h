@@ -12,6 +12,8 @@ json_t *diagnostic_json(const sk_diagnostic *diagnostic);
 
 /* The source line of a place, with carets under it. */
 void print_excerpt(const Terminal *terminal, const sk_place *place);
+/* One line of the chain of skills and handlers that led to an error. */
+void print_chain_link(const Terminal *terminal, const sk_place *place, int32_t depth);
 /* The error that stopped a battle, and the chain of skills and handlers that led to it. `file` names the program where
  * stripped bytecode has no position. */
 void print_battle_error(const Terminal *terminal, const sk_battle *battle, const char *file);

@@ -1,7 +1,7 @@
 /* How far a run has come, as a string of words that rises as it goes on. Expanding the least advanced states first lets
  * every path to a state arrive before that state is left. A wrong order would cost time, and never change a result. */
-#ifndef SKIRMISH_ANALYSIS_PROGRESS_H
-#define SKIRMISH_ANALYSIS_PROGRESS_H
+#ifndef SKIRMISH_ANALYSIS_RANKING_H
+#define SKIRMISH_ANALYSIS_RANKING_H
 
 #include "analysis/dictionary.h"
 #include "bytecode/program.h"
@@ -13,12 +13,12 @@ typedef struct {
   int32_t *innermost; /* by position */
   uint64_t *words;
   size_t capacity;
-} Progress;
+} Ranking;
 
 /* False if the budget fails. Either way, free it. */
-bool progress_analyse(Progress *progress, const Encounter *encounter, Budget *budget);
-void progress_free(Progress *progress);
+bool ranking_analyse(Ranking *ranking, const Encounter *encounter, Budget *budget);
+void ranking_free(Ranking *ranking);
 /* The key lasts until the next call. It is empty if the budget fails. */
-Key progress_of(Progress *progress, const sk_battle *battle);
+Key progress_of(Ranking *ranking, const sk_battle *battle);
 
 #endif

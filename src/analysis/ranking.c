@@ -1,6 +1,6 @@
 /* Progress is the round and then, for each frame from the outermost: each loop around its position, as the loop's start
  * and what it has left to do; then the position. Only loops jump back, so positions rise within one pass. */
-#include "analysis/progress.h"
+#include "analysis/ranking.h"
 
 #include "vm/battle.h"
 
@@ -32,17 +32,17 @@ static void look_for_counter(Loop *loop, const Instruction *instruction) {
   }
 }
 
-bool progress_analyse(Progress *progress, const Encounter *encounter, Budget *budget) {
+bool ranking_analyse(Ranking *ranking, const Encounter *encounter, Budget *budget) {
   const Instruction *code = encounter->code.rows;
   size_t loop_count = 1;
   for (int32_t position = 0; position < encounter->code.count; position++) loop_count += jumps_back(&code[position]);
-  *progress = (Progress){.encounter = encounter,
-                         .budget = budget,
-                         .loops = budget_allocate(budget, loop_count * sizeof(Loop)),
-                         .innermost = budget_allocate(budget, (size_t)encounter->code.count * sizeof(int32_t))};
+  *ranking = (Ranking){.encounter = encounter,
+                       .budget = budget,
+                       .loops = budget_allocate(budget, loop_count * sizeof(Loop)),
+                       .innermost = budget_allocate(budget, (size_t)encounter->code.count * sizeof(int32_t))};
   if (budget->status != SK_OK) return false;
 
-  Loop *loops = progress->loops;
+  Loop *loops = ranking->loops;
   int32_t current = 0, used = 0;
   for (int32_t position = encounter->code.count - 1; position >= 0; position--) {
     while (current && loops[current].start > position) current = loops[current].outer;
@@ -52,24 +52,24 @@ bool progress_analyse(Progress *progress, const Encounter *encounter, Budget *bu
       current = used;
     }
     if (current) look_for_counter(&loops[current], &code[position]);
-    progress->innermost[position] = current;
+    ranking->innermost[position] = current;
   }
   return true;
 }
 
-void progress_free(Progress *progress) {
-  free(progress->loops);
-  free(progress->innermost);
-  free(progress->words);
+void ranking_free(Ranking *ranking) {
+  free(ranking->loops);
+  free(ranking->innermost);
+  free(ranking->words);
 }
 
-static uint64_t passes_left(const Progress *progress, const Loop *loop, const State *state, const uint64_t *registers) {
+static uint64_t passes_left(const Ranking *ranking, const Loop *loop, const State *state, const uint64_t *registers) {
   uint64_t members = 0;
   switch (loop->counter) {
   case COUNTER_NUMBER: return registers[loop->counter_register];
   case COUNTER_TURNS: return (uint64_t)state->queue_length;
   case COUNTER_SET:
-    for (int32_t word = 0; word < progress->encounter->layout.set_words; word++)
+    for (int32_t word = 0; word < ranking->encounter->layout.set_words; word++)
       members += (uint64_t)__builtin_popcountll(registers[loop->counter_register + word]);
     break;
   case COUNTER_NONE: break;
@@ -77,26 +77,26 @@ static uint64_t passes_left(const Progress *progress, const Loop *loop, const St
   return members;
 }
 
-Key progress_of(Progress *progress, const sk_battle *battle) {
+Key progress_of(Ranking *ranking, const sk_battle *battle) {
   const State *state = battle->world.state;
-  const Encounter *encounter = progress->encounter;
+  const Encounter *encounter = ranking->encounter;
   const uint64_t *registers = (const uint64_t *)battle->registers;
   size_t length = 1;
   for (int32_t frame = 0; frame <= state->call_count; frame++) {
     const int32_t position = frame < state->call_count ? battle->calls[frame] : state->position;
-    const Loop *loop = &progress->loops[progress->innermost[position]];
+    const Loop *loop = &ranking->loops[ranking->innermost[position]];
     length += 2 * (size_t)loop->depth + 1;
-    uint64_t *words = budget_grow(progress->budget, progress->words, length, &progress->capacity, sizeof *words);
+    uint64_t *words = budget_grow(ranking->budget, ranking->words, length, &ranking->capacity, sizeof *words);
     if (!words) return (Key){0};
-    progress->words = words;
+    ranking->words = words;
     uint64_t *word = words + length;
     *--word = 2 * (uint64_t)position + 1;
-    for (; loop->depth; loop = &progress->loops[loop->outer]) {
-      *--word = ~passes_left(progress, loop, state, registers);
+    for (; loop->depth; loop = &ranking->loops[loop->outer]) {
+      *--word = ~passes_left(ranking, loop, state, registers);
       *--word = 2 * (uint64_t)loop->start;
     }
     if (frame < state->call_count) registers += encounter->code.rows[position].a;
   }
-  progress->words[0] = (uint64_t)state->round;
-  return (Key){progress->words, length};
+  ranking->words[0] = (uint64_t)state->round;
+  return (Key){ranking->words, length};
 }
