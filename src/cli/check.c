@@ -29,11 +29,14 @@ static void print_verdict(const Options *options, const char *name, Counts count
   terminal_newline(out);
 }
 
-static json_t *file_json(const char *name, const sk_compilation *compilation, ExitStatus status) {
+static json_t *file_json(const Input *input, const sk_compilation *compilation, ExitStatus status) {
   json_t *diagnostics = json_array();
+  if (*input->problem.message)
+    json_push(diagnostics,
+              diagnostic_json(&(sk_diagnostic){.name = "", .message = input->problem.message, .help = ""}));
   for (int32_t i = 0; compilation && i < sk_diagnostic_count(compilation); i++)
     json_push(diagnostics, diagnostic_json(sk_diagnostic_get(compilation, i)));
-  return json_pack("{so sb so}", "file", json_text(name), "ok", status == STATUS_OK, "diagnostics", diagnostics);
+  return json_pack("{so sb so}", "file", json_text(input->name), "ok", status == STATUS_OK, "diagnostics", diagnostics);
 }
 
 static ExitStatus check_file(const Options *options, const char *path, Counts *totals, json_t *files) {
@@ -55,7 +58,7 @@ static ExitStatus check_file(const Options *options, const char *path, Counts *t
   totals->warnings += counts.warnings;
 
   if (options->json)
-    json_push(files, file_json(input.name, script.compilation, status));
+    json_push(files, file_json(&input, script.compilation, status));
   else if (was_judged && !options->quiet)
     print_verdict(options, input.name, counts);
   script_free(&script);

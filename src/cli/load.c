@@ -21,9 +21,17 @@ enum {
   MAX_LISTED_ENCOUNTERS = 30
 };
 
-static ExitStatus refuse_unreadable(const Options *options, const char *name) {
-  return fail(options, STATUS_USAGE, "cannot read %s: %s", name,
-              errno == EISDIR ? "it is a directory" : strerror(errno));
+static ExitStatus refuse_unreadable(const Options *options, Input *input) {
+  char *cause = input->problem.message;
+  snprintf(cause, sizeof input->problem.message, "%s", errno == EISDIR ? "it is a directory" : strerror(errno));
+  return fail(options, STATUS_USAGE, "cannot read %s: %s", input->name, cause);
+}
+
+static ExitStatus refuse_oversized(const Options *options, Input *input, bool is_bytecode) {
+  char *cause = input->problem.message;
+  snprintf(cause, sizeof input->problem.message, "it is past the limit of %d MiB of %s",
+           (is_bytecode ? MAX_BYTECODE_FILE_BYTES : MAX_SOURCE_BYTES) >> 20, is_bytecode ? "bytecode" : "source");
+  return fail(options, STATUS_BAD_INPUT, "%s: %s", input->name, cause);
 }
 
 /* Stops at a limit, since the file may be an endless device or pipe. */
@@ -32,12 +40,10 @@ static ExitStatus read_all(const Options *options, FILE *file, Input *input) {
   do {
     input->bytes = must_grow(input->bytes, input->size + READ_SIZE, &capacity, 1);
     input->size += fread(input->bytes + input->size, 1, READ_SIZE, file);
-    if (ferror(file)) return refuse_unreadable(options, input->name);
+    if (ferror(file)) return refuse_unreadable(options, input);
     bool is_bytecode = sk_is_bytecode(input->bytes, input->size);
     if (input->size > (is_bytecode ? MAX_BYTECODE_FILE_BYTES : MAX_SOURCE_FILE_BYTES))
-      return fail(options, STATUS_BAD_INPUT, "%s is past the limit of %d MiB of %s", input->name,
-                  (is_bytecode ? MAX_BYTECODE_FILE_BYTES : MAX_SOURCE_BYTES) >> 20,
-                  is_bytecode ? "bytecode" : "source");
+      return refuse_oversized(options, input, is_bytecode);
   } while (!feof(file));
   input->bytes[input->size] = '\0';
   return STATUS_OK;
@@ -50,7 +56,7 @@ static ExitStatus read_file(const Options *options, const char *path, Input *inp
     fclose(file);
     return status;
   }
-  refuse_unreadable(options, path);
+  refuse_unreadable(options, input);
   char *with_extension = format_text("%s.skill", path);
   if (access(with_extension, F_OK) == 0) advise(options, "did you mean %s?", with_extension);
   free(with_extension);
@@ -58,11 +64,10 @@ static ExitStatus read_file(const Options *options, const char *path, Input *inp
 }
 
 static ExitStatus load_program(const Options *options, const char *name, const void *bytes, size_t size,
-                               sk_program **program) {
-  sk_error error = {{0}};
-  sk_status status = sk_program_load(bytes, size, NULL, program, &error);
+                               sk_program **program, sk_error *error) {
+  sk_status status = sk_program_load(bytes, size, NULL, program, error);
   if (status == SK_ERROR_MEMORY) out_of_memory();
-  return status == SK_OK ? STATUS_OK : fail(options, STATUS_BAD_INPUT, "%s: %s", name, error.message);
+  return status == SK_OK ? STATUS_OK : fail(options, STATUS_BAD_INPUT, "%s: %s", name, error->message);
 }
 
 ExitStatus input_read(const Options *options, const char *path, Input *input) {
@@ -75,7 +80,7 @@ ExitStatus input_read(const Options *options, const char *path, Input *input) {
   if (is_standard_input) input->name = "<stdin>";
   ExitStatus status = is_standard_input ? read_all(options, stdin, input) : read_file(options, path, input);
   if (status != STATUS_OK || !sk_is_bytecode(input->bytes, input->size)) return status;
-  return load_program(options, input->name, input->bytes, input->size, &input->bytecode);
+  return load_program(options, input->name, input->bytes, input->size, &input->bytecode, &input->problem);
 }
 
 void input_free(Input *input) {
@@ -138,7 +143,7 @@ static ExitStatus compile_script(const Options *options, const Input *input, con
   if (status != SK_OK) return exit_status_of(status);
   size_t size = 0;
   const void *bytes = sk_compilation_bytecode(script->compilation, &size);
-  ExitStatus loaded = load_program(options, input->name, bytes, size, &script->owned);
+  ExitStatus loaded = load_program(options, input->name, bytes, size, &script->owned, &(sk_error){{0}});
   script->program = script->owned;
   return loaded;
 }

@@ -21,6 +21,7 @@ typedef struct {
   char *bytes;
   size_t size;
   sk_program *bytecode; /* NULL for source */
+  sk_error problem;     /* why input_read failed */
   const char *steps[2]; /* -e, as a request takes it */
 } Input;
 
