@@ -226,7 +226,8 @@ assets = \
   src/report/assets/report.js
 
 # Each is built from the .c file of its name, which defines test_suite (tests/unit/suite.h).
-unit_tests =
+unit_tests = \
+  tests/unit/test_totals
 
 dist_man_MANS = \
   man/skirmish.1

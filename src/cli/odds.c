@@ -3,17 +3,10 @@
 #include "cli/progress.h"
 #include "cli/replay_hint.h"
 #include "cli/survey.h"
-#include "report/diagnostics.h"
 #include "report/estimates.h"
+#include "report/verdicts.h"
 
 #include <stdlib.h>
-
-static void print_fault_error(const Terminal *terminal, const Fault *fault, const char *file) {
-  const sk_place *place = fault->place_count > 0 ? fault->places : &(sk_place){.file = file};
-  const sk_span span = {
-      .file = place->file, .length = place->length, .line = place->line, .column = place->column, .text = place->text};
-  print_diagnostic(terminal, &(sk_diagnostic){.name = "", .message = fault->message, .help = "", .span = span});
-}
 
 /* An endless loop after a roll looks like a large fight, so the errors that were met on the way are shown too. */
 static ExitStatus refuse_too_large(Survey *survey, const Odds *partial) {
@@ -38,6 +31,7 @@ static void describe_faults(Survey *survey, const Odds *odds, const Summary *sum
     char *frequency = error_frequency(summary, &summary->errors[i]);
     terminal_print(&survey->errors, STYLE_PLAIN, "%s\n", frequency);
     free(frequency);
+    print_rolls(&survey->errors, &odds->faults[i]);
   }
   print_more_errors(&survey->errors, summary);
 }

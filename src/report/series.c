@@ -25,7 +25,7 @@ static void gather(Gatherer *gatherer, Series description, const Estimate *value
     free(description.label);
   } else {
     json_put(gatherer->indexes, description.key, json_integer(index));
-    description.values = must_allocate((size_t)grid_size(&gatherer->study->grid), sizeof *description.values);
+    description.values = must_allocate((size_t)grid_size(&gatherer->study->grid), sizeof(Estimate *));
     list->series = must_grow(list->series, (size_t)list->count, &gatherer->capacity, sizeof *list->series);
     list->series[list->count++] = description;
   }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 void study_add(Study *study, Summary *summary) {
-  if (!study->points) study->points = must_allocate((size_t)grid_size(&study->grid), sizeof *study->points);
+  if (!study->points) study->points = must_allocate((size_t)grid_size(&study->grid), sizeof(Summary *));
   study->points[study->count++] = summary;
 }
 

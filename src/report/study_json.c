@@ -1,4 +1,5 @@
 /* A study as JSON. It holds no timings and no paths but those of errors, so equal results give equal bytes. */
+#include "report/events.h"
 #include "report/json.h"
 #include "report/numbers.h"
 #include "report/series.h"
@@ -11,14 +12,6 @@
 static json_t *new_object(void) { return must_exist(json_object()); }
 static json_t *new_array(void) { return must_exist(json_array()); }
 
-static const char *reason_key(sk_reason reason) {
-  static const char *const keys[REASON_COUNT] = {
-      "none",         "not_now",          "invalid",   "no_actions", "already_moved", "actor_defeated", "prevented",
-      "no_target",    "out_of_range",     "not_known", "condition",  "cooldown",      "cost",           "not_carried",
-      "cannot_wield", "nothing_equipped", "no_room",   "role",       "no_way",        "no_effect"};
-  return keys[reason];
-}
-
 static json_t *number_json(double number) {
   bool is_whole = number == floor(number) && fabs(number) <= (double)JSON_SAFE_BITS;
   return is_whole ? json_integer((json_int_t)number) : json_real(number);
@@ -26,11 +19,6 @@ static json_t *number_json(double number) {
 
 static json_t *count_json(UnsignedWide count) {
   return count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count);
-}
-
-/* A seed must come back digit for digit, so one that is too large for Jansson's integers is a string. */
-static json_t *seed_json(uint64_t seed) {
-  return seed <= INT64_MAX ? json_integer((json_int_t)seed) : json_sprintf("%" PRIu64, seed);
 }
 
 static json_t *value_json(Fraction value) {
@@ -77,7 +65,7 @@ static json_t *outcome_json(const Summary *summary) {
     const EndingSummary *win = &summary->endings[i];
     json_put(wins, teams->members[i].name, estimate_json(&win->probability));
     json_put(intervals, teams->members[i].name, pair_json(win->probability.low, win->probability.high));
-    json_put(seeds, teams->members[i].name, win->has_example ? seed_json(win->seed) : json_null());
+    json_put(seeds, teams->members[i].name, win->has_example ? json_seed(win->seed) : json_null());
   }
   json_t *typical = new_object();
   json_put(typical, "wins", seeds);
@@ -87,7 +75,7 @@ static json_t *outcome_json(const Summary *summary) {
     const EndingSummary *ending = &summary->endings[teams->count + (int32_t)other];
     if (other == ENDING_NO_FIGHT && ending->probability.value == 0) continue;
     put_estimate(outcome, summary, ending_key(other), &ending->probability);
-    json_put(typical, ending_key(other), ending->has_example ? seed_json(ending->seed) : json_null());
+    json_put(typical, ending_key(other), ending->has_example ? json_seed(ending->seed) : json_null());
   }
   if (summary->sampled) json_put(outcome, "typical_seeds", json_incref(typical));
   json_decref(intervals);
@@ -95,7 +83,7 @@ static json_t *outcome_json(const Summary *summary) {
   return outcome;
 }
 
-static json_t *unit_json(const Summary *summary, int32_t index) {
+static json_t *unit_summary_json(const Summary *summary, int32_t index) {
   const Member *member = &summary->roster.units.members[index];
   const UnitSummary *unit = &summary->units[index];
   json_t *object = new_object();
@@ -120,7 +108,7 @@ static json_t *skill_json(const Summary *summary, const SkillSummary *skill) {
   json_put(object, "damage", count_json(skill->totals.damage));
   for (int32_t reason = 0; reason < REASON_COUNT; reason++)
     if (skill->totals.refusals[reason])
-      json_put(refusals, reason_key((sk_reason)reason), count_json(skill->totals.refusals[reason]));
+      json_put(refusals, reason_name((sk_reason)reason), count_json(skill->totals.refusals[reason]));
   json_put(object, "refusals", refusals);
   return object;
 }
@@ -130,7 +118,7 @@ static void put_skills(json_t *object, const Summary *summary) {
   for (const SkillSummary *skill = summary->skills; skill < summary->skills + summary->skill_count; skill++) {
     json_push(skills, skill_json(summary, skill));
     if (skill->totals.casts > 0) continue;
-    const char *reason = skill->usual_refusal ? reason_key(skill->usual_refusal) : NULL;
+    const char *reason = skill->usual_refusal ? reason_name(skill->usual_refusal) : NULL;
     json_push(never_cast, json_pack("{soso}", "name", json_text(skill->name), "reason", json_text(reason)));
   }
   json_put(object, "skills", skills);
@@ -146,7 +134,7 @@ static json_t *error_json(const Summary *summary, const ErrorSummary *error) {
     json_put(object, "column", json_integer(error->column));
   }
   put_estimate(object, summary, "probability", &error->probability);
-  if (summary->sampled) json_put(object, "seed", seed_json(error->seed));
+  if (summary->sampled) json_put(object, "seed", json_seed(error->seed));
   return object;
 }
 
@@ -155,12 +143,12 @@ static void put_summary(json_t *object, const Summary *summary) {
   json_put(object, "encounter", json_text(roster->encounter));
   if (summary->sampled) {
     json_put(object, "runs", count_json(summary->runs));
-    json_put(object, "seed", seed_json(summary->seed));
+    json_put(object, "seed", json_seed(summary->seed));
   }
   if (summary->fought) json_put(object, "outcome", outcome_json(summary));
   json_put(object, "rounds", spread_json(summary, &summary->rounds));
   json_t *units = new_array(), *measures = new_object(), *errors = new_array();
-  for (int32_t i = 0; i < roster->units.count; i++) json_push(units, unit_json(summary, i));
+  for (int32_t i = 0; i < roster->units.count; i++) json_push(units, unit_summary_json(summary, i));
   json_put(object, "units", units);
   if (summary->sampled) put_skills(object, summary);
   for (int32_t i = 0; i < roster->measures.count; i++)
@@ -214,7 +202,7 @@ static void put_sweeps(json_t *object, const Study *study) {
     json_push(points, point);
   }
   json_put(object, "encounter", json_text(first->roster.encounter));
-  if (first->sampled) json_put(object, "seed", seed_json(first->seed));
+  if (first->sampled) json_put(object, "seed", json_seed(first->seed));
   json_put(object, "sweeps", sweeps);
   json_put(object, "crossings", crossings_json(study));
   json_put(object, "points", points);
