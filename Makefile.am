@@ -315,8 +315,8 @@ bin_PROGRAMS =
 # ---- Generated sources ----
 
 grammar_outputs = grammar/lexer.c grammar/lexer.h grammar/parser.c grammar/parser.h
-#nodist_libcompiler_la_SOURCES += $(grammar_outputs)
-#BUILT_SOURCES = $(grammar_outputs)
+nodist_libcompiler_la_SOURCES += $(grammar_outputs)
+BUILT_SOURCES = $(grammar_outputs)
 
 grammar/parser.c: grammar/parser.y
 	$(AM_V_GEN)$(MKDIR_P) grammar && $(BISON) -Wall --defines=grammar/parser.h -o $@ $(srcdir)/grammar/parser.y

@@ -1,0 +1,139 @@
+/* What the parts of the checker share. An expression that is wrong gets TYPE_UNKNOWN, which fits everywhere, so that
+ * one mistake makes one message. */
+#ifndef SKIRMISH_CHECK_CHECKER_H
+#define SKIRMISH_CHECK_CHECKER_H
+
+#include "check/check.h"
+#include "syntax/diagnostics.h"
+
+typedef uint32_t Sorts;
+#define ONLY(sort) ((Sorts)1 << SORT_##sort)
+#define UNIT_SORTS (ONLY(CLASS) | ONLY(UNIT))
+#define STAT_SORTS (ONLY(STAT) | ONLY(POOL))
+#define ENCOUNTER_SORTS (ONLY(ENCOUNTER) | ONLY(TEST))
+#define HOLDER_SORTS (UNIT_SORTS | ONLY(KIND) | ONLY(ITEM) | ONLY(STATUS) | ONLY(TERRAIN) | ONLY(SKILL))
+
+static inline bool is_of(const Declaration *declaration, Sorts sorts) {
+  return declaration && sorts >> declaration->sort & 1;
+}
+
+/* What the code being checked can see. */
+typedef struct {
+  Declaration *routine; /* whose steps or expression it is */
+  const char *where;    /* for messages: "a tactic" */
+  bool has_self, has_target;
+  int32_t sets_open; /* inside so many `where` and keys */
+} Scope;
+
+typedef struct {
+  Session *session;
+  Arena *arena;
+  Model *model;
+  const CheckRequest *request;
+  Declarations everything; /* with handlers, formulas and placed units' own properties */
+  int32_t counts[SORT_COUNT];
+  Map terrains; /* by symbol */
+  Map measures; /* by encounter and name */
+
+  Scope scope;
+  VECTOR(Variable *) variables;
+  int32_t target_mentions;
+  VECTOR(Fraction) arguments; /* of the funcs that a constant is being worked out through */
+  VECTOR(Node *) stat_assignments;
+  int32_t walk; /* the latest value given to Declaration.mark */
+} Checker;
+
+typedef struct {
+  bool target_is_other, is_changeable, has_amount;
+} EventShape;
+
+/* declarations.c */
+void declare_all(Checker *checker);
+Declaration *declaration_make(Checker *checker, Sort sort, Node *node, Span span, Declaration *owner);
+void link_parents(Checker *checker);
+/* The lines of its body. */
+Node *lines_of(const Declaration *declaration);
+
+/* names.c */
+Namespace namespace_of(Sort sort);
+Declaration *look_up(const Node *name, Namespace space);
+/* Finds a declaration of one of the sorts, sets the node's `declaration`, and reports it if there is none. */
+Declaration *resolve(Checker *checker, Node *name, Sorts sorts);
+/* `guess` may already hold other candidates. */
+void report_unknown(Checker *checker, const Node *name, Sorts sorts, const char *wanted, Guess guess);
+void guess_declaration(const Checker *checker, Guess *guess, Sorts sorts);
+const char *describe_sorts(Checker *checker, Sorts sorts);
+Variable *variable_declare(Checker *checker, Name *name, Span span, Type type);
+void check_variable_name(Checker *checker, const Node *name);
+/* Ends the scope of all but the first `count` variables. */
+void variables_close(Checker *checker, int32_t count);
+void note_use(Checker *checker, Declaration *used, UseKind kind);
+void note_dependency(Checker *checker, Declaration *from, Declaration *to, Span span);
+
+/* expressions.c */
+Type check_expression(Checker *checker, Node *node);
+bool check_typed(Checker *checker, Node *node, Type wanted);
+/* An expression in which `it` is each unit of a set. */
+void check_with_it(Checker *checker, Node *node, Type wanted);
+/* U.STAT, without counting it as read. */
+Declaration *check_stat_place(Checker *checker, Node *node);
+/* Gives the number of turns, or NULL. */
+Node *check_duration(Checker *checker, Node *node);
+bool require_self(Checker *checker, Span span, const char *word);
+bool require_target(Checker *checker, Span span, const char *word);
+/* The skill, status or other declaration that the current code is part of. */
+Declaration *holder_of(const Checker *checker);
+
+/* calls.c */
+Type check_call(Checker *checker, Node *node);
+void check_arguments(Checker *checker, const Declaration *callee, Node *arguments, Span span);
+/* What `can_cast` depends on: the skill's `when` and costs, but not its steps. */
+Declaration *checks_of(Checker *checker, Declaration *skill);
+void open_parameters(Checker *checker, const Declaration *declaration);
+void check_funcs_and_consts(Checker *checker);
+
+/* constants.c: these take checked expressions. */
+bool evaluate_constant(Checker *checker, const Node *node, Fraction *value);
+/* Reports nothing, and gives up soon. */
+bool peek_constant(Checker *checker, const Node *node, Fraction *value);
+/* Checks and evaluates. */
+bool check_constant(Checker *checker, Node *node, Type type, Fraction *value);
+bool check_whole_constant(Checker *checker, Node *node, int32_t least, int32_t most, int32_t *value);
+
+/* properties.c */
+void check_properties(Checker *checker, Declaration *declaration);
+/* Whether the word is a property, or a stat, that the sort takes. */
+bool takes_property(const Node *name, Sort sort);
+void guess_property(const Checker *checker, Guess *guess, Sort sort);
+
+/* members.c */
+Declaration *check_formula(Checker *checker, Declaration *owner, Node *line, Node *expression, Type type);
+void check_members(Checker *checker, Declaration *declaration);
+void check_handler(Checker *checker, Declaration *owner, Node *node);
+void check_starting_kit(Checker *checker, const Declaration *unit);
+/* For `hp = 40` where `hp: 40` was meant. */
+void report_assigned_property(Checker *checker, const Node *line);
+EventShape event_shape(Event event);
+
+/* steps.c, verbs.c */
+void check_body(Checker *checker, Node *block);
+void check_verb(Checker *checker, Node *node);
+
+/* encounters.c, boards.c */
+void check_encounter(Checker *checker, Declaration *encounter);
+void choose_encounter(Checker *checker);
+void index_terrains(Checker *checker);
+Board *check_map(Checker *checker, Node *property);
+void check_markers_are_used(Checker *checker, const Board *board);
+
+/* graph.c: visits each declaration after those it depends on, and reports cycles and chains that are too long. */
+void walk_dependencies(Checker *checker, Sorts roots, void (*visit)(Checker *, Declaration *));
+
+/* settings.c, warnings.c */
+void apply_settings(Checker *checker);
+void warn_about_block(Checker *checker, const Node *block);
+void warn_about_verb(Checker *checker, const Node *node, bool amount_mentions_target);
+void warn_about_branch(Checker *checker, const Node *branch);
+void warn_about_program(Checker *checker);
+
+#endif

@@ -1,0 +1,285 @@
+/* What a body holds besides properties: modifiers, handlers and steps; and whether a unit can start as declared. */
+#include "check/checker.h"
+
+#include <string.h>
+
+#define EVENT_SHAPE(name, word, ...) {__VA_ARGS__},
+
+EventShape event_shape(Event event) {
+  static const EventShape shapes[EVENT_COUNT + 1] = {EVENTS(EVENT_SHAPE)};
+  return shapes[event];
+}
+
+Declaration *check_formula(Checker *checker, Declaration *owner, Node *line, Node *expression, Type type) {
+  const Scope outer = checker->scope;
+  const int32_t variables = checker->variables.count;
+  const bool is_property = line->kind == NODE_PROPERTY;
+  const bool is_check = is_property && (line->variant == PROPERTY_WHEN || line->variant == PROPERTY_COST);
+  Declaration *formula = declaration_make(checker, SORT_FORMULA, line, line->left->span, owner);
+  formula->body = expression;
+  checker->scope =
+      (Scope){formula, is_property ? arena_format(checker->arena, "`%s`", line->left->name->text) : "a modifier", true,
+              is_check, 0};
+  if (is_check) {
+    open_parameters(checker, owner);
+    note_dependency(checker, checks_of(checker, owner), formula, line->span);
+  }
+  if (is_property && line->variant == PROPERTY_POWER)
+    note_dependency(checker, checker->model->stats[STAT_POWER], formula, line->span);
+  check_typed(checker, expression, type);
+  variables_close(checker, variables);
+  checker->scope = outer;
+  /* An encounter's `initiative` is looked for through its parents, not among what its steps use. */
+  if (is_property && line->variant != PROPERTY_INITIATIVE) note_use(checker, formula, USE_PLAIN);
+  return formula;
+}
+
+/* A pool's maximum is kept rather than worked out at each reading, so it may only depend on what the VM sees change. */
+static const Node *find_unsteady(const Node *node) {
+  if (node->is_constant || node->type == TYPE_UNKNOWN) return NULL;
+  if (node->kind == NODE_NAME) return node->variant == BUILTIN_STACKS || node->variant == BUILTIN_LEVEL ? NULL : node;
+  const bool is_pure_call = node->kind == NODE_CALL &&
+                            (node->declaration ? node->declaration->body->is_constant : node->variant <= BUILTIN_CLAMP);
+  if (!is_pure_call && (node->kind < NODE_NEGATE || node->kind > NODE_CONDITIONAL || node->kind == NODE_RELATION))
+    return node;
+  for (int32_t i = is_pure_call; i < CHILD_COUNT; i++) {
+    EACH_NODE (child, node->children[i]) {
+      const Node *found = find_unsteady(child);
+      if (found) return found;
+    }
+  }
+  return NULL;
+}
+
+static void check_addition_is_whole(Checker *checker, const Node *line) {
+  Fraction value;
+  Fraction factor;
+  Fraction percent;
+  char text[FRACTION_TEXT_SIZE];
+  if (line->variant == OPERATION_MULTIPLY || !peek_constant(checker, line->right, &value) || value.denominator == 1)
+    return;
+  Diagnostic *error = report_error(checker->session, line->right->span,
+                                   "a stat is a whole number, so %s cannot be added to it or taken from it",
+                                   sk_fraction_format(value, text));
+  if (sk_fraction_apply((Operation)line->variant, whole_fraction(1), value, &factor) != ARITHMETIC_OK ||
+      sk_fraction_apply(OPERATION_MULTIPLY, factor, whole_fraction(100), &percent) != ARITHMETIC_OK) {
+    return;
+  }
+  const char *mended =
+      arena_format(checker->arena, "modify %s * %s%%", line->left->name->text, sk_fraction_format(percent, text));
+  add_help(checker->session, error, "to change it by a share of itself, multiply: `%s`", mended);
+  add_fix(error, line->span, mended);
+}
+
+static void check_modifier(Checker *checker, Declaration *owner, Node *line) {
+  Session *session = checker->session;
+  Declaration *stat = resolve(checker, line->left, STAT_SORTS);
+  Declaration *modifier = check_formula(checker, owner, line, line->right, TYPE_NUMBER);
+  if (!stat) return;
+  if (stat->sort == SORT_POOL) {
+    Diagnostic *error =
+        report_error(session, line->left->span, "`%s` is a pool's current value; only its maximum can be modified",
+                     stat->name->text);
+    advise_writing(session, error, stat->partner->name->text);
+    return;
+  }
+  if (stat->builtin >= STAT_X)
+    report_error(session, line->left->span, "`%s` is where a unit stands, and cannot be modified", stat->name->text);
+  const Node *unsteady = stat->partner ? find_unsteady(line->right) : NULL;
+  if (unsteady)
+    report_error(session, unsteady->span, "a modifier of `%s` may use only constants, `stacks` and `level`",
+                 stat->name->text);
+  check_addition_is_whole(checker, line);
+  modifier->stat = stat;
+  modifier->operation = (Operation)line->variant;
+  stat->is_modified = true;
+  PUSH(checker->arena, modifier->uses, (Use){stat, USE_PLAIN});
+  note_dependency(checker, stat, modifier, line->span);
+  PUSH(checker->arena, owner->modifiers, modifier);
+}
+
+static Event find_event(Checker *checker, const Node *name) {
+  Guess guess = {.wanted = name->name->text};
+  for (Event event = 0; event < EVENT_COUNT; event++) {
+    if (strcmp(event_word(event), guess.wanted) == 0) return event;
+  }
+  const char *list = "";
+  for (Event event = 0; event < EVENT_COUNT; event++) {
+    guess_consider(&guess, event_word(event));
+    list = arena_format(checker->arena, "%s%s%s", list, *list ? ", " : "", event_word(event));
+  }
+  Diagnostic *error = report_error(checker->session, name->span, "there is no event named `%s`", guess.wanted);
+  if (!advise_guess(checker->session, error, &guess)) add_help(checker->session, error, "the events are %s", list);
+  return EVENT_COUNT;
+}
+
+/* NULL if the handler may stand there; otherwise where it may. */
+static const char *home_of_handler(const Declaration *owner, Event event) {
+  const bool is_general = !owner || is_of(owner, ENCOUNTER_SORTS);
+  switch (event) {
+  case EVENT_APPLIED:
+  case EVENT_REMOVED: return is_of(owner, ONLY(STATUS)) ? NULL : "a status";
+  case EVENT_ROUND_START:
+  case EVENT_ROUND_END: return is_general ? NULL : "an encounter or at the top level, since no one unit has it";
+  case EVENT_COMBAT:
+  case EVENT_COUNTER: return is_of(owner, ONLY(ROLE)) ? NULL : "a role";
+  case EVENT_USE: return is_of(owner, ONLY(ITEM) | ONLY(KIND)) ? NULL : "an item or a kind";
+  default:
+    return is_general || is_of(owner, HOLDER_SORTS)
+               ? NULL
+               : "a class, unit, kind, item, status, terrain, skill or encounter, or at the top level";
+  }
+}
+
+static Timing check_timing(Checker *checker, const Node *word) {
+  if (!word) return TIMING_PLAIN;
+  if (strcmp(word->name->text, "early") == 0) return TIMING_EARLY;
+  if (strcmp(word->name->text, "late") != 0)
+    report_error(checker->session, word->span, "only `early` or `late` may follow an event's name");
+  return TIMING_LATE;
+}
+
+void check_handler(Checker *checker, Declaration *owner, Node *node) {
+  const Event event = find_event(checker, node->left);
+  if (event == EVENT_COUNT) return;
+  const char *home = home_of_handler(owner, event);
+  if (home) report_error(checker->session, node->left->span, "`on %s` belongs in %s", event_word(event), home);
+  Declarations *handlers = owner ? &owner->handlers : &checker->model->handlers;
+  for (int32_t i = 0; i < handlers->count && event >= EVENT_COMBAT; i++) {
+    if (handlers->items[i]->event == event)
+      report_error(checker->session, node->left->span, "there can be only one `on %s` here", event_word(event));
+  }
+  Declaration *handler = declaration_make(checker, SORT_HANDLER, node, node->left->span, owner);
+  handler->event = event;
+  handler->timing = check_timing(checker, node->extra);
+  handler->body = node->right;
+  PUSH(checker->arena, *handlers, handler);
+  const bool has_unit = event != EVENT_ROUND_START && event != EVENT_ROUND_END;
+  checker->scope = (Scope){handler, arena_format(checker->arena, "`on %s`", event_word(event)), has_unit, has_unit, 0};
+  check_body(checker, handler->body);
+}
+
+static void report_stray_step(Checker *checker, const Declaration *declaration, const Node *line) {
+  Session *session = checker->session;
+  const char *what = declaration->sort == SORT_RULES ? "`rules`" : describe_sorts(checker, 1U << declaration->sort);
+  if (line->kind == NODE_ASSIGN && line->left->kind == NODE_NAME && line->variant == PLAIN_ASSIGNMENT) {
+    report_assigned_property(checker, line);
+    return;
+  }
+  Diagnostic *error = report_error(session, line->span, "%s has no steps of its own", what);
+  if (is_of(declaration, HOLDER_SORTS | ONLY(ROLE))) {
+    const char *event = declaration->sort == SORT_ITEM ? "use" : "turn_start";
+    add_help(session, error, "say when it happens, in a handler such as `on %s { }`",
+             declaration->sort == SORT_ROLE ? "combat" : event);
+  }
+}
+
+void report_assigned_property(Checker *checker, const Node *line) {
+  Session *session = checker->session;
+  const char *mended =
+      arena_format(checker->arena, "%s: %s", line->left->name->text, span_text(session, line->right->span));
+  Diagnostic *error = report_error(session, line->left->span, "a property is set with a colon, not with `=`");
+  add_help(session, error, "write `%s`", mended);
+  add_fix(error,
+          (Span){line->span.file, span_after(line->left->span).offset,
+                 line->right->span.offset - span_after(line->left->span).offset},
+          ": ");
+}
+
+/* The steps move to a block of their own, as copies, so that the declaration's lines stay as they were written. */
+static Node *gather_steps(Checker *checker, const Declaration *declaration) {
+  NodeList steps = {0};
+  EACH_NODE (line, lines_of(declaration)) {
+    if (!is_step_or_note(line) && line->kind != NODE_BROKEN) continue;
+    Node *step = NEW(checker->arena, Node);
+    *step = *line;
+    step->next = NULL;
+    steps = node_append(steps, step);
+  }
+  if (!steps.first) return NULL;
+  Node *block = node_make(checker->session, NODE_BLOCK, BLOCK_PLAIN, declaration->span, NULL);
+  block->body = steps.first;
+  block->depth = declaration->node->depth;
+  return block;
+}
+
+static void check_steps_of(Checker *checker, Declaration *declaration) {
+  const CheckRequest *request = checker->request;
+  const bool is_given = declaration == checker->model->chosen && request->steps;
+  declaration->body = is_given ? request->steps : gather_steps(checker, declaration);
+  if (!declaration->body) return;
+  if (is_of(declaration, ENCOUNTER_SORTS)) {
+    checker->scope = (Scope){declaration, "an encounter's steps", is_given && checker->model->self_placement,
+                             is_given && checker->model->target_placement, 0};
+  } else {
+    const bool is_skill = declaration->sort == SORT_SKILL;
+    checker->scope = (Scope){declaration, is_skill ? "a skill" : "a tactic", true, is_skill, 0};
+  }
+  const int32_t variables = checker->variables.count;
+  open_parameters(checker, declaration);
+  check_body(checker, declaration->body);
+  variables_close(checker, variables);
+}
+
+void check_members(Checker *checker, Declaration *declaration) {
+  const bool has_steps = is_of(declaration, ONLY(SKILL) | ONLY(TACTIC) | ENCOUNTER_SORTS);
+  EACH_NODE (line, lines_of(declaration)) {
+    if (line->kind == NODE_HANDLER) {
+      check_handler(checker, declaration, line);
+    } else if (line->kind == NODE_MODIFIER && is_of(declaration, HOLDER_SORTS)) {
+      check_modifier(checker, declaration, line);
+    } else if (line->kind == NODE_MODIFIER) {
+      report_error(checker->session, line->span,
+                   "`modify` belongs in a class, unit, kind, item, status, terrain or skill");
+    } else if (line->kind == NODE_TEAM && !is_of(declaration, ENCOUNTER_SORTS)) {
+      report_error(checker->session, line->left->span, "a team belongs in an encounter or a test");
+    } else if (is_step_or_note(line) && !has_steps) {
+      report_stray_step(checker, declaration, line);
+    }
+  }
+  if (has_steps) check_steps_of(checker, declaration);
+}
+
+static void check_wielded(Checker *checker, const Declaration *unit, const Node *wields) {
+  const Declaration *item = wields->declaration;
+  if (item->is_broken || lists(unit, PROPERTY_CAN_WIELD, item)) return;
+  const Declaration *kind = kind_of(item);
+  const Declaration *class = unit;
+  while (class->sort != SORT_CLASS && class->parent) class = class->parent;
+  if (!kind) {
+    Diagnostic *error =
+        report_error(checker->session, wields->right->span, "`%s` has no kind, so no one can wield it", name_of(item));
+    add_help(checker->session, error, "give it one, as in `item %s: sword`, or carry it under `items:`", name_of(item));
+    return;
+  }
+  Diagnostic *error = report_error(checker->session, wields->right->span,
+                                   "`%s` cannot wield `%s`: its kind is `%s`, which is not in the `can_wield` of `%s`",
+                                   name_of(unit), name_of(item), name_of(kind), name_of(class));
+  add_help(checker->session, error, "add `can_wield: %s`, or choose another class or item", name_of(kind));
+}
+
+void check_starting_kit(Checker *checker, const Declaration *unit) {
+  if (unit->is_broken) return;
+  const Node *wields = find_property(unit, PROPERTY_WIELDS);
+  if (wields && own_property(unit, PROPERTY_WIELDS)) check_wielded(checker, unit, wields);
+  const Node *skills = own_property(unit, PROPERTY_SKILLS);
+  EACH_NODE (entry, skills ? skills->right : NULL) {
+    const int32_t most = property_number(entry->declaration, PROPERTY_MAX_LEVEL, 1);
+    if (!entry->declaration || entry->variant <= most) continue;
+    Diagnostic *error =
+        report_error(checker->session, entry->span, "`%s` only goes up to level %d", name_of(entry->declaration), most);
+    add_help(checker->session, error, "raise its `max_level`");
+  }
+  int64_t count = wields != NULL;
+  for (const Declaration *from = unit; from; from = from->parent) {
+    if (own_property(from, PROPERTY_ITEMS)) count += node_count(own_property(from, PROPERTY_ITEMS)->right);
+  }
+  const Declaration *capacity = checker->model->stats[STAT_CAPACITY];
+  /* With modifiers about, what a unit can carry is not known until the fight. */
+  if (count <= starting_value(unit, capacity) || capacity->is_modified) return;
+  const Node *items = own_property(unit, PROPERTY_ITEMS);
+  Diagnostic *error = report_error(checker->session, items ? items->span : unit->span,
+                                   "`%s` starts with %lld items, but its capacity is %d", name_of(unit),
+                                   (long long)count, starting_value(unit, capacity));
+  add_help(checker->session, error, "raise it with `capacity: %lld`; the wielded item counts too", (long long)count);
+}

@@ -1,0 +1,265 @@
+/* A checked program: its declarations, with every name in their trees resolved and every expression typed. */
+#ifndef SKIRMISH_CHECK_MODEL_H
+#define SKIRMISH_CHECK_MODEL_H
+
+#include "bytecode/program.h"
+#include "syntax/ast.h"
+#include "syntax/verbs.h"
+
+typedef struct Declaration Declaration;
+typedef VECTOR(Declaration *) Declarations;
+
+/* clang-format off */
+/* Whether `target` is another party, whether handlers may change or cancel it, and whether it has an amount. */
+#define EVENTS(X) \
+  X(SPAWNED,        spawned,        false, false, false) \
+  X(TURN_START,     turn_start,     false, false, false) \
+  X(TURN_END,       turn_end,       false, false, false) \
+  X(MOVED,          moved,          false, false, false) \
+  X(DEALING_DAMAGE, dealing_damage, true,  true,  true) \
+  X(TAKING_DAMAGE,  taking_damage,  true,  true,  true) \
+  X(DAMAGE_DEALT,   damage_dealt,   true,  false, true) \
+  X(DAMAGE_TAKEN,   damage_taken,   true,  false, true) \
+  X(DEFEAT,         defeat,         true,  false, false) \
+  X(KILL,           kill,           true,  false, false) \
+  X(BEING_HEALED,   being_healed,   true,  true,  true) \
+  X(GAINING_STATUS, gaining_status, true,  true,  true) \
+  X(APPLIED,        applied,        false, false, false) \
+  X(REMOVED,        removed,        false, false, false) \
+  X(ROUND_START,    round_start,    false, false, false) \
+  X(ROUND_END,      round_end,      false, false, false) \
+  X(COMBAT,         combat,         false, false, false) \
+  X(COUNTER,        counter,        false, false, false) \
+  X(USE,            use,            false, false, false)
+
+/* The result, then a letter for each parameter: n number, b bool, u unit, s set, k a number that may use `it`,
+ * F a unit's stat, and the name of a Status, a sKill, an Item or a Team. `+` repeats and `?` makes the last optional. */
+#define BUILTIN_FUNCTIONS(X) \
+  X(MIN, min, NUMBER, "nn+") X(MAX, max, NUMBER, "nn+") X(ABS, abs, NUMBER, "n") X(FLOOR, floor, NUMBER, "n") \
+  X(CEIL, ceil, NUMBER, "n") X(NEAREST, round, NUMBER, "n") X(MOD, mod, NUMBER, "nn") X(CLAMP, clamp, NUMBER, "nnn") \
+  X(RANDOM, random, NUMBER, "nn") X(ROLL, roll, NUMBER, "nn") X(PICK, pick, UNIT, "s") \
+  X(COUNT, count, NUMBER, "s") X(SUM, sum, NUMBER, "sk") X(LOWEST, lowest, UNIT, "sk") X(HIGHEST, highest, UNIT, "sk") \
+  X(DISTANCE, distance, NUMBER, "uu") X(REACHES, reaches, BOOL, "uu") X(STRONG, strong, BOOL, "uu") \
+  X(WEAK, weak, BOOL, "uu") X(BASE, base, NUMBER, "F") X(STACKS_OF, stacks_of, NUMBER, "uS") \
+  X(TURNS_LEFT, turns_left, NUMBER, "uS") X(SOURCE_OF, source_of, UNIT, "uS") X(LEVEL_OF, level_of, NUMBER, "uK") \
+  X(XP_OF, xp_of, NUMBER, "uK") X(CAN_CAST, can_cast, BOOL, "uKu") X(CARRIED, carried, NUMBER, "uI?") \
+  X(OWNER_OF, owner_of, UNIT, "I") X(WON, won, BOOL, "T")
+
+/* The last five are not values: `cause` only comes before `is`, and the others after it. */
+#define BUILTIN_NAMES(X) \
+  X(UNITS, units, UNITS) X(ALLIES, allies, UNITS) X(ENEMIES, enemies, UNITS) X(FALLEN, fallen, UNITS) \
+  X(LEVEL, level, NUMBER) X(STACKS, stacks, NUMBER) X(SOURCE, source, UNIT) X(DEALT, dealt, NUMBER) \
+  X(AMOUNT, amount, NUMBER) X(ROUND, round, NUMBER) X(CAUSE, cause, UNKNOWN) X(ALIVE, alive, UNKNOWN) \
+  X(DEFEATED, defeated, UNKNOWN) X(ALLY, ally, UNKNOWN) X(ENEMY, enemy, UNKNOWN)
+/* clang-format on */
+
+#define EVENT_ENUMERATOR(name, ...) EVENT_##name,
+typedef enum { EVENTS(EVENT_ENUMERATOR) EVENT_COUNT } Event;
+
+#define BUILTIN_ENUMERATOR(name, ...) BUILTIN_##name,
+typedef enum {
+  BUILTIN_NONE,
+  BUILTIN_FUNCTIONS(BUILTIN_ENUMERATOR) BUILTIN_NAMES(BUILTIN_ENUMERATOR) BUILTIN_END
+} Builtin;
+
+/* A checked property keeps a number, a choice or a range in `low` and `high`, and a name or a formula in `declaration`.
+ * The entries of a list are in `right`, each with its `declaration`; a skill's level there is in `variant`. */
+typedef enum {
+  PROPERTY_NONE,
+  PROPERTY_STAT, /* `declaration` is the stat; for a pool, its maximum */
+  PROPERTY_ABOUT,
+  PROPERTY_TAGS,
+  PROPERTY_ROLE,
+  PROPERTY_STRONG,
+  PROPERTY_WEAK,
+  PROPERTY_MIN_RANGE,
+  PROPERTY_POWER,
+  PROPERTY_RANGE,
+  PROPERTY_CAN_WIELD,
+  PROPERTY_WIELDS,
+  PROPERTY_ITEMS,
+  PROPERTY_SKILLS,
+  PROPERTY_TACTIC,
+  PROPERTY_DURATION,
+  PROPERTY_EXPIRES,
+  PROPERTY_MAX_STACKS,
+  PROPERTY_PREVENTS,
+  PROPERTY_SYMBOL,
+  PROPERTY_ENTRY_COST,
+  PROPERTY_SOLID,
+  PROPERTY_COST,
+  PROPERTY_COOLDOWN,
+  PROPERTY_WHEN,
+  PROPERTY_AIM,
+  PROPERTY_MAX_LEVEL,
+  PROPERTY_MIN_XP,
+  PROPERTY_XP_PER_CAST,
+  PROPERTY_NEEDS,
+  PROPERTY_ROUNDING,
+  PROPERTY_TURN,
+  PROPERTY_DISTANCE,
+  PROPERTY_BLOCKING,
+  PROPERTY_TRADE_RANGE,
+  PROPERTY_INITIATIVE,
+  PROPERTY_MAP,
+  PROPERTY_ROUNDS,
+  PROPERTY_SUMMONS,
+  PROPERTY_COUNT
+} Property;
+
+typedef enum {
+  PREVENT_MOVE,
+  PREVENT_COMBAT,
+  PREVENT_COUNTER,
+  PREVENT_CAST,
+  PREVENT_USE,
+  PREVENT_TRADE,
+  PREVENT_EQUIP
+} Prevention;
+typedef enum { EXPIRES_AT_TURN_END, EXPIRES_AT_TURN_START } Expiry;
+typedef enum { TIMING_EARLY, TIMING_PLAIN, TIMING_LATE } Timing;
+
+typedef enum {
+  STAT_DECLARED,
+  STAT_HP,
+  STAT_MAX_HP,
+  STAT_MOVEMENT,
+  STAT_CAPACITY,
+  STAT_ACTIONS,
+  STAT_POWER,
+  STAT_MIN_RANGE,
+  STAT_MAX_RANGE,
+  STAT_X,
+  STAT_Y,
+  BUILTIN_STAT_END
+} BuiltinStat;
+
+enum { UNLIMITED = INT32_MAX };
+
+typedef struct Variable {
+  Name *name;
+  Span span;
+  Type type;
+  int32_t index; /* among those of the declaration that it is in */
+  bool is_mutable, is_parameter;
+  const Node *placement; /* if it is a placed unit */
+  struct Variable *hidden;
+} Variable;
+
+/* A checked verb. A left-out `to` or `from` has been filled in; a left-out actor has not. */
+typedef struct Verb {
+  Node *actor, *object, *amount;
+  Declaration *subject; /* NULL in `cast any` */
+  Declaration *team;
+  Node *list;     /* a damage's tags, or a cast's arguments */
+  Node *duration; /* in turns, not yet rounded up */
+  Node *until, *cell, *low, *high;
+  enum { MOVE_TO, MOVE_TOWARD, MOVE_AWAY } heading;
+  bool is_order;
+} Verb;
+
+/* What running a declaration can bring into an encounter. Merely asking about something brings nothing. */
+typedef enum { USE_PLAIN, USE_ASSIGNS, USE_KNOWS, USE_SUMMONS } UseKind;
+
+typedef struct {
+  Declaration *declaration;
+  UseKind kind;
+} Use;
+
+typedef struct {
+  Declaration *declaration;
+  Span span;
+} Dependency;
+
+typedef struct {
+  const Node *node;
+  Declaration *unit, *team;
+  Name *name;      /* its own, or else that of what was placed */
+  int32_t ordinal; /* from 1 among several of that name; 0 if it is the only one */
+  int32_t x, y;
+} Placed;
+
+typedef struct {
+  int32_t width, height;
+  /* In reading order; all NULL for open ground. */
+  Declaration **terrains;
+  int32_t *characters;
+  bool *is_used; /* whether some encounter places a unit on the cell's marker */
+  const Node *drawing;
+  bool is_doubtful; /* an error may have kept a marker from being used */
+} Board;
+
+struct Declaration {
+  Sort sort;
+  Name *name; /* NULL for a test, a handler, a formula, the rules and a placed unit's own properties */
+  Span span;  /* of the name */
+  Node *node;
+  int32_t order; /* of declaration; unique */
+  bool is_standard, is_replaced, is_broken, is_checked;
+  Declaration *parent, *replaces;
+  Declaration *owner; /* of a handler or a formula; NULL at the top level */
+
+  VECTOR(Node *) properties;
+  Declarations modifiers, handlers;
+  Node *body; /* the expression of a const, func or formula; or a block of steps, NULL if there are none */
+  VECTOR(Variable *) parameters;
+  int32_t variable_count;
+
+  VECTOR(Use) uses;                /* an encounter's are those of its steps, which its children do not take */
+  VECTOR(Dependency) dependencies; /* what must not lead back here */
+  uint32_t raises;                 /* a bit for each Event that its steps and subskills can raise */
+  bool needs_self, needs_target, uses_dealt, uses_amount, uses_source, rolls;
+
+  Type type;
+  Fraction value;       /* of a const */
+  BuiltinStat builtin;  /* of a stat */
+  Declaration *partner; /* a pool's maximum, and that stat's pool; or what stands for a skill's checks */
+  Declaration *stat;    /* what a modifier changes, or the pool that a cost is paid from */
+  Operation operation;  /* of a modifier */
+  bool is_modified;     /* a stat that some modifier changes */
+  Event event;
+  Timing timing;
+  Board *board; /* an encounter's, its own or its parent's */
+  VECTOR(Placed) placed;
+
+  /* Scratch for the passes that walk the declarations. */
+  int32_t mark, chain_length;
+  struct Reached *reached;
+};
+
+typedef struct Model {
+  Session *session;
+  Declarations declarations; /* in order, with those that `override` replaced left out */
+  Declarations handlers;     /* those at the top level */
+  Declaration *rules;
+  Declaration *stats[BUILTIN_STAT_END];
+  Declaration *no_role, *standard_tactic, *floor;
+  Declaration *chosen;                           /* the encounter that was asked for, if one was */
+  const Node *self_placement, *target_placement; /* what its steps call `self` and `target`, if anything */
+  const char *why_none_chosen;
+  Rounding rounding;
+  Fraction seconds_in_a_turn;
+  int64_t max_steps;
+} Model;
+
+/* The declaration's own, or else its nearest ancestor's; NULL if none sets it. */
+const Node *find_property(const Declaration *declaration, Property property);
+const Node *own_property(const Declaration *declaration, Property property);
+int32_t property_number(const Declaration *declaration, Property property, int32_t otherwise);
+Declaration *property_declaration(const Declaration *declaration, Property property);
+/* The value that a class or unit starts a stat with. */
+int32_t starting_value(const Declaration *unit, const Declaration *stat);
+/* Whether a list property of the declaration or of an ancestor holds `entry`, or an ancestor of it. */
+bool lists(const Declaration *declaration, Property property, const Declaration *entry);
+/* Whether it is `ancestor`, or descends from it. An item descends from its kind. */
+bool descends_from(const Declaration *declaration, const Declaration *ancestor);
+/* NULL if the item has none. */
+Declaration *kind_of(const Declaration *item);
+/* The nearest name, going through parents: a placed unit's own properties have none. */
+const char *name_of(const Declaration *declaration);
+Declaration *terrain_at(const Model *model, const Board *board, int32_t cell);
+const char *event_word(Event event);
+/* Such as "skill fireball" or "on turn_start in status poison". */
+const char *describe_declaration(Session *session, const Declaration *declaration);
+
+#endif

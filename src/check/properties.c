@@ -1,0 +1,331 @@
+/* Properties: which declarations take which, and the shape of each one's value. */
+#include "check/checker.h"
+#include "syntax/reader.h"
+#include "syntax/source.h"
+
+#include <string.h>
+
+typedef enum {
+  SHAPE_TEXT,
+  SHAPE_SYMBOL,
+  SHAPE_NUMBER,
+  SHAPE_LIMIT,
+  SHAPE_BOOL,
+  SHAPE_RANGE,
+  SHAPE_DURATION,
+  SHAPE_TURN,
+  SHAPE_CHOICE,
+  SHAPE_NAME,
+  SHAPE_FORMULA,
+  /* The rest take lists. */
+  SHAPE_CHOICES,
+  SHAPE_NAMES,
+  SHAPE_SKILLS,
+  SHAPE_COSTS,
+  SHAPE_MAP
+} Shape;
+
+typedef struct {
+  const char *word;
+  Sorts takers;
+  Property property;
+  Shape shape;
+  uint32_t detail; /* the least number, the sorts of a name, or the type of a formula */
+  const char *const *choices;
+} Rule;
+
+#define CHOICES(...) \
+  (const char *const[]) { __VA_ARGS__, NULL }
+
+static const Rule rules[] = {
+    {"about", ~(Sorts)0, PROPERTY_ABOUT, SHAPE_TEXT, 0, NULL},
+    {"tags", UNIT_SORTS | ONLY(KIND) | ONLY(ITEM) | ONLY(STATUS), PROPERTY_TAGS, SHAPE_NAMES, ONLY(TAG), NULL},
+    {"role", UNIT_SORTS | ONLY(KIND), PROPERTY_ROLE, SHAPE_NAME, ONLY(ROLE), NULL},
+    {"strong", ONLY(KIND), PROPERTY_STRONG, SHAPE_NAMES, ONLY(KIND), NULL},
+    {"weak", ONLY(KIND), PROPERTY_WEAK, SHAPE_NAMES, ONLY(KIND), NULL},
+    {"min_range", ONLY(KIND), PROPERTY_MIN_RANGE, SHAPE_NUMBER, 0, NULL},
+    {"power", ONLY(ITEM), PROPERTY_POWER, SHAPE_FORMULA, TYPE_NUMBER, NULL},
+    {"range", UNIT_SORTS | ONLY(ITEM), PROPERTY_RANGE, SHAPE_RANGE, 1, NULL},
+    {"can_wield", UNIT_SORTS, PROPERTY_CAN_WIELD, SHAPE_NAMES, ONLY(KIND), NULL},
+    {"wields", UNIT_SORTS, PROPERTY_WIELDS, SHAPE_NAME, ONLY(ITEM), NULL},
+    {"items", UNIT_SORTS, PROPERTY_ITEMS, SHAPE_NAMES, ONLY(ITEM), NULL},
+    {"skills", UNIT_SORTS, PROPERTY_SKILLS, SHAPE_SKILLS, 0, NULL},
+    {"tactic", UNIT_SORTS, PROPERTY_TACTIC, SHAPE_NAME, ONLY(TACTIC), NULL},
+    {"duration", ONLY(STATUS), PROPERTY_DURATION, SHAPE_DURATION, 0, NULL},
+    {"expires", ONLY(STATUS), PROPERTY_EXPIRES, SHAPE_CHOICE, 0, CHOICES("turn_end", "turn_start")},
+    {"max_stacks", ONLY(STATUS), PROPERTY_MAX_STACKS, SHAPE_LIMIT, 1, NULL},
+    {"prevents", ONLY(STATUS), PROPERTY_PREVENTS, SHAPE_CHOICES, 0,
+     CHOICES("move", "combat", "counter", "cast", "use", "trade", "equip")},
+    {"symbol", ONLY(TERRAIN), PROPERTY_SYMBOL, SHAPE_SYMBOL, 0, NULL},
+    {"cost", ONLY(TERRAIN), PROPERTY_ENTRY_COST, SHAPE_FORMULA, TYPE_NUMBER, NULL},
+    {"solid", ONLY(TERRAIN), PROPERTY_SOLID, SHAPE_BOOL, 0, NULL},
+    {"range", ONLY(SKILL), PROPERTY_RANGE, SHAPE_RANGE, 0, NULL},
+    {"cost", ONLY(SKILL), PROPERTY_COST, SHAPE_COSTS, 0, NULL},
+    {"cooldown", ONLY(SKILL), PROPERTY_COOLDOWN, SHAPE_DURATION, 0, NULL},
+    {"when", ONLY(SKILL), PROPERTY_WHEN, SHAPE_FORMULA, TYPE_BOOL, NULL},
+    {"aim", ONLY(SKILL), PROPERTY_AIM, SHAPE_CHOICE, 0, CHOICES("enemy", "ally", "self", "fallen")},
+    {"max_level", ONLY(SKILL), PROPERTY_MAX_LEVEL, SHAPE_NUMBER, 1, NULL},
+    {"min_xp", ONLY(SKILL), PROPERTY_MIN_XP, SHAPE_FORMULA, TYPE_NUMBER, NULL},
+    {"xp_per_cast", ONLY(SKILL), PROPERTY_XP_PER_CAST, SHAPE_NUMBER, 0, NULL},
+    {"needs", ONLY(SKILL), PROPERTY_NEEDS, SHAPE_SKILLS, 0, NULL},
+    {"rounding", ONLY(RULES), PROPERTY_ROUNDING, SHAPE_CHOICE, 0, CHOICES("down", "up", "nearest")},
+    {"turn", ONLY(RULES), PROPERTY_TURN, SHAPE_TURN, 0, NULL},
+    {"distance", ONLY(RULES), PROPERTY_DISTANCE, SHAPE_CHOICE, 0, CHOICES("walking", "manhattan")},
+    {"blocking", ONLY(RULES), PROPERTY_BLOCKING, SHAPE_CHOICE, 0, CHOICES("enemies", "all", "none")},
+    {"trade_range", ONLY(RULES), PROPERTY_TRADE_RANGE, SHAPE_RANGE, 1, NULL},
+    {"initiative", ONLY(RULES) | ENCOUNTER_SORTS, PROPERTY_INITIATIVE, SHAPE_FORMULA, TYPE_NUMBER, NULL},
+    {"map", ENCOUNTER_SORTS, PROPERTY_MAP, SHAPE_MAP, 0, NULL},
+    {"rounds", ENCOUNTER_SORTS, PROPERTY_ROUNDS, SHAPE_NUMBER, 0, NULL},
+    {"summons", ENCOUNTER_SORTS, PROPERTY_SUMMONS, SHAPE_NUMBER, 0, NULL},
+};
+
+static const Rule *find_rule(const Node *name, Sorts takers) {
+  for (int32_t i = 0; i < COUNT_OF(rules); i++) {
+    if (rules[i].takers & takers && strcmp(rules[i].word, name->name->text) == 0) return &rules[i];
+  }
+  return NULL;
+}
+
+static Declaration *settable_stat(const Node *name, Sort sort) {
+  Declaration *stat = UNIT_SORTS >> sort & 1 ? look_up(name, NAMESPACE_STAT) : NULL;
+  if (!stat || stat->builtin >= STAT_X) return NULL;
+  return stat->sort == SORT_POOL ? stat->partner : stat;
+}
+
+bool takes_property(const Node *name, Sort sort) { return find_rule(name, 1U << sort) || settable_stat(name, sort); }
+
+void guess_property(const Checker *checker, Guess *guess, Sort sort) {
+  for (int32_t i = 0; i < COUNT_OF(rules); i++) {
+    if (rules[i].takers >> sort & 1) guess_consider(guess, rules[i].word);
+  }
+  if (UNIT_SORTS >> sort & 1) guess_declaration(checker, guess, STAT_SORTS);
+}
+
+static void report_unknown_property(Checker *checker, const Declaration *declaration, const Node *name) {
+  Session *session = checker->session;
+  const char *word = name->name->text;
+  const bool is_unit = is_of(declaration, UNIT_SORTS);
+  if (name->name->is_doubtful || (is_unit && checker->request->lacks_files)) return;
+  Diagnostic *error =
+      report_error(session, name->span, "%s has no property%s `%s`",
+                   declaration->sort == SORT_RULES ? "`rules`" : describe_sorts(checker, 1U << declaration->sort),
+                   is_unit ? " or stat" : "", word);
+  Guess guess = {.wanted = word};
+  guess_property(checker, &guess, declaration->sort);
+  if (advise_guess(session, error, &guess)) return;
+  const char *list = "";
+  for (int32_t i = 1; i < COUNT_OF(rules); i++) {
+    if (is_of(declaration, rules[i].takers)) list = arena_format(checker->arena, "%s`%s`, ", list, rules[i].word);
+  }
+  if (is_unit && (strcmp(word, "health") == 0 || strcmp(word, "life") == 0)) {
+    advise_writing(session, error, "hp");
+  } else if (is_unit && !find_rule(name, ~(Sorts)0)) {
+    add_help(session, error,
+             "to give units this stat, declare it at the top level: `stat %s`, or `pool %s` if it is spent and has a "
+             "maximum",
+             word, word);
+  } else if (is_of(declaration, ONLY(SKILL)) && name->name->keyword) {
+    add_help(session, error, "a step has no colon: `%s ...`", word);
+  } else if (look_up(name, NAMESPACE_STAT) && is_of(declaration, HOLDER_SORTS & ~ONLY(SKILL))) {
+    add_help(session, error, "to change that stat of its holder, write it like `modify %s + 2`", word);
+  } else {
+    add_help(session, error, "it takes %s`about`", list);
+  }
+}
+
+static int32_t check_choice(Checker *checker, const Rule *rule, const Node *value) {
+  Guess guess = {.wanted = span_text(checker->session, value->span)};
+  const char *list = "";
+  for (int32_t i = 0; rule->choices[i]; i++) {
+    if (strcmp(rule->choices[i], guess.wanted) == 0) return i;
+    guess_consider(&guess, rule->choices[i]);
+    list = arena_format(checker->arena, "%s%s`%s`", list, i == 0 ? "" : (rule->choices[i + 1] ? ", " : " or "),
+                        rule->choices[i]);
+  }
+  advise_guess(checker->session, report_error(checker->session, value->span, "`%s` takes %s", rule->word, list),
+               &guess);
+  return 0;
+}
+
+static void check_limit(Checker *checker, Node *value, int32_t least, int32_t *limit) {
+  if (value->kind == NODE_NAME && strcmp(value->name->text, "unlimited") == 0 && !look_up(value, NAMESPACE_SHARED)) {
+    *limit = UNLIMITED;
+  } else {
+    check_whole_constant(checker, value, least, INT32_MAX, limit);
+  }
+}
+
+static void check_range(Checker *checker, Node *line, int32_t start) {
+  Node *value = line->right;
+  line->low = start;
+  line->high = UNLIMITED;
+  if (value->kind == NODE_ARITHMETIC && value->variant == OPERATION_SUBTRACT && value->left->kind == NODE_NUMBER &&
+      value->right->kind == NODE_NUMBER && sk_fraction_compare(value->left->number, value->right->number) < 0) {
+    advise_writing(checker->session,
+                   report_error(checker->session, value->span, "a range is written with two dots, not a minus"),
+                   arena_format(checker->arena, "%s..%s", span_text(checker->session, value->left->span),
+                                span_text(checker->session, value->right->span)));
+  } else if (value->kind != NODE_ANY &&
+             (value->kind != NODE_RANGE || check_whole_constant(checker, value->left, 0, INT32_MAX, &line->low))) {
+    check_whole_constant(checker, value->kind == NODE_RANGE ? value->right : value, line->low, INT32_MAX, &line->high);
+  }
+}
+
+static void check_fixed_duration(Checker *checker, Node *line) {
+  const Node *turns = check_duration(checker, line->right);
+  Fraction value;
+  if (turns && evaluate_constant(checker, turns, &value))
+    line->low = (int32_t)clamped(sk_fraction_round(value, ROUND_UP), 0, INT32_MAX - 1);
+}
+
+static void check_turn(Checker *checker, const Node *line) {
+  Node *value = line->right;
+  Fraction seconds;
+  const Node *turns = check_duration(checker, value);
+  if (!turns || !evaluate_constant(checker, value->kind == NODE_PHRASE ? value->left : value, &seconds)) return;
+  if (turns == value->left || seconds.numerator <= 0) {
+    report_error(checker->session, value->span, "a turn lasts a positive number of seconds, as in `turn: 6 seconds`");
+  } else {
+    checker->model->seconds_in_a_turn = seconds;
+  }
+}
+
+static void check_text(Checker *checker, Node *line, bool is_symbol) {
+  const Node *value = line->right;
+  int32_t offset = 0;
+  if (value->kind != NODE_STRING) {
+    advise_writing(checker->session,
+                   report_error(checker->session, value->span, "`%s` takes text in quotes", line->left->name->text),
+                   arena_format(checker->arena, "\"%s\"", span_text(checker->session, value->span)));
+  } else if (is_symbol) {
+    if (value->text.length > 0) line->low = text_next(value->text, &offset);
+    if (offset == value->text.length && line->low > ' ' && !is_blank_character(line->low)) return;
+    report_error(checker->session, value->span, "a symbol is one visible character");
+  }
+}
+
+static void check_skills(Checker *checker, const Node *line) {
+  EACH_NODE (entry, line->right) {
+    const bool has_level = entry->kind == NODE_PHRASE;
+    entry->variant = 1;
+    if (has_level && (!entry->extra || strcmp(entry->right->name->text, "level") != 0)) {
+      report_error(checker->session, entry->span, "each entry is `SKILL` or `SKILL level N`, with commas between them");
+      continue;
+    }
+    entry->declaration = resolve(checker, has_level ? entry->left : entry, ONLY(SKILL));
+    if (has_level) check_whole_constant(checker, entry->extra, 1, INT32_MAX, &entry->variant);
+    if (line->variant == PROPERTY_SKILLS) note_use(checker, entry->declaration, USE_KNOWS);
+  }
+}
+
+static void check_costs(Checker *checker, Declaration *skill, Node *line) {
+  EACH_NODE (entry, line->right) {
+    if (entry->kind != NODE_PHRASE || entry->extra) {
+      Diagnostic *error = report_error(checker->session, entry->span, "a cost is an amount and the pool that pays it");
+      add_help(checker->session, error, "write it like `cost: 10 mana`, with `pool mana` at the top level");
+      continue;
+    }
+    Declaration *pool = resolve(checker, entry->right, ONLY(POOL));
+    note_use(checker, pool, USE_PLAIN);
+    entry->declaration = check_formula(checker, skill, line, entry->left, TYPE_NUMBER);
+    entry->declaration->stat = pool;
+  }
+}
+
+static void check_value(Checker *checker, Declaration *declaration, Node *line, const Rule *rule) {
+  Node *value = line->right;
+  Fraction truth = whole_fraction(0);
+  switch (rule->shape) {
+  case SHAPE_TEXT:
+  case SHAPE_SYMBOL: check_text(checker, line, rule->shape == SHAPE_SYMBOL); break;
+  case SHAPE_NUMBER:
+    line->low = (int32_t)rule->detail;
+    check_whole_constant(checker, value, line->low, INT32_MAX, &line->low);
+    break;
+  case SHAPE_LIMIT: check_limit(checker, value, (int32_t)rule->detail, &line->low); break;
+  case SHAPE_BOOL: line->low = check_constant(checker, value, TYPE_BOOL, &truth) && truth.numerator; break;
+  case SHAPE_RANGE: check_range(checker, line, (int32_t)rule->detail); break;
+  case SHAPE_DURATION: check_fixed_duration(checker, line); break;
+  case SHAPE_TURN: check_turn(checker, line); break;
+  case SHAPE_CHOICE: line->low = check_choice(checker, rule, value); break;
+  case SHAPE_CHOICES:
+    EACH_NODE (entry, value) line->low |= 1 << check_choice(checker, rule, entry);
+    break;
+  case SHAPE_NAME:
+  case SHAPE_NAMES:
+    EACH_NODE (entry, value) {
+      line->declaration = resolve(checker, entry, rule->detail);
+      declaration->is_broken |= !line->declaration;
+      if (is_of(line->declaration, ONLY(ITEM) | ONLY(ROLE) | ONLY(TACTIC)))
+        note_use(checker, line->declaration, USE_PLAIN);
+    }
+    break;
+  case SHAPE_FORMULA:
+    /* An encounter's waits until its units have names. */
+    if (!is_of(declaration, ENCOUNTER_SORTS))
+      line->declaration = check_formula(checker, declaration, line, value, (Type)rule->detail);
+    break;
+  case SHAPE_SKILLS: check_skills(checker, line); break;
+  case SHAPE_COSTS: check_costs(checker, declaration, line); break;
+  case SHAPE_MAP: declaration->board = check_map(checker, line); break;
+  }
+}
+
+static void check_stat_value(Checker *checker, Node *line, Declaration *stat) {
+  line->declaration = stat;
+  note_use(checker, stat, USE_PLAIN);
+  if (stat->builtin == STAT_CAPACITY) {
+    line->low = UNLIMITED;
+    check_limit(checker, line->right, 0, &line->low);
+  } else {
+    check_whole_constant(checker, line->right, stat->partner ? stat->builtin == STAT_MAX_HP : INT32_MIN, INT32_MAX,
+                         &line->low);
+  }
+}
+
+static bool has_one_value(Checker *checker, const Node *line) {
+  const Node *first = line->right;
+  const Node *second = first->next;
+  if (!second) return true;
+  const char *after =
+      checker->session->files.items[first->span.file].text.bytes + first->span.offset + first->span.length;
+  if (second->span.offset == span_after(first->span).offset + 1 && after[-1] >= '0' && after[-1] <= '9' &&
+      after[1] >= '0' && after[1] <= '9') {
+    report_comma_in_number(checker->session, first->span, second->span);
+  } else {
+    report_error(checker->session, second->span, "`%s` takes one value, not a list", line->left->name->text);
+  }
+  return false;
+}
+
+static bool is_set_already(Checker *checker, const Declaration *declaration, const Node *line, Declaration *stat) {
+  const bool is_set = stat ? stat->mark == checker->walk : own_property(declaration, (Property)line->variant) != NULL;
+  if (stat) stat->mark = checker->walk;
+  if (!is_set) return false;
+  Diagnostic *error = report_error(checker->session, line->left->span, "`%s` is set twice", line->left->name->text);
+  add_help(checker->session, error,
+           stat && stat->partner ? "a pool and its maximum are one setting; keep one"
+                                 : "keep one of the two; a list is written on one line, with commas");
+  return true;
+}
+
+void check_properties(Checker *checker, Declaration *declaration) {
+  checker->walk++;
+  EACH_NODE (line, lines_of(declaration)) {
+    declaration->is_broken |= line->kind == NODE_BROKEN && is_of(declaration, UNIT_SORTS | ENCOUNTER_SORTS);
+    if (line->kind != NODE_PROPERTY) continue;
+    const Rule *rule = find_rule(line->left, 1U << declaration->sort);
+    Declaration *stat = rule ? NULL : settable_stat(line->left, declaration->sort);
+    checker->scope = (Scope){.routine = declaration, .where = "a property"};
+    line->variant = (int32_t)(rule ? rule->property : PROPERTY_STAT);
+    if (!rule && !stat) {
+      report_unknown_property(checker, declaration, line->left);
+      declaration->is_broken |= is_of(declaration, UNIT_SORTS | ENCOUNTER_SORTS);
+    } else if (!is_set_already(checker, declaration, line, stat) &&
+               ((rule && rule->shape >= SHAPE_CHOICES) || has_one_value(checker, line))) {
+      if (rule) check_value(checker, declaration, line, rule);
+      if (stat) check_stat_value(checker, line, stat);
+      PUSH(checker->arena, declaration->properties, line);
+    }
+  }
+}
