@@ -57,8 +57,48 @@ runtime_sources = \
 
 # libskirmish-compiler.
 compiler_sources = \
+  src/base/arena.c \
+  src/base/arena.h \
+  src/base/map.c \
+  src/base/map.h \
   src/bytecode/write.c \
-  src/compiler/compiler.h
+  src/check/boards.c \
+  src/check/calls.c \
+  src/check/check.c \
+  src/check/check.h \
+  src/check/checker.h \
+  src/check/constants.c \
+  src/check/declarations.c \
+  src/check/encounters.c \
+  src/check/expressions.c \
+  src/check/graph.c \
+  src/check/members.c \
+  src/check/model.c \
+  src/check/model.h \
+  src/check/names.c \
+  src/check/properties.c \
+  src/check/settings.c \
+  src/check/steps.c \
+  src/check/verbs.c \
+  src/check/warnings.c \
+  src/compiler/compiler.h \
+  src/syntax/ast.c \
+  src/syntax/ast.h \
+  src/syntax/diagnostics.c \
+  src/syntax/diagnostics.h \
+  src/syntax/files.c \
+  src/syntax/files.h \
+  src/syntax/keywords.c \
+  src/syntax/keywords.h \
+  src/syntax/layout.c \
+  src/syntax/literals.c \
+  src/syntax/mistakes.c \
+  src/syntax/reader.h \
+  src/syntax/session.c \
+  src/syntax/session.h \
+  src/syntax/source.c \
+  src/syntax/source.h \
+  src/syntax/verbs.h
 
 # The command, apart from src/cli/main.c.
 analysis_sources = \
