@@ -75,6 +75,12 @@ function addShape(parent, tag, attributes, text = "") {
   return parent.appendChild(child);
 }
 
+// A cell is one unit wide, and browsers round fonts that small, so text is set in hundredths of a cell.
+/** @param {Element} parent @param {string} classes @param {number} x @param {number} y @param {string} text */
+function addText(parent, classes, x, y, text) {
+  addShape(parent, "text", { class: classes, transform: `translate(${x} ${y}) scale(0.01)` }, text);
+}
+
 /** @param {Element} parent @param {Phrase[]} phrases */
 function write(parent, phrases) {
   parent.replaceChildren();
@@ -128,11 +134,11 @@ function drawGround({ width, height, terrains, cells }) {
   byId("legend").hidden = terrains.length < 2;
   if (!labelled) return;
   addShape(map, "path", { class: "grid", d: outlines.join("") });
-  cells[0].forEach((_, x) => addShape(map, "text", { class: "axis", x: x + 0.5, y: -0.22 }, String(x)));
+  cells[0].forEach((_, x) => addText(map, "axis", x + 0.5, -0.22, String(x)));
   cells.forEach((row, y) => {
-    addShape(map, "text", { class: "axis", x: -0.22, y: y + 0.5 }, String(y));
+    addText(map, "axis", -0.22, y + 0.5, String(y));
     row.map((index) => terrains[index]).forEach(({ symbol, solid }, x) => {
-      if (symbol !== "." && !solid) addShape(map, "text", { class: "symbol", x: x + 0.5, y: y + 0.5 }, symbol);
+      if (symbol !== "." && !solid) addText(map, "symbol", x + 0.5, y + 0.5, symbol);
     });
   });
 }
@@ -143,7 +149,7 @@ function makeToken(layer, unit, label) {
   const title = addShape(token, "title", {});
   addShape(token, "circle", { class: "ring", cy: -0.06, r: 0.375 });
   addShape(token, "circle", { class: "body", cy: -0.06, r: 0.31 });
-  addShape(token, "text", { y: -0.06, style: label.length > 2 ? "font-size: 0.21px" : "" }, label);
+  addText(token, label.length > 2 ? "long" : "", 0, -0.06, label);
   const bar = { x: -0.34, y: 0.35, width: 0.68, height: 0.08, rx: 0.04 };
   addShape(token, "rect", { class: "track", ...bar });
   const life = addShape(token, "rect", { class: "life", ...bar });
@@ -180,7 +186,7 @@ function drawEffects(layer, step) {
   if (other && AIMED_BY_OTHER.includes(step.kind)) drawArrow(layer, other, unit);
   if (step.kind !== "damage" && step.kind !== "heal") return;
   const [tone, sign] = step.kind === "damage" ? ["bad", "−"] : ["good", "+"];
-  addShape(layer, "text", { class: `change ${tone}`, x: unit.x + 0.5, y: unit.y - 0.06 }, sign + step.amount);
+  addText(layer, `change ${tone}`, unit.x + 0.5, unit.y - 0.06, sign + step.amount);
 }
 
 // ---- The teams ----
