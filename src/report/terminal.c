@@ -68,7 +68,8 @@ int32_t unsafe_character(const char *text, size_t size) {
   if (point < 0) return (unsigned char)*text;
   bool controls = point < ' ' || (point >= 0x7f && point < 0xa0);
   bool breaks_or_reorders = (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
-  return controls || breaks_or_reorders ? point : -1;
+  bool barred_from_xml = point == 0xfffe || point == 0xffff;
+  return controls || breaks_or_reorders || barred_from_xml ? point : -1;
 }
 
 static int32_t format_escape(int32_t point, char escape[ESCAPE_SIZE]) {
