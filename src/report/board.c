@@ -41,7 +41,9 @@ static int32_t cell_width(const sk_battle *battle, const Label *labels, int32_t 
   return widest;
 }
 
-void draw_map(const Terminal *terminal, const sk_battle *battle) {
+void draw_map(const Terminal *terminal, const sk_battle *battle) { draw_map_marked(terminal, battle, NULL); }
+
+void draw_map_marked(const Terminal *terminal, const sk_battle *battle, const bool *marked) {
   int32_t width = sk_battle_get(battle, SK_BATTLE_WIDTH), height = sk_battle_get(battle, SK_BATTLE_HEIGHT);
   if (width == 0) return;
   Label *labels = label_units(battle);
@@ -55,6 +57,10 @@ void draw_map(const Terminal *terminal, const sk_battle *battle) {
     for (int32_t x = 0; x < width; x++) {
       Label mark;
       Style style = cell_mark(battle, labels, x, y, &mark);
+      if (marked && marked[y * width + x] && sk_cell_get(battle, x, y, SK_CELL_UNIT) == SK_NONE) {
+        style = STYLE_ACCENT;
+        if (mark.text[0] == '.') mark.text[0] = '*';
+      }
       terminal_print(terminal, style, "%s", mark.text);
       if (x + 1 < width) terminal_repeat(terminal, STYLE_PLAIN, " ", pitch - text_width(mark.text));
     }
