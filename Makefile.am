@@ -186,6 +186,8 @@ report_sources = \
   src/report/numbers.h \
   src/report/operands.c \
   src/report/operands.h \
+  src/report/outline.c \
+  src/report/outline.h \
   src/report/plot.c \
   src/report/plot.h \
   src/report/replay.c \
@@ -197,6 +199,9 @@ report_sources = \
   src/report/shard.h \
   src/report/shard_read.c \
   src/report/shard_write.c \
+  src/report/skill_graph.c \
+  src/report/skill_tree.c \
+  src/report/skill_tree.h \
   src/report/story.c \
   src/report/story.h \
   src/report/study.c \
@@ -253,6 +258,7 @@ cli_sources = \
   src/cli/tables.c \
   src/cli/tables.h \
   src/cli/test.c \
+  src/cli/tree.c \
   src/cli/values.c \
   src/cli/values.h
 
