@@ -199,6 +199,8 @@ report_sources = \
   src/report/shard.h \
   src/report/shard_read.c \
   src/report/shard_write.c \
+  src/report/sheet.c \
+  src/report/sheet.h \
   src/report/skill_graph.c \
   src/report/skill_tree.c \
   src/report/skill_tree.h \
@@ -245,8 +247,19 @@ cli_sources = \
   src/cli/output.h \
   src/cli/parse.c \
   src/cli/parse.h \
+  src/cli/play.c \
+  src/cli/play_game.c \
+  src/cli/play_game.h \
+  src/cli/play_orders.c \
+  src/cli/play_orders.h \
+  src/cli/play_save.c \
+  src/cli/play_save.h \
+  src/cli/play_view.c \
+  src/cli/play_view.h \
   src/cli/progress.c \
   src/cli/progress.h \
+  src/cli/prompt.c \
+  src/cli/prompt.h \
   src/cli/replay_hint.c \
   src/cli/replay_hint.h \
   src/cli/run.c \
