@@ -260,6 +260,15 @@ cli_sources = \
   src/cli/progress.h \
   src/cli/prompt.c \
   src/cli/prompt.h \
+  src/cli/repl.c \
+  src/cli/repl_input.c \
+  src/cli/repl_input.h \
+  src/cli/repl_journal.c \
+  src/cli/repl_journal.h \
+  src/cli/repl_names.c \
+  src/cli/repl_names.h \
+  src/cli/repl_odds.c \
+  src/cli/repl_odds.h \
   src/cli/replay_hint.c \
   src/cli/replay_hint.h \
   src/cli/run.c \
