@@ -298,7 +298,8 @@ unit_tests = \
   tests/unit/test_totals
 
 dist_man_MANS = \
-  man/skirmish.1
+  man/skirmish.1 \
+  man/skirmish.3
 
 editor_files = \
   grammar/editors/vim/compiler/skirmish.vim \
