@@ -17,7 +17,6 @@ enum {
   /* UTF-16 takes two bytes where UTF-8 takes one. The compiler applies the exact limit. */
   MAX_SOURCE_FILE_BYTES = 2 * MAX_SOURCE_BYTES + 2,
   MAX_BYTECODE_FILE_BYTES = 512 << 20,
-  MAX_PRINTED_DIAGNOSTICS = 100,
   MAX_LISTED_ENCOUNTERS = 30
 };
 
@@ -120,18 +119,13 @@ static const char *need_of_source(const Options *options, const CompileRequest *
 }
 
 static void report_diagnostics(const Options *options, const sk_compilation *compilation, bool with_warnings) {
-  int32_t count = 0;
   fflush(options->out.file);
   for (int32_t i = 0; i < sk_diagnostic_count(compilation); i++) {
     const sk_diagnostic *diagnostic = sk_diagnostic_get(compilation, i);
     if (diagnostic->severity == SK_SEVERITY_WARNING && !with_warnings) continue;
-    if (++count > MAX_PRINTED_DIAGNOSTICS) continue;
     print_diagnostic(&options->err, diagnostic);
     if (diagnostic->span.line > 0) terminal_newline(&options->err);
   }
-  if (count > MAX_PRINTED_DIAGNOSTICS)
-    terminal_print(&options->err, STYLE_DIM, "... and %d more; `skirmish check --json` lists them all\n",
-                   count - MAX_PRINTED_DIAGNOSTICS);
 }
 
 static ExitStatus compile_script(const Options *options, const Input *input, const CompileRequest *request,
