@@ -30,6 +30,10 @@ KINDS = {
     "k": ("Constant", "constant.language"),
 }
 
+# These are highlighted too, though the lexer takes them for plain names.
+BUILT_IN_NAMES = set("""units allies enemies fallen level stacks source dealt amount cause alive defeated ally enemy
+                        unlimited turn turns round rounds second seconds early late""".split())
+
 # Each line of script has the kinds of its characters below it.
 SAMPLE = textwrap.dedent(r'''
     override skill heal(who: unit) { # a "note"
@@ -61,8 +65,19 @@ SAMPLE = textwrap.dedent(r'''
 ''').strip("\n").split("\n")
 
 
+def lexer_keywords():
+    """Each keyword, and the kinds that it may be shown as where it starts a line."""
+    syntax = ROOT / "src" / "syntax"
+    kinds = {"RESERVED": "cwikd", "DECLARATION": "d", "STEP": "cvd", "CLAUSE": "w"}
+    words = re.findall(r'\{"(\w+)", WORD_(\w+)', (syntax / "keywords.c").read_text())
+    verbs = re.findall(r"^ +X\([A-Z_]+, +(\w+),", (syntax / "verbs.h").read_text(), re.M)
+    assert words and verbs
+    return {word: kinds[word_class] for word, word_class in words} | dict.fromkeys(verbs, "v")
+
+
 class Highlighting:
-    """What both grammars must do. `kinds` gives a line of letters for each line of script."""
+    """What both grammars must do. `kinds` gives a line of letters for each line of script, and `words` all the words
+    that the grammar lists."""
 
     def letters(self, script):
         lines = zip(script, self.kinds(self.write("sample.skill", "\n".join(script).encode())))
@@ -72,6 +87,14 @@ class Highlighting:
         script = SAMPLE[0::2]
         self.assertEqual("\n".join(line for pair in zip(script, self.letters(script)) for line in pair),
                          "\n".join(SAMPLE))
+
+    def test_every_keyword_of_the_lexer_is_highlighted(self):
+        keywords = lexer_keywords()
+        for (word, kinds), letters in zip(keywords.items(), self.letters([f"{word} x" for word in keywords])):
+            self.assertIn(letters[:len(word)], [kind * len(word) for kind in kinds], word)
+
+    def test_no_other_word_passes_for_a_keyword(self):
+        self.assertEqual(self.words() - lexer_keywords().keys(), BUILT_IN_NAMES)
 
 
 @needs("vim")
@@ -93,6 +116,11 @@ class Vim(Highlighting, CommandTest):
         lines = self.vim(path, "let result = map(getline(1, '$'), {row, text -> map(range(strchars(text)),"
                                " {_, at -> synIDattr(synID(row + 1, byteidx(text, at) + 1, 0), 'name')})})")
         return [[letters.get(group, " ") for group in line] for line in lines]
+
+    def words(self):
+        syntax = (EDITORS / "vim" / "syntax" / "skirmish.vim").read_text()
+        lists = re.findall(r"^syntax keyword \w+ (.*)|^call s:Words\('\w+', [^,]*,[\s\\]*'([a-z_ ]+)'", syntax, re.M)
+        return {word for plain, quoted in lists for word in (plain or quoted).split()}
 
     def assert_indents(self, script):
         flat = re.sub(r'(?s)(""".*?\n) *(""")|\n +', lambda found: found[1] + found[2] if found[1] else "\n", script)
@@ -139,13 +167,17 @@ class Vim(Highlighting, CommandTest):
 @unittest.skipUnless((NODE_MODULES / "vscode-textmate").is_dir(), "it needs vscode-textmate")
 class TextMate(Highlighting, CommandTest):
     manifest = json.loads((EDITORS / "vscode" / "package.json").read_text())["contributes"]
+    grammar = EDITORS / "vscode" / manifest["grammars"][0]["path"]
 
     def kinds(self, path):
         letters = {f"{scope}.skirmish": letter for letter, (_, scope) in KINDS.items()}
-        done = self.command("node", Path(__file__).with_name("textmate_scopes.js"),
-                            EDITORS / "vscode" / self.manifest["grammars"][0]["path"], path,
+        done = self.command("node", Path(__file__).with_name("textmate_scopes.js"), self.grammar, path,
                             env={"NODE_PATH": str(NODE_MODULES)})
         return [[letters.get(scope, " ") for scope in line] for line in json.loads(done.stdout)]
+
+    def words(self):
+        patterns = [rule.get("match", "") for rule in json.loads(self.grammar.read_text())["patterns"]]
+        return {word for words in re.findall(r"\\b\(([a-z_|]+)\)\\b", " ".join(patterns)) for word in words.split("|")}
 
     def test_the_problem_matcher_reads_an_error(self):
         self.write("my rules.skill", "skill zap { cast zop }\n")
