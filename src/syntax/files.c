@@ -1,0 +1,137 @@
+#include "syntax/files.h"
+
+#include "base/limits.h"
+#include "syntax/diagnostics.h"
+#include "syntax/reader.h"
+#include "syntax/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Gives the bytes read, or -1. It does not wait, in case the file has become a pipe since it was looked at. */
+static int64_t read_whole(const char *path, char *bytes, int64_t capacity) {
+  const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return -1;
+  int64_t size = 0;
+  ssize_t count;
+  while ((count = read(descriptor, bytes + size, (size_t)(capacity - size))) > 0) size += count;
+  const int cause = errno;
+  close(descriptor);
+  errno = cause;
+  return count < 0 ? -1 : size;
+}
+
+int32_t files_open(Loader *loader, const char *path, const char *portable, const char **problem) {
+  Session *session = loader->session;
+  struct stat facts;
+  if (stat(path, &facts) != 0) {
+    *problem = strerror(errno);
+    return -1;
+  }
+  if (!S_ISREG(facts.st_mode)) {
+    *problem = S_ISDIR(facts.st_mode) ? "it is a directory" : "it is a device or a pipe, not a regular file";
+    return -1;
+  }
+  const int64_t capacity = lesser(facts.st_size, MAX_SOURCE_BYTES + 1);
+  char *bytes = arena_allocate(&session->arena, (size_t)capacity);
+  const int64_t size = read_whole(path, bytes, capacity);
+  if (size < 0) {
+    *problem = strerror(errno);
+    return -1;
+  }
+  const int32_t file = source_add(session, path, portable, bytes, (size_t)size);
+  session->files.items[file].is_on_disk = true;
+  return file;
+}
+
+/* Whether this is the first time that the key comes up. */
+static bool is_new(Loader *loader, const void *key, size_t size) {
+  return map_entry(&loader->session->arena, &loader->seen, key, size)->number++ == 0;
+}
+
+/* Two paths may lead to one file through links. */
+static bool is_new_on_disk(Loader *loader, const char *path) {
+  struct stat facts;
+  if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) return true;
+  const uint64_t identity[] = {0, facts.st_dev, facts.st_ino};
+  return is_new(loader, identity, sizeof identity);
+}
+
+static char *beside(Session *session, const char *file, const char *path) {
+  const char *slash = path[0] == '/' ? NULL : strrchr(file, '/');
+  return arena_format(&session->arena, "%.*s%s", slash ? (int)(slash + 1 - file) : 0, file, path);
+}
+
+/* Takes out `./` and `folder/../`, in place. */
+static const char *tidy(char *path) {
+  char *const start = path + (path[0] == '/');
+  char *end = start;
+  for (const char *part = start; *part;) {
+    const size_t length = strcspn(part, "/");
+    const size_t step = length + (part[length] == '/');
+    const bool can_climb = end > start && !(end - start >= 3 && memcmp(end - 3, "../", 3) == 0);
+    if (length == 2 && memcmp(part, "..", 2) == 0 && can_climb) {
+      for (end--; end > start && end[-1] != '/';) end--;
+    } else if (length > 1 || (length == 1 && part[0] != '.')) {
+      end = (char *)memmove(end, part, step) + step;
+    }
+    part += step;
+  }
+  *end = '\0';
+  return path;
+}
+
+/* The file's index, or -1 if there is nothing more to read. */
+static int32_t find_import(Loader *loader, const Node *import) {
+  Session *session = loader->session;
+  const SourceFile importer = session->files.items[import->span.file];
+  const char *written = import->left->text.bytes;
+  const char *portable = tidy(beside(session, importer.portable, written));
+  if (!is_new(loader, portable, strlen(portable))) return -1;
+  for (int32_t i = 0; i < loader->given_count; i++) {
+    const GivenFile *given = &loader->given[i];
+    if (strcmp(given->name, portable) == 0)
+      return source_add(session, portable, portable, given->text.bytes, (size_t)given->text.length);
+  }
+  if (loader->given_count > 0) return -1;
+
+  const char *path = beside(session, importer.path, written);
+  const char *problem = "imports are switched off here";
+  if (!loader->forbids_imports && !is_new_on_disk(loader, path)) return -1;
+  const int32_t file = loader->forbids_imports ? -1 : files_open(loader, path, portable, &problem);
+  if (file >= 0) return file;
+  Diagnostic *error = report_error(session, import->left->span, "cannot import `%s`: %s", written, problem);
+  if (!loader->forbids_imports && access(arena_format(&session->arena, "%s.skill", path), R_OK) == 0) {
+    advise_writing(session, error, arena_format(&session->arena, "\"%s.skill\"", written));
+  }
+  loader->lacks_files = true;
+  return -1;
+}
+
+static void include(Loader *loader, int32_t file, int32_t depth) {
+  for (Node *node = read_source(loader->session, file, 0, READ_DECLARATIONS), *next; node; node = next) {
+    next = node->next;
+    node->next = NULL;
+    if (node->kind != NODE_DECLARATION || node->variant != SORT_IMPORT) {
+      loader->declarations = node_append(loader->declarations, node);
+      continue;
+    }
+    const int32_t imported = find_import(loader, node);
+    if (imported < 0) continue;
+    if (depth >= MAX_CHAIN)
+      report_fatal(loader->session, node->span, "this is past the limit of 1,000 for a chain of imports");
+    include(loader, imported, depth + 1);
+  }
+}
+
+void files_include(Loader *loader, int32_t file) {
+  const SourceFile *source = &loader->session->files.items[file];
+  if (file == MAIN_FILE) {
+    is_new(loader, source->portable, strlen(source->portable));
+    if (loader->given_count == 0 && !loader->forbids_imports) is_new_on_disk(loader, source->path);
+  }
+  include(loader, file, 0);
+}

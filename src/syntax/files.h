@@ -1,0 +1,29 @@
+/* Finding a program's files and reading them into one list of declarations. */
+#ifndef SKIRMISH_SYNTAX_FILES_H
+#define SKIRMISH_SYNTAX_FILES_H
+
+#include "syntax/ast.h"
+
+typedef struct {
+  const char *name;
+  Text text;
+} GivenFile;
+
+typedef struct {
+  Session *session;
+  bool forbids_imports;
+  /* If there are any, imports are looked up here rather than on disk. */
+  const GivenFile *given;
+  int32_t given_count;
+
+  Map seen;
+  NodeList declarations;
+  bool lacks_files; /* an import failed, so unknown names would be no news */
+} Loader;
+
+/* Reads and adds a file from disk. Gives its index, or -1 and the reason. */
+int32_t files_open(Loader *loader, const char *path, const char *portable, const char **problem);
+/* Parses a file of the session and appends its declarations, with each import's where it is first named. */
+void files_include(Loader *loader, int32_t file);
+
+#endif

@@ -1,0 +1,18 @@
+/* The words of the language. Only some are reserved; the rest are keywords where they start a line. */
+#ifndef SKIRMISH_SYNTAX_KEYWORDS_H
+#define SKIRMISH_SYNTAX_KEYWORDS_H
+
+#include "syntax/diagnostics.h"
+
+typedef enum { WORD_RESERVED, WORD_DECLARATION, WORD_STEP, WORD_CLAUSE } WordClass;
+
+typedef struct Keyword {
+  const char *text;
+  WordClass word_class;
+  int32_t token, variant;
+} Keyword;
+
+void keywords_install(Session *session);
+void guess_keyword(Guess *guess, WordClass word_class);
+
+#endif

@@ -1,0 +1,120 @@
+/* The values of names, numbers, dice and strings. */
+#include "base/limits.h"
+#include "syntax/diagnostics.h"
+#include "syntax/reader.h"
+#include "syntax/source.h"
+
+#include <string.h>
+
+/* A guess at a comment's encoding does no harm, but in a name or a string it would change the program. */
+static bool check_encoding(Reader *reader, Span span, const char *what) {
+  const SourceFile *file = &reader->session->files.items[reader->file];
+  int32_t low = 0;
+  for (int32_t high = file->not_utf8.count; low < high;) {
+    const int32_t middle = low + (high - low) / 2;
+    if (file->not_utf8.items[middle] < span.offset) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  for (; low < file->not_utf8.count && file->not_utf8.items[low] < span.offset + span.length; low++) {
+    int32_t offset = file->not_utf8.items[low];
+    if (is_blank_character(text_next(file->text, &offset))) continue;
+    Diagnostic *error = report_error(reader->session, span,
+                                     "this %s is not UTF-8: the file seems to be in Latin-1 or a like encoding", what);
+    add_help(reader->session, error, "save the file as UTF-8");
+    return false;
+  }
+  return true;
+}
+
+void read_word(Reader *reader, Token *token, Text text) {
+  if (reader->is_quiet) return;
+  Session *session = reader->session;
+  text = text_normalise(session, text);
+  token->name = intern(session, text.bytes, (size_t)text.length);
+  if (!check_encoding(reader, token->span, "name")) token->name->is_doubtful = true;
+  for (int32_t offset = 0; offset < text.length && !token->name->is_doubtful;) {
+    const int32_t start = offset;
+    if ((uint8_t)text.bytes[offset] < 0x80) {
+      offset++;
+    } else if (!is_name_character(text_next(text, &offset))) {
+      report_error(session, token->span, "`%.*s` cannot be part of a name, which is made of letters, digits and `_`",
+                   offset - start, text.bytes + start);
+      token->name->is_doubtful = true;
+    }
+  }
+  const char *source = session->files.items[reader->file].text.bytes;
+  const bool touches_number =
+      token->span.offset > 0 && source[token->span.offset - 1] >= '0' && source[token->span.offset - 1] <= '9';
+  if (touches_number && strcmp(token->name->text, "s") != 0) {
+    token->name->is_doubtful = true;
+    report_habit(reader, token->span,
+                 "a word needs a space between it and a number, and a name cannot start with a digit",
+                 arena_format(&session->arena, " %s", token->name->text));
+  }
+}
+
+/* Takes digits and underscores from `*offset` on. Once past 2^120 the value stays there. */
+static Wide take_digits(Text text, int32_t *offset, Wide value, Wide *scale) {
+  const Wide huge = (Wide)1 << 120;
+  for (; *offset < text.length && text.bytes[*offset] != '.' && text.bytes[*offset] != 'd'; ++*offset) {
+    if (text.bytes[*offset] == '_') continue;
+    value = value < huge ? value * 10 + (text.bytes[*offset] - '0') : huge;
+    if (scale) *scale = *scale < huge ? *scale * 10 : huge + 1;
+  }
+  return value;
+}
+
+void read_number(Reader *reader, Token *token, Text text) {
+  if (reader->is_quiet) return;
+  if (memchr(text.bytes, '.', (size_t)text.length)) {
+    while (text.bytes[text.length - 1] == '0' || text.bytes[text.length - 1] == '_') text.length--;
+  }
+  int32_t offset = 0;
+  Wide scale = 1;
+  Wide value = take_digits(text, &offset, 0, NULL);
+  offset++;
+  value = take_digits(text, &offset, value, &scale);
+  if (value >= (Wide)1 << 120 || sk_fraction_make(value, scale, &token->number) != ARITHMETIC_OK) {
+    report_error(reader->session, token->span, "overflow: this number does not fit the limit of 64 bits");
+    token->number = whole_fraction(1);
+  }
+}
+
+void read_dice(Reader *reader, Token *token, Text text) {
+  if (reader->is_quiet) return;
+  int32_t offset = 0;
+  const Wide count = text.bytes[0] == 'd' ? 1 : take_digits(text, &offset, 0, NULL);
+  offset++;
+  const Wide sides = take_digits(text, &offset, 0, NULL);
+  token->number = (Fraction){(int64_t)count, (int64_t)sides};
+  if (sides >= 1 && sides <= MAX_SIDES && count <= MAX_DICE) return;
+  token->number = whole_fraction(1);
+  const char *too_many = count > MAX_DICE ? "this is past the limit of 10,000 dice in one roll"
+                                          : "this is past the limit of 1,000,000 sides on a die";
+  report_error(reader->session, token->span, "%s", sides < 1 ? "a die needs at least 1 side" : too_many);
+}
+
+void read_string(Reader *reader, Token *token, Text inside, bool has_escapes) {
+  token->text = (Text){"", 0};
+  if (reader->is_quiet) return;
+  check_encoding(reader, token->span, "text");
+  char *text = arena_allocate(&reader->session->arena, (size_t)inside.length + 1);
+  int32_t length = 0;
+  for (int32_t at = 0; at < inside.length; at++) {
+    char letter = inside.bytes[at];
+    if (has_escapes && letter == '\\') {
+      if (strchr("\"\\n", inside.bytes[at + 1])) {
+        letter = inside.bytes[++at];
+        if (letter == 'n') letter = '\n';
+      } else {
+        report_habit(reader, (Span){reader->file, token->span.offset + 1 + at, 1},
+                     "in text, a backslash can only come before `\"`, `n` or another backslash", "\\\\");
+      }
+    }
+    text[length++] = letter;
+  }
+  token->text = (Text){text, length};
+}

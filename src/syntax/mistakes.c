@@ -1,0 +1,313 @@
+/* Syntax errors in a designer's words. Each function knows one kind of mistake and returns whether this is one. */
+#include "grammar/parser.h"
+#include "syntax/keywords.h"
+#include "syntax/reader.h"
+#include "syntax/verbs.h"
+
+#include <string.h>
+
+typedef struct {
+  Reader *reader;
+  Session *session;
+  const Expected *expected;
+  const Level *line;
+  Token found, before;
+  const char *text; /* of what was found */
+} Mistake;
+
+void report_habit(Reader *reader, Span span, const char *message, const char *replacement) {
+  if (reader->is_quiet) return;
+  Diagnostic *error = report_error(reader->session, span, "%s", message);
+  if (replacement) advise_writing(reader->session, error, replacement);
+}
+
+static bool explain(const Mistake *mistake, Span span, const char *message, const char *help) {
+  add_help(mistake->session, report_error(mistake->session, span, "%s", message), "%s", help);
+  return true;
+}
+
+static bool touches(const Token *left, const Token *right) {
+  return left->span.offset + left->span.length == right->span.offset;
+}
+
+static bool stray_character(const Mistake *mistake) {
+  if (mistake->found.kind != TOKEN_STRAY) return false;
+  Session *session = mistake->session;
+  const char first = session->files.items[mistake->found.span.file].text.bytes[mistake->found.span.offset];
+  if ((uint8_t)first < ' ' || first == 0x7F) {
+    report_error(session, mistake->found.span,
+                 "there is a control character here (code %d), which means nothing in a script", first);
+    return true;
+  }
+  Diagnostic *error = report_error(session, mistake->found.span, "`%s` means nothing in a script", mistake->text);
+  if (strchr("[]", first)) add_help(session, error, "a list needs no brackets: `skills: slash, parry`");
+  if (first == '?') add_help(session, error, "to choose between two values, write `if C then A else B`");
+  if (first == '^') add_help(session, error, "there are no powers; multiply instead: `x * x`");
+  if (session->files.items[mistake->found.span.file].not_utf8.count > 0 && (uint8_t)first >= 0x80) {
+    add_help(session, error, "the file is not UTF-8, and may be in Latin-1 or a like encoding: save it as UTF-8");
+  }
+  return true;
+}
+
+void report_comma_in_number(Session *session, Span before, Span after) {
+  const bool groups_thousands = after.length == 3;
+  Diagnostic *error = report_error(session, span_between(before, after), "a number cannot hold a comma");
+  const char *whole = span_text(session, before);
+  const char *rest = span_text(session, after);
+  advise_writing(session, error, arena_format(&session->arena, "%s%c%s", whole, groups_thousands ? '_' : '.', rest));
+  if (groups_thousands)
+    add_help(session, error, "write `%s_%s` for thousands, or `%s.%s` for a fraction", whole, rest, whole, rest);
+}
+
+static bool decimal_comma(const Mistake *mistake) {
+  const Token *after = layout_peek(mistake->reader, 0);
+  if (mistake->found.kind != ',' || mistake->before.kind != TOKEN_NUMBER || after->kind != TOKEN_NUMBER ||
+      !touches(&mistake->before, &mistake->found) || !touches(&mistake->found, after)) {
+    return false;
+  }
+  report_comma_in_number(mistake->session, mistake->before.span, after->span);
+  return true;
+}
+
+static bool open_parenthesis(const Mistake *mistake) {
+  const Reader *reader = mistake->reader;
+  const bool has_ended = mistake->found.kind == TOKEN_END || mistake->found.kind == '{';
+  if (!mistake->expected->has_parenthesis || !(has_ended || mistake->found.starts_line)) return false;
+  const int32_t count = reader->parentheses.count - (mistake->found.kind == '(');
+  const Span opener = has_ended ? reader->open_parenthesis : mistake->found.span;
+  Diagnostic *error = report_error(mistake->session, count > 0 ? reader->parentheses.items[count - 1] : opener,
+                                   "this `(` is never closed");
+  add_help(mistake->session, error, "add a `)`");
+  add_fix(error, span_after(mistake->before.span), ")");
+  return true;
+}
+
+/* What people who know other languages, or other games, reach for. */
+static const char *foreign_word(const char *word) {
+  static const char *const advice[][2] = {
+      {"while", "there is no `while`; use `repeat N { }`, or `fight until C`"},
+      {"elif", "write `else if`"},
+      {"elseif", "write `else if`"},
+      {"end", "a body is closed with `}`"},
+      {"return", "a skill returns nothing; `require C` stops it early"},
+      {"print", "write `say \"text\"`"},
+      {"deal", "write `damage 10`"},
+      {"attack", "write `combat U` to strike with a weapon, or `damage 10`"},
+      {"attacks", "write `combat U` to strike with a weapon"},
+      {"random", "write `choose { 1: STEP; 1: STEP }`, or `chance 50% { }`"},
+      {"conditional", "write `if C { }`"},
+      {"function", "write `func name(x) = x + 1`"},
+      {"def", "write `func name(x) = x + 1`"},
+      {"spell", "write `skill name { }`"},
+      {"ability", "write `skill name { }`"},
+      {"weapon", "write `item name: sword { power: 10 }`"},
+      {"character", "write `unit name { }`"},
+      {"effect", "write `status name { }`"},
+      {"buff", "write `status name { }`"},
+      {"battle", "write `encounter name { }`"},
+      {"include", "write `import \"file.skill\"`"},
+  };
+  for (int32_t i = 0; i < COUNT_OF(advice); i++) {
+    if (strcmp(advice[i][0], word) == 0) return advice[i][1];
+  }
+  return NULL;
+}
+
+static bool not_a_declaration(const Mistake *mistake) {
+  if (mistake->line->inside != INSIDE_FILE || mistake->line->first.kind != 0) return false;
+  Session *session = mistake->session;
+  const Keyword *keyword = intern_text(session, mistake->text)->keyword;
+  Diagnostic *error = report_error(session, mistake->found.span, "`%s` does not start a declaration", mistake->text);
+  Guess guess = {.wanted = mistake->text};
+  guess_keyword(&guess, WORD_DECLARATION);
+  if (keyword && keyword->token == TOKEN_LET) {
+    add_help(session, error, "outside a skill or an encounter, a named value is a `const`");
+    add_fix(error, error->span, "const");
+  } else if (keyword && (keyword->word_class == WORD_STEP || keyword->token == TOKEN_IF)) {
+    add_help(session, error, "`%s` belongs inside %s", mistake->text,
+             keyword->token == TOKEN_TEAM ? "an `encounter name { }`"
+                                          : "a `skill name { }` or an `encounter name { }`");
+  } else if (foreign_word(mistake->text)) {
+    add_help(session, error, "%s", foreign_word(mistake->text));
+  } else if (!advise_guess(session, error, &guess)) {
+    add_help(session, error,
+             "a declaration starts with a word such as `skill`, `unit`, `item`, `status` or `encounter`");
+  }
+  return true;
+}
+
+static bool not_a_step(const Mistake *mistake) {
+  const Level *line = mistake->line;
+  const bool takes_steps = line->inside == INSIDE_BODY || line->is_past_weight;
+  if (!takes_steps || line->head.kind != 0 || line->first.kind != TOKEN_NAME) return false;
+  Session *session = mistake->session;
+  const char *word = line->first.name->text;
+  const bool is_second = mistake->before.span.offset == line->first.span.offset;
+  Guess as_step = {.wanted = word};
+  guess_keyword(&as_step, WORD_STEP);
+  guess_consider(&as_step, "if");
+  guess_consider(&as_step, "else");
+  guess_consider(&as_step, "let");
+  Guess as_verb = {.wanted = mistake->text};
+  if (mistake->found.kind == TOKEN_NAME) guess_keyword(&as_verb, WORD_STEP);
+  const bool is_verb_wrong = mistake->found.kind == TOKEN_NAME && (as_verb.best || foreign_word(mistake->text));
+  if (is_verb_wrong && !(as_step.best && as_step.distance == 0)) {
+    Diagnostic *error = report_error(session, mistake->found.span, "`%s` is not a verb", mistake->text);
+    if (!advise_guess(session, error, &as_verb)) add_help(session, error, "%s", foreign_word(mistake->text));
+    return true;
+  }
+  if (!is_second && !as_step.best && !foreign_word(word) && mistake->before.kind != ')') return false;
+  Diagnostic *error = report_error(session, line->first.span, "`%s` is not a step", word);
+  if (line->first.name->keyword && line->first.name->keyword->word_class == WORD_DECLARATION &&
+      mistake->found.kind == TOKEN_NAME) {
+    error->message = arena_format(&session->arena, "`%s` cannot declare anything inside another declaration", word);
+    add_help(session, error, "move it out to the top level; or, if it is meant as a property, add a colon");
+    mistake->found.name->is_doubtful = true;
+  } else if (foreign_word(word)) {
+    add_help(session, error, "%s", foreign_word(word));
+  } else if (advise_guess(session, error, &as_step)) {
+    return true;
+  } else if (mistake->found.kind == TOKEN_END) {
+    add_help(session, error, "to cast a skill, write `cast %s`; to place a unit, put it in a `team`", word);
+  } else {
+    add_help(session, error, "a property needs a colon, as in `%s: %s`; a step starts with a verb such as `damage`",
+             word, mistake->text);
+  }
+  return true;
+}
+
+static bool misplaced_sign(const Mistake *mistake) {
+  const int32_t head = mistake->line->head.kind;
+  const int32_t found = mistake->found.kind;
+  const Span span = mistake->found.span;
+  const bool follows_value = mistake->expected->count > COUNT_OF(mistake->expected->names) && head != 0;
+  if (head == TOKEN_MODIFY &&
+      (found == '=' || found == TOKEN_UPDATE || found == ':' || found == '/' || found == TOKEN_PREPOSITION)) {
+    return explain(mistake, span, "a modifier adds, subtracts or multiplies",
+                   "write it like `modify atk + 2` or `modify atk * 150%`");
+  }
+  if (found == '=' && follows_value) {
+    report_habit(mistake->reader, span, "one `=` assigns, but this is a place to compare", "==");
+    return true;
+  }
+  if (found == ':' && head == ':') {
+    return explain(mistake, span, "a second property starts on the line of the first",
+                   "separate properties with `;` or a new line");
+  }
+  if (found == ':' && mistake->line->inside == INSIDE_TEAM) {
+    return explain(mistake, span, "a placed unit is named with `=`", "write it like `boss = bandit { hp: 80 }`");
+  }
+  if (found == ',' && mistake->expected->has_line_end) {
+    report_habit(mistake->reader, span, "entries and steps are separated by a semicolon or a new line, not by a comma",
+                 ";");
+    return true;
+  }
+  if (found == TOKEN_COMPARISON && follows_value && !mistake->expected->has_value) {
+    return explain(mistake, span, "comparisons cannot be chained", "join two with `and`: `1 < x and x < 5`");
+  }
+  if (mistake->before.kind == '+' && found == '+') return explain(mistake, span, "there is no `++`", "write `+= 1`");
+  return false;
+}
+
+static bool misplaced_word(const Mistake *mistake) {
+  const Span span = mistake->found.span;
+  const int32_t before = mistake->before.kind;
+  if ((before == TOKEN_IS || before == TOKEN_NOT) && !mistake->expected->has_value &&
+      (mistake->found.kind == TOKEN_PRONOUN || mistake->found.kind == TOKEN_NUMBER ||
+       mistake->found.kind == TOKEN_BOOLEAN)) {
+    return explain(mistake, span, "`is` asks about a class, tag, role, status or team",
+                   arena_format(&mistake->session->arena, "to compare, write `%s %s`",
+                                before == TOKEN_IS ? "==" : "!=", mistake->text));
+  }
+  if (before == '%' && (mistake->found.kind == TOKEN_NUMBER || mistake->found.kind == TOKEN_OF)) {
+    return explain(mistake, mistake->before.span, "`%` means per cent",
+                   "for a share write `50% * x`; for a remainder, `mod(a, b)`");
+  }
+  if (mistake->found.kind == TOKEN_ELSE && mistake->line->head.kind != TOKEN_IF) {
+    return explain(mistake, span, "this `else` has no `if` or `chance` to belong to",
+                   "it goes right after the `}` of one");
+  }
+  const Keyword *keyword = intern_text(mistake->session, mistake->text)->keyword;
+  if (mistake->expected->has_name && mistake->expected->count <= 2 && keyword && keyword->word_class == WORD_RESERVED) {
+    return explain(
+        mistake, span,
+        arena_format(&mistake->session->arena, "`%s` is a reserved word, so it cannot be a name", mistake->text),
+        "choose another name");
+  }
+  return false;
+}
+
+static const char *wanted(const Mistake *mistake) {
+  const Expected *expected = mistake->expected;
+  if (expected->count <= COUNT_OF(expected->names) && expected->count > 0) {
+    const char *list = expected->names[0];
+    for (int32_t i = 1; i < expected->count; i++) {
+      list = arena_format(&mistake->session->arena, "%s%s%s", list, i + 1 < expected->count ? ", " : " or ",
+                          expected->names[i]);
+    }
+    return list;
+  }
+  if (mistake->line->first.kind == 0 && mistake->line->inside == INSIDE_BODY) return "a step or a property";
+  if (expected->has_line_end) return "the end of the line";
+  if (expected->has_value) return "a value";
+  if (expected->has_of) return "`of` and a unit, or `..`";
+  if (expected->has_then) return "`then`";
+  if (expected->has_else) return "`else` and the other value";
+  if (expected->has_brace) return "`{`";
+  if (expected->has_parenthesis) return "`,` or `)`";
+  return expected->has_colon ? "`:`" : "a verb or `=`";
+}
+
+static const char *example_of(const Level *line) {
+  if (line->inside == INSIDE_CHOOSE && !line->is_past_weight) return "3: damage 10";
+  if (line->inside == INSIDE_TEAM) return "boss = bandit at (4, 0)` or `3 goblin";
+  switch (line->head.kind) {
+  case TOKEN_VERB: return verb_shape((VerbKind)line->head.variant)->example;
+  case TOKEN_IF: return "if target.hp < 10 { damage 5 } else { damage 1 }";
+  case TOKEN_CHANCE: return "chance 30% { damage 5 }";
+  case TOKEN_REPEAT: return "repeat 3 { damage 5 }";
+  case TOKEN_FOR: return "for foe in enemies { damage 5 to foe }";
+  case TOKEN_LET: return "let swing = 1d8";
+  case TOKEN_SAY: return "say \"hp left:\", target.hp";
+  case TOKEN_MEASURE: return "measure harm = 50 - lyn.hp";
+  case TOKEN_MODIFY: return "modify atk + 2";
+  case TOKEN_ON: return "on turn_start { heal 2 }";
+  case TOKEN_TEAM: return "team red { lyn; grom }";
+  case TOKEN_CONST: return "const bonus = 5";
+  case TOKEN_FUNC: return "func twice(x) = x * 2";
+  case TOKEN_TEST: return "test \"what it shows\" { }";
+  case TOKEN_IMPORT: return "import \"items.skill\"";
+  case TOKEN_LABELS: return "stat might, armour";
+  case TOKEN_SORT: return line->head.variant == SORT_SKILL ? "skill fire_ball { }" : "unit dark_knight: hero { }";
+  default: return NULL;
+  }
+}
+
+void report_syntax_error(Reader *reader, const Expected *expected) {
+  Session *session = reader->session;
+  const Mistake mistake = {reader,
+                           session,
+                           expected,
+                           &reader->line_of_previous,
+                           reader->previous,
+                           reader->before_previous,
+                           span_text(session, reader->previous.span)};
+  if (mistake.found.kind == TOKEN_BROKEN || stray_character(&mistake) || decimal_comma(&mistake) ||
+      open_parenthesis(&mistake) || not_a_declaration(&mistake) || not_a_step(&mistake) || misplaced_sign(&mistake) ||
+      misplaced_word(&mistake)) {
+    return;
+  }
+  Diagnostic *error =
+      mistake.found.kind == TOKEN_END || mistake.found.kind == TOKEN_YYEOF
+          ? report_error(session, mistake.found.span, "the line ends too soon: it needs %s", wanted(&mistake))
+          : report_error(session, mistake.found.span, "found `%s` where there should be %s", mistake.text,
+                         wanted(&mistake));
+  Guess guess = {.wanted = mistake.text};
+  if (mistake.found.kind == TOKEN_NAME) guess_keyword(&guess, WORD_RESERVED);
+  if (advise_guess(session, error, &guess)) return;
+  if (mistake.found.kind == TOKEN_NAME && foreign_word(mistake.text)) {
+    add_help(session, error, "%s", foreign_word(mistake.text));
+  } else if (example_of(mistake.line)) {
+    add_help(session, error, "it is written like `%s`", example_of(mistake.line));
+  }
+}
