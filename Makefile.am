@@ -439,5 +439,5 @@ clean-local:
 
 # ---- Distribution ----
 
-EXTRA_DIST = $(assets) bootstrap docs src/embed.sh tests/run.py tests/bench tests/command tests/language
+EXTRA_DIST = $(assets) bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/language
 CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c
