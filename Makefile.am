@@ -298,6 +298,7 @@ unit_tests = \
   tests/unit/test_totals
 
 dist_man_MANS = \
+  man/skill.5 \
   man/skirmish.1 \
   man/skirmish.3
 
@@ -439,5 +440,5 @@ clean-local:
 
 # ---- Distribution ----
 
-EXTRA_DIST = $(assets) bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/language
+EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/language
 CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c
