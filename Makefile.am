@@ -435,6 +435,11 @@ coverage: distdir
 	NODE_PATH='$(abs_builddir)/node_modules' $(MAKE) $(AM_MAKEFLAGS) -C coverage check
 	cd coverage && mkdir report && gcovr --filter src/ --txt --html-details report/index.html --fail-under-line 90
 
+# `make bench ONLY='peers clone'` runs just those sections.
+.PHONY: bench
+bench: all
+	@CC='$(CC)' $(PYTHON) -B $(srcdir)/tests/bench/run.py . $(ONLY)
+
 clean-local:
 	rm -rf coverage
 
