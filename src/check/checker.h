@@ -6,17 +6,6 @@
 #include "check/check.h"
 #include "syntax/diagnostics.h"
 
-typedef uint32_t Sorts;
-#define ONLY(sort) ((Sorts)1 << SORT_##sort)
-#define UNIT_SORTS (ONLY(CLASS) | ONLY(UNIT))
-#define STAT_SORTS (ONLY(STAT) | ONLY(POOL))
-#define ENCOUNTER_SORTS (ONLY(ENCOUNTER) | ONLY(TEST))
-#define HOLDER_SORTS (UNIT_SORTS | ONLY(KIND) | ONLY(ITEM) | ONLY(STATUS) | ONLY(TERRAIN) | ONLY(SKILL))
-
-static inline bool is_of(const Declaration *declaration, Sorts sorts) {
-  return declaration && sorts >> declaration->sort & 1;
-}
-
 /* What the code being checked can see. */
 typedef struct {
   Declaration *routine; /* whose steps or expression it is */

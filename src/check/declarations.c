@@ -130,6 +130,16 @@ static void declare_teams(Checker *checker, const Node *encounter) {
   }
 }
 
+/* Handlers run in the order written, which is not the order in which they are checked. */
+static void number_handlers(Node *lines, int32_t *count) {
+  EACH_NODE (line, lines) {
+    if (line->kind == NODE_HANDLER) line->variant = ++*count;
+    if (line->kind == NODE_TEAM) number_handlers(line->right, count);
+    const Node *body = line->kind == NODE_PLACEMENT ? line->extra : line->last;
+    if (line->kind >= NODE_PLACEMENT && body && body->kind == NODE_BLOCK) number_handlers(body->body, count);
+  }
+}
+
 static Declaration *standard_named(const Checker *checker, const char *name, Sort sort) {
   Declaration *found = intern_text(checker->session, name)->standard[namespace_of(sort)];
   if (!found || found->sort != sort)
@@ -149,8 +159,11 @@ void declare_all(Checker *checker) {
   EACH_NODE (node, checker->request->declarations) {
     if (node->kind == NODE_DECLARATION && ENCOUNTER_SORTS >> node->variant & 1) declare_teams(checker, node);
   }
+  int32_t handlers = 0;
+  number_handlers(checker->request->declarations, &handlers);
   model->no_role = standard_named(checker, "no_role", SORT_ROLE);
   model->standard_tactic = standard_named(checker, "standard", SORT_TACTIC);
+  model->standard_tactic->is_default = true;
   model->floor = standard_named(checker, "floor", SORT_TERRAIN);
 }
 

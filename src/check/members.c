@@ -26,7 +26,8 @@ Declaration *check_formula(Checker *checker, Declaration *owner, Node *line, Nod
   }
   if (is_property && line->variant == PROPERTY_POWER)
     note_dependency(checker, checker->model->stats[STAT_POWER], formula, line->span);
-  check_typed(checker, expression, type);
+  if (!check_typed(checker, expression, type) || !peek_constant(checker, expression, &formula->value))
+    formula->value = (Fraction){0};
   variables_close(checker, variables);
   checker->scope = outer;
   /* An encounter's `initiative` is looked for through its parents, not among what its steps use. */

@@ -196,6 +196,7 @@ struct Declaration {
   Node *node;
   int32_t order; /* of declaration; unique */
   bool is_standard, is_replaced, is_broken, is_checked;
+  bool is_default; /* the tactic of units that name none */
   Declaration *parent, *replaces;
   Declaration *owner; /* of a handler or a formula; NULL at the top level */
 
@@ -211,7 +212,7 @@ struct Declaration {
   bool needs_self, needs_target, uses_dealt, uses_amount, uses_source, rolls;
 
   Type type;
-  Fraction value;       /* of a const */
+  Fraction value;       /* of a const, or of a formula that is constant; otherwise its denominator is 0 */
   BuiltinStat builtin;  /* of a stat */
   Declaration *partner; /* a pool's maximum, and that stat's pool; or what stands for a skill's checks */
   Declaration *stat;    /* what a modifier changes, or the pool that a cost is paid from */
@@ -241,6 +242,17 @@ typedef struct Model {
   Fraction seconds_in_a_turn;
   int64_t max_steps;
 } Model;
+
+typedef uint32_t Sorts;
+#define ONLY(sort) ((Sorts)1 << SORT_##sort)
+#define UNIT_SORTS (ONLY(CLASS) | ONLY(UNIT))
+#define STAT_SORTS (ONLY(STAT) | ONLY(POOL))
+#define ENCOUNTER_SORTS (ONLY(ENCOUNTER) | ONLY(TEST))
+#define HOLDER_SORTS (UNIT_SORTS | ONLY(KIND) | ONLY(ITEM) | ONLY(STATUS) | ONLY(TERRAIN) | ONLY(SKILL))
+
+static inline bool is_of(const Declaration *declaration, Sorts sorts) {
+  return declaration && sorts >> declaration->sort & 1;
+}
 
 /* The declaration's own, or else its nearest ancestor's; NULL if none sets it. */
 const Node *find_property(const Declaration *declaration, Property property);

@@ -85,7 +85,7 @@ typedef enum {
   /* The rest of a body */
   NODE_PROPERTY,    /* left (a name), right (a list); variant is a Property */
   NODE_MODIFIER,    /* left (a name), right; variant is an Operation */
-  NODE_HANDLER,     /* left (the event), right (the body), extra (`early` or `late`) */
+  NODE_HANDLER,     /* left (the event), right (the body), extra (`early` or `late`); variant numbers it */
   NODE_TEAM,        /* left (a name), right (placements) */
   NODE_PLACEMENT,   /* left (what), right (where), extra (a body), last (its own name if variant is 1, or a count) */
   NODE_PARAMETER,   /* left (a name), right (its type) */

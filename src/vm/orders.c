@@ -98,7 +98,7 @@ static sk_status aim(sk_battle *battle, sk_order *order) {
   int64_t best = INT64_MAX;
   refuse(battle, SK_REASON_NO_TARGET);
   for (trial.target = 0; trial.target < world->state->unit_count; trial.target++) {
-    const Aim skill_aim = world->encounter->skills.rows[order->subject].aim;
+    const Aim skill_aim = (Aim)world->encounter->skills.rows[order->subject].aim;
     const int64_t score = aim_score(skill_aim, actor(battle), unit_in_slot(world, trial.target + 1));
     const sk_status status = score < best ? check_as(battle, &trial, QUERY_FUNCTION) : SK_REFUSED;
     if (status == SK_REFUSED) continue;

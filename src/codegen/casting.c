@@ -1,0 +1,297 @@
+/* Casting: the checks, aiming, paying, and running a skill's steps. */
+#include "base/limits.h"
+#include "codegen/coder.h"
+
+typedef struct {
+  const Attempt *attempt;
+  const Declaration *skill;
+  Value target, level;
+  const Value *arguments;
+} Cast;
+
+static Aim aim_of(const Declaration *skill) { return (Aim)property_number(skill, PROPERTY_AIM, AIM_ENEMY); }
+
+static Value level_for(Coder *coder, const Declaration *skill, Value actor, Value enclosing) {
+  const int32_t most = property_number(skill, PROPERTY_MAX_LEVEL, 1);
+  if (most == 1) return whole_value(1);
+  return pin(coder,
+             extreme(coder, false, at_least(coder, extreme(coder, true, level_of(coder, actor, skill), enclosing), 1),
+                     whole_value(most)));
+}
+
+static const Visit *enter_check(Coder *coder, const Cast *cast, const Declaration *formula) {
+  const Visit *visit = enter(coder, formula, cast->attempt->actor,
+                             is_constant(cast->target) ? cast->target : unit_value(cast->target.base, false));
+  coder->frame->level = cast->level;
+  bind_parameters(coder, cast->skill, cast->arguments);
+  return visit;
+}
+
+static void check_range(Coder *coder, const Cast *cast) {
+  const Node *range = own_property(cast->skill, PROPERTY_RANGE);
+  const Label is_near = LABEL();
+  if (!range) return;
+  branch_in_range(coder, cast->attempt->actor, cast->target, whole_value(range->low), whole_value(range->high), true,
+                  is_near);
+  refuse_range(coder, cast->attempt, is_near, cast->target);
+}
+
+static void check_condition(Coder *coder, const Cast *cast) {
+  const Declaration *when = property_declaration(cast->skill, PROPERTY_WHEN);
+  const Label holds = LABEL();
+  if (!when) return;
+  const Visit *visit = enter_check(coder, cast, when);
+  branch(coder, when->body, true, holds);
+  leave(coder, visit);
+  const bool quotes = cast->attempt->is_loud && !cast->attempt->is_for_host;
+  refuse_plainly(coder, cast->attempt, holds, SK_REASON_CONDITION,
+                 quotes ? arena_format(coder->function->arena, "`%s` does not hold",
+                                       span_text(coder->stage->session, when->body->span))
+                        : "");
+}
+
+static void check_cooldown(Coder *coder, const Cast *cast) {
+  const Value timer = count_in(coder, cast->attempt->actor, cast->skill->reached->timer);
+  const Label is_ready = LABEL();
+  jump_if(coder, timer, COMPARE_LESS, whole_value(1), is_ready);
+  refuse(coder, cast->attempt, is_ready, SK_REASON_COOLDOWN, "", (Value){0}, timer);
+}
+
+static Node *costs_of(const Declaration *skill) {
+  return own_property(skill, PROPERTY_COST) ? own_property(skill, PROPERTY_COST)->right : NULL;
+}
+
+typedef struct {
+  const Declaration *pool;
+  Value amount;
+} Payment;
+
+/* Gives one payment for each pool, ending with one that has none. */
+static const Payment *check_costs(Coder *coder, const Cast *cast) {
+  Payment *payments = NEW_ARRAY(coder->function->arena, Payment, node_count(costs_of(cast->skill)) + 1);
+  EACH_NODE (entry, costs_of(cast->skill)) {
+    Payment *payment = payments;
+    while (payment->pool && payment->pool != entry->declaration->stat) payment++;
+    const Visit *visit = enter_check(coder, cast, entry->declaration);
+    const Value cost = at_least(coder, rounded(coder, lower_value(coder, entry->declaration->body)), 0);
+    *payment = (Payment){entry->declaration->stat,
+                         pin(coder, payment->pool ? calculate(coder, OPERATION_ADD, payment->amount, cost) : cost)};
+    leave(coder, visit);
+  }
+  for (const Payment *payment = payments; payment->pool; payment++) {
+    const bool is_life = payment->pool->builtin == STAT_HP;
+    const Value had = read_base(coder, cast->attempt->actor, payment->pool);
+    const Label can_pay = LABEL();
+    jump_if(coder, had, is_life ? COMPARE_GREATER : COMPARE_AT_LEAST, payment->amount, can_pay);
+    refuse(coder, cast->attempt, can_pay, SK_REASON_COST, is_life ? "hp to spare" : name_of(payment->pool),
+           payment->amount, is_life ? calculate(coder, OPERATION_SUBTRACT, had, whole_value(1)) : had);
+  }
+  return payments;
+}
+
+static void check_affordable(Coder *coder, const Cast *cast) { check_costs(coder, cast); }
+
+typedef struct {
+  const Cast *cast;
+  void (*check)(Coder *, const Cast *);
+} Screening;
+
+static void screen(Coder *coder, Value unit, const void *detail, Label reject) {
+  const Screening *screening = detail;
+  const Attempt quiet = {.actor = screening->cast->attempt->actor, .fail = reject};
+  Cast cast = *screening->cast;
+  cast.attempt = &quiet;
+  cast.target = unit;
+  screening->check(coder, &cast);
+}
+
+static void check_any(Coder *coder, const Cast *cast, Value set, sk_reason reason) {
+  const Value count = register_value(REGISTER(), 0, MAX_UNITS);
+  EMIT(COUNT, .a = count.base, .b = in_register(coder, set));
+  check_that(coder, cast->attempt, count, COMPARE_AT_LEAST, whole_value(1), reason, "");
+}
+
+static void reject_strangers(Coder *coder, Value unit, const void *actor, Label reject) {
+  const Value team = count_in(coder, unit, FIELD_TEAM);
+  jump_if(coder, team, COMPARE_NOT_EQUAL, count_in(coder, *(const Value *)actor, FIELD_TEAM), reject);
+}
+
+/* The candidates go through one check at a time, so that a refusal names the check that left none. */
+static Value take_aim(Coder *coder, const Cast *cast) {
+  const Aim aim = aim_of(cast->skill);
+  const Value actor = cast->attempt->actor;
+  if (aim == AIM_SELF) return actor;
+  Value set = aim == AIM_FALLEN
+                  ? filter_set(coder, make_set(coder, (Op){.opcode = OP_FALLEN}), reject_strangers, &actor)
+                  : make_set(coder, (Op){.opcode = aim == AIM_ALLY ? OP_ALLIES : OP_ENEMIES, .b = actor.base});
+  const Declaration *when = property_declaration(cast->skill, PROPERTY_WHEN);
+  bool cost_varies = false;
+  EACH_NODE (entry, costs_of(cast->skill)) cost_varies |= entry->declaration->needs_target;
+  const Screening screenings[] = {{cast, check_range}, {cast, check_condition}, {cast, check_affordable}};
+  const bool applies[] = {own_property(cast->skill, PROPERTY_RANGE), when && when->needs_target, cost_varies};
+  const sk_reason reasons[] = {SK_REASON_OUT_OF_RANGE, SK_REASON_CONDITION, SK_REASON_NO_TARGET};
+  if (applies[0] || applies[1]) check_any(coder, cast, set, SK_REASON_NO_TARGET);
+  for (int32_t i = 0; i < COUNT_OF(screenings); i++) {
+    if (!applies[i]) continue;
+    set = filter_set(coder, set, screen, &screenings[i]);
+    check_any(coder, cast, set, reasons[i]);
+  }
+  return lowest_by_fields(coder, set, aim == AIM_FALLEN ? FIELD_ZERO : FIELD_HP,
+                          aim == AIM_ALLY ? FIELD_MAX_HP : FIELD_ZERO);
+}
+
+static const Payment *check_cast(Coder *coder, Cast *cast) {
+  const Attempt *attempt = cast->attempt;
+  const bool is_in_handler = coder->frame && coder->frame->routine->sort == SORT_HANDLER;
+  if (attempt->is_order) {
+    check_that(coder, attempt, level_of(coder, attempt->actor, cast->skill), COMPARE_AT_LEAST, whole_value(1),
+               SK_REASON_NOT_KNOWN, "");
+    check_order(coder, attempt, FIELD_ACTED, PREVENT_CAST);
+  } else {
+    check_able(coder, attempt);
+    if (is_in_handler) check_not_prevented(coder, attempt, PREVENT_CAST);
+  }
+  cast->level =
+      level_for(coder, cast->skill, attempt->actor, attempt->is_order ? whole_value(1) : current_level(coder));
+  cast->target = hold(coder, cast->target.type == TYPE_UNKNOWN ? take_aim(coder, cast) : cast->target);
+  if (aim_of(cast->skill) == AIM_FALLEN) {
+    check_that(coder, attempt, cast->target, COMPARE_NOT_EQUAL, slot_value(0), SK_REASON_NO_TARGET, "");
+    check_that(coder, attempt, count_in(coder, cast->target, FIELD_HP), COMPARE_LESS, whole_value(1),
+               SK_REASON_NO_TARGET, "");
+  } else {
+    check_alive(coder, attempt, cast->target);
+  }
+  check_range(coder, cast);
+  check_condition(coder, cast);
+  check_cooldown(coder, cast);
+  return check_costs(coder, cast);
+}
+
+void branch_can_cast(Coder *coder, Value unit, const Declaration *skill, Value target, Label if_not) {
+  const Attempt attempt = {.actor = hold(coder, unit), .has_actor = true, .is_order = true, .fail = if_not};
+  Cast cast = {&attempt, skill, target, {0}, NULL};
+  if (!skill->body) JUMP(if_not);
+  check_cast(coder, &cast);
+}
+
+static Value skill_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  const Visit *visit =
+      enter(coder, routine->subject, inputs->self, unit_value(in_register(coder, inputs->target), false));
+  coder->frame->level = inputs->extra.type == TYPE_UNKNOWN ? whole_value(1) : inputs->extra;
+  bind_parameters(coder, routine->subject, inputs->arguments);
+  lower_body(coder, fail);
+  leave(coder, visit);
+  return whole_value(0);
+}
+
+static bool is_bare(const Declaration *skill) {
+  for (int32_t i = 0; i < skill->properties.count; i++) {
+    const Property property = (Property)skill->properties.items[i]->variant;
+    if (property == PROPERTY_RANGE || property == PROPERTY_COST || property == PROPERTY_COOLDOWN ||
+        property == PROPERTY_WHEN || property == PROPERTY_XP_PER_CAST)
+      return false;
+  }
+  return skill->parameters.count == 0 && aim_of(skill) != AIM_FALLEN;
+}
+
+/* The cast that is all a skill does, if that cast cannot be refused. */
+static const Node *sole_cast(const Declaration *skill) {
+  const Node *step = skill->body;
+  while (step && step->kind == NODE_BLOCK && step->variant != BLOCK_TRY && !step->next) step = step->body;
+  if (!step || step->next || step->kind != NODE_VERB || step->variant != VERB_CAST || !is_bare(skill)) return NULL;
+  const Verb *verb = step->verb;
+  return !verb->actor && verb->object && verb->object->kind == NODE_TARGET && is_bare(verb->subject) ? step : NULL;
+}
+
+static void end_cast(Coder *coder, const Cast *cast, int32_t chain, bool succeeded, Label next) {
+  const int32_t xp = property_number(cast->skill, PROPERTY_XP_PER_CAST, 0);
+  if (xp > 0) add_xp(coder, cast->attempt->actor, cast->skill, whole_value(xp));
+  EMIT(CAST_END, .a = cast->attempt->actor.base, .b = succeeded, .k = chain, .j = next);
+}
+
+static void perform(Coder *coder, const Cast *cast, const Payment *payments, Label fail) {
+  const Value actor = cast->attempt->actor;
+  const Span span = coder->function->span;
+  VECTOR(int32_t) skills = {0};
+  VECTOR(const Visit *) visits = {0};
+  const Declaration *skill = cast->skill;
+  for (const Declaration *link = skill; link;
+       link = coder->stage->options.optimises && sole_cast(link) ? sole_cast(link)->verb->subject : NULL) {
+    PUSH(coder->function->arena, skills, link->reached->index);
+  }
+  const int32_t chain = stage_chain(coder->stage, skills.items, skills.count);
+  EMIT(CAST, .a = actor.base, .b = cast->target.base, .k = chain,
+       .is_vouched_for = aim_of(skill) != AIM_FALLEN && coder->stage->handlers[EVENT_DEFEAT].count == 0);
+  for (; payments->pool; payments++) {
+    EMIT(PAY, .a = actor.base, .b = payments->pool->reached->field, .c = in_register(coder, payments->amount),
+         .k = stage_string(coder->stage, name_of(payments->pool)));
+  }
+  if (skill->reached->timer)
+    store_field(coder, actor, skill->reached->timer, whole_value(property_number(skill, PROPERTY_COOLDOWN, 0) + 1));
+
+  /* The skills that only pass on are entered just so that an error can name them. */
+  Value level = cast->level;
+  for (int32_t i = 1; i < skills.count; i++) {
+    const Visit *visit = enter(coder, skill, actor, cast->target);
+    PUSH(coder->function->arena, visits, visit);
+    coder->function->span = sole_cast(skill)->span;
+    skill = sole_cast(skill)->verb->subject;
+    level = level_for(coder, skill, actor, level);
+  }
+  const Label failed = LABEL();
+  const Label end = LABEL();
+  const Inputs inputs = {actor, cast->target, property_number(skill, PROPERTY_MAX_LEVEL, 1) > 1 ? level : (Value){0},
+                         cast->arguments, skill->parameters.count};
+  invoke(coder, (Routine){.body = skill_body, .subject = skill, .is_nested = true}, inputs, failed);
+  while (visits.count > 0) leave(coder, visits.items[--visits.count]);
+  coder->function->span = span;
+  end_cast(coder, cast, chain, true, end);
+  PLACE(failed);
+  end_cast(coder, cast, chain, false, fail ? fail : end);
+  PLACE(end);
+}
+
+void order_cast(Coder *coder, const Attempt *attempt, const Declaration *skill, Value target, const Value *arguments) {
+  Attempt counted = *attempt;
+  Cast cast = {&counted, skill, target, {0}, arguments};
+  if (attempt->is_order && !attempt->is_for_host) counted.counted_skill = skill;
+  const Payment *payments = check_cast(coder, &cast);
+  if (!coder->function->is_dead) perform(coder, &cast, payments, commit(coder, attempt, FIELD_ACTED));
+}
+
+static Value cast_any_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  const Declarations *skills = &coder->stage->present[SORT_SKILL];
+  const Label end = LABEL();
+  for (int32_t i = 0; i < skills->count; i++) {
+    const Declaration *skill = skills->items[i];
+    if (!is_known(skill) || !skill->body || skill->parameters.count > 0) continue;
+    const Attempt attempt = {.actor = hold(coder, inputs->self),
+                             .has_actor = true,
+                             .is_order = true,
+                             .spends = routine->variant,
+                             .is_loud = coder->stage->options.explains,
+                             .what = arena_format(coder->function->arena, "cast %s", name_of(skill)),
+                             .counted_skill = skill,
+                             .fail = LABEL()};
+    Cast cast = {&attempt, skill, {0}, {0}, NULL};
+    jump_if(coder, level_of(coder, attempt.actor, skill), COMPARE_LESS, whole_value(1), attempt.fail);
+    const Payment *payments = check_cast(coder, &cast);
+    if (!coder->function->is_dead)
+      perform(coder, &cast, payments, commit(coder, &attempt, FIELD_ACTED) ? fail : NO_LABEL);
+    JUMP(end);
+    PLACE(attempt.fail);
+  }
+  JUMP(fail);
+  PLACE(end);
+  return whole_value(0);
+}
+
+void lower_cast(Coder *coder, const Verb *verb, Attempt *attempt) {
+  if (!verb->subject) {
+    invoke(coder, (Routine){.body = cast_any_body, .variant = attempt->spends}, (Inputs){.self = attempt->actor},
+           attempt->fail);
+    return;
+  }
+  const Value *arguments = lower_arguments(coder, verb->subject, verb->list);
+  order_cast(coder, attempt, verb->subject, verb->object ? lower_object(coder, verb) : (Value){0}, arguments);
+}

@@ -1,0 +1,81 @@
+/* Combat and counter-attack: running the handler of the role that the actor has now. */
+#include "codegen/coder.h"
+
+enum { VARIANT_COUNTERS = 1, VARIANT_SPENDS = 2, VARIANT_IS_LOUD = 4, VARIANT_IS_FOR_HOST = 8 };
+
+static bool has_handler_for(const Declaration *role, const void *event) {
+  return own_handler(role, *(const Event *)event) != NULL;
+}
+
+static void check_role(Coder *coder, const Attempt *attempt, Event event) {
+  const Declarations *roles = &coder->stage->present[SORT_ROLE];
+  const Label has_one = LABEL();
+  branch_among(coder, attempt->actor, SORT_ROLE, has_handler_for, &event, true, has_one);
+  refuse_plainly(coder, attempt, has_one, SK_REASON_ROLE, "");
+  for (int32_t i = 0; i < roles->count; i++) {
+    const Declaration *handler = own_handler(roles->items[i], event);
+    if (!handler || !handler->reached->field) continue;
+    const Label is_free = LABEL();
+    jump_if(coder, count_in(coder, attempt->actor, FIELD_ROLE), COMPARE_NOT_EQUAL, whole_value(i + 1), is_free);
+    jump_if_field(coder, attempt->actor, handler->reached->field, false, is_free);
+    refuse_plainly(coder, attempt, is_free, SK_REASON_ROLE, "it is in the middle of that already");
+  }
+}
+
+static void run_role(Coder *coder, Value actor, Value target, Event event, Label fail) {
+  const Declarations *roles = &coder->stage->present[SORT_ROLE];
+  const Label end = LABEL();
+  int32_t last = roles->count - 1;
+  while (last >= 0 && !own_handler(roles->items[last], event)) last--;
+  for (int32_t i = 0; i <= last; i++) {
+    const Declaration *handler = own_handler(roles->items[i], event);
+    if (!handler) continue;
+    const Label other = LABEL();
+    if (i < last) jump_if(coder, count_in(coder, actor, FIELD_ROLE), COMPARE_NOT_EQUAL, whole_value(i + 1), other);
+    run_handler(coder, handler, actor, target, fail);
+    JUMP(end);
+    PLACE(other);
+  }
+  PLACE(end);
+}
+
+static Value combat_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  const Event event = routine->variant & VARIANT_COUNTERS ? EVENT_COUNTER : EVENT_COMBAT;
+  const Attempt attempt = {.actor = unit_value(in_register(coder, inputs->self), false),
+                           .spends = routine->variant & VARIANT_SPENDS,
+                           .is_loud = routine->variant & VARIANT_IS_LOUD,
+                           .is_for_host = routine->variant & VARIANT_IS_FOR_HOST,
+                           .what = event_word(event),
+                           .fail = fail};
+  const Value target = unit_value(in_register(coder, inputs->target), false);
+  const Label reaches = LABEL();
+  check_role(coder, &attempt, event);
+  branch_reaches(coder, attempt.actor, target, true, reaches);
+  refuse_range(coder, &attempt, reaches, target);
+  const Label failed = commit(coder, &attempt, FIELD_ACTED);
+  report(coder, event == EVENT_COMBAT ? SK_EVENT_COMBAT : SK_EVENT_COUNTER, attempt.actor, target, "", whole_value(0));
+  run_role(coder, attempt.actor, target, event, failed);
+  return whole_value(0);
+}
+
+void order_combat(Coder *coder, const Attempt *attempt, Event event, Value target) {
+  check_alive(coder, attempt, target);
+  check_order(coder, attempt, FIELD_ACTED, event == EVENT_COMBAT ? PREVENT_COMBAT : PREVENT_COUNTER);
+  const Routine routine = {.body = combat_body,
+                           .variant = (event == EVENT_COUNTER) * VARIANT_COUNTERS + attempt->spends * VARIANT_SPENDS +
+                                      attempt->is_loud * VARIANT_IS_LOUD + attempt->is_for_host * VARIANT_IS_FOR_HOST};
+  const Inputs inputs = {.self = attempt->actor, .target = target};
+  if (attempt->is_for_host) {
+    combat_body(coder, &routine, &inputs, attempt->fail);
+  } else {
+    invoke(coder, routine, inputs, attempt->fail);
+  }
+}
+
+void lower_combat(Coder *coder, const Verb *verb, Attempt *attempt) {
+  order_combat(coder, attempt, EVENT_COMBAT, lower_object(coder, verb));
+}
+
+void lower_counter(Coder *coder, const Verb *verb, Attempt *attempt) {
+  order_combat(coder, attempt, EVENT_COUNTER, lower_object(coder, verb));
+}

@@ -1,0 +1,290 @@
+/* Conditions, as jumps. Nobody's fields are all 0, so most questions about nobody come out false by themselves. */
+#include "codegen/coder.h"
+#include "syntax/diagnostics.h"
+
+enum { MOST_KINDS = 2000 };
+
+static void jump_on(Coder *coder, bool truth, bool sense, Label label) {
+  if (truth == sense) JUMP(label);
+}
+
+static void jump_if_equal(Coder *coder, Value value, int64_t number, bool sense, Label label) {
+  jump_if(coder, value, sense ? COMPARE_EQUAL : COMPARE_NOT_EQUAL, whole_value(number), label);
+}
+
+/* For a field that numbers declarations from 1. */
+static void branch_is_number(Coder *coder, Value unit, int32_t field, const Declaration *declaration, bool sense,
+                             Label label) {
+  if (is_present(declaration)) {
+    jump_if_equal(coder, count_in(coder, unit, field), number_of(declaration), sense, label);
+  } else {
+    jump_on(coder, false, sense, label);
+  }
+}
+
+void branch_among(Coder *coder, Value unit, Sort sort, Match matches, const void *wanted, bool sense, Label label) {
+  const Declarations *candidates = &coder->stage->present[sort];
+  const int32_t field = sort == SORT_UNIT ? FIELD_TEMPLATE : (sort == SORT_ITEM ? FIELD_EQUIPPED : FIELD_ROLE);
+  int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, candidates->count + 1);
+  int32_t count = 0;
+  int32_t first = 0;
+  for (int32_t i = candidates->count; i > 0; i--) {
+    table[i] = matches(candidates->items[i - 1], wanted);
+    count += table[i];
+    if (table[i]) first = i;
+  }
+  const Value number = field_value(coder, unit, field, sort != SORT_ITEM && !unit.may_be_nobody, candidates->count);
+  if (count == 0 || is_constant(number)) {
+    jump_on(coder, count > 0 && table[number.constant.numerator], sense, label);
+  } else if (first + count > candidates->count) {
+    jump_if(coder, number, sense ? COMPARE_AT_LEAST : COMPARE_LESS, whole_value(first), label);
+  } else if (count == 1) {
+    jump_if_equal(coder, number, first, sense, label);
+  } else {
+    emit(coder->function, (Op){.opcode = sense ? OP_IF_LISTED : OP_IF_NOT_LISTED,
+                               .a = number.base,
+                               .b = field,
+                               .c = number.base,
+                               .d = FIELD_ZERO,
+                               .k = stage_table(coder->stage, table, candidates->count + 1),
+                               .j = label});
+  }
+}
+
+bool answers_to(const Declaration *candidate, const void *wanted) {
+  const Declaration *what = wanted;
+  if (what->sort == SORT_TAG) return lists(candidate, PROPERTY_TAGS, what);
+  return what->sort == SORT_ITEM ? candidate == what : descends_from(candidate, what);
+}
+
+static bool inherits_from(const Declaration *candidate, const void *ancestor) {
+  return descends_from(candidate, ancestor);
+}
+
+void branch_holds(Coder *coder, Value unit, const Declaration *holder, bool sense, Label label) {
+  const Comparison comparison = sense ? COMPARE_AT_LEAST : COMPARE_LESS;
+  if (!holder) {
+    jump_on(coder, true, sense, label);
+  } else if (is_of(holder, UNIT_SORTS)) {
+    branch_among(coder, unit, SORT_UNIT, inherits_from, holder, sense, label);
+  } else if (holder->sort == SORT_ITEM && !kind_of(holder)) {
+    jump_if_field(coder, unit, item_field(coder->stage, holder), sense, label);
+  } else if (is_of(holder, ONLY(ITEM) | ONLY(KIND))) {
+    branch_among(coder, unit, SORT_ITEM, inherits_from, holder, sense, label);
+  } else if (holder->sort == SORT_TERRAIN) {
+    branch_is_number(coder, unit, FIELD_TERRAIN, holder, sense, label);
+  } else {
+    jump_if(coder, (holder->sort == SORT_STATUS ? stacks_of : level_of)(coder, unit, holder), comparison,
+            whole_value(1), label);
+  }
+}
+
+void branch_has_status(Coder *coder, Value unit, const Declaration *what, Label found) {
+  const Stage *stage = coder->stage;
+  for (int32_t i = 0; i < stage->present[SORT_STATUS].count; i++) {
+    const Declaration *status = stage->present[SORT_STATUS].items[i];
+    if (answers_to(status, what)) jump_if_field(coder, unit, stacks_field(stage, status), true, found);
+  }
+}
+
+void branch_has(Coder *coder, Value unit, const Declaration *what, bool sense, Label label) {
+  const Stage *stage = coder->stage;
+  const Label found = sense ? label : LABEL();
+  unit = hold(coder, unit);
+  for (int32_t i = 0; i < stage->present[SORT_ITEM].count; i++) {
+    const Declaration *item = stage->present[SORT_ITEM].items[i];
+    if (answers_to(item, what)) jump_if_field(coder, unit, item_field(stage, item), true, found);
+  }
+  branch_has_status(coder, unit, what, found);
+  if (sense) return;
+  JUMP(label);
+  PLACE(found);
+}
+
+static void branch_on_standing(Coder *coder, Value unit, Builtin standing, bool sense, Label label) {
+  if (standing == BUILTIN_ALIVE) {
+    jump_if_field(coder, unit, FIELD_HP, sense, label);
+    return;
+  }
+  const Label no = sense ? LABEL() : label;
+  if (standing != BUILTIN_ALLY) jump_if(coder, unit, COMPARE_EQUAL, slot_value(0), no);
+  if (standing == BUILTIN_DEFEATED) {
+    jump_if_field(coder, unit, FIELD_HP, !sense, label);
+  } else {
+    const Value team = count_in(coder, unit, FIELD_TEAM);
+    jump_if(coder, team, (standing == BUILTIN_ALLY) == sense ? COMPARE_EQUAL : COMPARE_NOT_EQUAL,
+            count_in(coder, coder->frame->self, FIELD_TEAM), label);
+  }
+  if (sense) PLACE(no);
+}
+
+static bool cause_is(const Cause *cause, const Declaration *what) {
+  for (int32_t i = 0; cause && i < cause->tags.count; i++) {
+    if (answers_to(cause->tags.items[i], what) || cause->tags.items[i] == what) return true;
+  }
+  return false;
+}
+
+static void branch_on_relation(Coder *coder, const Node *node, bool sense, Label label) {
+  const Declaration *what = node->right->declaration;
+  const bool asks_is = node->variant <= RELATION_IS_NOT;
+  if (node->variant == RELATION_IS_NOT) sense = !sense;
+  if (node->left->kind == NODE_NAME && node->left->variant == BUILTIN_CAUSE) {
+    jump_on(coder, cause_is(coder->frame->cause, what), sense, label);
+    return;
+  }
+  const Value unit = lower_value(coder, node->left);
+  if (!what) {
+    branch_on_standing(coder, unit, (Builtin)node->right->variant, sense, label);
+  } else if (node->variant == RELATION_HAS) {
+    branch_has(coder, unit, what, sense, label);
+  } else if (node->variant == RELATION_WIELDS || what->sort == SORT_TAG) {
+    branch_among(coder, unit, asks_is ? SORT_UNIT : SORT_ITEM, answers_to, what, sense, label);
+  } else if (is_of(what, ONLY(ROLE) | ONLY(TEAM))) {
+    branch_is_number(coder, unit, what->sort == SORT_ROLE ? FIELD_ROLE : FIELD_TEAM, what, sense, label);
+  } else {
+    branch_holds(coder, unit, what, sense, label);
+  }
+}
+
+void branch_in_range(Coder *coder, Value from, Value to, Value low, Value high, bool sense, Label label) {
+  const bool is_fixed = is_constant(low) && is_constant(high);
+  const bool takes_self = lowest_numerator(low) <= 0 && highest_numerator(high) >= 0;
+  if (is_fixed && (!coder->stage->declaration->board || (takes_self && high.constant.numerator == UNLIMITED))) {
+    if (takes_self) jump_on(coder, true, sense, label);
+    if (!takes_self) jump_if(coder, from, sense ? COMPARE_NOT_EQUAL : COMPARE_EQUAL, to, label);
+    return;
+  }
+  Op test = {.opcode = sense ? OP_IF_IN_RANGE : OP_IF_NOT_IN_RANGE, .j = label};
+  const Value operands[] = {from, to, low, high};
+  for (int32_t i = 0; i < COUNT_OF(operands); i++) test.operands[i] = in_register(coder, operands[i]);
+  emit(coder->function, test);
+}
+
+void branch_reaches(Coder *coder, Value from, Value to, bool sense, Label label) {
+  Declaration *const *stats = coder->stage->model->stats;
+  if (is_computed(coder->stage, stats[STAT_MIN_RANGE]) || is_computed(coder->stage, stats[STAT_MAX_RANGE])) {
+    const Value low = read_builtin(coder, from, STAT_MIN_RANGE);
+    branch_in_range(coder, from, to, low, read_builtin(coder, from, STAT_MAX_RANGE), sense, label);
+    return;
+  }
+  const Register first = in_register(coder, from);
+  emit(coder->function,
+       (Op){.opcode = sense ? OP_IF_REACHES : OP_IF_NOT_REACHES, .a = first, .b = in_register(coder, to), .j = label});
+}
+
+/* A square table: the attacker's kind picks the row. */
+static int32_t matchup_table(Coder *coder, bool is_weak) {
+  const Declarations *kinds = &coder->stage->present[SORT_KIND];
+  const int32_t side = kinds->count + 1;
+  if (coder->matchups[is_weak]) return coder->matchups[is_weak] - 1;
+  if (side > MOST_KINDS)
+    report_fatal(coder->stage->session, coder->stage->declaration->span,
+                 "this is past the limit of 2,000 kinds of item in one encounter");
+  int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, side * side);
+  for (int32_t row = 1; row < side; row++) {
+    for (int32_t column = 1; column < side; column++)
+      table[row * side + column] =
+          lists(kinds->items[row - 1], is_weak ? PROPERTY_WEAK : PROPERTY_STRONG, kinds->items[column - 1]);
+  }
+  coder->matchups[is_weak] = stage_table(coder->stage, table, side * side) + 1;
+  return coder->matchups[is_weak] - 1;
+}
+
+static void branch_on_pair(Coder *coder, const Node *node, bool sense, Label label) {
+  const Value first = hold(coder, lower_somebody(coder, node->right));
+  const Value second = hold(coder, lower_somebody(coder, node->right->next));
+  const int32_t kinds = coder->stage->present[SORT_KIND].count;
+  if (node->variant == BUILTIN_REACHES) {
+    branch_reaches(coder, first, second, sense, label);
+  } else if (kinds == 0) {
+    jump_on(coder, false, sense, label);
+  } else {
+    emit(coder->function, (Op){.opcode = sense ? OP_IF_LISTED : OP_IF_NOT_LISTED,
+                               .a = second.base,
+                               .b = FIELD_KIND,
+                               .c = first.base,
+                               .d = FIELD_KIND,
+                               .e = kinds + 1,
+                               .k = matchup_table(coder, node->variant == BUILTIN_WEAK),
+                               .j = label});
+  }
+}
+
+static void branch_on_call(Coder *coder, const Node *node, bool sense, Label label) {
+  if (node->variant == BUILTIN_WON) {
+    const Value winner = register_value(REGISTER(), 0, INT32_MAX);
+    EMIT(WINNER, .a = winner.base);
+    jump_if_equal(coder, winner, is_present(node->right->declaration) ? number_of(node->right->declaration) : -1, sense,
+                  label);
+    return;
+  }
+  if (!node->declaration && node->variant != BUILTIN_CAN_CAST) {
+    branch_on_pair(coder, node, sense, label);
+    return;
+  }
+  const Label no = sense ? LABEL() : label;
+  if (node->declaration) {
+    lower_func_call(coder, node, no);
+  } else {
+    const Value unit = lower_value(coder, node->right);
+    branch_can_cast(coder, unit, node->right->next->declaration, lower_value(coder, node->right->next->next), no);
+  }
+  if (!sense) return;
+  JUMP(label);
+  PLACE(no);
+}
+
+static void branch_on_comparison(Coder *coder, const Node *node, bool sense, Label label) {
+  const Value left = lower_value(coder, node->left);
+  jump_if(coder, left, (Comparison)(node->variant ^ !sense), lower_value(coder, node->right), label);
+}
+
+static void branch_on_value(Coder *coder, const Node *node, bool sense, Label label) {
+  jump_if(coder, lower_value(coder, node), sense ? COMPARE_AT_LEAST : COMPARE_LESS, whole_value(1), label);
+}
+
+static void branch_on_connective(Coder *coder, const Node *node, bool sense, Label label) {
+  const bool settling = node->kind == NODE_OR;
+  const Label settled = sense == settling ? label : LABEL();
+  branch(coder, node->left, settling, settled);
+  branch(coder, node->right, sense, label);
+  if (sense != settling) PLACE(settled);
+}
+
+static void branch_on_negation(Coder *coder, const Node *node, bool sense, Label label) {
+  branch(coder, node->left, !sense, label);
+}
+
+typedef void (*Brancher)(Coder *, const Node *, bool, Label);
+
+static Brancher brancher_for(const Node *node) {
+  switch (node->kind) {
+  case NODE_NOT: return branch_on_negation;
+  case NODE_AND:
+  case NODE_OR: return branch_on_connective;
+  case NODE_COMPARISON: return branch_on_comparison;
+  case NODE_RELATION: return branch_on_relation;
+  case NODE_CALL: return branch_on_call;
+  default: return branch_on_value;
+  }
+}
+
+static void branch_and_trace(Coder *coder, const Node *node, bool sense, Label label) {
+  const Label no = LABEL();
+  brancher_for(node)(coder, node, false, no);
+  const Value truth = either(coder, bool_value(true), no, bool_value(false));
+  trace(coder, SK_EVENT_TRACE, "$s is $v", source_of(coder, node), truth);
+  jump_if_equal(coder, truth, 0, !sense, label);
+}
+
+void branch(Coder *coder, const Node *node, bool sense, Label label) {
+  const Span outer = coder->function->span;
+  const bool is_question = node->kind == NODE_COMPARISON || node->kind == NODE_RELATION || node->kind == NODE_CALL;
+  coder->function->span = node->span;
+  coder->effort++;
+  coder->depth++;
+  (is_question && is_tracing(coder) ? branch_and_trace : brancher_for(node))(coder, node, sense, label);
+  coder->depth--;
+  coder->function->span = outer;
+}

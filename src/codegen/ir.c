@@ -1,0 +1,98 @@
+#include "codegen/ir.h"
+
+Register new_registers(Function *function, int32_t width) {
+  PUSH(function->arena, function->widths, width);
+  return function->widths.count - 1;
+}
+
+Label new_label(Function *function) {
+  if (function->label_uses.count == 0) PUSH(function->arena, function->label_uses, 0);
+  PUSH(function->arena, function->label_uses, 0);
+  return function->label_uses.count - 1;
+}
+
+static void count_uses(Function *function, const Op *op, int32_t change) {
+  for (int32_t position = SMALL_OPERAND_COUNT; position < OPERAND_COUNT; position++) {
+    if (is_target_kind(operand_kind(op, position))) function->label_uses.items[op->operands[position]] += change;
+  }
+}
+
+void emit(Function *function, Op op) {
+  if (function->is_dead) return;
+  op.span = function->span;
+  op.context = function->context;
+  count_uses(function, &op, 1);
+  PUSH(function->arena, function->ops, op);
+  function->is_dead = effect_of(&op) == EFFECT_LEAVE;
+}
+
+/* Lowering writes every check as "jump if it passes, else leave", and this turns that round as it is finished. */
+void place_label(Function *function, Label label) {
+  int32_t *uses = &function->label_uses.items[label];
+  Op *last = function->ops.count > function->settled ? &function->ops.items[function->ops.count - 1] : NULL;
+  if (last && last->opcode == OP_JUMP) {
+    Op *test = function->ops.count - 1 > function->settled ? last - 1 : NULL;
+    const bool skips_the_jump = last->j != label && test && has_opposite(test) && test->j == label;
+    if (skips_the_jump) {
+      test->opcode = opposite_of(test->opcode);
+      test->j = last->j;
+    }
+    if (skips_the_jump || last->j == label) {
+      function->ops.count--;
+      function->is_dead = false;
+      --*uses;
+    }
+  }
+  if (*uses == 0) return;
+  function->is_dead = false;
+  emit(function, (Op){.opcode = OP_LABEL, .k = label});
+}
+
+Label place_loop_head(Function *function) {
+  const Label label = new_label(function);
+  emit(function, (Op){.opcode = OP_LABEL, .k = label});
+  return label;
+}
+
+Mark mark_of(Function *function) {
+  function->settled = function->ops.count;
+  return (Mark){function->ops.count, function->is_dead};
+}
+
+void roll_back(Function *function, Mark mark) {
+  while (function->ops.count > mark.op_count) count_uses(function, &function->ops.items[--function->ops.count], -1);
+  function->is_dead = mark.is_dead;
+  function->settled = mark.op_count;
+}
+
+static void retarget(Function *function, const int32_t *indexes) {
+  for (int32_t i = 0; i < function->ops.count; i++) {
+    Op *op = &function->ops.items[i];
+    for (int32_t position = SMALL_OPERAND_COUNT; position < OPERAND_COUNT; position++) {
+      if (is_target_kind(operand_kind(op, position))) op->operands[position] = indexes[op->operands[position]];
+    }
+  }
+}
+
+void resolve_labels(Function *function) {
+  int32_t *indexes = NEW_ARRAY(function->arena, int32_t, function->label_uses.count);
+  for (int32_t i = 0; i < function->ops.count; i++) {
+    Op *op = &function->ops.items[i];
+    if (op->opcode != OP_LABEL) continue;
+    indexes[op->k] = i;
+    op->opcode = OP_NOTHING;
+  }
+  retarget(function, indexes);
+  compact(function);
+}
+
+void compact(Function *function) {
+  int32_t *indexes = NEW_ARRAY(function->arena, int32_t, function->ops.count);
+  int32_t kept = 0;
+  for (int32_t i = 0; i < function->ops.count; i++) {
+    indexes[i] = kept;
+    if (function->ops.items[i].opcode != OP_NOTHING) function->ops.items[kept++] = function->ops.items[i];
+  }
+  function->ops.count = kept;
+  retarget(function, indexes);
+}

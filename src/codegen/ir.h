@@ -1,0 +1,93 @@
+/* The intermediate form: the VM's own instructions, with as many registers as are wanted, and labels to jump to. */
+#ifndef SKIRMISH_CODEGEN_IR_H
+#define SKIRMISH_CODEGEN_IR_H
+
+#include "codegen/stage.h"
+
+/* From 0. A negative one is in the frame of the function about to be called: -1 is its register 0. */
+typedef int32_t Register;
+typedef int32_t Label;
+
+enum { NO_LABEL = 0, OP_LABEL = OPCODE_COUNT, OP_NOTHING };
+
+/* The skill, func or handler that some code belongs to and, if that was inlined, where it was called from. */
+typedef struct Context {
+  const Declaration *within;
+  struct Context *outer;
+  Span call;
+  int32_t place; /* of the call, plus 1, once it is needed */
+} Context;
+
+typedef struct {
+  int32_t opcode;
+  union {
+    int32_t operands[OPERAND_COUNT];
+    struct {
+      int32_t a, b, c, d, e, k, j;
+    };
+  };
+  /* A SUM_FIELDS whose result fits 32 bits; a CAST whose two units are known to have hp. */
+  bool is_vouched_for;
+  Span span;
+  Context *context;
+} Op;
+
+typedef struct {
+  Arena *arena; /* lasts until the function is assembled */
+  VECTOR(Op) ops;
+  VECTOR(int32_t) label_uses;
+  VECTOR(int32_t) widths;     /* of each register */
+  int32_t fixed_registers;    /* the parameters and results, which keep their places */
+  int32_t outgoing_registers; /* the most that one of its calls passes or gets back */
+  int32_t settled;            /* the ops before the latest mark stay as they are */
+  bool is_dead;               /* nothing leads here, so nothing is emitted */
+  Span span;
+  Context *context;
+} Function;
+
+typedef struct {
+  int32_t op_count;
+  bool is_dead;
+} Mark;
+
+Register new_registers(Function *function, int32_t width);
+Label new_label(Function *function);
+void emit(Function *function, Op op);
+void place_label(Function *function, Label label);
+/* A label that is jumped back to. */
+Label place_loop_head(Function *function);
+Mark mark_of(Function *function);
+/* Takes back all that was emitted since. */
+void roll_back(Function *function, Mark mark);
+
+static inline OperandKind operand_kind(const Op *op, int32_t position) {
+  return op->opcode < OPCODE_COUNT ? sk_opcode_shape((Opcode)op->opcode)->operands[position] : OPERAND_NO;
+}
+static inline Effect effect_of(const Op *op) {
+  return op->opcode < OPCODE_COUNT ? sk_opcode_shape((Opcode)op->opcode)->effect : EFFECT_PURE;
+}
+static inline bool is_register_kind(OperandKind kind) { return kind >= OPERAND_IN && kind <= OPERAND_SET_INOUT; }
+static inline bool is_read(OperandKind kind) {
+  return is_register_kind(kind) && kind != OPERAND_OUT && kind != OPERAND_SET_OUT;
+}
+static inline bool is_written(OperandKind kind) {
+  return is_register_kind(kind) && kind != OPERAND_IN && kind != OPERAND_SET_IN;
+}
+static inline bool is_target_kind(OperandKind kind) { return kind == OPERAND_JUMP || kind == OPERAND_BACK; }
+/* These tests come in pairs in the opcode table, each beside its opposite. */
+static inline bool has_opposite(const Op *op) { return op->opcode >= OP_IF_LESS && op->opcode <= OP_IF_NOT_IN_RANGE; }
+static inline int32_t opposite_of(int32_t opcode) { return OP_IF_LESS + ((opcode - OP_IF_LESS) ^ 1); }
+
+/* After this, a jump holds the index of an op rather than a label. */
+void resolve_labels(Function *function);
+/* Removes the OP_NOTHING ops. */
+void compact(Function *function);
+
+/* optimise.c and facts.c */
+void optimise(Function *function);
+void apply_facts(Function *function);
+
+/* registers.c: gives the registers their places. Returns the size of the frame, and raises `*window` to fit it. */
+int32_t allocate_registers(Function *function, int32_t *window);
+
+#endif

@@ -1,0 +1,161 @@
+/* The verbs of items. The item is a value, so that one function can serve the host for all items, while in a script it
+ * is a constant and the look-ups fold away. */
+#include "codegen/coder.h"
+
+#define ITEM_SORTS (ONLY(ITEM) | ONLY(KIND))
+
+typedef enum { COLUMN_KIND, COLUMN_MIN_RANGE, COLUMN_MAX_RANGE } Column;
+
+static Value look_up(Coder *coder, const int32_t *table, int32_t count, Value index) {
+  if (is_constant(index))
+    return whole_value(is_index(index.constant.numerator, count) ? table[index.constant.numerator] : 0);
+  const Value found = register_value(REGISTER(), 0, INT32_MAX);
+  EMIT(LOOKUP, .a = found.base, .b = in_register(coder, index), .k = stage_table(coder->stage, table, count));
+  return found;
+}
+
+static Value item_fact(Coder *coder, Value item, Column column) {
+  const Encounter *encounter = coder->stage->encounter;
+  int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, encounter->items.count + 1);
+  for (int32_t i = 0; i < encounter->items.count; i++) {
+    const ItemRow *row = &encounter->items.rows[i];
+    table[i + 1] = (const int32_t[]){row->kind, row->min_range, row->max_range}[column];
+  }
+  return look_up(coder, table, encounter->items.count + 1, item);
+}
+
+static void check_carried(Coder *coder, const Attempt *attempt, Value item) {
+  Value count = register_value(REGISTER(), 0, INT32_MAX);
+  if (is_constant(item)) {
+    count = count_in(coder, attempt->actor,
+                     item.constant.numerator
+                         ? coder->stage->encounter->settings.item_field + (int32_t)item.constant.numerator - 1
+                         : FIELD_ZERO);
+  } else {
+    EMIT(CARRIED, .a = count.base, .b = attempt->actor.base, .c = in_register(coder, item));
+  }
+  check_that(coder, attempt, count, COMPARE_AT_LEAST, whole_value(1), SK_REASON_NOT_CARRIED, "");
+}
+
+static void check_room(Coder *coder, const Attempt *attempt, Value unit) {
+  const Value capacity = read_builtin(coder, unit, STAT_CAPACITY);
+  check_that(coder, attempt, count_in(coder, unit, FIELD_CARRIED), COMPARE_LESS, capacity, SK_REASON_NO_ROOM, "");
+}
+
+static bool can_wield(const Declaration *unit, const void *kind) { return lists(unit, PROPERTY_CAN_WIELD, kind); }
+
+static void check_can_wield(Coder *coder, const Attempt *attempt, Value item) {
+  const Declarations *kinds = &coder->stage->present[SORT_KIND];
+  const Value kind = item_fact(coder, item, COLUMN_KIND);
+  const Label can = LABEL();
+  for (int32_t i = 0; i < kinds->count; i++) {
+    const Label other = LABEL();
+    jump_if(coder, kind, COMPARE_NOT_EQUAL, whole_value(i + 1), other);
+    if (!coder->function->is_dead)
+      branch_among(coder, attempt->actor, SORT_UNIT, can_wield, kinds->items[i], true, can);
+    PLACE(other);
+  }
+  refuse_plainly(coder, attempt, can, SK_REASON_CANNOT_WIELD, "");
+}
+
+static void transfer(Coder *coder, Value from, Value to, Value item, sk_event_kind kind) {
+  const Register giver = in_register(coder, from);
+  const Register taker = in_register(coder, to);
+  EMIT(TRANSFER, .a = giver, .b = taker, .c = in_register(coder, item), .k = (int32_t)kind);
+  if (kind != SK_EVENT_GIVE) settle_pools(coder, from, ITEM_SORTS);
+  if (kind == SK_EVENT_GIVE || kind == SK_EVENT_TRADE) settle_pools(coder, to, ITEM_SORTS);
+}
+
+static void check_trade(Coder *coder, const Attempt *attempt, Value target) {
+  const Node *range = find_property(coder->stage->model->rules, PROPERTY_TRADE_RANGE);
+  const Label is_near = LABEL();
+  check_that(coder, attempt, attempt->actor, COMPARE_NOT_EQUAL, target, SK_REASON_NO_TARGET, "");
+  branch_in_range(coder, attempt->actor, target, whole_value(range ? range->low : 0),
+                  whole_value(range ? range->high : UNLIMITED), true, is_near);
+  refuse_range(coder, attempt, is_near, target);
+  check_room(coder, attempt, target);
+}
+
+/* Before the commit, this refuses if the item's handler is running; after it, it runs the handler. */
+static void visit_use_handlers(Coder *coder, const Attempt *attempt, Value item, Value target, bool runs, Label fail) {
+  const Declarations *items = &coder->stage->present[SORT_ITEM];
+  for (int32_t i = 0; i < items->count; i++) {
+    const Declaration *handler = own_handler(items->items[i], EVENT_USE);
+    if (!handler || (!runs && !handler->reached->field)) continue;
+    const Label other = LABEL();
+    jump_if(coder, item, COMPARE_NOT_EQUAL, whole_value(i + 1), other);
+    if (runs) run_handler(coder, handler, attempt->actor, target, fail);
+    if (!runs)
+      check_that(coder, attempt, count_in(coder, attempt->actor, handler->reached->field), COMPARE_LESS, whole_value(1),
+                 SK_REASON_ROLE, "it is using that already");
+    PLACE(other);
+  }
+}
+
+static void use_item(Coder *coder, const Attempt *attempt, Value item, Value target) {
+  const Label is_near = LABEL();
+  jump_if(coder, attempt->actor, COMPARE_EQUAL, target, is_near);
+  if (coder->stage->declaration->board) {
+    const Value low = item_fact(coder, item, COLUMN_MIN_RANGE);
+    branch_in_range(coder, attempt->actor, target, low, item_fact(coder, item, COLUMN_MAX_RANGE), true, is_near);
+    refuse_range(coder, attempt, LABEL(), target);
+  }
+  PLACE(is_near);
+  visit_use_handlers(coder, attempt, item, target, false, NO_LABEL);
+  const Label fail = commit(coder, attempt, FIELD_ACTED);
+  transfer(coder, attempt->actor, target, item, SK_EVENT_USE);
+  visit_use_handlers(coder, attempt, item, target, true, fail);
+}
+
+void order_item(Coder *coder, const Attempt *attempt, sk_order_kind kind, Value item, Value target) {
+  const bool is_action = kind == SK_ORDER_USE || kind == SK_ORDER_TRADE;
+  check_order(coder, attempt, is_action ? FIELD_ACTED : FIELD_ZERO,
+              is_action ? (kind == SK_ORDER_USE ? PREVENT_USE : PREVENT_TRADE) : PREVENT_EQUIP);
+  if (is_action) check_alive(coder, attempt, target);
+  if (kind == SK_ORDER_UNEQUIP)
+    check_that(coder, attempt, count_in(coder, attempt->actor, FIELD_EQUIPPED), COMPARE_AT_LEAST, whole_value(1),
+               SK_REASON_NOTHING_EQUIPPED, "");
+  if (kind != SK_ORDER_UNEQUIP) check_carried(coder, attempt, item);
+  if (kind == SK_ORDER_USE) {
+    use_item(coder, attempt, item, target);
+    return;
+  }
+  if (kind == SK_ORDER_TRADE) check_trade(coder, attempt, target);
+  if (kind == SK_ORDER_EQUIP) check_can_wield(coder, attempt, item);
+  commit(coder, attempt, is_action ? FIELD_ACTED : FIELD_ZERO);
+  if (kind == SK_ORDER_TRADE || kind == SK_ORDER_DROP) {
+    transfer(coder, attempt->actor, is_action ? target : slot_value(0), item,
+             is_action ? SK_EVENT_TRADE : SK_EVENT_DROP);
+    return;
+  }
+  EMIT(EQUIP, .a = attempt->actor.base, .b = in_register(coder, kind == SK_ORDER_EQUIP ? item : whole_value(0)));
+  settle_pools(coder, attempt->actor, ITEM_SORTS);
+}
+
+static void lower_item_order(Coder *coder, const Verb *verb, const Attempt *attempt, sk_order_kind kind) {
+  order_item(coder, attempt, kind, whole_value(number_of(verb->subject)),
+             verb->object ? lower_object(coder, verb) : attempt->actor);
+}
+
+void lower_equip(Coder *coder, const Verb *verb, Attempt *attempt) {
+  lower_item_order(coder, verb, attempt, SK_ORDER_EQUIP);
+}
+void lower_unequip(Coder *coder, const Verb *verb, Attempt *attempt) {
+  lower_item_order(coder, verb, attempt, SK_ORDER_UNEQUIP);
+}
+void lower_trade(Coder *coder, const Verb *verb, Attempt *attempt) {
+  lower_item_order(coder, verb, attempt, SK_ORDER_TRADE);
+}
+void lower_drop(Coder *coder, const Verb *verb, Attempt *attempt) {
+  lower_item_order(coder, verb, attempt, SK_ORDER_DROP);
+}
+void lower_use(Coder *coder, const Verb *verb, Attempt *attempt) {
+  lower_item_order(coder, verb, attempt, SK_ORDER_USE);
+}
+
+void lower_give(Coder *coder, const Verb *verb, Attempt *attempt) {
+  const Each each = each_object(coder, attempt, lower_object(coder, verb));
+  check_room(coder, attempt, each.unit);
+  transfer(coder, slot_value(0), each.unit, whole_value(number_of(verb->subject)), SK_EVENT_GIVE);
+  each_end(coder, &each);
+}

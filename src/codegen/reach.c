@@ -1,0 +1,164 @@
+/* What an encounter can reach: its units and terrain, all that those can do, and so on. */
+#include "codegen/stage.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  Stage *stage;
+  Declarations waiting; /* whose uses are still to be followed */
+} Search;
+
+static Reached *reach(Search *search, Declaration *declaration) {
+  if (!declaration->reached) {
+    declaration->reached = NEW(search->stage->arena, Reached);
+    PUSH(search->stage->arena, search->stage->reached, declaration);
+    PUSH(search->stage->arena, search->waiting, declaration);
+  }
+  return declaration->reached;
+}
+
+static void bring(Search *search, Declaration *declaration) { reach(search, declaration)->is_present = true; }
+
+static void bring_all(Search *search, const Declarations *declarations) {
+  for (int32_t i = 0; i < declarations->count; i++) bring(search, declarations->items[i]);
+}
+
+static void bring_passives(Search *search, const Declaration *holder) {
+  bring_all(search, &holder->handlers);
+  bring_all(search, &holder->modifiers);
+}
+
+static void follow_use(Search *search, Use use) {
+  bring(search, use.declaration);
+  Reached *reached = use.declaration->reached;
+  if (use.kind == USE_KNOWS && !reached->is_known) bring_passives(search, use.declaration);
+  reached->is_known |= use.kind == USE_KNOWS;
+  reached->is_assigned |= use.kind == USE_ASSIGNS;
+  search->stage->summons |= use.kind == USE_SUMMONS;
+}
+
+static void follow(Search *search, const Declaration *declaration) {
+  for (int32_t i = 0; i < declaration->uses.count; i++) follow_use(search, declaration->uses.items[i]);
+  search->stage->has_sources |= declaration->uses_source;
+  if (is_of(declaration, ENCOUNTER_SORTS | ONLY(SKILL))) return;
+  bring_passives(search, declaration);
+  if (declaration->parent) reach(search, declaration->parent);
+  if (is_of(declaration, STAT_SORTS) && declaration->partner) bring(search, declaration->partner);
+  if (is_of(declaration, UNIT_SORTS) && !find_property(declaration, PROPERTY_TACTIC))
+    bring(search, search->stage->model->standard_tactic);
+}
+
+/* Teams go in the order written here, whatever other encounters have them. */
+static void bring_teams(Search *search, const Declaration *encounter) {
+  Declarations *teams = &search->stage->present[SORT_TEAM];
+  if (encounter->parent) bring_teams(search, encounter->parent);
+  bring_passives(search, encounter);
+  EACH_NODE (line, encounter->node->last ? encounter->node->last->body : NULL) {
+    if (line->kind != NODE_TEAM || is_present(line->declaration)) continue;
+    bring(search, line->declaration);
+    line->declaration->reached->index = teams->count;
+    PUSH(search->stage->arena, *teams, line->declaration);
+  }
+}
+
+static void bring_roots(Search *search) {
+  Stage *stage = search->stage;
+  const Model *model = stage->model;
+  const Declaration *encounter = stage->declaration;
+  reach(search, stage->declaration);
+  for (BuiltinStat stat = STAT_HP; stat < STAT_X; stat++) bring(search, model->stats[stat]);
+  bring(search, model->no_role);
+  bring_all(search, &model->handlers);
+  bring_teams(search, encounter);
+  for (int32_t i = 0; i < encounter->placed.count; i++) bring(search, encounter->placed.items[i].unit);
+  const Board *board = encounter->board;
+  for (int32_t cell = 0; board && cell < board->width * board->height; cell++)
+    bring(search, terrain_at(model, board, cell));
+  Declaration *initiative = property_declaration(encounter, PROPERTY_INITIATIVE);
+  if (!initiative) initiative = property_declaration(model->rules, PROPERTY_INITIATIVE);
+  if (initiative) bring(search, initiative);
+  stage->initiative = initiative;
+}
+
+static int by_declaration_order(const void *left, const void *right) {
+  return (*(const Declaration *const *)left)->order - (*(const Declaration *const *)right)->order;
+}
+
+static int by_running_order(const void *left, const void *right) {
+  const Passive *first = left;
+  const Passive *second = right;
+  if (first->code->timing != second->code->timing) return (int)first->code->timing - (int)second->code->timing;
+  if (first->code != second->code) return first->code->node->variant - second->code->node->variant;
+  return first->holder->order - second->holder->order;
+}
+
+static void add_passives(Stage *stage, const Declaration *from, const Declaration *holder) {
+  for (int32_t i = 0; i < from->handlers.count; i++) {
+    PUSH(stage->arena, stage->handlers[from->handlers.items[i]->event], (Passive){from->handlers.items[i], holder});
+  }
+  for (int32_t i = 0; i < from->modifiers.count; i++) {
+    const Declaration *modifier = from->modifiers.items[i];
+    PUSH(stage->arena, modifier->stat->reached->modifiers, (Passive){modifier, holder});
+    if (modifier->stat->partner) stage->sorts_with_pool_modifiers |= 1U << from->sort;
+  }
+}
+
+static void gather_passives(Stage *stage, const Declaration *declaration) {
+  if (declaration->sort == SORT_HANDLER && (!declaration->owner || is_of(declaration->owner, ENCOUNTER_SORTS))) {
+    PUSH(stage->arena, stage->handlers[declaration->event], (Passive){declaration, NULL});
+  } else if (declaration->sort == SORT_ITEM && !kind_of(declaration)) {
+    /* Several of these can work at once, and each applies what it inherits. */
+    for (const Declaration *from = declaration; from && is_present(declaration); from = from->parent)
+      add_passives(stage, from, declaration);
+  } else if (is_of(declaration, HOLDER_SORTS) && (declaration->sort != SORT_SKILL || is_known(declaration))) {
+    add_passives(stage, declaration, declaration);
+  }
+}
+
+static void list_as(Stage *stage, Declaration *declaration, Sort sort) {
+  declaration->reached->is_present = true;
+  declaration->reached->index = stage->present[sort].count;
+  PUSH(stage->arena, stage->present[sort], declaration);
+}
+
+/* A kind counts as present if a present item is of that very kind. */
+static void list_present(Stage *stage, Declaration *declaration) {
+  Sort sort = declaration->sort;
+  if (sort == SORT_CLASS) sort = SORT_UNIT;
+  if (sort == SORT_POOL) sort = SORT_STAT;
+  if (!is_present(declaration) || sort == SORT_TEAM || sort == SORT_KIND || declaration->builtin >= STAT_X) return;
+  list_as(stage, declaration, sort);
+  if (sort != SORT_ITEM) return;
+  const Declaration *power = property_declaration(declaration, PROPERTY_POWER);
+  stage->power_rolls |= power && power->rolls;
+  Declaration *kind = kind_of(declaration);
+  if (kind && !is_present(kind)) list_as(stage, kind, SORT_KIND);
+}
+
+void stage_reach(Stage *stage) {
+  Search search = {.stage = stage};
+  bring_roots(&search);
+  while (search.waiting.count > 0) follow(&search, search.waiting.items[--search.waiting.count]);
+  qsort((void *)stage->reached.items, (size_t)stage->reached.count, sizeof(Declaration *), by_declaration_order);
+  for (int32_t i = 0; i < stage->reached.count; i++) {
+    list_present(stage, stage->reached.items[i]);
+    gather_passives(stage, stage->reached.items[i]);
+  }
+  for (Event event = 0; event < EVENT_COUNT; event++) {
+    Passives *handlers = &stage->handlers[event];
+    if (handlers->count > 1) qsort(handlers->items, (size_t)handlers->count, sizeof(Passive), by_running_order);
+  }
+}
+
+void stage_leave(Stage *stage) {
+  for (int32_t i = 0; i < stage->reached.count; i++) stage->reached.items[i]->reached = NULL;
+}
+
+const Declaration *own_handler(const Declaration *holder, Event event) {
+  for (; holder; holder = holder->parent) {
+    for (int32_t i = 0; i < holder->handlers.count; i++) {
+      if (holder->handlers.items[i]->event == event) return holder->handlers.items[i];
+    }
+  }
+  return NULL;
+}

@@ -1,0 +1,110 @@
+/* Applying, removing and expiring statuses. */
+#include "codegen/coder.h"
+
+static bool has_handler(const Declaration *status, Event event) { return own_handler(status, event) != NULL; }
+
+static bool modifies_a_pool(const Declaration *status) {
+  for (int32_t i = 0; i < status->modifiers.count; i++) {
+    if (status->modifiers.items[i]->stat->partner) return true;
+  }
+  return false;
+}
+
+static bool has_aftermath(const Declaration *status) {
+  return has_handler(status, EVENT_REMOVED) || modifies_a_pool(status);
+}
+
+static Value apply_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  const Declaration *status = routine->subject;
+  const Value unit = unit_value(in_register(coder, inputs->target), false);
+  Happening before = {
+      .event = EVENT_GAINING_STATUS, .unit = unit, .other = inputs->self, .cause = routine->cause, .cancel = fail};
+  if (coder->stage->handlers[EVENT_GAINING_STATUS].count > 0)
+    jump_if(coder, rounded(coder, inputs->arguments[0]), COMPARE_LESS, whole_value(1), fail);
+  const Value stacks = negotiate(coder, routine, inputs->arguments[0], &before, 1);
+  jump_if(coder, stacks, COMPARE_LESS, whole_value(1), fail);
+  if (can_defeat(coder, &before, 1)) jump_if_field(coder, unit, FIELD_HP, false, fail);
+  const Register source = in_register(coder, inputs->self);
+  const Register count = in_register(coder, stacks);
+  EMIT(APPLY, .a = source, .b = unit.base, .c = status->reached->index, .d = count,
+       .e = in_register(coder, inputs->extra), .k = property_number(status, PROPERTY_MAX_STACKS, 1));
+  if (modifies_a_pool(status)) settle_pools(coder, unit, ONLY(STATUS));
+  raise_event(coder, &(Happening){.event = EVENT_APPLIED, .unit = unit, .other = unit, .status = status});
+  return whole_value(0);
+}
+
+void lower_apply(Coder *coder, const Verb *verb, Attempt *attempt) {
+  const Value stacks = verb->amount ? pin(coder, lower_value(coder, verb->amount)) : whole_value(1);
+  const Value units = lower_object(coder, verb);
+  const Value turns = verb->duration ? lower_turns(coder, verb->duration)
+                                     : whole_value(property_number(verb->subject, PROPERTY_DURATION, -1));
+  const Each each = each_object(coder, attempt, units);
+  const Routine routine = {.body = apply_body, .subject = verb->subject, .cause = cause_of(coder, NULL, verb->subject)};
+  invoke(coder, routine, (Inputs){attempt->actor, each.unit, turns, &stacks, 1}, each.skip);
+  each_end(coder, &each);
+}
+
+/* The target is the status's source, which is gone from the unit by now. */
+static Value aftermath_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  const Declaration *status = routine->subject;
+  const Value unit = unit_value(in_register(coder, inputs->self), false);
+  if (modifies_a_pool(status)) settle_pools(coder, unit, ONLY(STATUS));
+  jump_if_field(coder, unit, stacks_field(coder->stage, status), true, fail);
+  raise_event(
+      coder,
+      &(Happening){.event = EVENT_REMOVED, .unit = unit, .other = unit, .status = status, .source = inputs->target});
+  return whole_value(0);
+}
+
+static void emit_loss(Coder *coder, Value unit, const Declaration *status, Op loss) {
+  const Value source = has_aftermath(status) ? status_source(coder, unit, status) : slot_value(0);
+  emit(coder->function, loss);
+  if (has_aftermath(status))
+    invoke(coder, (Routine){.body = aftermath_body, .subject = status}, (Inputs){.self = unit, .target = source},
+           NO_LABEL);
+}
+
+void lower_remove(Coder *coder, const Verb *verb, Attempt *attempt) {
+  const Value stacks =
+      verb->amount ? pin(coder, rounded(coder, lower_value(coder, verb->amount))) : whole_value(UNLIMITED);
+  const Each each = each_object(coder, attempt, lower_object(coder, verb));
+  const Declarations *statuses = &coder->stage->present[SORT_STATUS];
+  const Label found = LABEL();
+  branch_has_status(coder, each.unit, verb->subject, found);
+  refuse_plainly(coder, attempt, found, SK_REASON_NO_EFFECT, "there is none to remove");
+  for (int32_t i = 0; i < statuses->count; i++) {
+    const Declaration *status = statuses->items[i];
+    if (!answers_to(status, verb->subject)) continue;
+    const Label absent = LABEL();
+    const Register unit = in_register(coder, each.unit);
+    jump_if_field(coder, each.unit, stacks_field(coder->stage, status), false, absent);
+    emit_loss(coder, each.unit, status, (Op){.opcode = OP_REMOVE, .a = unit, .b = in_register(coder, stacks), .c = i});
+    PLACE(absent);
+  }
+  each_end(coder, &each);
+}
+
+static void expire_run(Coder *coder, Value unit, int32_t *first, int32_t end) {
+  if (end > *first) EMIT(EXPIRE, .a = unit.base, .b = *first, .c = end - *first);
+  *first = end + 1;
+}
+
+/* The VM ends whole runs of timers at once; only a status with something to do afterwards breaks a run. */
+void expire_statuses(Coder *coder, Value unit, Expiry expiry, Label cut) {
+  const Settings *settings = &coder->stage->encounter->settings;
+  const Declarations *statuses = &coder->stage->present[SORT_STATUS];
+  int32_t first = 0;
+  for (int32_t i = 0; i < statuses->count; i++) {
+    const Declaration *status = statuses->items[i];
+    const bool is_due = property_number(status, PROPERTY_EXPIRES, EXPIRES_AT_TURN_END) == (int32_t)expiry;
+    if (is_due && !has_aftermath(status)) continue;
+    expire_run(coder, unit, &first, i);
+    if (!is_due) continue;
+    const Label lasts = LABEL();
+    jump_if(coder, count_in(coder, unit, settings->timer_field + i), COMPARE_NOT_EQUAL, whole_value(1), lasts);
+    emit_loss(coder, unit, status, (Op){.opcode = OP_EXPIRE, .a = unit.base, .b = i, .c = 1});
+    jump_if_field(coder, unit, FIELD_IN_TURN, false, cut);
+    PLACE(lasts);
+  }
+  expire_run(coder, unit, &first, expiry == EXPIRES_AT_TURN_END ? settings->timer_count : statuses->count);
+}
