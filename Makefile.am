@@ -81,7 +81,45 @@ compiler_sources = \
   src/check/steps.c \
   src/check/verbs.c \
   src/check/warnings.c \
+  src/codegen/arithmetic.c \
+  src/codegen/builtins.c \
+  src/codegen/casting.c \
+  src/codegen/checks.c \
+  src/codegen/codegen.c \
+  src/codegen/codegen.h \
+  src/codegen/coder.h \
+  src/codegen/combat.c \
+  src/codegen/conditions.c \
+  src/codegen/events.c \
+  src/codegen/expressions.c \
+  src/codegen/facts.c \
+  src/codegen/fields.c \
+  src/codegen/fights.c \
+  src/codegen/harm.c \
+  src/codegen/host.c \
+  src/codegen/ir.c \
+  src/codegen/ir.h \
+  src/codegen/items.c \
+  src/codegen/moves.c \
+  src/codegen/notes.c \
+  src/codegen/optimise.c \
+  src/codegen/reach.c \
+  src/codegen/registers.c \
+  src/codegen/routines.c \
+  src/codegen/selections.c \
+  src/codegen/stage.h \
+  src/codegen/stats.c \
+  src/codegen/statuses.c \
+  src/codegen/steps.c \
+  src/codegen/tables.c \
+  src/codegen/text.c \
+  src/codegen/training.c \
+  src/codegen/values.c \
+  src/codegen/verbs.c \
+  src/compiler/compilation.h \
+  src/compiler/compiler.c \
   src/compiler/compiler.h \
+  src/compiler/results.c \
   src/syntax/ast.c \
   src/syntax/ast.h \
   src/syntax/diagnostics.c \
