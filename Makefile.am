@@ -416,9 +416,9 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = src/cli/completion/skirmish
 
 bin_PROGRAMS =
-#bin_PROGRAMS += skirmish
-#skirmish_SOURCES = src/cli/main.c
-#skirmish_LDADD = $(internals) $(external_libraries)
+bin_PROGRAMS += skirmish
+skirmish_SOURCES = src/cli/main.c
+skirmish_LDADD = $(internals) $(external_libraries)
 
 # ---- Generated sources ----
 
