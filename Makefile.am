@@ -384,7 +384,7 @@ libskirmish_la_LIBTOOLFLAGS =
 
 # The compiler carries a private copy of the runtime's parts that it uses, since libskirmish does not export them.
 if LIBTOOL_COMPILER
-EXTRA_LTLIBRARIES = libskirmish-compiler.la
+lib_LTLIBRARIES += libskirmish-compiler.la
 endif
 libskirmish_compiler_la_SOURCES =
 libskirmish_compiler_la_LIBADD = libcompiler.la libruntime.la $(UTF8PROC_LIBS)
@@ -415,8 +415,7 @@ external_libraries = $(UTF8PROC_LIBS) $(COMMAND_LIBS)
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = src/cli/completion/skirmish
 
-bin_PROGRAMS =
-bin_PROGRAMS += skirmish
+bin_PROGRAMS = skirmish
 skirmish_SOURCES = src/cli/main.c
 skirmish_LDADD = $(internals) $(external_libraries)
 
