@@ -1,9 +1,9 @@
 AC_PREREQ([2.69])
-AC_INIT([Skirmish], m4_esyscmd_s([sed -n 's/^#define SK_VERSION "\(.*\)"/\1/p' src/skirmish.h]), [], [skirmish])
+dnl The version is also SK_VERSION in src/skirmish.h; a test holds the two equal.
+AC_INIT([Skirmish], [0.1.0], [], [skirmish])
 AC_CONFIG_SRCDIR([src/skirmish.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([build-aux/m4])
-AC_SUBST([CONFIGURE_DEPENDENCIES], ['$(top_srcdir)/src/skirmish.h'])
 m4_pattern_forbid([^(AX|PKG_CHECK)_])
 
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
