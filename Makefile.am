@@ -131,6 +131,8 @@ compiler_sources = \
   src/syntax/layout.c \
   src/syntax/literals.c \
   src/syntax/mistakes.c \
+  src/syntax/phrasebook.c \
+  src/syntax/phrasebook.h \
   src/syntax/reader.h \
   src/syntax/session.c \
   src/syntax/session.h \

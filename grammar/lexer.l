@@ -47,13 +47,15 @@ BLANK       [ \t\f\v]|\xC2\xA0|\xE2\x80[\x80-\x8B\xAF]|\xE2\x81[\x9F\xA0]|\xE3\x
 /* Everything beyond ASCII but the blocks of punctuation; literals.c checks that each really is a letter. */
 WIDE_LETTER \xC2[\xAA\xB5\xBA]|\xC3[\x80-\x96\x98-\xB6\xB8-\xBF]|[\xC4-\xDF]{TAIL}|[\xE0\xE1\xE4-\xEE]{TAIL}{2}|\xE2[\x84\x85\xB0-\xB7]{TAIL}|\xE3\x80[\x85-\x87]|\xE3[\x81-\xBF]{TAIL}|\xEF[\x80-\xBA\xBC-\xBF]{TAIL}|\xEF\xBB[\x80-\xBE]|[\xF0-\xF4]{TAIL}{3}
 LETTER      [A-Za-z_]|{WIDE_LETTER}
-WORD        {LETTER}({LETTER}|[0-9])*
+JOINER      \xE2\x80[\x8C\x8D]
+WORD        {LETTER}({JOINER}?{LETTER}|[0-9])*
 DIGITS      [0-9]+(_[0-9]+)*
 NUMBER      {DIGITS}(\.{DIGITS})?
 CURLY       \xE2\x80[\x9C\x9D\x9E]|\xC2[\xAB\xBB]
 SINGLE      '|\xE2\x80[\x98\x99]
 NOT_QUOTE   [^\0\n"'\xE2\xC2]|\xC2[^\0\xAB\xBB]|\xE2[^\0\x80]{TAIL}|\xE2\x80[^\0\x98\x99\x9C-\x9E]
 LONG_TEXT   ([^"\0]|\"[^"\0]|\"\"[^"\0])*
+MAP_ROW     [^"{}\n\0]*
 SHORT_TEXT  ([^"\\\n\0]|\\[^\n\0])*
 
 %%
@@ -74,9 +76,16 @@ SHORT_TEXT  ([^"\\\n\0]|\\[^\n\0])*
                         HABIT("dice are written with a small `d`", lower);
                         token->number = whole_fraction(1); return TOKEN_DICE; }
 
+{DIGITS}x{DIGITS}     { HABIT("a map's size is written with a comma, as in `8, 6`, and a product with a star", NULL);
+                        return TOKEN_BROKEN; }
+
 \"\"\"{LONG_TEXT}\"\"\" { read_string(yyextra, token, INSIDE(3, 3), false); return TOKEN_STRING; }
 \"\"\"{LONG_TEXT}\"{0,2} return unclosed(yyextra, token, "\"\"\"");
 \"{SHORT_TEXT}\"      { read_string(yyextra, token, INSIDE(1, 1), true); return TOKEN_STRING; }
+\"({BLANK})*\n({MAP_ROW}\n)+({BLANK})*\" {
+                        read_string(yyextra, token, INSIDE(1, 1), false);
+                        HABIT("text of several lines, such as a map, goes between three quotes: `\"\"\"`", NULL);
+                        return TOKEN_STRING; }
 \"{SHORT_TEXT}        return unclosed(yyextra, token, "\"");
 ({CURLY})({NOT_QUOTE}|{SINGLE})*({CURLY}|\") |
 ({SINGLE})({NOT_QUOTE})*({SINGLE}) {

@@ -64,7 +64,8 @@ static Type check_builtin_call(Checker *checker, Node *node, const Function *fun
     Diagnostic *error =
         report_error(checker->session, node->left->span, "`%s` takes %d value%s%s, but has %d here", function->word,
                      listed, listed == 1 ? "" : "s", signature[listed] == '+' ? " or more" : "", given);
-    add_help(checker->session, error, "write `%s(%s)`", function->word, show_signature(checker, function));
+    add_help(checker->session, error, "write `%s(%s)`%s", function->word, show_signature(checker, function),
+             function->builtin == BUILTIN_RANDOM && given == 0 ? ", or `chance 30% { }` for a probability" : "");
     return TYPE_UNKNOWN;
   }
   const Builtin builtin = function->builtin;
@@ -215,7 +216,9 @@ void check_funcs_and_consts(Checker *checker) {
     if (is_of(declaration, ONLY(FUNC) | ONLY(SKILL))) {
       declare_parameters(checker, declaration);
     } else if (declaration->node && declaration->sort != SORT_TEAM && declaration->node->right) {
-      report_error(checker->session, declaration->node->right->span, "only skills and funcs take parameters");
+      Diagnostic *error =
+          report_error(checker->session, declaration->node->right->span, "only skills and funcs take parameters");
+      add_help(checker->session, error, "a parent follows a colon, as in `unit lyn: hero { }`");
     }
     if (!is_of(declaration, ONLY(FUNC) | ONLY(CONST))) continue;
     open_parameters(checker, declaration);

@@ -4,7 +4,7 @@
 #define SKIRMISH_CHECK_CHECKER_H
 
 #include "check/check.h"
-#include "syntax/diagnostics.h"
+#include "syntax/phrasebook.h"
 
 /* What the code being checked can see. */
 typedef struct {
@@ -121,6 +121,10 @@ void walk_dependencies(Checker *checker, Sorts roots, void (*visit)(Checker *, D
 /* settings.c, warnings.c */
 void apply_settings(Checker *checker);
 void warn_about_block(Checker *checker, const Node *block);
+/* As `5-10` does. */
+bool looks_like_a_range(const Node *node);
+void warn_about_amount(Checker *checker, const Node *amount);
+void warn_about_comparison(Checker *checker, const Node *node);
 void warn_about_verb(Checker *checker, const Node *node, bool amount_mentions_target);
 void warn_about_branch(Checker *checker, const Node *branch);
 void warn_about_program(Checker *checker);

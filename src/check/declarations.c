@@ -103,8 +103,10 @@ static void declare_stat(Checker *checker, Node *node) {
 /* All `rules` blocks are one. */
 static void add_rules(Checker *checker, const Node *node) {
   Node **end = &checker->model->rules->node->last->body;
-  while (*end) end = &(*end)->next;
-  if (node->last && node_count(checker->model->rules->node->last->body) < PROPERTY_COUNT) *end = node->last->body;
+  int32_t count = 0;
+  for (; *end && count < PROPERTY_COUNT; count++) end = &(*end)->next;
+  /* With so many lines some are errors already, and more would tell nothing new. */
+  if (node->last && count < PROPERTY_COUNT) *end = node->last->body;
 }
 
 static void declare_one(Checker *checker, Node *node) {

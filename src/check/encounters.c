@@ -106,6 +106,15 @@ static bool place(Muster *muster, Placed placed) {
 }
 
 static Declaration *unit_of_placement(Checker *checker, Node *node) {
+  const Node *count = node->variant ? NULL : node->last;
+  if (count && count->kind == NODE_NAME && is_of(look_up(count, NAMESPACE_SHARED), UNIT_SORTS)) {
+    Diagnostic *error = report_error(checker->session, node->left->span, "`%s` cannot follow the unit `%s`",
+                                     node->left->name->text, count->name->text);
+    add_help(checker->session, error, "put `;` between two units; a count comes first, as in `3 %s`",
+             count->name->text);
+    count->name->is_doubtful = node->left->name->is_doubtful = true;
+    return NULL;
+  }
   Declaration *unit = resolve(checker, node->left, UNIT_SORTS);
   if (node->variant) check_variable_name(checker, node->last);
   if (!node->extra) return unit;

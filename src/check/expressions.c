@@ -24,6 +24,11 @@ static void advise_on_type(Checker *checker, Diagnostic *error, const Node *node
     add_help(session, error, "choose one, as with `pick(%s)` or `weakest(%s)`, or go through them with `for`", text,
              text);
   }
+  if (wanted >= TYPE_UNIT && node->kind == NODE_NAME && node->variable && node->variable->is_parameter &&
+      node->type == TYPE_NUMBER) {
+    add_help(session, error, "a parameter is a number unless it says otherwise: declare it as `%s: %s`", text,
+             wanted == TYPE_UNIT ? "unit" : "units");
+  }
   if (wanted == TYPE_BOOL && node->type == TYPE_NUMBER) {
     add_help(session, error,
              node->kind == NODE_PERCENT ? "for a probability, write `chance %s { }`"
@@ -134,6 +139,9 @@ static void report_unknown_value(Checker *checker, const Node *node) {
     Diagnostic *error = report_error(session, node->span, "`%s` is a stat, so it needs a unit: whose is it?", text);
     add_help(session, error, "put a unit and a dot before it");
     if (checker->scope.has_self || checker->scope.sets_open) advise_writing(session, error, whose);
+    if (look_up(node, NAMESPACE_STAT)->builtin >= STAT_X)
+      add_help(session, error, "write `%s` for where a unit stands, or make a variable with `let %s = ...`", whose,
+               text);
   } else if (is_of(other, UNIT_SORTS)) {
     Diagnostic *error =
         report_error(session, node->span, "`%s` is a declaration, and no one unit goes by that name here", text);
@@ -233,7 +241,7 @@ static void check_relation(Checker *checker, Node *node) {
     for (int32_t i = 0; i < COUNT_OF(builtin_names); i++) {
       if (builtin_names[i].builtin > BUILTIN_CAUSE) guess_consider(&guess, builtin_names[i].word);
     }
-    if (strcmp(guess.wanted, "dead") == 0) guess = (Guess){guess.wanted, "defeated", 1};
+
     report_unknown(checker, name, is, describe_sorts(checker, is), guess);
   }
 }
@@ -251,6 +259,7 @@ static Type check_comparison(Checker *checker, Node *node) {
   if (!is_equality) {
     check_typed(checker, node->left, TYPE_NUMBER);
     check_typed(checker, node->right, TYPE_NUMBER);
+    warn_about_comparison(checker, node);
   } else if (check_expression(checker, node->left) == TYPE_UNITS) {
     has_type(checker, node->left, TYPE_NUMBER);
   } else {
@@ -278,10 +287,18 @@ static Type refuse(Checker *checker, const Node *node, const char *message, cons
 }
 
 static Type check_phrase(Checker *checker, const Node *node) {
-  if (node->right->name->is_doubtful) return TYPE_UNKNOWN;
-  return refuse(checker, node->right,
-                arena_format(checker->arena, "`%s` does not belong after this value", node->right->name->text),
-                "an operator, a comma or a word such as `to` may be missing before it");
+  const Name *word = node->right->name;
+  Session *session = checker->session;
+  if (word->is_doubtful) return TYPE_UNKNOWN;
+  if (strcmp(span_text(session, node->left->span), "all") == 0) {
+    advise_writing(session, report_error(session, node->span, "a set means all of its units, with no `all`"),
+                   word->text);
+    return TYPE_UNKNOWN;
+  }
+  Diagnostic *error = report_error(session, node->right->span, "`%s` does not belong after this value", word->text);
+  if (!advise_from_phrasebook(session, error, MEANT_LINK, word->text))
+    add_help(session, error, "an operator, a comma or a word such as `to` may be missing before it");
+  return TYPE_UNKNOWN;
 }
 
 static Type infer(Checker *checker, Node *node) {

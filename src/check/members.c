@@ -110,7 +110,9 @@ static Event find_event(Checker *checker, const Node *name) {
     list = arena_format(checker->arena, "%s%s%s", list, *list ? ", " : "", event_word(event));
   }
   Diagnostic *error = report_error(checker->session, name->span, "there is no event named `%s`", guess.wanted);
-  if (!advise_guess(checker->session, error, &guess)) add_help(checker->session, error, "the events are %s", list);
+  if (!advise_from_phrasebook(checker->session, error, MEANT_EVENT, guess.wanted) &&
+      !advise_guess(checker->session, error, &guess))
+    add_help(checker->session, error, "the events are %s", list);
   return EVENT_COUNT;
 }
 

@@ -52,12 +52,21 @@ static void advise_declaring(Checker *checker, Diagnostic *error, const char *na
   } else if (sorts & (ONLY(TAG) | ONLY(POOL)) && !(sorts == (ONLY(TAG) | ONLY(STATUS)))) {
     add_help(session, error, "declare it at the top level: `%s %s`", sorts & ONLY(TAG) ? "tag" : "pool", name);
   } else if (sorts & ONLY(CONST)) {
-    add_help(session, error, "name a value with `let %s = ...` in a body, or `const %s = ...` at the top level", name,
-             name);
+    add_help(session, error,
+             "name a value with `let %s = ...` in a body, or `const %s = ...` at the top level; a unit's own is a "
+             "`stat`, read as `self.%s`",
+             name, name, name);
   } else {
     add_help(session, error, "declare it at the top level: `%s %s%s`", sort_word((Sort)(31 - __builtin_clz(sorts))),
              name, sorts == ONLY(FUNC) ? "(x) = ..." : " { }");
   }
+}
+
+static bool advise_on_foreign_name(Session *session, Diagnostic *error, const char *name, Sorts sorts) {
+  if (sorts & ONLY(CONST)) return advise_from_phrasebook(session, error, MEANT_VALUE, name);
+  if (sorts & ONLY(STAT)) return advise_from_phrasebook(session, error, MEANT_STAT, name);
+  if (sorts == (ONLY(STATUS) | ONLY(TAG))) return advise_from_phrasebook(session, error, MEANT_STATUS, name);
+  return sorts & ONLY(ROLE) && sorts & ONLY(TEAM) && advise_from_phrasebook(session, error, MEANT_STATE, name);
 }
 
 void report_unknown(Checker *checker, const Node *name, Sorts sorts, const char *wanted, Guess guess) {
@@ -71,7 +80,7 @@ void report_unknown(Checker *checker, const Node *name, Sorts sorts, const char 
       other ? report_error(session, name->span, "`%s` is %s, but this needs %s", text,
                            describe_sorts(checker, 1U << other->sort), wanted)
             : report_error(session, name->span, "there is no %s named `%s`", strchr(wanted, ' ') + 1, text);
-  if (other && other->sort == SORT_SKILL && sorts & ONLY(STATUS) && !guess.best) {
+  if (other && other->sort == SORT_SKILL && sorts & (ONLY(STATUS) | ONLY(ITEM)) && !guess.best) {
     add_help(session, error, "a skill is done with `cast %s`, and asked about with `knows %s`", text, text);
   } else if (is_of(other, ONLY(STATUS)) && sorts == ONLY(SKILL)) {
     add_help(session, error, "a status is given with `apply %s`", text);
@@ -81,7 +90,7 @@ void report_unknown(Checker *checker, const Node *name, Sorts sorts, const char 
     add_help(session, error, "declare an item of that kind: `item iron_%s: %s { power: 10 }`", text, text);
   } else if (is_of(other, ONLY(STAT)) && sorts == ONLY(POOL)) {
     add_help(session, error, "only a pool can be spent: declare it with `pool %s` instead", text);
-  } else if (!advise_guess(session, error, &guess) &&
+  } else if (!advise_on_foreign_name(session, error, text, sorts) && !advise_guess(session, error, &guess) &&
              (!other || namespace_of(other->sort) != namespace_of((Sort)__builtin_ctz(sorts)))) {
     advise_declaring(checker, error, text, sorts);
   }

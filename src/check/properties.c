@@ -101,6 +101,17 @@ void guess_property(const Checker *checker, Guess *guess, Sort sort) {
   if (UNIT_SORTS >> sort & 1) guess_declaration(checker, guess, STAT_SORTS);
 }
 
+static Meant meant_as_property_of(Sort sort) {
+  switch (sort) {
+  case SORT_SKILL: return MEANT_SKILL_PROPERTY;
+  case SORT_ITEM: return MEANT_ITEM_PROPERTY;
+  case SORT_STATUS: return MEANT_STATUS_PROPERTY;
+  case SORT_CLASS:
+  case SORT_UNIT: return MEANT_UNIT_PROPERTY;
+  default: return MEANT_PROPERTY;
+  }
+}
+
 static void report_unknown_property(Checker *checker, const Declaration *declaration, const Node *name) {
   Session *session = checker->session;
   const char *word = name->name->text;
@@ -112,14 +123,14 @@ static void report_unknown_property(Checker *checker, const Declaration *declara
                    is_unit ? " or stat" : "", word);
   Guess guess = {.wanted = word};
   guess_property(checker, &guess, declaration->sort);
-  if (advise_guess(session, error, &guess)) return;
+  if (advise_guess(session, error, &guess) || advise_from_phrasebook(session, error, MEANT_PROPERTY, word) ||
+      advise_from_phrasebook(session, error, meant_as_property_of(declaration->sort), word))
+    return;
   const char *list = "";
   for (int32_t i = 1; i < COUNT_OF(rules); i++) {
     if (is_of(declaration, rules[i].takers)) list = arena_format(checker->arena, "%s`%s`, ", list, rules[i].word);
   }
-  if (is_unit && (strcmp(word, "health") == 0 || strcmp(word, "life") == 0)) {
-    advise_writing(session, error, "hp");
-  } else if (is_unit && !find_rule(name, ~(Sorts)0)) {
+  if (is_unit && !find_rule(name, ~(Sorts)0)) {
     add_help(session, error,
              "to give units this stat, declare it at the top level: `stat %s`, or `pool %s` if it is spent and has a "
              "maximum",
@@ -142,8 +153,9 @@ static int32_t check_choice(Checker *checker, const Rule *rule, const Node *valu
     list = arena_format(checker->arena, "%s%s`%s`", list, i == 0 ? "" : (rule->choices[i + 1] ? ", " : " or "),
                         rule->choices[i]);
   }
-  advise_guess(checker->session, report_error(checker->session, value->span, "`%s` takes %s", rule->word, list),
-               &guess);
+  Diagnostic *error = report_error(checker->session, value->span, "`%s` takes %s", rule->word, list);
+  if (!advise_guess(checker->session, error, &guess))
+    advise_from_phrasebook(checker->session, error, MEANT_CHOICE, guess.wanted);
   return 0;
 }
 
@@ -159,8 +171,7 @@ static void check_range(Checker *checker, Node *line, int32_t start) {
   Node *value = line->right;
   line->low = start;
   line->high = UNLIMITED;
-  if (value->kind == NODE_ARITHMETIC && value->variant == OPERATION_SUBTRACT && value->left->kind == NODE_NUMBER &&
-      value->right->kind == NODE_NUMBER && sk_fraction_compare(value->left->number, value->right->number) < 0) {
+  if (looks_like_a_range(value)) {
     advise_writing(checker->session,
                    report_error(checker->session, value->span, "a range is written with two dots, not a minus"),
                    arena_format(checker->arena, "%s..%s", span_text(checker->session, value->left->span),
@@ -264,6 +275,7 @@ static void check_value(Checker *checker, Declaration *declaration, Node *line, 
     /* An encounter's waits until its units have names. */
     if (!is_of(declaration, ENCOUNTER_SORTS))
       line->declaration = check_formula(checker, declaration, line, value, (Type)rule->detail);
+    if (rule->property == PROPERTY_POWER) warn_about_amount(checker, value);
     break;
   case SHAPE_SKILLS: check_skills(checker, line); break;
   case SHAPE_COSTS: check_costs(checker, declaration, line); break;

@@ -143,6 +143,11 @@ static void check_is_in_test(Checker *checker, const Node *node) {
     refuse(checker, node->span, "`expect` belongs in the steps of a test", "write `test \"title\" { }`");
 }
 
+static bool adds_text(const Node *node) {
+  if (node->kind != NODE_ARITHMETIC || node->variant != OPERATION_ADD) return false;
+  return node->left->kind == NODE_STRING || node->right->kind == NODE_STRING || adds_text(node->left);
+}
+
 static void check_note(Checker *checker, Node *node, bool is_at_top) {
   switch (node->kind) {
   case NODE_LET:
@@ -162,7 +167,12 @@ static void check_note(Checker *checker, Node *node, bool is_at_top) {
     break;
   case NODE_SAY:
     EACH_NODE (part, node->left) {
-      if (part->kind != NODE_STRING) check_expression(checker, part);
+      if (adds_text(part)) {
+        refuse(checker, part->span, "text cannot be joined with `+`",
+               "put commas between the parts: `say \"took\", dealt, \"hp\"`");
+      } else if (part->kind != NODE_STRING) {
+        check_expression(checker, part);
+      }
     }
     break;
   case NODE_CANCEL:

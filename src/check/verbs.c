@@ -48,6 +48,8 @@ static void report_wrong_preposition(const Sentence *sentence, const Node *claus
   const char *word = clause->name->text;
   Diagnostic *error = COMPLAIN(clause->span, "`%s` does not take `%s`", sentence->shape->word, word);
   const bool is_duration = clause->left->kind == NODE_PHRASE;
+  /* In `heal target by 10` the parts have changed places, and no preposition mends that. */
+  if (clause->left->kind == NODE_NUMBER || clause->left->kind == NODE_DICE) return;
   for (int32_t i = 0; i < sentence->part_count; i++) {
     const Part *part = &sentence->parts[i];
     if (part->value || (is_duration ? strcmp(part->kind, "DURATION") != 0 : !names_a_unit(part)) ||
@@ -164,6 +166,15 @@ static void check_stacks(Sentence *sentence, Node *value, Sorts sorts) {
   }
 }
 
+static void check_recruit(Sentence *sentence, Node *value) {
+  if (value->kind != NODE_PHRASE) {
+    check_subject(sentence, value, UNIT_SORTS, USE_SUMMONS);
+    return;
+  }
+  add_help(sentence->checker->session, COMPLAIN(value->span, "`%s` brings one unit at a time", sentence->shape->word),
+           "for several, write it like `repeat 2 { summon wolf }`");
+}
+
 static bool has_steps(const Declaration *skill) {
   EACH_NODE (line, lines_of(skill)) {
     if (is_step_or_note(line) || line->kind == NODE_BROKEN) return true;
@@ -210,7 +221,7 @@ static void check_part(Sentence *sentence, const Part *part) {
   if (IS("DURATION")) verb->duration = check_duration(checker, value);
   if (IS("CONDITION")) check_typed(checker, verb->until = value, TYPE_BOOL);
   if (IS("ITEM")) check_subject(sentence, value, ONLY(ITEM), USE_PLAIN);
-  if (IS("RECRUIT")) check_subject(sentence, value, UNIT_SORTS, USE_SUMMONS);
+  if (IS("RECRUIT")) check_recruit(sentence, value);
   if (IS("ROLE")) check_subject(sentence, value, ONLY(ROLE), USE_PLAIN);
   if (IS("SKILL")) check_subject(sentence, value, ONLY(SKILL), USE_KNOWS);
   if (IS("TACTIC")) check_subject(sentence, value, ONLY(TACTIC), USE_PLAIN);
@@ -267,6 +278,12 @@ static bool check_place(Sentence *sentence) {
   const char *word = sentence->shape->word;
   const bool is_in_tactic = is_of(checker->scope.routine, ONLY(TACTIC));
   const char *help = NULL;
+  if (node->variant == VERB_FIGHT && node->left) {
+    add_help(checker->session,
+             report_error(checker->session, node->span, "`fight` plays the whole battle, so it names no units"),
+             "write `fight` alone, or `combat` for one unit's attack on another");
+    return false;
+  }
   if (node->variant >= VERB_FIGHT && (!is_of(checker->scope.routine, ENCOUNTER_SORTS) || node->left)) {
     help = "it belongs in an encounter's steps, with no unit before it";
   } else if (node->variant == VERB_FOLLOW && !is_in_tactic) {

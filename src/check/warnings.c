@@ -3,9 +3,44 @@
 
 #include <string.h>
 
+bool looks_like_a_range(const Node *node) {
+  return node->kind == NODE_ARITHMETIC && node->variant == OPERATION_SUBTRACT && node->left->kind == NODE_NUMBER &&
+         node->right->kind == NODE_NUMBER && sk_fraction_compare(node->left->number, node->right->number) < 0;
+}
+
+static bool is_bare_percent(const Node *node) { return node->kind == NODE_PERCENT && node->left->kind == NODE_NUMBER; }
+
+static void warn_about_percent(Checker *checker, const Node *percent) {
+  const char *text = span_text(checker->session, percent->span);
+  char value[FRACTION_TEXT_SIZE];
+  Fraction share;
+  if (!peek_constant(checker, percent, &share) || share.numerator == 0) return;
+  Diagnostic *warning = report_warning(checker->session, WARNING_BARE_PERCENT, percent->span,
+                                       "`%s` alone is just the number %s, not a share of anything", text,
+                                       sk_fraction_format(share, value));
+  add_help(checker->session, warning, "say what it is a share of, as in `%s * target.max_hp`", text);
+}
+
+void warn_about_amount(Checker *checker, const Node *amount) {
+  Session *session = checker->session;
+  if (is_bare_percent(amount)) warn_about_percent(checker, amount);
+  if (!looks_like_a_range(amount) || span_after(amount->left->span).offset + 1 != amount->right->span.offset) return;
+  advise_writing(session,
+                 report_warning(session, WARNING_MINUS_FOR_RANGE, amount->span,
+                                "`%s` is a subtraction that comes out below 0, not a range",
+                                span_text(session, amount->span)),
+                 arena_format(checker->arena, "random(%s, %s)", span_text(session, amount->left->span),
+                              span_text(session, amount->right->span)));
+}
+
+void warn_about_comparison(Checker *checker, const Node *node) {
+  if (node->left->kind == NODE_STAT && is_bare_percent(node->right)) warn_about_percent(checker, node->right);
+}
+
 void warn_about_verb(Checker *checker, const Node *node, bool amount_mentions_target) {
   Session *session = checker->session;
   const Verb *verb = node->verb;
+  if (verb->amount && node->variant <= VERB_HEAL) warn_about_amount(checker, verb->amount);
   if (amount_mentions_target && verb->object && verb->object->type == TYPE_UNITS) {
     Diagnostic *warning =
         report_warning(session, WARNING_TARGET_IN_SET, verb->amount->span,

@@ -115,7 +115,10 @@ void guess_consider(Guess *guess, const char *candidate) {
   const int32_t wanted = (int32_t)strnlen(guess->wanted, LONGEST_GUESS + 1);
   const int32_t offered = (int32_t)strnlen(candidate, LONGEST_GUESS + 1);
   const int32_t longer = (int32_t)greater(wanted, offered);
-  const int32_t tolerance = (int32_t)lesser(longer / 3, 3);
+  /* `stun` is as good as `stunned`. */
+  const bool is_stem =
+      wanted >= 4 && strncmp(guess->wanted, candidate, (size_t)wanted) == 0 && candidate[wanted] != '_';
+  const int32_t tolerance = is_stem ? 3 : (int32_t)lesser(longer / 3, 3);
   if (longer > LONGEST_GUESS || longer - lesser(wanted, offered) > tolerance || strcmp(guess->wanted, candidate) == 0)
     return;
   const int32_t distance = edit_distance(guess->wanted, wanted, candidate, offered);

@@ -10,7 +10,9 @@
   X(TARGET_IN_SET, "target-in-set") \
   X(HIDES_STANDARD, "hides-standard") \
   X(MODIFIED_STAT, "modified-stat") \
-  X(UNREACHABLE, "unreachable")
+  X(UNREACHABLE, "unreachable") \
+  X(MINUS_FOR_RANGE, "minus-for-range") \
+  X(BARE_PERCENT, "bare-percent")
 
 #define WARNING_ENUMERATOR(name, text) WARNING_##name,
 typedef enum { WARNINGS(WARNING_ENUMERATOR) WARNING_COUNT } Warning;

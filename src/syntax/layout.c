@@ -73,6 +73,16 @@ static bool is_trailing_comma(Reader *reader) {
          IS_ONE_OF(after->kind, TOKEN_NAME, TOKEN_NUMBER, TOKEN_DICE, TOKEN_STRING, '{');
 }
 
+/* Mends `hp: 40, movement: 3`, so that the rest of the line is still checked. */
+static void mend_comma_between_properties(Reader *reader) {
+  if (level_of(reader)->head.kind != ':' || reader->parentheses.count > 0 || layout_peek(reader, 0)->kind != ',' ||
+      layout_peek(reader, 1)->kind != TOKEN_NAME || layout_peek(reader, 2)->kind != ':')
+    return;
+  report_habit(reader, reader->ahead[0].span, "properties are separated by a semicolon or a new line, not by a comma",
+               ";");
+  reader->ahead[0].kind = TOKEN_END;
+}
+
 static bool is_keyword_here(Reader *reader, const Keyword *keyword) {
   const Level *level = level_of(reader);
   const bool is_first = level->first.kind == 0;
@@ -136,6 +146,7 @@ static Token choose_next(Reader *reader) {
   for (;;) {
     Level *level = level_of(reader);
     if (layout_peek(reader, 0)->kind == ',' && level->first.kind != 0 && is_trailing_comma(reader)) take(reader);
+    mend_comma_between_properties(reader);
     const Token *next = layout_peek(reader, 0);
     const bool is_open = level->first.kind != 0 || level->is_past_weight;
     const bool lacks_brace = lacks_brace_before(reader, next);
@@ -147,7 +158,7 @@ static Token choose_next(Reader *reader) {
     if (!level->has_lines) level->is_indented = !next->starts_line || next->indent > level->opener.indent;
     level->has_lines = true;
     const Token token = take(reader);
-    reader->has_unclosed_string |= token.kind == TOKEN_BROKEN;
+    reader->has_unclosed_string |= token.kind == TOKEN_BROKEN && token.text.bytes;
     if (token.kind == '}' && reader->levels.count == 1) {
       add_fix(report_error(reader->session, token.span, "this `}` has no `{` to close"), token.span, "");
     } else if (token.kind != TOKEN_END || is_open) {
@@ -221,18 +232,31 @@ static void doubt_names(Reader *reader, const Level *line, Span first) {
   }
 }
 
+/* Gives the token that ends the line. */
+static Token skip_to_end(Reader *reader, int32_t depth) {
+  Token token;
+  do {
+    if (layout_peek(reader, 0)->starts_line && reader->previous.kind != ',') reader->parentheses.count = 0;
+    token = choose_next(reader);
+    follow(reader, token);
+  } while (token.kind != TOKEN_YYEOF && (token.kind != TOKEN_END || reader->levels.count > depth));
+  return token;
+}
+
+/* Lines indented under a broken declaration were meant as its body. */
+static bool is_indented_under(Reader *reader, const Level *line) {
+  const Token *next = layout_peek(reader, 0);
+  return line->inside == INSIDE_FILE && line->first.kind != 0 && next->kind != TOKEN_YYEOF && next->starts_line &&
+         next->indent > line->first.indent && !(keyword_of(next) && keyword_of(next)->word_class == WORD_DECLARATION);
+}
+
 void layout_skip_line(Reader *reader) {
   const Level line = reader->line_of_previous;
   const Span first = line.first.kind ? line.first.span : reader->previous.span;
   const int32_t depth = reader->levels.count - (reader->previous.kind == '{');
-  if (reader->previous.kind != TOKEN_END && reader->previous.kind != TOKEN_YYEOF) {
-    do {
-      if (layout_peek(reader, 0)->starts_line && reader->previous.kind != ',') reader->parentheses.count = 0;
-      reader->pending = choose_next(reader);
-      follow(reader, reader->pending);
-    } while (reader->pending.kind != TOKEN_YYEOF &&
-             (reader->pending.kind != TOKEN_END || reader->levels.count > depth));
-  }
+  if (reader->previous.kind != TOKEN_END && reader->previous.kind != TOKEN_YYEOF)
+    reader->pending = skip_to_end(reader, depth);
+  while (is_indented_under(reader, &line)) skip_to_end(reader, depth);
   doubt_names(reader, &line, first);
 }
 

@@ -1,6 +1,7 @@
 /* Syntax errors in a designer's words. Each function knows one kind of mistake and returns whether this is one. */
 #include "grammar/parser.h"
 #include "syntax/keywords.h"
+#include "syntax/phrasebook.h"
 #include "syntax/reader.h"
 #include "syntax/verbs.h"
 
@@ -42,6 +43,8 @@ static bool stray_character(const Mistake *mistake) {
   Diagnostic *error = report_error(session, mistake->found.span, "`%s` means nothing in a script", mistake->text);
   if (strchr("[]", first)) add_help(session, error, "a list needs no brackets: `skills: slash, parry`");
   if (first == '?') add_help(session, error, "to choose between two values, write `if C then A else B`");
+  if (first == '\'' && mistake->before.kind == TOKEN_PRONOUN)
+    add_help(session, error, "a unit's stat follows a dot: `target.hp`");
   if (first == '^') add_help(session, error, "there are no powers; multiply instead: `x * x`");
   if (session->files.items[mistake->found.span.file].not_utf8.count > 0 && (uint8_t)first >= 0x80) {
     add_help(session, error, "the file is not UTF-8, and may be in Latin-1 or a like encoding: save it as UTF-8");
@@ -82,35 +85,44 @@ static bool open_parenthesis(const Mistake *mistake) {
   return true;
 }
 
-/* What people who know other languages, or other games, reach for. */
-static const char *foreign_word(const char *word) {
-  static const char *const advice[][2] = {
-      {"while", "there is no `while`; use `repeat N { }`, or `fight until C`"},
-      {"elif", "write `else if`"},
-      {"elseif", "write `else if`"},
-      {"end", "a body is closed with `}`"},
-      {"return", "a skill returns nothing; `require C` stops it early"},
-      {"print", "write `say \"text\"`"},
-      {"deal", "write `damage 10`"},
-      {"attack", "write `combat U` to strike with a weapon, or `damage 10`"},
-      {"attacks", "write `combat U` to strike with a weapon"},
-      {"random", "write `choose { 1: STEP; 1: STEP }`, or `chance 50% { }`"},
-      {"conditional", "write `if C { }`"},
-      {"function", "write `func name(x) = x + 1`"},
-      {"def", "write `func name(x) = x + 1`"},
-      {"spell", "write `skill name { }`"},
-      {"ability", "write `skill name { }`"},
-      {"weapon", "write `item name: sword { power: 10 }`"},
-      {"character", "write `unit name { }`"},
-      {"effect", "write `status name { }`"},
-      {"buff", "write `status name { }`"},
-      {"battle", "write `encounter name { }`"},
-      {"include", "write `import \"file.skill\"`"},
-  };
-  for (int32_t i = 0; i < COUNT_OF(advice); i++) {
-    if (strcmp(advice[i][0], word) == 0) return advice[i][1];
+static bool is_spelt(const Token *token, const char *word) {
+  return token->kind == TOKEN_NAME && strcmp(token->name->text, word) == 0;
+}
+
+static bool foreign_comment(const Mistake *mistake) {
+  const Token *next = layout_peek(mistake->reader, 0);
+  const bool is_first_dash = next->kind == '-' && touches(&mistake->found, next);
+  const bool stands_apart = mistake->found.starts_line || !touches(&mistake->before, &mistake->found);
+  if (mistake->found.kind != '-' || !is_first_dash || !stands_apart) return false;
+  report_habit(mistake->reader, span_between(mistake->found.span, next->span), "a comment starts with `#` or `//`",
+               "#");
+  return true;
+}
+
+static bool malformed_heading(const Mistake *mistake) {
+  const Level *line = mistake->line;
+  const Token *found = &mistake->found;
+  const Token *before = &mistake->before;
+  if (line->head.kind != TOKEN_SORT) return false;
+  Session *session = mistake->session;
+  if (found->kind != '{' && before->span.offset != line->first.span.offset &&
+      (before->starts_line || found->starts_line)) {
+    return explain(mistake, line->head.span, "a body goes between braces, not after a colon",
+                   "write `{` in place of the colon, and `}` where the body ends");
   }
-  return NULL;
+  const bool follows_name = before->kind == TOKEN_NAME && mistake->expected->has_colon;
+  if (follows_name && (found->kind == '=' || found->kind == TOKEN_IS || is_in_phrasebook(MEANT_LINK, mistake->text))) {
+    report_habit(mistake->reader, found->span, "a parent follows a colon, as in `unit lyn: hero { }`", ":");
+    return true;
+  }
+  const bool is_quoted = before->kind == TOKEN_SORT && found->kind == TOKEN_STRING;
+  const Token *last = found->kind == '-' ? layout_peek(mistake->reader, 0) : found;
+  if (!is_quoted && !(follows_name && last->kind == TOKEN_NAME && !last->starts_line)) return false;
+  const Span span = is_quoted ? found->span : span_between(before->span, last->span);
+  char *joined = arena_format(&session->arena, "%s", is_quoted ? found->text.bytes : span_text(session, span));
+  for (char *gap = joined; (gap = strpbrk(gap, " -"));) *gap = '_';
+  report_habit(mistake->reader, span, "a name is one word of letters, digits and `_`, with no quotes", joined);
+  return true;
 }
 
 static bool not_a_declaration(const Mistake *mistake) {
@@ -125,15 +137,52 @@ static bool not_a_declaration(const Mistake *mistake) {
     add_fix(error, error->span, "const");
   } else if (keyword && (keyword->word_class == WORD_STEP || keyword->token == TOKEN_IF)) {
     add_help(session, error, "`%s` belongs inside %s", mistake->text,
-             keyword->token == TOKEN_TEAM ? "an `encounter name { }`"
-                                          : "a `skill name { }` or an `encounter name { }`");
-  } else if (foreign_word(mistake->text)) {
-    add_help(session, error, "%s", foreign_word(mistake->text));
-  } else if (!advise_guess(session, error, &guess)) {
+             keyword->token == TOKEN_TEAM || strcmp(mistake->text, "fight") == 0
+                 ? "an `encounter name { }`"
+                 : "a `skill name { }` or an `encounter name { }`");
+  } else if (mistake->found.kind == TOKEN_NAME && layout_peek(mistake->reader, 0)->kind == '=') {
+    add_help(session, error, "to name a value, write `const %s = ...`", mistake->text);
+    add_fix(error, span_before(error->span), "const ");
+  } else if (!advise_from_phrasebook(session, error, MEANT_DECLARATION, mistake->text) &&
+             !advise_guess(session, error, &guess)) {
     add_help(session, error,
              "a declaration starts with a word such as `skill`, `unit`, `item`, `status` or `encounter`");
   }
   return true;
+}
+
+/* For a line that starts with an unknown word, going by what follows it. */
+static void advise_on_unknown_step(const Mistake *mistake, Diagnostic *error, const char *word) {
+  Session *session = mistake->session;
+  const int32_t found = mistake->found.kind;
+  if (found == TOKEN_END) {
+    add_help(session, error, "to cast a skill, write `cast %s`; to place a unit, put it in a `team`", word);
+  } else if (found == '+' || found == '-' || found == '*') {
+    add_help(session, error, "to change a stat for as long as this is held, write `modify %s %s ...`", word,
+             mistake->text);
+  } else if (found == '{') {
+    add_help(session, error,
+             "the blocks are `combined`, `sequential`, `first`, `try`, `if`, `chance`, `choose`, "
+             "`repeat` and `for`; a property is written `%s: ...`",
+             word);
+  } else if (found == TOKEN_NAME || found == TOKEN_NUMBER || found == TOKEN_DICE || found == TOKEN_STRING ||
+             found == TOKEN_BOOLEAN) {
+    add_help(session, error, "a property needs a colon, as in `%s: %s`; a step starts with a verb such as `damage`",
+             word, mistake->text);
+  } else {
+    add_help(session, error, "a step starts with a verb: `cast %s` for a skill of yours, `apply %s` for a status", word,
+             word);
+  }
+}
+
+static bool not_a_verb(const Mistake *mistake) {
+  if (mistake->found.kind != TOKEN_NAME) return false;
+  Session *session = mistake->session;
+  Guess guess = {.wanted = mistake->text};
+  guess_keyword(&guess, WORD_STEP);
+  if (!guess.best && !is_in_phrasebook(MEANT_STEP, mistake->text)) return false;
+  Diagnostic *error = report_error(session, mistake->found.span, "`%s` is not a verb", mistake->text);
+  return advise_from_phrasebook(session, error, MEANT_STEP, mistake->text) || advise_guess(session, error, &guess);
 }
 
 static bool not_a_step(const Mistake *mistake) {
@@ -141,39 +190,88 @@ static bool not_a_step(const Mistake *mistake) {
   const bool takes_steps = line->inside == INSIDE_BODY || line->is_past_weight;
   if (!takes_steps || line->head.kind != 0 || line->first.kind != TOKEN_NAME) return false;
   Session *session = mistake->session;
-  const char *word = line->first.name->text;
+  const Name *word = line->first.name;
   const bool is_second = mistake->before.span.offset == line->first.span.offset;
-  Guess as_step = {.wanted = word};
-  guess_keyword(&as_step, WORD_STEP);
-  guess_consider(&as_step, "if");
-  guess_consider(&as_step, "else");
-  guess_consider(&as_step, "let");
-  Guess as_verb = {.wanted = mistake->text};
-  if (mistake->found.kind == TOKEN_NAME) guess_keyword(&as_verb, WORD_STEP);
-  const bool is_verb_wrong = mistake->found.kind == TOKEN_NAME && (as_verb.best || foreign_word(mistake->text));
-  if (is_verb_wrong && !(as_step.best && as_step.distance == 0)) {
-    Diagnostic *error = report_error(session, mistake->found.span, "`%s` is not a verb", mistake->text);
-    if (!advise_guess(session, error, &as_verb)) add_help(session, error, "%s", foreign_word(mistake->text));
-    return true;
-  }
-  if (!is_second && !as_step.best && !foreign_word(word) && mistake->before.kind != ')') return false;
-  Diagnostic *error = report_error(session, line->first.span, "`%s` is not a step", word);
-  if (line->first.name->keyword && line->first.name->keyword->word_class == WORD_DECLARATION &&
-      mistake->found.kind == TOKEN_NAME) {
-    error->message = arena_format(&session->arena, "`%s` cannot declare anything inside another declaration", word);
+  const bool is_foreign = is_in_phrasebook(MEANT_STEP, word->text);
+  Guess guess = {.wanted = word->text};
+  guess_keyword(&guess, WORD_STEP);
+  guess_consider(&guess, "if");
+  guess_consider(&guess, "else");
+  guess_consider(&guess, "let");
+  if (!is_foreign && !(guess.best && guess.distance == 0) && not_a_verb(mistake)) return true;
+  if (!is_second && !guess.best && !is_foreign && mistake->before.kind != ')') return false;
+  Diagnostic *error = report_error(session, line->first.span, "`%s` is not a step", word->text);
+  if (word->keyword && word->keyword->word_class == WORD_DECLARATION && mistake->found.kind == TOKEN_NAME) {
+    error->message =
+        arena_format(&session->arena, "`%s` cannot declare anything inside another declaration", word->text);
     add_help(session, error, "move it out to the top level; or, if it is meant as a property, add a colon");
     mistake->found.name->is_doubtful = true;
-  } else if (foreign_word(word)) {
-    add_help(session, error, "%s", foreign_word(word));
-  } else if (advise_guess(session, error, &as_step)) {
-    return true;
-  } else if (mistake->found.kind == TOKEN_END) {
-    add_help(session, error, "to cast a skill, write `cast %s`; to place a unit, put it in a `team`", word);
-  } else {
-    add_help(session, error, "a property needs a colon, as in `%s: %s`; a step starts with a verb such as `damage`",
-             word, mistake->text);
+  } else if (!advise_from_phrasebook(session, error, MEANT_STEP, word->text) && !advise_guess(session, error, &guess)) {
+    advise_on_unknown_step(mistake, error, word->text);
   }
   return true;
+}
+
+enum { ANY = -1, NO_HEAD = 0 };
+
+/* Mistakes that three tokens tell: the line's head, the token before the trouble, and the one found. */
+static const struct {
+  int32_t head, before, found;
+  const char *message, *help;
+} slips[] = {
+    {NO_HEAD, ANY, '+', "this works out a value and does nothing with it",
+     "to add to a stat, write it like `self.hp += 1`"},
+    {NO_HEAD, ANY, '-', "this works out a value and does nothing with it",
+     "to take from a stat, write it like `target.hp -= 10`, or use `damage 10`"},
+    {NO_HEAD, ANY, TOKEN_IS, "`is` asks a question, and changes nothing",
+     "give a status with `apply`, or ask with `if target is STATUS { }`"},
+    {NO_HEAD, TOKEN_NAME, '(', "a verb takes no dot and no parentheses", "write it like `lyn cast fireball on grom`"},
+    {NO_HEAD, '%', TOKEN_NAME, "a step cannot start with a percentage", "write it like `chance 30% { damage 5 }`"},
+    {':', ANY, TOKEN_PREPOSITION, "a property's value cannot go on with this word",
+     "a range is written with two dots: `1..3`"},
+    {TOKEN_IF, ANY, TOKEN_THEN, "`then` chooses between values, not steps",
+     "steps go between braces: `if target.hp < 10 { damage 5 }`"},
+    {TOKEN_FOR, ANY, TOKEN_DOTS, "`for` goes through units, not numbers",
+     "to do something several times, write `repeat 3 { }`"},
+    {TOKEN_ON, ANY, TOKEN_OF, "an event's name is one word", "write it like `on turn_start { }`"},
+    {TOKEN_SAY, TOKEN_NAME, TOKEN_NAME, "words to be said go between quotes",
+     "write it like `say \"hp left:\", target.hp`"},
+    {TOKEN_EXPECT, ANY, TOKEN_PREPOSITION, "`expect` takes a condition", "write it like `expect lyn.hp == 50`"},
+    {TOKEN_LABELS, ANY, '=', "a declaration like this gives only a name",
+     "each unit has its own value: `unit lyn { might: 5 }`; one fixed number is a `const`"},
+    {TOKEN_LABELS, ANY, ':', "a declaration like this gives only a name",
+     "each unit has its own value: `unit lyn { mana: 20 }`"},
+    {TOKEN_LABELS, TOKEN_NAME, TOKEN_NAME, "a comma is missing before this name",
+     "write it like `tag fire, ice`; a name of two words is joined with `_`"},
+};
+
+static bool known_slip(const Mistake *mistake) {
+  const Level *line = mistake->line;
+  if (line->first.kind == 0 || line->inside == INSIDE_TEAM || (line->inside == INSIDE_CHOOSE && !line->is_past_weight))
+    return false;
+  for (int32_t i = 0; i < COUNT_OF(slips); i++) {
+    if (slips[i].head == line->head.kind && slips[i].found == mistake->found.kind &&
+        (slips[i].before == ANY || slips[i].before == mistake->before.kind)) {
+      return explain(mistake, mistake->found.span, slips[i].message, slips[i].help);
+    }
+  }
+  return false;
+}
+
+static bool misplaced_in_list(const Mistake *mistake) {
+  const Level *line = mistake->line;
+  if (line->head.kind == ':' && mistake->before.kind == '.' && mistake->found.kind == TOKEN_END) {
+    report_habit(mistake->reader, mistake->before.span, "a line does not end with a full stop", NULL);
+    return true;
+  }
+  if (line->inside == INSIDE_TEAM && mistake->found.kind == ',' && mistake->before.kind == TOKEN_NUMBER)
+    return explain(mistake, mistake->found.span, "a cell goes in parentheses", "write it like `lyn at (4, 0)`");
+  if (line->inside != INSIDE_CHOOSE || line->is_past_weight || line->first.kind != TOKEN_NAME) return false;
+  const Keyword *keyword = line->first.name->keyword;
+  return keyword && keyword->word_class == WORD_STEP &&
+         explain(
+             mistake, line->first.span, "each step of a `choose` needs a weight before it",
+             arena_format(&mistake->session->arena, "for even odds, give each the same: `1: %s ...`", keyword->text));
 }
 
 static bool misplaced_sign(const Mistake *mistake) {
@@ -205,7 +303,7 @@ static bool misplaced_sign(const Mistake *mistake) {
   if (found == TOKEN_COMPARISON && follows_value && !mistake->expected->has_value) {
     return explain(mistake, span, "comparisons cannot be chained", "join two with `and`: `1 < x and x < 5`");
   }
-  if (mistake->before.kind == '+' && found == '+') return explain(mistake, span, "there is no `++`", "write `+= 1`");
+
   return false;
 }
 
@@ -227,6 +325,14 @@ static bool misplaced_word(const Mistake *mistake) {
     return explain(mistake, span, "this `else` has no `if` or `chance` to belong to",
                    "it goes right after the `}` of one");
   }
+  if (is_spelt(&mistake->before, "each") || is_spelt(&mistake->before, "every"))
+    return explain(mistake, mistake->before.span, "this word is not needed", "write it like `for foe in enemies { }`");
+  if (is_spelt(&mistake->before, "no") && mistake->found.kind == TOKEN_NAME)
+    return explain(mistake, mistake->before.span, "a question is turned round with `not`",
+                   "write it like `not target has poison`");
+  if (mistake->expected->has_of && !mistake->expected->has_line_end && !mistake->expected->has_brace)
+    return explain(mistake, span, "`within` needs the unit to measure from",
+                   "write it like `enemies within 2 of self`");
   const Keyword *keyword = intern_text(mistake->session, mistake->text)->keyword;
   if (mistake->expected->has_name && mistake->expected->count <= 2 && keyword && keyword->word_class == WORD_RESERVED) {
     return explain(
@@ -277,7 +383,7 @@ static const char *example_of(const Level *line) {
   case TOKEN_FUNC: return "func twice(x) = x * 2";
   case TOKEN_TEST: return "test \"what it shows\" { }";
   case TOKEN_IMPORT: return "import \"items.skill\"";
-  case TOKEN_LABELS: return "stat might, armour";
+  case TOKEN_LABELS: return line->head.variant == SORT_TAG ? "tag fire, ice" : "stat might, armour";
   case TOKEN_SORT: return line->head.variant == SORT_SKILL ? "skill fire_ball { }" : "unit dark_knight: hero { }";
   default: return NULL;
   }
@@ -293,8 +399,9 @@ void report_syntax_error(Reader *reader, const Expected *expected) {
                            reader->before_previous,
                            span_text(session, reader->previous.span)};
   if (mistake.found.kind == TOKEN_BROKEN || stray_character(&mistake) || decimal_comma(&mistake) ||
-      open_parenthesis(&mistake) || not_a_declaration(&mistake) || not_a_step(&mistake) || misplaced_sign(&mistake) ||
-      misplaced_word(&mistake)) {
+      foreign_comment(&mistake) || open_parenthesis(&mistake) || not_a_declaration(&mistake) ||
+      malformed_heading(&mistake) || not_a_step(&mistake) || known_slip(&mistake) || misplaced_in_list(&mistake) ||
+      misplaced_sign(&mistake) || misplaced_word(&mistake)) {
     return;
   }
   Diagnostic *error =
@@ -304,10 +411,6 @@ void report_syntax_error(Reader *reader, const Expected *expected) {
                          wanted(&mistake));
   Guess guess = {.wanted = mistake.text};
   if (mistake.found.kind == TOKEN_NAME) guess_keyword(&guess, WORD_RESERVED);
-  if (advise_guess(session, error, &guess)) return;
-  if (mistake.found.kind == TOKEN_NAME && foreign_word(mistake.text)) {
-    add_help(session, error, "%s", foreign_word(mistake.text));
-  } else if (example_of(mistake.line)) {
-    add_help(session, error, "it is written like `%s`", example_of(mistake.line));
-  }
+  if (advise_from_phrasebook(session, error, MEANT_LINK, mistake.text) || advise_guess(session, error, &guess)) return;
+  if (example_of(mistake.line)) add_help(session, error, "it is written like `%s`", example_of(mistake.line));
 }

@@ -85,6 +85,7 @@ static const char *readable_path(Session *session, const char *path) {
 }
 
 int32_t source_add(Session *session, const char *path, const char *portable, const void *bytes, size_t size) {
+  static const char rich_text[] = "{\\rtf";
   const int32_t index = session->files.count;
   SourceFile file = {.path = arena_copy_text(&session->arena, path, strlen(path)), .text = {"", 0}};
   file.shown = readable_path(session, path);
@@ -100,6 +101,12 @@ int32_t source_add(Session *session, const char *path, const char *portable, con
     Diagnostic *error =
         report_error(session, (Span){index, 0, 0}, "this is a binary file, not a script: it holds NUL bytes");
     add_help(session, error, "if it is text in UTF-16 with no byte-order mark, save it as UTF-8");
+    return index;
+  }
+  if (size >= strlen(rich_text) && memcmp(bytes, rich_text, strlen(rich_text)) == 0) {
+    add_help(session,
+             report_error(session, (Span){index, 0, 0}, "this is rich text, as a word processor saves, not a script"),
+             "save it as plain text");
     return index;
   }
   char *text = arena_allocate(&session->arena, (size_t)length + 1);
@@ -139,8 +146,9 @@ bool is_blank_character(int32_t character) {
          utf8proc_category(character) == UTF8PROC_CATEGORY_ZS;
 }
 
-/* Marks count, since many scripts write their vowels with them. */
+/* Marks count, since many scripts write their vowels with them; so do the joiners of Persian and Indic spelling. */
 bool is_name_character(int32_t character) {
   const utf8proc_category_t category = utf8proc_category(character);
-  return character == '_' || (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL);
+  return character == '_' || character == 0x200C || character == 0x200D ||
+         (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL);
 }
