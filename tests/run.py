@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import time
+import traceback
 import unittest
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
@@ -39,7 +40,11 @@ class CountingResult(unittest.TestResult):
 def run_python_file(path):
     sys.path.insert(0, str(path.parent))
     result = CountingResult()
-    unittest.TestLoader().loadTestsFromName(path.stem).run(result)
+    try:
+        tests = unittest.TestLoader().loadTestsFromName(path.stem)
+    except Exception:
+        return Outcome(0, 1, 0, traceback.format_exc())
+    tests.run(result)
     faults = [f"--- {test}\n{trace}" for test, trace in result.failures + result.errors]
     if not (result.passed or result.skipped or faults):
         faults = ["--- it holds no tests\n"]
