@@ -42,6 +42,8 @@ static ExitStatus run_command_line(int32_t count, char **words) {
   ExitStatus status = parse_options(count, words, &options);
   if (status == STATUS_OK) status = dispatch(&options);
   errno = 0;
+  /* The cause of an earlier failure is gone, and one more try brings it back. */
+  if (ferror(stdout)) fputc('\n', stdout);
   if (fflush(stdout) != 0 || ferror(stdout))
     status = fail(&options, STATUS_USAGE, "cannot write to standard output: %s", strerror(errno ? errno : EIO));
   free_options(&options);

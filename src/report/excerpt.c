@@ -100,3 +100,10 @@ void draw_source_line(const Terminal *terminal, const sk_place *place, Style sty
   draw_piece(terminal, style, (Piece){text, size}, 0);
   if (prefix_size(text + size, 1) > 0) terminal_print(terminal, STYLE_DIM, "...");
 }
+
+const char *short_file_name(const sk_place *place) {
+  const char *slash = strrchr(place->file, '/');
+  if (slash) return slash + 1;
+  /* Bytecode brackets the standard rules, to tell them from an import of the same name. */
+  return strcmp(place->file, "<std.skill>") == 0 ? "std.skill" : place->file;
+}

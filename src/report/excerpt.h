@@ -11,5 +11,7 @@ void draw_excerpt(const Terminal *terminal, const sk_place *place, Style style);
 void draw_mended(const Terminal *terminal, const sk_place *place, const char *replacement);
 /* The line alone, without its number, its indentation or a line feed. */
 void draw_source_line(const Terminal *terminal, const sk_place *place, Style style);
+/* The file without its directories, for a margin. */
+const char *short_file_name(const sk_place *place);
 
 #endif

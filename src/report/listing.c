@@ -53,8 +53,7 @@ static sk_place place_of(const Listing *listing, const Encounter *encounter, int
 }
 
 static void print_source(const Terminal *terminal, const sk_place *place, const sk_place *previous) {
-  const char *slash = strrchr(place->file, '/');
-  terminal_print(terminal, STYLE_DIM, "  ; %s:%d  ", slash ? slash + 1 : place->file, place->line);
+  terminal_print(terminal, STYLE_DIM, "  ; %s:%d  ", short_file_name(place), place->line);
   draw_source_line(terminal, place, STYLE_BOLD);
   if (!previous->within || strcmp(previous->within, place->within) != 0)
     terminal_print(terminal, STYLE_DIM, "  [%s]", place->within);

@@ -2,9 +2,8 @@
  * and the source line stands on the right. */
 #include "report/narrator.h"
 
-#include <string.h>
-
 #include "report/board.h"
+#include "report/excerpt.h"
 
 enum { DEEPEST_INDENT = 32, PLACE_COLUMN = 76, MAX_REDRAWN_WIDTH = 32, MAX_REDRAWN_HEIGHT = 24 };
 
@@ -31,9 +30,8 @@ static int32_t print_margin(const Narrator *narrator, const sk_battle *battle, c
 static void print_place(const Terminal *terminal, const sk_battle *battle, int32_t column) {
   sk_place place;
   if (!sk_battle_place(battle, 0, &place)) return;
-  const char *slash = strrchr(place.file, '/');
   terminal_repeat(terminal, STYLE_PLAIN, " ", column < PLACE_COLUMN ? PLACE_COLUMN - column : 0);
-  terminal_print(terminal, STYLE_DIM, "  %s:%d", slash ? slash + 1 : place.file, place.line);
+  terminal_print(terminal, STYLE_DIM, "  %s:%d", short_file_name(&place), place.line);
 }
 
 /* A map that fills the screen would crowd out the story. */

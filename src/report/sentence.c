@@ -137,8 +137,8 @@ static void speak_stat(const Speaker *speaker) {
 
 static void speak_refusal(const Speaker *speaker) {
   const sk_event *event = speaker->event;
-  sentence_add_unit(speaker->sentence, speaker->battle, event->unit);
-  sentence_add(speaker->sentence, STYLE_WARNING, " cannot %s", event->name);
+  if (event->unit != SK_NONE) speak(speaker, "%u ");
+  sentence_add(speaker->sentence, STYLE_WARNING, "%s %s", event->unit != SK_NONE ? "cannot" : "Cannot", event->name);
   speak(speaker, ": %t");
 }
 
@@ -156,7 +156,7 @@ static void speak_event(const Speaker *speaker) {
   case SK_EVENT_REMOVE: speak_removal(speaker); break;
   case SK_EVENT_STAT: speak_stat(speaker); break;
   case SK_EVENT_REFUSAL: speak_refusal(speaker); break;
-  case SK_EVENT_CANCEL: speak(speaker, *event->name ? "%u's %s cancels it" : "%u cancels it"); break;
+  case SK_EVENT_CANCEL: speak(speaker, *event->name ? "%u's %s cancels the effect" : "%u cancels the effect"); break;
   case SK_EVENT_PUSH: speak(speaker, has_other(event) ? "%o pushes %u to %c" : "%u is pushed to %c"); break;
   case SK_EVENT_DEFEAT:
     speak(speaker, "%u ");

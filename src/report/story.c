@@ -44,7 +44,8 @@ static void tell_idle_turn(const Telling *telling) {
   if (telling->story->acted || !fighting || sk_unit_get(telling->battle, unit, SK_UNIT_HP, 0) == 0) return;
   Sentence sentence = {0};
   sentence_add_unit(&sentence, telling->battle, unit);
-  sentence_add(&sentence, STYLE_DIM, telling->story->prevented ? " cannot act." : " waits.");
+  sentence_add(&sentence, STYLE_DIM,
+               telling->story->prevented ? " could not act this turn." : " did nothing this turn.");
   tell(telling, LINE_EVENT, sentence);
 }
 
@@ -95,6 +96,10 @@ void story_tell(Story *story, const Audience *audience, sk_battle *battle, const
     story->in_turn = false;
     break;
   case SK_EVENT_SAY: tell_text(&telling, LINE_EVENT, STYLE_SPEECH); break;
+  case SK_EVENT_HEAL:
+    /* A passive such as lifesteal would say "0 hp" after every blow of an unhurt unit. */
+    if (event->amount > 0 || !*event->name || audience->explain) tell_event(&telling);
+    break;
   case SK_EVENT_REFUSAL: tell_refusal(&telling); break;
   case SK_EVENT_TRACE_OPEN:
   case SK_EVENT_TRACE_CLOSE:

@@ -35,11 +35,13 @@ static void choose_label(const sk_battle *battle, Label *labels, int32_t unit) {
   snprintf(label, LABEL_SIZE, "%s%.4s", initial, number);
   if (is_free(labels, unit) && (*number || !is_terrain_symbol(battle, point))) return;
 
-  const char *rest = name + (size > 0 ? size : 0);
+  /* What tells red_axe from red_bow is the last word. */
+  const char *underscore = strrchr(name, '_');
+  const char *rest = underscore ? underscore + 1 : name + (size > 0 ? size : 0);
   for (int32_t tries = 0; tries < MAX_SECOND_LETTERS && *rest && rest != hash; tries++) {
     size_t length = character_size(rest, strnlen(rest, 4));
     snprintf(label, LABEL_SIZE, "%s%.*s%.4s", initial, (int)length, rest, number);
-    if (*rest != '_' && is_free(labels, unit)) return;
+    if (is_free(labels, unit)) return;
     rest += length;
   }
   /* No name holds a colon. */
