@@ -1,9 +1,12 @@
 """What `make install` leaves: a command that works from anywhere, and libraries that are good guests in a game."""
 import os
 import re
+import shutil
+import tempfile
 import unittest
+from pathlib import Path
 
-from support import BUILD, INSTRUMENTED, ROOT, CommandTest, needs
+from support import BUILD, INSTRUMENTED, ROOT, CommandTest, needs, run
 
 LIBRARIES = {"libskirmish": "skirmish.h", "libskirmish-compiler": "skirmish-compiler.h"}
 PRINTS_OR_EXITS = r"(__)?(v?[fd]?printf|f?puts|f?putc|putchar|fwrite|write|perror|stderr|_?exit|abort|assert_fail)(_chk)?"
@@ -13,15 +16,19 @@ def interface(header):
     return set(re.findall(r"^SK_API [^(;]*?(\w+)\(", (ROOT / "src" / header).read_text(), re.M))
 
 
+def make(target, stage):
+    done = run(os.environ.get("MAKE", "make"), target, f"DESTDIR={stage}", cwd=BUILD)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def setUpModule():
+    scratch = tempfile.TemporaryDirectory(prefix="skirmish-")
+    unittest.addModuleCleanup(scratch.cleanup)
+    Installed.stage = Path(scratch.name)
+    make("install", Installed.stage)
+
+
 class Installed(CommandTest):
-    def setUp(self):
-        super().setUp()
-        self.stage = self.folder / "stage"
-        self.make("install")
-
-    def make(self, target):
-        self.command(os.environ.get("MAKE", "make"), target, f"DESTDIR={self.stage}", cwd=BUILD)
-
     def file(self, name):
         found = [path for path in self.stage.rglob(name) if path.is_file() and "completions" not in path.parts]
         self.assertEqual(len(found), 1, name)
@@ -35,7 +42,7 @@ class Installed(CommandTest):
 
 class Installation(Installed):
     def test_the_command_needs_no_other_file(self):
-        program = self.file("skirmish").rename(self.folder / "alone")
+        program = shutil.copy(self.file("skirmish"), self.folder / "alone")
         script = self.write("duel.skill", (ROOT / "examples" / "duel.skill").read_bytes())
         self.assertEqual(self.command(program, "run", script, "--seed", 1).stdout,
                          self.skirmish("run", script, "--seed", 1).stdout)
@@ -51,8 +58,9 @@ class Installation(Installed):
             self.assertIn(version.strip(), self.skirmish("--version").stdout.split())
 
     def test_uninstall_leaves_no_file(self):
-        self.make("uninstall")
-        self.assertEqual([path for path in self.stage.rglob("*") if not path.is_dir()], [])
+        copy = shutil.copytree(self.stage, self.folder / "stage", symlinks=True)
+        make("uninstall", copy)
+        self.assertEqual([path for path in copy.rglob("*") if not path.is_dir()], [])
 
 
 @needs("readelf")
