@@ -21,7 +21,7 @@ static Style cell_mark(const sk_battle *battle, const Label *labels, int32_t x, 
   int32_t unit = sk_cell_get(battle, x, y, SK_CELL_UNIT);
   if (unit != SK_NONE) {
     *mark = labels[unit];
-    return team_style(unit_fact(battle, unit, SK_UNIT_TEAM));
+    return team_style(team_colour(battle, unit_fact(battle, unit, SK_UNIT_TEAM)));
   }
   *mark = cell_symbol(battle, x, y);
   if (mark->text[0] == '.') return STYLE_DIM;
@@ -123,8 +123,9 @@ static void add_unit(Table *table, sk_battle *battle, int32_t unit, const Label 
   bool on_map = sk_battle_get(battle, SK_BATTLE_WIDTH) > 0 && hp > 0;
   const char *team_name = sk_name(battle, SK_SORT_TEAM, team);
   const char *item = sk_name(battle, SK_SORT_ITEM, unit_fact(battle, unit, SK_UNIT_EQUIPPED));
-  table_cell(table, team_style(team), "%s", on_map ? label->text : "");
-  table_cell(table, hp > 0 ? team_style(team) : STYLE_DIM, "%s", sk_name(battle, SK_SORT_UNIT, unit));
+  table_cell(table, team_style(team_colour(battle, team)), "%s", on_map ? label->text : "");
+  table_cell(table, hp > 0 ? team_style(team_colour(battle, team)) : STYLE_DIM, "%s",
+             sk_name(battle, SK_SORT_UNIT, unit));
   table_cell(table, STYLE_PLAIN, "%s", team_name ? team_name : "");
   add_health(table, hp, unit_fact(battle, unit, SK_UNIT_MAX_HP));
   add_pools(table, battle, unit);

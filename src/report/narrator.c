@@ -4,6 +4,7 @@
 
 #include "report/board.h"
 #include "report/excerpt.h"
+#include "report/units.h"
 
 enum { DEEPEST_INDENT = 32, PLACE_COLUMN = 76, MAX_REDRAWN_WIDTH = 32, MAX_REDRAWN_HEIGHT = 24 };
 
@@ -12,7 +13,7 @@ static int32_t print_margin(const Narrator *narrator, const sk_battle *battle, c
   int32_t width = narrator->in_round || narrator->story.in_turn ? 2 : 0;
   if (line->opens_turn) {
     int32_t team = sk_unit_get(battle, sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), SK_UNIT_TEAM, 0);
-    terminal_print(terminal, team_style(team), "•");
+    terminal_print(terminal, team_style(team_colour(battle, team)), "•");
     terminal_print(terminal, STYLE_PLAIN, " ");
   } else {
     terminal_repeat(terminal, STYLE_PLAIN, " ", width);

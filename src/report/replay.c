@@ -46,6 +46,10 @@ ReplayPage *replay_new(sk_battle *battle, uint64_t seed, const char *command, bo
   replay->steps = must_exist(json_array());
   replay->units = must_exist(json_copy(json_object_get(replay->page, "units")));
   replay->explain = explain;
+  json_t *colours = json_array();
+  for (int32_t team = 0; team < sk_name_count(battle, SK_SORT_TEAM); team++)
+    json_push(colours, json_integer(team_colour(battle, team) % TEAM_COLOUR_COUNT));
+  json_put(replay->page, "colours", colours);
   json_put(replay->page, "command", json_text(command));
   return replay;
 }

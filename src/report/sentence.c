@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/units.h"
+
 typedef struct {
   Sentence *sentence;
   const sk_battle *battle;
@@ -39,11 +41,12 @@ static int32_t team_of(const sk_battle *battle, int32_t unit) { return sk_unit_g
 
 void sentence_add_unit(Sentence *sentence, const sk_battle *battle, int32_t unit) {
   const char *name = sk_name(battle, SK_SORT_UNIT, unit);
-  sentence_add(sentence, name ? team_style(team_of(battle, unit)) : STYLE_PLAIN, "%s", name ? name : "nobody");
+  sentence_add(sentence, name ? team_style(team_colour(battle, team_of(battle, unit))) : STYLE_PLAIN, "%s",
+               name ? name : "nobody");
 }
 
 static void add_team(Sentence *sentence, const sk_battle *battle, const char *name) {
-  sentence_add(sentence, team_style(sk_name_find(battle, SK_SORT_TEAM, name)), "%s", name);
+  sentence_add(sentence, team_style(team_colour(battle, sk_name_find(battle, SK_SORT_TEAM, name))), "%s", name);
 }
 
 static void speak_part(const Speaker *speaker, char code) {
@@ -156,7 +159,7 @@ static void speak_event(const Speaker *speaker) {
   case SK_EVENT_REMOVE: speak_removal(speaker); break;
   case SK_EVENT_STAT: speak_stat(speaker); break;
   case SK_EVENT_REFUSAL: speak_refusal(speaker); break;
-  case SK_EVENT_CANCEL: speak(speaker, *event->name ? "%u's %s cancels the effect" : "%u cancels the effect"); break;
+  case SK_EVENT_CANCEL: speak(speaker, *event->name ? "%u's %s cancels the effect" : "The effect is cancelled"); break;
   case SK_EVENT_PUSH: speak(speaker, has_other(event) ? "%o pushes %u to %c" : "%u is pushed to %c"); break;
   case SK_EVENT_DEFEAT:
     speak(speaker, "%u ");

@@ -62,6 +62,23 @@ Label cell_symbol(const sk_battle *battle, int32_t x, int32_t y) {
   return symbol;
 }
 
+int32_t team_colour(const sk_battle *battle, int32_t team) {
+  static const char *const names[TEAM_COLOUR_COUNT] = {"blue", "orange", "green", "purple", "cyan", "red"};
+  if (!is_index(team, TEAM_COLOUR_COUNT)) return team;
+  int32_t owners[TEAM_COLOUR_COUNT], others_before = team;
+  for (int32_t colour = 0; colour < TEAM_COLOUR_COUNT; colour++) {
+    owners[colour] = SK_NONE;
+    for (int32_t i = 0; i < lesser(sk_name_count(battle, SK_SORT_TEAM), TEAM_COLOUR_COUNT); i++)
+      if (strcmp(sk_name(battle, SK_SORT_TEAM, i), names[colour]) == 0) owners[colour] = i;
+    if (owners[colour] == team) return colour;
+    if (is_index(owners[colour], team)) others_before--;
+  }
+  /* The other teams take the colours that are left, in order. */
+  for (int32_t colour = 0; colour < TEAM_COLOUR_COUNT; colour++)
+    if (owners[colour] == SK_NONE && others_before-- == 0) return colour;
+  return team;
+}
+
 const char *battle_name(const sk_battle *battle) {
   const Encounter *encounter = sk_battle_encounter(battle);
   return encounter_string(encounter, encounter->settings.name);

@@ -16,6 +16,8 @@ typedef struct {
 Label *label_units(const sk_battle *battle);
 /* The symbol of a cell's terrain. */
 Label cell_symbol(const sk_battle *battle, int32_t x, int32_t y);
+/* What to give team_style, so that a team named `red` is red. */
+int32_t team_colour(const sk_battle *battle, int32_t team);
 /* The name of its encounter. */
 const char *battle_name(const sk_battle *battle);
 /* Whether a stat is a pool other than hp. Its maximum is the next stat. */

@@ -67,6 +67,11 @@ class Replay(BrowserTest):
         self.browser.press("End")
         self.assertEqual(self.browser.texts(".unit:not([hidden]) .called"), ["hero", "imp#1"])
 
+    def test_a_team_named_for_a_colour_has_it(self):
+        self.show("encounter e { team red { hero }; team pirates { cleric }; team blue { archer }; say 1 }")
+        for colour, team in (5, "red"), (1, "pirates"), (0, "blue"):
+            self.assertEqual(self.browser.texts(f"#teams .team-{colour} .name"), [team])
+
     def test_text_stays_text(self):
         text = '</script><!--<script><img src=x onerror="document.title=1">&amp;'
         self.show(f"encounter e {{ say {json.dumps(text)} }}", name="<b>&.skill")

@@ -12,10 +12,9 @@
  * @typedef {{name: string, symbol: string, solid: boolean}} Terrain
  * @typedef {{width: number, height: number, terrains: Terrain[], cells: number[][]}} Field
  * @typedef {{encounter: string, command: string, teams: string[], units: Unit[], map: ?Field, labels: string[],
- *   verdict: Phrase[], measures: [string, string][], steps: Step[]}} Battle
+ *   colours: number[], verdict: Phrase[], measures: [string, string][], steps: Step[]}} Battle
  */
 
-const TEAM_COLOURS = 6;
 const STEP_MILLISECONDS = 800;
 const LOG_WINDOW = 1000;
 const DEEPEST_INDENT = 16;
@@ -88,7 +87,7 @@ function write(parent, phrases) {
 }
 
 /** @param {string | undefined} team */
-const teamClass = (team) => `team-${battle.teams.indexOf(team ?? "") % TEAM_COLOURS}`;
+const teamClass = (team) => `team-${battle.colours[battle.teams.indexOf(team ?? "")]}`;
 /** @param {Unit} unit */
 const healthShare = (unit) => Math.max(0, Math.min(1, unit.hp / Math.max(1, unit.max_hp)));
 /** @param {number} share */
