@@ -14,11 +14,6 @@ Wide fixed_point(Fraction value) {
 
 void big_from_wide(mpz_t number, UnsignedWide value) { mpz_import(number, 1, 1, sizeof value, 0, 0, &value); }
 
-static void set_signed(mpz_t number, Wide value) {
-  big_from_wide(number, value < 0 ? -(UnsignedWide)value : (UnsignedWide)value);
-  if (value < 0) mpz_neg(number, number);
-}
-
 void moments_init(Moments *moments) {
   moments->small_sum = 0;
   moments->small_squares = 0;
@@ -40,14 +35,16 @@ void moments_add_fixed(Moments *moments, Wide fixed) {
 }
 
 void moments_merge(Moments *moments, const Moments *more) {
-  moments->small_sum += more->small_sum;
-  moments->small_squares += more->small_squares;
-  mpz_add(moments->fixed_sum, moments->fixed_sum, more->fixed_sum);
-  mpz_add(moments->fixed_squares, moments->fixed_squares, more->fixed_squares);
+  mpz_t sum, squares;
+  mpz_inits(sum, squares, NULL);
+  moments_get(more, sum, squares);
+  mpz_add(moments->fixed_sum, moments->fixed_sum, sum);
+  mpz_add(moments->fixed_squares, moments->fixed_squares, squares);
+  mpz_clears(sum, squares, NULL);
 }
 
 void moments_get(const Moments *moments, mpz_t sum, mpz_t squares) {
-  set_signed(sum, moments->small_sum);
+  big_from_wide(sum, moments->small_sum);
   mpz_mul_2exp(sum, sum, FIXED_POINT_BITS);
   mpz_add(sum, sum, moments->fixed_sum);
   big_from_wide(squares, moments->small_squares);

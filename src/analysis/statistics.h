@@ -11,10 +11,9 @@ typedef struct {
 } Interval;
 
 /* The sum of some values and of their squares. Small whole values, which are nearly all, take the two machine
- * integers; the others are cut to FIXED_POINT_BITS binary places and take the two big ones. */
+ * integers while those have room; the others are cut to FIXED_POINT_BITS binary places and take the two big ones. */
 typedef struct {
-  Wide small_sum;
-  UnsignedWide small_squares;
+  uint64_t small_sum, small_squares;
   mpz_t fixed_sum, fixed_squares;
 } Moments;
 
@@ -32,9 +31,10 @@ void moments_merge(Moments *moments, const Moments *more);
 void moments_get(const Moments *moments, mpz_t sum, mpz_t squares);
 
 static inline void moments_add(Moments *moments, Fraction value) {
-  if (value.denominator == 1 && value.numerator >= INT32_MIN && value.numerator <= INT32_MAX) {
-    moments->small_sum += value.numerator;
-    moments->small_squares += (uint64_t)(value.numerator * value.numerator);
+  uint64_t whole = (uint64_t)value.numerator;
+  if (value.denominator == 1 && whole <= INT32_MAX && moments->small_squares <= INT64_MAX) {
+    moments->small_sum += whole;
+    moments->small_squares += whole * whole;
   } else {
     moments_add_fixed(moments, fixed_point(value));
   }

@@ -9,7 +9,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { HALF_HEIGHT = 220, FULL_HEIGHT = 360, HISTOGRAM_BARS = 40, MOST_LABELLED_BARS = 8, MOST_MARKED_CROSSINGS = 2 };
+enum {
+  USUAL_HEIGHT = 220,
+  TALL_HEIGHT = 360,
+  HISTOGRAM_BARS = 40,
+  SURVIVOR_BARS = 16,
+  MOST_LABELLED_BARS = 8,
+  MOST_MARKED_CROSSINGS = 2
+};
 
 const char *series_class(const SeriesList *list, const Series *series) {
   if (series->kind != SERIES_OTHER_ENDING) return tint_class(series->team);
@@ -30,10 +37,12 @@ static void draw_bucket(const Frame *frame, const Summary *summary, const Bucket
 void chart_histogram(FILE *file, const Summary *summary, const char *title, const Spread *spread, bool zero_apart,
                      ChartSize size) {
   Buckets all;
-  fill_buckets(&all, spread, size == CHART_FULL ? MAX_BUCKETS : HISTOGRAM_BARS, zero_apart);
+  /* Beside the tall bar of a fight's defeats, narrow ones would lie flat. */
+  int32_t most = zero_apart && summary->fought ? SURVIVOR_BARS : size == CHART_FULL ? MAX_BUCKETS : HISTOGRAM_BARS;
+  fill_buckets(&all, spread, most, zero_apart);
   double first = all.buckets[0].centre, last = all.buckets[all.count - 1].centre;
   double margin = fmax(fmax(all.width * 0.6, (last - first) / 40), fabs(last) * 1e-9);
-  Frame frame = frame_begin(file, size, HALF_HEIGHT, 1, title);
+  Frame frame = frame_begin(file, size, USUAL_HEIGHT, 1, title);
   frame.x.low = fmin(first, last) - margin;
   frame.x.high = fmax(first, last) + margin;
   frame_value_axis(&frame, 0, all.greatest, true);
@@ -115,7 +124,7 @@ void chart_curves(FILE *file, const Study *study, const SeriesList *list, int32_
                   ChartSize size) {
   const Series *series = list->series + first;
   const Sweep *sweep = study->grid.sweeps;
-  Frame frame = frame_begin(file, size, size == CHART_FULL ? FULL_HEIGHT : HALF_HEIGHT, 2, series->label);
+  Frame frame = frame_begin(file, size, series->kind == SERIES_WIN ? TALL_HEIGHT : USUAL_HEIGHT, 2, series->label);
   double margin = fmax(sweep->count - 1, 1) * 0.02;
   frame.x.low = -margin;
   frame.x.high = sweep->count - 1 + margin;

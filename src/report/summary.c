@@ -202,7 +202,8 @@ bool ending_matters(const Summary *summary, int32_t ending) {
 }
 
 char *never_cast_reason(const SkillSummary *skill) {
-  if (skill->usual_refusal == SK_REASON_NONE) return copy_text("no unit that knew it was ever ordered to cast it");
+  if (skill->usual_refusal == SK_REASON_NONE)
+    return copy_text("no order ever tried it; `cast any` stops at the first skill that it can cast");
   double all = 0;
   for (int32_t reason = 0; reason < REASON_COUNT; reason++)
     if (reason != SK_REASON_NOT_KNOWN) all += (double)skill->totals.refusals[reason];

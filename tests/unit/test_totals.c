@@ -94,7 +94,7 @@ START_TEST(buckets_lose_no_probability) {
 START_TEST(a_mean_keeps_its_interval_at_any_size) {
   static const struct {
     int64_t offset, denominator;
-  } scales[] = {{0, 1}, {-10, 1}, {INT32_MAX - 2, 1}, {1000000000000, 1}, {0, 7}, {-100, 7}};
+  } scales[] = {{0, 1}, {-10, 1}, {INT32_MAX - 5, 1}, {1000000000000, 1}, {0, 7}, {-100, 7}};
   double denominator = (double)scales[_i].denominator;
   Moments odd, even;
   moments_init(&odd);
@@ -107,6 +107,16 @@ START_TEST(a_mean_keeps_its_interval_at_any_size) {
   ck_assert_double_eq_tol((mean.high - mean.low) / 2 * denominator, 1.385904, 1e-3);
   moments_free(&odd);
   moments_free(&even);
+}
+
+START_TEST(sums_outgrow_a_machine_word) {
+  Moments moments;
+  moments_init(&moments);
+  for (int64_t i = 0; i < 101; i++) moments_add(&moments, whole_fraction(INT32_MAX - i));
+  Interval mean = mean_interval(&moments, 101);
+  ck_assert_double_eq(mean.value, INT32_MAX - 50);
+  ck_assert_double_eq_tol(mean.high - mean.value, 5.714228, 1e-5); /* 1.96 times the root of 102 / 12 */
+  moments_free(&moments);
 }
 
 /* The ends of Wilson's interval are the rates from which the sample lies 1.96 standard errors away. */
@@ -137,6 +147,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, values_stay_apart_up_to_the_limit);
   tcase_add_loop_test(tests, buckets_lose_no_probability, 0, SHAPE_COUNT);
   tcase_add_loop_test(tests, a_mean_keeps_its_interval_at_any_size, 0, 6);
+  tcase_add_test(tests, sums_outgrow_a_machine_word);
   tcase_add_test(tests, a_rate_has_wilsons_interval);
   tcase_add_test(tests, only_certainty_reads_as_certain);
   suite_add_tcase(suite, tests);
