@@ -337,7 +337,8 @@ typedef struct sk_event {
   const char *text; /* never NULL; lasts only for the call */
 } sk_event;
 
-/* Called just after each thing happens. It may read the battle, and call sk_battle_control, but must not run or otherwise change it. */
+/* Called just after each thing happens. It may read the battle, and call sk_battle_control, but must not run or
+ * otherwise change it. */
 typedef void (*sk_listener)(void *context, sk_battle *battle, const sk_event *event);
 
 /* Listening never changes a result. NULL stops it. */

@@ -39,13 +39,6 @@ static uint8_t transfer_byte(Codec *codec, uint8_t byte) {
   return codec->output[codec->position++] = byte;
 }
 
-void sk_codec_start_packing(Codec *codec) {
-  codec->counts = sk_allocate_zeroed(codec->allocator, sizeof *codec->counts << MODEL_BITS);
-  if (!codec->counts) codec->status = SK_ERROR_MEMORY;
-  codec->high = UINT32_MAX;
-  for (int32_t i = 0; i < 4 && codec->mode == CODEC_READ; i++) codec->code = codec->code << 8 | transfer_byte(codec, 0);
-}
-
 void sk_codec_finish(Codec *codec) {
   if (!codec->counts) return;
   for (int32_t shift = 24; shift >= 0 && codec->mode == CODEC_WRITE; shift -= 8) {
@@ -57,6 +50,7 @@ void sk_codec_finish(Codec *codec) {
 
 static uint32_t narrow(Codec *codec, uint32_t odds_of_one, uint32_t bit) {
   const uint32_t middle = codec->low + (uint32_t)((uint64_t)(codec->high - codec->low) * odds_of_one / CERTAINTY);
+  if (codec->mode == CODEC_HASH) return bit;
   if (codec->mode == CODEC_READ) bit = codec->code <= middle;
   if (bit) {
     codec->high = middle;
@@ -162,4 +156,20 @@ bool sk_codec_can_hold(Codec *codec, int64_t values) {
     codec->status = SK_ERROR_FORMAT;
   }
   return codec->status == SK_OK;
+}
+
+/* The model starts out having seen the names that nearly every program has. They are part of the format. */
+void sk_codec_start_packing(Codec *codec) {
+  static const char common[] =
+      "main\0weapon\0incapacitated\0support\0floor\0wall\0no_role\0damage_dealer\0hp\0max_hp\0movement\0"
+      "capacity\0actions\0power\0min_range\0max_range\0mana\0max_mana";
+  const CodecMode mode = codec->mode;
+  codec->counts = sk_allocate_zeroed(codec->allocator, sizeof *codec->counts << MODEL_BITS);
+  if (!codec->counts) codec->status = SK_ERROR_MEMORY;
+  codec->mode = CODEC_HASH;
+  for (size_t i = 0; i < 3 * sizeof common && codec->counts; i++)
+    transfer_packed_byte(codec, (uint8_t)common[i % sizeof common]);
+  codec->mode = mode;
+  codec->high = UINT32_MAX;
+  for (int32_t i = 0; i < 4 && mode == CODEC_READ; i++) codec->code = codec->code << 8 | transfer_byte(codec, 0);
 }

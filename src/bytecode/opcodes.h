@@ -67,7 +67,7 @@ typedef enum {
   X(MULTIPLY,         QUIET,  OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = b * c, checked") \
   X(QUOTIENT,         PURE,   OUT,     IN,        NUMBER,  NO,      NO,      NUMBER,   POSITIVE, "a = floor((b * c + k) / j)") \
   X(SHIFT,            PURE,   OUT,     IN,        NUMBER,  NUMBER,  NO,      NUMBER,   NO,       "a = floor((b * c + k) / 2^d)") \
-  X(MODULO,           PURE,   OUT,     IN,        NO,      NO,      NO,      POSITIVE, NO,       "a = mod(b, k)") \
+  X(MODULO,           PURE,   OUT,     IN,        NO,      NO,      NO,      POSITIVE, NUMBER,   "a = mod(b + j, k)") \
   X(MINIMUM,          PURE,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = min(b, c)") \
   X(MAXIMUM,          PURE,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = max(b, c)") \
   X(AT_MOST,          PURE,   OUT,     IN,        NO,      NO,      NO,      NUMBER,   NUMBER,   "a = min(b + j, k)") \
@@ -186,7 +186,11 @@ typedef enum {
   X(TEXT_UNITS,       QUIET,  SET_IN,  NO,        NO,      NO,      NO,      NO,       NO,       "add the names in a to the line") \
   X(TEXT_END,         QUIET,  EVENT,   NUMBER,    NO,      NO,      NO,      NO,       NO,       "send the line as event a, with value b") \
   X(MEASURE,          QUIET,  IN,      IN,        NO,      NO,      NO,      MEASURE,  NO,       "measure k = a/b") \
-  X(DISPROVE,         LEAVE,  NO,      NO,        NO,      NO,      NO,      NO,       NO,       "an expectation fails, with the line as its message")
+  X(DISPROVE,         LEAVE,  NO,      NO,        NO,      NO,      NO,      NO,       NO,       "an expectation fails, with the line as its message") \
+  X(IF_SUM_BELOW,     PURE,   IN,      FIELD,     IN,      FIELD,   NUMBER,  NUMBER,   JUMP,     "jump if a.b * e's low byte + c.d * its high byte < k, both signed") \
+  X(IF_NOT_SUM_BELOW, PURE,   IN,      FIELD,     IN,      FIELD,   NUMBER,  NUMBER,   JUMP,     "jump if that sum >= k") \
+  X(DAMAGE_IF_ALIVE,  CHANGE, OUT,     IN,        IN,      IN,      NO,      STRING,   JUMP,     "jump if b or c has no hp; else as DAMAGE, by no passive") \
+  X(CAST_END_FLAG,    LEAVE,  IN,      NUMBER,    OUT,     NO,      NO,      CHAIN,    JUMP,     "c = 1; then as CAST_END")
 /* clang-format on */
 
 #define OPCODE_ENUMERATOR(name, ...) OP_##name,

@@ -179,6 +179,7 @@ static bool numbers_hold(const Encounter *encounter, const Instruction *instruct
   case OP_TEAM:
   case OP_WIN: return is_between(instruction->k, 1, encounter->teams.count);
   case OP_EXPIRE: return instruction->b + instruction->c <= encounter->settings.timer_count;
+  case OP_CAST_END_FLAG:
   case OP_CAST_END: return instruction->b <= 1;
   default: return true;
   }

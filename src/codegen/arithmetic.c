@@ -131,7 +131,8 @@ static bool try_integers(Coder *coder, Operation operation, Value left, Value ri
       right.constant.numerator < 1 || right.constant.numerator > INT32_MAX)
     return false;
   *result = register_value(REGISTER(), 0, right.constant.numerator - 1);
-  EMIT(MODULO, .a = result->base, .b = in_register(coder, left), .k = (int32_t)right.constant.numerator);
+  if (left.field || left.factor != 1) left = register_value(in_register(coder, left), 0, 0);
+  EMIT(MODULO, .a = result->base, .b = left.base, .k = (int32_t)right.constant.numerator, .j = left.offset);
   return true;
 }
 

@@ -76,6 +76,7 @@ static void generate_function(Assembly *assembly, Routine *routine) {
   resolve_labels(&function);
   if (stage->options.optimises) optimise(&function);
   assembly->all_frames += allocate_registers(&function, &stage->encounter->settings.window);
+  remove_idle_moves(&function);
   if (stage->encounter->settings.window > MAX_REGISTERS) {
     report_fatal(stage->session, routine && routine->subject ? routine->subject->span : stage->declaration->span,
                  "this is past the limit of 65,000 values in use at once");

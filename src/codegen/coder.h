@@ -162,9 +162,10 @@ void store_field(Coder *coder, Value unit, int32_t field, Value value);
 typedef struct {
   Value first;
   Label label;
-  bool is_dead;
+  bool is_dead, owns_register;
 } Merge;
-Merge merge_first(Coder *coder, Value value);
+/* The registers from `first_of_branch` on were made inside the branch. */
+Merge merge_first(Coder *coder, Value value, Register first_of_branch);
 Value merge_second(Coder *coder, const Merge *merge, Value value);
 /* `here` for the code that falls through, and `there` for what jumps to the label. */
 Value either(Coder *coder, Value here, Label label, Value there);

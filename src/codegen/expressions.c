@@ -83,7 +83,8 @@ static Value lower_dice(Coder *coder, const Node *node) {
 static Value lower_conditional(Coder *coder, const Node *node) {
   const Label otherwise = LABEL();
   branch(coder, node->condition, false, otherwise);
-  const Merge merge = merge_first(coder, lower_as(coder, node->body, node->type));
+  const Register first = coder->function->widths.count;
+  const Merge merge = merge_first(coder, lower_as(coder, node->body, node->type), first);
   PLACE(otherwise);
   return merge_second(coder, &merge, lower_as(coder, node->otherwise, node->type));
 }

@@ -130,7 +130,7 @@ static void forget_what_changes(Facts *facts, const Op *op) {
       fact->high = INT64_MAX;
       changes = false;
     }
-    for (int32_t position = 0; position < 2; position++)
+    for (int32_t position = 0; position < SMALL_OPERAND_COUNT; position++)
       changes |= is_written(operand_kind(op, position)) && op->operands[position] == fact->holder;
     if (changes) forget(facts, i);
   }

@@ -71,6 +71,7 @@ static void after_damage(Coder *coder, const Cause *cause, Value dealer, Value v
   PLACE(end);
 }
 
+/* The variant says that the actor has been checked for hp. */
 static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   const Value actor = hold(coder, inputs->self);
   const Value victim = unit_value(in_register(coder, inputs->target), false);
@@ -81,13 +82,16 @@ static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inp
   const Register amount = in_register(coder, negotiate(coder, routine, inputs->arguments[0], before, COUNT_OF(before)));
   if (can_defeat(coder, before, COUNT_OF(before))) jump_if_field(coder, victim, FIELD_HP, false, fail);
   const Value lost = register_value(REGISTER(), 0, INT32_MAX);
+  const bool both_live = routine->variant && !can_defeat(coder, before, COUNT_OF(before)) &&
+                         is_constant(inputs->extra) && inputs->extra.constant.numerator == 0;
   emit_with_passive(coder,
                     (Op){.opcode = OP_DAMAGE,
                          .a = lost.base,
                          .b = in_register(coder, actor),
                          .c = victim.base,
                          .d = amount,
-                         .k = routine->cause->text},
+                         .k = routine->cause->text,
+                         .is_vouched_for = both_live},
                     inputs->extra);
   if (has_handlers(coder, EVENT_DAMAGE_DEALT, EVENT_KILL) || coder->stage->encounter->settings.defers_burial)
     after_damage(coder, routine->cause, dealer, victim, lost);
@@ -97,7 +101,10 @@ static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inp
 void lower_damage(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Value amount = pin(coder, lower_value(coder, verb->amount));
   const Value victims = lower_object(coder, verb);
-  const Routine routine = {.body = damage_body, .cause = cause_of(coder, verb->list, NULL), .result = TYPE_NUMBER};
+  const Routine routine = {.body = damage_body,
+                           .cause = cause_of(coder, verb->list, NULL),
+                           .variant = attempt->has_actor && !has_handlers(coder, EVENT_DEFEAT, EVENT_DEFEAT),
+                           .result = TYPE_NUMBER};
   const Value *dealt = coder->frame->routine->uses_dealt ? &coder->frame->dealt.value : NULL;
   if (dealt) copy_value(coder, *dealt, whole_value(0));
   const Each each = each_object(coder, attempt, victims);

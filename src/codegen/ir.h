@@ -26,7 +26,7 @@ typedef struct {
       int32_t a, b, c, d, e, k, j;
     };
   };
-  /* A SUM_FIELDS whose result fits 32 bits; a CAST whose two units are known to have hp. */
+  /* A SUM_FIELDS whose result fits 32 bits; a CAST or a DAMAGE whose two units are known to have hp. */
   bool is_vouched_for;
   Span span;
   Context *context;
@@ -86,6 +86,8 @@ void compact(Function *function);
 /* optimise.c and facts.c */
 void optimise(Function *function);
 void apply_facts(Function *function);
+/* Once registers have their places. */
+void remove_idle_moves(Function *function);
 
 /* registers.c: gives the registers their places. Returns the size of the frame, and raises `*window` to fit it. */
 int32_t allocate_registers(Function *function, int32_t *window);

@@ -1,6 +1,8 @@
 /* Small improvements to one function: dead code, needless jumps and moves, and pairs of ops that one can replace. */
 #include "codegen/ir.h"
 
+#include <string.h>
+
 typedef struct {
   Function *function;
   int32_t *reads, *writes; /* by register */
@@ -73,26 +75,79 @@ static bool simplify_pair(const Survey *survey, Op *first, const Op *second) {
 
 static bool tests_lack(const Op *op) { return op->opcode == OP_IF_FIELD_BELOW && op->k == 1; }
 
+static bool fits_a_byte(int32_t value) { return value >= INT8_MIN && value <= INT8_MAX; }
+
+static bool fuse_comparison(const Survey *survey, Op *sum, const Op *test) {
+  if (sum->opcode != OP_SUM_FIELDS || (test->opcode != OP_IF_BELOW && test->opcode != OP_IF_NOT_BELOW) ||
+      test->a != sum->a || !is_temporary(survey, sum->a) || !fits_a_byte(sum->k) || !fits_a_byte(sum->j)) {
+    return false;
+  }
+  *sum = (Op){.opcode = test->opcode == OP_IF_BELOW ? OP_IF_SUM_BELOW : OP_IF_NOT_SUM_BELOW,
+              .a = sum->b,
+              .b = sum->c,
+              .c = sum->d,
+              .d = sum->e,
+              .e = (sum->k & 0xFF) | (sum->j & 0xFF) << 8,
+              .k = test->k,
+              .j = test->j,
+              .span = test->span,
+              .context = test->context};
+  return true;
+}
+
 static bool fuse_pair(const Survey *survey, Op *first, const Op *second) {
-  (void)survey;
+  if (fuse_comparison(survey, first, second)) return true;
   if (tests_lack(first) && tests_lack(second) && first->j == second->j) {
     first->opcode = OP_IF_EITHER_LACKS;
     first->c = second->a;
     first->d = second->b;
     return true;
   }
-  if (second->opcode != OP_CAST || !second->is_vouched_for ||
+  const bool is_cast = second->opcode == OP_CAST;
+  if (!second->is_vouched_for || (!is_cast && second->opcode != OP_DAMAGE) ||
       (!tests_lack(first) && first->opcode != OP_IF_EITHER_LACKS))
     return false;
+  const Register *parties = second->operands + !is_cast;
   for (int32_t position = 0; position < (tests_lack(first) ? 2 : 4); position += 2) {
     const Register unit = first->operands[position];
-    if (first->operands[position + 1] != FIELD_HP || (unit != second->a && unit != second->b)) return false;
+    if (first->operands[position + 1] != FIELD_HP || (unit != parties[0] && unit != parties[1])) return false;
   }
   const int32_t target = first->j;
   *first = *second;
-  first->opcode = OP_CAST_IF_ALIVE;
+  first->opcode = is_cast ? OP_CAST_IF_ALIVE : OP_DAMAGE_IF_ALIVE;
   first->j = target;
   return true;
+}
+
+/* Moves a test of hp past the arithmetic that follows it, so that it can be fused with the damage that it guards.
+ * The arithmetic is pure, so it does no harm to have run it for a unit that has fallen. */
+static void sink_life_tests(Function *function) {
+  const Survey survey = survey_of(function);
+  Op *ops = function->ops.items;
+  for (int32_t i = function->ops.count - 3; i >= 0; i--) {
+    if (!tests_lack(&ops[i]) || ops[i].b != FIELD_HP) continue;
+    int32_t end = i + 1;
+    while (!survey.is_target[end] && ops[end].opcode <= OP_AT_LEAST && effect_of(&ops[end]) == EFFECT_PURE &&
+           is_temporary(&survey, ops[end].a))
+      end++;
+    const int32_t damage = end + (tests_lack(&ops[end]) && !survey.is_target[end]);
+    if (ops[damage].opcode != OP_DAMAGE || survey.is_target[damage]) continue;
+    const Op test = ops[i];
+    memmove(ops + i, ops + i + 1, sizeof *ops * (size_t)(end - 1 - i));
+    ops[end - 1] = test;
+  }
+}
+
+/* A cast that succeeds inside a `combined` goes on to note that, which its last instruction can do on the way. */
+static void fuse_flags(Function *function) {
+  for (int32_t i = 0; i < function->ops.count; i++) {
+    Op *op = &function->ops.items[i];
+    const Op *next = op->opcode == OP_CAST_END ? &function->ops.items[op->j] : NULL;
+    if (!next || next->opcode != OP_CONSTANT || next->k != 1 || next->a < 0) continue;
+    op->opcode = OP_CAST_END_FLAG;
+    op->c = next->a;
+    op->j++;
+  }
 }
 
 static void merge_pairs(Function *function, bool (*merge)(const Survey *, Op *, const Op *)) {
@@ -117,6 +172,14 @@ static void return_in_place(Function *function) {
   }
 }
 
+void remove_idle_moves(Function *function) {
+  for (int32_t i = 0; i < function->ops.count; i++) {
+    Op *op = &function->ops.items[i];
+    if ((op->opcode == OP_MOVE || op->opcode == OP_SET_COPY) && op->a == op->b) op->opcode = OP_NOTHING;
+  }
+  compact(function);
+}
+
 void optimise(Function *function) {
   for (int32_t round = 0; round < 2; round++) {
     apply_facts(function);
@@ -124,7 +187,9 @@ void optimise(Function *function) {
     merge_pairs(function, simplify_pair);
   }
   return_in_place(function);
+  fuse_flags(function);
   apply_facts(function);
   remove_dead_code(function);
+  sink_life_tests(function);
   merge_pairs(function, fuse_pair);
 }

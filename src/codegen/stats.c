@@ -44,13 +44,14 @@ static Value apply_modifier(Coder *coder, Value unit, Value value, Passive modif
   static const char *const signs[] = {[OPERATION_ADD] = "+", [OPERATION_SUBTRACT] = "-", [OPERATION_MULTIPLY] = "*"};
   const Label without = LABEL();
   branch_holds(coder, unit, modifier.holder, false, without);
+  const Register first = coder->function->widths.count;
   const Visit *visit = enter(coder, modifier.code, unit, slot_value(0));
   const Value change = lower_value(coder, modifier.code->body);
   const Value changed = calculate(coder, modifier.code->operation, value, change);
   trace(coder, SK_EVENT_TRACE, "$s $v from $s makes $v", signs[modifier.code->operation], change,
         name_of(modifier.holder), changed);
   leave(coder, visit);
-  const Merge merge = merge_first(coder, is_last ? rounded(coder, changed) : changed);
+  const Merge merge = merge_first(coder, is_last ? rounded(coder, changed) : changed, first);
   PLACE(without);
   return merge_second(coder, &merge, is_last ? rounded(coder, value) : value);
 }

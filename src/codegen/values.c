@@ -195,13 +195,15 @@ static void widen_range(Value *value, Value other) {
   value->high = greater(value->high, highest_numerator(other));
 }
 
-Merge merge_first(Coder *coder, Value value) {
-  const Merge merge = {value, LABEL(), coder->function->is_dead};
+Merge merge_first(Coder *coder, Value value, Register first_of_branch) {
+  const bool owns_register = value.form == FORM_SCALED && value.base >= first_of_branch && !value.is_borrowed;
+  const Merge merge = {value, LABEL(), coder->function->is_dead, owns_register};
   JUMP(merge.label);
   return merge;
 }
 
-/* The result's form depends on both branches, so the first is put into it afterwards, out of line. */
+/* The result's form depends on both branches, so the first is put into it afterwards, out of line, unless it is
+ * in a register of its own that has the right form already. */
 Value merge_second(Coder *coder, const Merge *merge, Value value) {
   Value first = merge->first;
   if (merge->is_dead) return value;
@@ -210,8 +212,14 @@ Value merge_second(Coder *coder, const Merge *merge, Value value) {
     return first;
   }
   const bool shares = share_denominator(coder, &first, &value);
-  Value result = blank_like(coder, shares ? first : pair_value(0, 0));
+  const bool stays = shares && merge->owns_register && is_plain(first);
+  Value result = stays ? first : blank_like(coder, shares ? first : pair_value(0, 0));
   widen_range(&result, value);
+  if (stays) {
+    copy_value(coder, result, value);
+    PLACE(merge->label);
+    return result;
+  }
   const Label end = LABEL();
   copy_value(coder, result, value);
   JUMP(end);
@@ -222,7 +230,7 @@ Value merge_second(Coder *coder, const Merge *merge, Value value) {
 }
 
 Value either(Coder *coder, Value here, Label label, Value there) {
-  const Merge merge = merge_first(coder, here);
+  const Merge merge = merge_first(coder, here, coder->function->widths.count);
   PLACE(label);
   return merge_second(coder, &merge, there);
 }

@@ -44,7 +44,7 @@ static void read_main_file(sk_compilation *compilation, const CompileRequest *re
   const char *slash = strrchr(path, '/');
   const char *portable = slash ? slash + 1 : path;
   const char *problem = NULL;
-  source_add(session, "std.skill", "<std.skill>", standard_rules, standard_rules_size);
+  source_add(session, "std.skill", "std.skill", standard_rules, standard_rules_size);
   if (request->text) {
     source_add(session, path, portable, request->text, request->size);
   } else if (files_open(loader, path, portable, &problem) < 0) {

@@ -91,7 +91,7 @@ static int32_t find_import(Loader *loader, const Node *import) {
   const char *written = import->left->text.bytes;
   const char *portable = tidy(beside(session, importer.portable, written));
   if (!is_new(loader, portable, strlen(portable))) return -1;
-  for (int32_t i = 0; i < loader->given_count; i++) {
+  for (int32_t i = MAIN_FILE; i < loader->given_count; i++) {
     const GivenFile *given = &loader->given[i];
     if (strcmp(given->name, portable) == 0)
       return source_add(session, portable, portable, given->text.bytes, (size_t)given->text.length);

@@ -12,11 +12,25 @@
 
 #include <inttypes.h>
 
+/* Left to itself, GCC keeps the register window on the stack, which costs a fifth of the speed. */
+#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && \
+    !defined(__SANITIZE_THREAD__)
+#define PINNED(name) __asm__(name)
+#else
+#define PINNED(name)
+#endif
+
 #if defined(__GNUC__) && !defined(SK_PORTABLE_DISPATCH)
 #define OPCODE_LABEL(name, ...) __extension__ &&do_##name,
-#define DISPATCH() __extension__({ goto *labels[at->opcode]; })
+/* The empty asm keeps the few values that every instruction needs in machine registers. */
+#define DISPATCH() \
+  __extension__({ \
+    __asm__("" : "+r"(at), "+r"(registers), "+r"(units), "+r"(mask), "+r"(labels), "+r"(battle)); \
+    goto *labels[at->opcode]; \
+  })
 #define BEGIN_DISPATCH() \
-  static const void *const labels[] = {OPCODES(OPCODE_LABEL)}; \
+  static const void *const table[] = {OPCODES(OPCODE_LABEL)}; \
+  register const void *const *labels PINNED("r15") = table; \
   DISPATCH();
 #define DO(name) do_##name
 #else
@@ -40,9 +54,11 @@
 
 #define R(operand) registers[at->operand]
 #define SET(operand) ((uint64_t *)registers + at->operand)
-#define UNIT(operand) (units + ((uint32_t)R(operand) & mask))
+#define UNIT(operand) (units + ((uint64_t)R(operand) & mask))
+#define TALLY(operand) world->tally.units[((uint64_t)R(operand) & mask) >> world->unit_shift]
 #define FIELD(operand, field) UNIT(operand)[at->field]
 #define FRACTION(top, bottom) ((Fraction){R(top), R(bottom)})
+#define WEIGHTED_FIELDS() ((int64_t)FIELD(a, b) * (int8_t)at->e + (int64_t)FIELD(c, d) * (int8_t)(at->e >> 8))
 #define HANDLE(slot) ((int64_t)(slot) << world->unit_shift)
 /* Before anything that may reach the listener. */
 #define MARK() (battle->current = at)
@@ -91,7 +107,7 @@ static inline void assign(World *world, Unit *unit, const Instruction *at, int64
 
 static void report_chain(World *world, const Instruction *at, const Unit *caster, const Unit *target) {
   const ChainRow *chain = &world->encounter->chains.rows[at->k];
-  const bool ends = at->opcode == OP_CAST_END;
+  const bool ends = at->opcode == OP_CAST_END || at->opcode == OP_CAST_END_FLAG;
   for (int32_t i = 0; i < chain->length; i++) {
     const int32_t name = world->encounter->skills.rows[chain[ends ? chain->length - 1 - i : i].skill].name;
     REPORT(world, caster, target, name, .kind = ends ? SK_EVENT_CAST_END : SK_EVENT_CAST, .value = ends && at->b);
@@ -113,12 +129,13 @@ static sk_status does_not_fit(sk_battle *battle, int32_t name, int64_t value) {
 }
 
 /* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity): one case for each opcode */
-sk_status sk_run(sk_battle *battle) {
-  World *const world = &battle->world;
-  Unit *const units = world->units;
-  const uint32_t mask = world->handle_mask;
-  int64_t *registers = battle->registers + world->state->base;
-  const Instruction *at = battle->code + world->state->position;
+sk_status sk_run(sk_battle *running) {
+#define world (&battle->world)
+  register sk_battle *battle PINNED("r12") = running;
+  register Unit *units PINNED("r13") = world->units;
+  uint64_t mask = world->handle_mask;
+  register int64_t *registers PINNED("r14") = battle->registers + world->state->base;
+  register const Instruction *at PINNED("rbx") = battle->code + world->state->position;
   sk_status status;
   Arithmetic problem;
   int64_t odds, out_of;
@@ -140,7 +157,11 @@ sk_status sk_run(sk_battle *battle) {
   DO(MULTIPLY): CHECKED(__builtin_mul_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT();
   DO(QUOTIENT): R(a) = floor_quotient(weighted(R(b), at->c, at->k, 1), at->j); NEXT();
   DO(SHIFT): R(a) = weighted(R(b), at->c, at->k, 1) >> at->d; NEXT();
-  DO(MODULO): R(a) = weighted(R(b), 1, floor_quotient(R(b), at->k), -at->k); NEXT();
+  DO(MODULO): {
+    const int64_t value = weighted(R(b), 1, at->j, 1);
+    R(a) = weighted(value, 1, floor_quotient(value, at->k), -at->k);
+    NEXT();
+  }
   DO(MINIMUM): R(a) = lesser(R(b), R(c)); NEXT();
   DO(MAXIMUM): R(a) = greater(R(b), R(c)); NEXT();
   DO(AT_MOST): R(a) = lesser(weighted(R(b), 1, at->j, 1), at->k); NEXT();
@@ -241,6 +262,8 @@ sk_status sk_run(sk_battle *battle) {
     JUMP_IF(passes == (at->opcode == OP_IF_IN_RANGE));
   }
   DO(IF_EITHER_LACKS): JUMP_IF(FIELD(a, b) < 1 || FIELD(c, d) < 1);
+  DO(IF_SUM_BELOW): JUMP_IF(WEIGHTED_FIELDS() < at->k);
+  DO(IF_NOT_SUM_BELOW): JUMP_IF(WEIGHTED_FIELDS() >= at->k);
   DO(IF_DECIDED): JUMP_IF(world->state->winner || (at->a && world->state->teams_standing <= 1));
   DO(IF_UNHEARD): JUMP_IF(!world->listener);
   DO(LOOP): SPEND(at->e); GO(at->j);
@@ -338,18 +361,21 @@ sk_status sk_run(sk_battle *battle) {
   DO(ASSIGN_POOL): MARK(); assign(world, UNIT(a), at, greater(lesser(R(c), FIELD(a, d)), 0), SK_EVENT_STAT); NEXT();
   DO(PAY): MARK(); assign(world, UNIT(a), at, (int32_t)weighted(FIELD(a, b), 1, R(c), -1), SK_EVENT_PAY); NEXT();
   DO(ASSIGN_HP): MARK(); sk_assign_hp(world, UNIT(a), R(b)); NEXT();
-  DO(DAMAGE): {
-    Unit *victim = UNIT(c);
-    const Unit *dealer = UNIT(b) == victim ? units : UNIT(b);
-    const int32_t lost = (int32_t)greater(lesser(R(d), victim[FIELD_HP]), 0);
-    victim[FIELD_HP] -= lost;
-    world->tally.units[slot_of(world, dealer)].dealt += (uint64_t)lost;
-    world->tally.units[slot_of(world, victim)].taken += (uint64_t)lost;
-    if (UNLIKELY(victim[FIELD_HP] == 0 || world->listener)) {
-      MARK();
-      sk_after_damage(world, dealer, victim, lost, at->k, passive_name(world->encounter, at, registers));
-    }
-    R(a) = lost;
+#define DEAL(passive) \
+    Unit *victim = UNIT(c); \
+    const int32_t lost = (int32_t)greater(lesser(R(d), victim[FIELD_HP]), 0); \
+    victim[FIELD_HP] -= lost; \
+    TALLY(c).taken += (uint64_t)lost; \
+    TALLY(b).dealt += UNIT(b) == victim ? 0 : (uint64_t)lost; \
+    if (UNLIKELY(victim[FIELD_HP] == 0 || world->listener)) { \
+      MARK(); \
+      sk_after_damage(world, UNIT(b) == victim ? units : UNIT(b), victim, lost, at->k, passive); \
+    } \
+    R(a) = lost
+  DO(DAMAGE): { DEAL(passive_name(world->encounter, at, registers)); NEXT(); }
+  DO(DAMAGE_IF_ALIVE): {
+    if (UNLIKELY(UNIT(b)[FIELD_HP] < 1 || UNIT(c)[FIELD_HP] < 1)) GO(at->j);
+    DEAL(0);
     NEXT();
   }
   DO(HEAL): MARK(); sk_heal(world, UNIT(b), UNIT(c), R(d), passive_name(world->encounter, at, registers)); NEXT();
@@ -412,16 +438,18 @@ sk_status sk_run(sk_battle *battle) {
   /* Casting. A chain's damage is the caster's running total at its end, less that at its start. */
 #define START_CHAIN() \
     world->tally.chains[at->k].casts++; \
-    world->tally.chains[at->k].damage -= world->tally.units[slot_of(world, UNIT(a))].dealt; \
+    world->tally.chains[at->k].damage -= TALLY(a).dealt; \
     if (UNLIKELY(world->listener)) (MARK(), report_chain(world, at, UNIT(a), UNIT(b)))
   DO(CAST): START_CHAIN(); NEXT();
   DO(CAST_IF_ALIVE):
     if (UNLIKELY(UNIT(a)[FIELD_HP] < 1 || UNIT(b)[FIELD_HP] < 1)) GO(at->j);
     START_CHAIN();
     NEXT();
+  DO(CAST_END_FLAG): R(c) = 1; goto end_chain;
   DO(CAST_END):
+  end_chain:
     world->tally.chains[at->k].successes += at->b;
-    world->tally.chains[at->k].damage += world->tally.units[slot_of(world, UNIT(a))].dealt;
+    world->tally.chains[at->k].damage += TALLY(a).dealt;
     if (UNLIKELY(world->listener)) (MARK(), report_chain(world, at, UNIT(a), NULL));
     GO(at->j);
   DO(DENY): world->tally.refusals[at->k * REASON_COUNT + at->a]++; GO(at->j);
