@@ -335,6 +335,7 @@ assets = \
 
 # Each is built from the .c file of its name, which defines test_suite (tests/unit/suite.h).
 unit_tests = \
+  tests/unit/test_forecast \
   tests/unit/test_totals
 
 dist_man_MANS = \

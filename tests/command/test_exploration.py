@@ -1,0 +1,78 @@
+"""That paths merge, shown by what fits under --max-states, and that what does not fit is refused."""
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+from support import ROOT, CommandTest
+
+BENCHMARKS = ROOT / "tests" / "bench" / "odds"
+TABLE = "stat luck\nencounter table { team a { 12 hero }; team b { dummy = hero { hp: 10000 } } }\n"
+
+
+class Exploration(CommandTest):
+    def odds(self, steps, *flags, **options):
+        self.write("table.skill", TABLE)
+        return self.json("odds", "table.skill", "--exact", "-e", steps, *flags, **options)
+
+    def shares(self, steps, *flags):
+        shares = self.odds(steps, *flags)["measures"]["m"]["distribution"]
+        return {share["value"]: Fraction(share["probability"]) for share in shares}
+
+    def test_a_sum_of_dice_is_as_if_each_were_thrown(self):
+        for count, sides in [(2, 2), (3, 2), (2, 6), (5, 3), (4, 7), (9, 2)]:
+            with self.subTest(count=count, sides=sides):
+                ways = Counter(map(sum, product(range(1, sides + 1), repeat=count)))
+                self.assertEqual(self.shares(f"measure m = {count}d{sides}"),
+                                 {total: Fraction(number, sides**count) for total, number in ways.items()})
+
+    def test_a_hundred_dice_are_one_draw(self):
+        shares = self.shares("measure m = 100d100", "--max-states", 1_000_000)
+        self.assertEqual((len(shares), sum(shares.values()), shares[101]), (9901, 1, Fraction(100, 100**100)))
+
+    def test_paths_merge_in_mid_skill(self):
+        report = self.json("odds", BENCHMARKS / "barrage.skill", "--exact", "--max-states", 400_000)
+        self.assertEqual(report["measures"]["harm"]["mean"], "315/2")
+
+    def test_paths_merge_in_every_kind_of_loop(self):
+        for steps, mean in [("repeat 6 { repeat 0..4 { damage d2 to dummy } }", 18),
+                            ("for each in a { let die = d6; if die > 3 { damage die to dummy } }", 30),
+                            ("repeat 3 { for each in a { chance 50% { damage 1 to dummy } } }", 18)]:
+            with self.subTest(steps):
+                report = self.odds(steps + "; measure m = 10000 - dummy.hp", "--max-states", 10_000)
+                self.assertEqual(report["measures"]["m"]["mean"], str(mean))
+
+    def test_paths_merge_across_turns_and_round_events(self):
+        self.write("camp.skill", """
+            encounter camp {
+              team a { 6 hero }
+              team b { dummy = hero { hp: 1000 } }
+              on round_start { damage d4 to dummy }
+              on turn_start { damage d2 to dummy }
+              on round_end { damage d4 to dummy }
+              wait 10 rounds
+            }""")
+        report = self.json("odds", "camp.skill", "--max-states", 20_000)
+        self.assertAlmostEqual(report["units"][-1]["hp"]["mean"], 845)
+
+    def test_risk_at_fifty_against_fifty(self):
+        report = self.json("odds", BENCHMARKS / "risk.skill", "--max-states", 2_000_000)
+        self.assertAlmostEqual(report["outcome"]["wins"]["attackers"], 0.7355351313, places=10)
+
+    def test_a_chance_too_small_for_a_double_is_still_listed(self):
+        self.write("table.skill", TABLE)
+        report = self.json("odds", "table.skill", "-e", "measure m = 1100d2")
+        self.assertEqual(len(report["measures"]["m"]["distribution"]), 1101)
+
+    def test_an_error_keeps_its_share(self):
+        report = self.odds("repeat 3 { dummy.luck += 6 / (max(d2, d3) - 1) }; measure m = 1", status=3)
+        self.assertEqual([error["probability"] for error in report["errors"]], ["91/216"])
+        self.assertEqual(report["measures"]["m"]["distribution"], [{"value": 1, "probability": "125/216"}])
+
+    def test_what_is_too_large_is_refused_and_names_the_ways_out(self):
+        self.write("table.skill", TABLE)
+        for steps in ["measure m = 10000d1000000", "measure m = random(-9223372036854775807, 9223372036854775807)",
+                      "for each in a { damage d20 to each }", "repeat 1_000_000_000 { dummy.luck = d2 }"]:
+            with self.subTest(steps):
+                done = self.skirmish("odds", "table.skill", "-e", steps, "--max-states", 100_000, status=3)
+                self.assertIn("sim", done.stderr)
+                self.assertIn("--max-states", done.stderr)
