@@ -339,15 +339,21 @@ static void introduce(const Play *play) {
   terminal_print(out, STYLE_PLAIN, "; `help` lists what you can type.\n");
 }
 
+/* A game is saved in mid-turn, so the narrator has missed the start of the round and of the turn. */
+static void catch_up(Narrator *narrator, const sk_battle *battle) {
+  int32_t unit = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
+  narrator->in_round = narrator->story.in_turn = true;
+  narrator->story.acted =
+      sk_unit_get(battle, unit, SK_UNIT_HAS_MOVED, 0) || sk_unit_get(battle, unit, SK_UNIT_ACTIONS_TAKEN, 0);
+}
+
 ExitStatus command_play(const Options *options) {
-  bool is_resumed = options->load != NULL;
-  Play play = {.options = options,
-               .narrator = {.terminal = &options->out, .in_round = is_resumed, .story.in_turn = is_resumed},
-               .turn_is_new = true};
+  Play play = {.options = options, .narrator.terminal = &options->out, .turn_is_new = true};
   play.status = game_open(options, &play.game);
   if (play.status == STATUS_OK) {
     play.prompt = prompt_open(options, &(PromptSettings){"play", complete, &play, .echoes = true});
     introduce(&play);
+    if (options->load) catch_up(&play.narrator, play.game.battle);
     sk_battle_listen(play.game.battle, listen, &play);
     run_on(&play, SK_OK);
     converse(&play);

@@ -88,15 +88,27 @@ bool show_forecast(const Terminal *terminal, const sk_battle *battle, const sk_o
 
 /* ---- The brief list ---- */
 
-static bool helps_own_side(const sk_battle *battle, const sk_order *order, const Forecast *forecast) {
-  int32_t team = sk_unit_get(battle, sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), SK_UNIT_TEAM, 0);
-  bool is_ally = sk_unit_get(battle, order->target, SK_UNIT_TEAM, 0) == team;
-  double on_target = 0;
-  for (int32_t i = 0; i < forecast->unit_count; i++)
-    if (forecast->units[i].unit == order->target) on_target = forecast->units[i].damage;
-  if (is_ally) return on_target < 0;
-  /* An attack that only draws a counter is worth a warning. */
-  return on_target > 0 || (on_target == 0 && order->kind == SK_ORDER_COMBAT && forecast->unit_count > 0);
+static bool targets_ally(const sk_battle *battle, const sk_order *order) {
+  int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
+  return sk_unit_get(battle, order->target, SK_UNIT_TEAM, 0) == sk_unit_get(battle, actor, SK_UNIT_TEAM, 0);
+}
+
+/* Above 0 if the order hurts an enemy or heals an ally, and below 0 for the reverse. */
+static double benefit(const sk_battle *battle, const sk_order *order, const Forecast *forecast) {
+  for (const UnitForecast *unit = forecast->units; unit < forecast->units + forecast->unit_count; unit++)
+    if (unit->unit == order->target) return targets_ally(battle, order) ? -unit->damage : unit->damage;
+  return 0;
+}
+
+/* Legal in nearly every turn, and wanted in few. */
+static bool is_seldom_wanted(const sk_battle *battle, const sk_order *order) {
+  int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
+  switch (order->kind) {
+  case SK_ORDER_COMBAT: return targets_ally(battle, order);
+  case SK_ORDER_USE: return sk_item_get(battle, order->subject, SK_ITEM_ROLE) != SK_NONE;
+  case SK_ORDER_EQUIP: return order->subject == sk_unit_get(battle, actor, SK_UNIT_EQUIPPED, 0);
+  default: return order->kind != SK_ORDER_MOVE && order->kind != SK_ORDER_CAST;
+  }
 }
 
 static void add_forecast_row(Table *table, const sk_battle *battle, const sk_order *order, const Forecast *forecast) {
@@ -107,28 +119,35 @@ static void add_forecast_row(Table *table, const sk_battle *battle, const sk_ord
   free(effects);
 }
 
-/* Takes the orders that it shows out of the list. */
-static void show_forecast_rows(const Terminal *terminal, const sk_battle *battle, OrderList *list) {
+/* Leaves in the list only the orders that deserve a mention and got no row. Returns how many it passed over. */
+static int32_t show_forecast_rows(const Terminal *terminal, const sk_battle *battle, OrderList *list) {
   Table *table = table_new();
   table_column(table, "", ALIGN_LEFT);
   table_column(table, "", ALIGN_LEFT);
-  int32_t kept = 0, forecasts_left = MAX_FORECASTS;
-  for (int32_t i = 0; i < list->count; i++) {
-    const sk_order *order = &list->orders[i];
-    bool has_row = false;
+  int32_t kept = 0, rows = 0, forecasts_left = MAX_FORECASTS, count = list->count;
+  for (const sk_order *order = list->orders; order < list->orders + count; order++) {
+    Forecast forecast = {0};
+    bool is_made = false;
     if (order->kind >= SK_ORDER_COMBAT && order->kind <= SK_ORDER_USE && forecasts_left > 0 &&
-        i - kept < MAX_FORECAST_ROWS) {
-      Forecast forecast;
-      bool is_made = make_forecast(battle, order, &forecast);
+        rows < MAX_FORECAST_ROWS) {
+      is_made = make_forecast(battle, order, &forecast);
       forecasts_left = is_made ? forecasts_left - 1 : 0;
-      has_row = is_made && helps_own_side(battle, order, &forecast);
-      if (has_row) add_forecast_row(table, battle, order, &forecast);
-      forecast_free(&forecast);
     }
-    if (!has_row) list->orders[kept++] = *order;
+    double gain = is_made ? benefit(battle, order, &forecast) : 0;
+    /* An attack that only draws a counter is worth a warning. */
+    bool is_futile = is_made && gain == 0 && order->kind == SK_ORDER_COMBAT && forecast.unit_count > 0 &&
+                     !targets_ally(battle, order);
+    if (gain > 0 || is_futile) {
+      add_forecast_row(table, battle, order, &forecast);
+      rows++;
+    } else if (gain == 0 && !is_seldom_wanted(battle, order)) {
+      list->orders[kept++] = *order;
+    }
+    forecast_free(&forecast);
   }
   list->count = kept;
   table_finish(table, terminal, INDENT);
+  return count - kept - rows;
 }
 
 /* Shows the orders that differ from the first only in their target or cell, and returns how many those are. */
@@ -173,11 +192,12 @@ static bool has_action_for(sk_battle *battle, int32_t skill) {
 
 void show_choices(const Terminal *terminal, sk_battle *battle) {
   OrderList list = legal_orders(battle);
-  show_forecast_rows(terminal, battle, &list);
+  int32_t left_out = show_forecast_rows(terminal, battle, &list);
   for (int32_t skill = 0; skill < sk_name_count(battle, SK_SORT_SKILL); skill++)
     if (takes_arguments(battle, skill) && has_action_for(battle, skill))
       show_skill_with_arguments(terminal, battle, skill);
   for (int32_t i = 0; i < list.count;) i += show_group(terminal, battle, list.orders + i, list.count - i);
   terminal_print(terminal, STYLE_ACCENT, "  end\n");
+  if (left_out > 0) terminal_print(terminal, STYLE_DIM, "  and %d more, which `orders` lists\n", left_out);
   free(list.orders);
 }

@@ -7,7 +7,7 @@
 
 /* The map, with the cells that the active unit can move to. */
 void show_map(const Terminal *terminal, sk_battle *battle);
-/* The legal orders in brief: a forecast for each that hurts an enemy or heals an ally, and the rest in groups. */
+/* The likely orders: a forecast for each that hurts an enemy or heals an ally, and the others in groups. */
 void show_choices(const Terminal *terminal, sk_battle *battle);
 /* Every legal order, one a line. */
 void show_orders(const Terminal *terminal, sk_battle *battle);

@@ -135,7 +135,7 @@ static void help(Repl *repl, const char *rest) {
 /* `text` follows the colon. The start of a command's word will do, and stands for the first that it fits. */
 static void run_command(Repl *repl, const char *text) {
   size_t length = strcspn(text, BLANKS);
-  char *word = format_text("%.*s", (int)length, text);
+  char *word = format_text("%.*s", (int)length, strcmp(text, "exit") == 0 ? "quit" : text);
   const char *rest = text + length + strspn(text + length, BLANKS);
   Suggestion suggestion = {.word = word};
   const ReplCommand *command = REPL_COMMANDS;
@@ -206,7 +206,9 @@ static bool run_statement(Repl *repl, const char *text) {
 }
 
 /* What people type first at any prompt, and is no use as a name. */
-static bool is_bare_command(const char *text) { return strcmp(text, "help") == 0 || strcmp(text, "quit") == 0; }
+static bool is_bare_command(const char *text) {
+  return strcmp(text, "help") == 0 || strcmp(text, "quit") == 0 || strcmp(text, "exit") == 0;
+}
 
 static void run_entry(Repl *repl, const char *text) {
   if (*text == ':' || is_bare_command(text)) {

@@ -57,6 +57,12 @@ static bool follows(const char *before, const char *word) {
   return strncmp(start, word, length) == 0 && (start == before || strchr(" {;", start[-1]));
 }
 
+static bool starts_statement(const char *before) {
+  size_t end = strlen(before);
+  while (end > 0 && before[end - 1] == ' ') end--;
+  return end == 0 || strchr("{;\n", before[end - 1]);
+}
+
 /* The sorts of declaration that can come next, or 0 if anything can. */
 static uint32_t sorts_after(const char *before) {
   static const struct {
@@ -90,9 +96,11 @@ void offer_names(const Model *model, const sk_battle *battle, const char *before
   for (int32_t unit = 0; !sorts && unit < sk_name_count(battle, SK_SORT_UNIT); unit++)
     offer_completion(completions, sk_name(battle, SK_SORT_UNIT, unit));
   if (follows(before, ":state")) return;
+  uint32_t offered = sorts ? sorts : UINT32_MAX;
+  if (starts_statement(before)) offered = SORT_BIT(SORT_CONST) | SORT_BIT(SORT_FUNC) | SORT_BIT(SORT_TEAM);
   for (int32_t i = 0; i < model->declarations.count; i++) {
     const Declaration *declaration = model->declarations.items[i];
-    if (can_be_named(declaration) && (!sorts || sorts & SORT_BIT(declaration->sort)))
+    if (can_be_named(declaration) && offered & SORT_BIT(declaration->sort))
       offer_completion(completions, declaration->name->text);
   }
   if (sorts) return;
