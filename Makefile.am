@@ -335,7 +335,13 @@ assets = \
 
 # Each is built from the .c file of its name, which defines test_suite (tests/unit/suite.h).
 unit_tests = \
+  tests/unit/test_allocation \
+  tests/unit/test_battle \
+  tests/unit/test_compiler \
+  tests/unit/test_files \
   tests/unit/test_forecast \
+  tests/unit/test_forks \
+  tests/unit/test_orders \
   tests/unit/test_totals
 
 dist_man_MANS = \
@@ -452,7 +458,7 @@ src/assets.c: $(assets) src/embed.sh Makefile
 
 if HAVE_CHECK
 check_LIBRARIES = tests/unit/libmain.a
-tests_unit_libmain_a_SOURCES = tests/unit/main.c tests/unit/suite.h
+tests_unit_libmain_a_SOURCES = tests/unit/host.c tests/unit/host.h tests/unit/main.c tests/unit/suite.h
 check_PROGRAMS = $(unit_tests) tests/unit/enumerate
 tests_unit_enumerate_LDADD = libruntime.la $(external_libraries)
 LDADD = tests/unit/libmain.a $(internals) $(external_libraries) $(CHECK_LIBS)
@@ -485,5 +491,5 @@ clean-local:
 
 # ---- Distribution ----
 
-EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/language
+EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/fixtures tests/language
 CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c
