@@ -20,6 +20,7 @@ struct Prompt {
   History *history;
   char *history_path; /* NULL if there is nowhere to keep it */
   struct sigaction earlier_interrupt;
+  bool is_cancelled;
   char *label, *line;
   size_t capacity;
 };
@@ -117,13 +118,28 @@ static unsigned char complete_word(EditLine *editor, int key) {
 
 static volatile sig_atomic_t interrupted;
 
-/* One Ctrl-C drops the line, and must not cost the whole sitting. A second before the next prompt ends the command. */
+/* One Ctrl-C during long work must not cost all that was entered. A second before the next prompt ends the command. */
 static void note_interrupt(int number) {
   if (interrupted) {
     signal(number, SIG_DFL);
     raise(number);
   }
   interrupted = 1;
+}
+
+/* While a line is edited, Ctrl-C is a key: as a signal it would be lost unless libedit was waiting just then. */
+static unsigned char cancel_line(EditLine *editor, int key) {
+  (void)key;
+  prompt_of(editor)->is_cancelled = true;
+  return CC_EOF;
+}
+
+/* Ctrl-Z has then become a key too. */
+static unsigned char suspend(EditLine *editor, int key) {
+  (void)editor;
+  (void)key;
+  raise(SIGTSTP);
+  return CC_REDISPLAY;
 }
 
 static char *label_of(EditLine *editor) { return prompt_of(editor)->label; }
@@ -161,6 +177,11 @@ static void open_editor(Prompt *prompt) {
   el_set(editor, EL_HIST, history, prompt->history);
   el_set(editor, EL_ADDFN, "complete", "Complete the word", complete_word);
   el_set(editor, EL_BIND, "^I", "complete", NULL);
+  el_set(editor, EL_ADDFN, "cancel", "Drop the line", cancel_line);
+  el_set(editor, EL_SETTY, "-d", "-isig", NULL);
+  el_set(editor, EL_BIND, "^C", "cancel", NULL);
+  el_set(editor, EL_ADDFN, "suspend", "Stop until continued", suspend);
+  el_set(editor, EL_BIND, "^Z", "suspend", NULL);
   el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
   el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
   el_set(editor, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
@@ -172,10 +193,11 @@ static void open_editor(Prompt *prompt) {
 static PromptResult read_edited(Prompt *prompt) {
   int count = 0;
   interrupted = 0;
+  prompt->is_cancelled = false;
   const char *line = el_gets(prompt->editor, &count);
   if (!line) {
     terminal_newline(&prompt->options->out);
-    return interrupted ? PROMPT_CANCELLED : PROMPT_END;
+    return interrupted || prompt->is_cancelled ? PROMPT_CANCELLED : PROMPT_END;
   }
   size_t size = strlen(line);
   free(prompt->line);

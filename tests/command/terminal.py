@@ -61,11 +61,8 @@ class Keyboard:
         return self.expect("\n" + prompt)
 
     def interrupt(self, prompt):
-        """libedit hears Ctrl-C only while it waits for a key, and a person would just press it again."""
-        while True:
-            self.press(CONTROL_C)
-            if select.select([self.descriptor], [], [], 1)[0]:
-                return self.expect("\n" + prompt)
+        self.press(CONTROL_C)
+        return self.expect("\n" + prompt)
 
     def wait(self):
         while self.read():

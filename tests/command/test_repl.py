@@ -203,7 +203,8 @@ class AtATerminal(Repl):
         keyboard.enter("repeat 3 {", ". ")
         keyboard.press("dam")
         keyboard.expect("dam")
-        keyboard.interrupt("> ")
+        for _ in range(3):
+            keyboard.interrupt("> ")
         self.assertIn("\n995\n", keyboard.enter("dummy.hp", "> "))
 
     def test_history_can_be_edited_and_outlasts_the_command(self):
