@@ -123,11 +123,9 @@ static void add_skills(Summary *summary, const Totals *totals) {
   for (int32_t i = 0; i < totals->skill_count; i++) {
     const SkillTotals *skill = &totals->skills[i];
     if (skill->casts == 0 && !skill->known) continue;
-    /* A tactic that several classes share keeps asking for skills that most of them lack, which explains nothing. */
     sk_reason usual = SK_REASON_NONE;
     for (sk_reason reason = SK_REASON_NONE + 1; reason < (sk_reason)REASON_COUNT; reason++)
-      if (reason != SK_REASON_NOT_KNOWN && skill->refusals[reason] > (usual ? skill->refusals[usual] : 0))
-        usual = reason;
+      if (skill->refusals[reason] > (usual ? skill->refusals[usual] : 0)) usual = reason;
     summary->skills[summary->skill_count++] = (SkillSummary){
         summary->roster.skills.members[i].name, *skill, sampled(rate_interval(skill->successes, skill->casts)), usual};
   }
@@ -205,8 +203,7 @@ char *never_cast_reason(const SkillSummary *skill) {
   if (skill->usual_refusal == SK_REASON_NONE)
     return copy_text("no order ever tried it; `cast any` stops at the first skill that it can cast");
   double all = 0;
-  for (int32_t reason = 0; reason < REASON_COUNT; reason++)
-    if (reason != SK_REASON_NOT_KNOWN) all += (double)skill->totals.refusals[reason];
+  for (int32_t reason = 0; reason < REASON_COUNT; reason++) all += (double)skill->totals.refusals[reason];
   return format_text("%s (%s of its refusals)", sk_reason_text(skill->usual_refusal),
                      percent_text((double)skill->totals.refusals[skill->usual_refusal] / all, 0).text);
 }
