@@ -473,6 +473,31 @@ check-local:
 	@echo 'The tests need the Check library: install it and run configure again, or use ./bootstrap check.' >&2; exit 1
 endif
 
+# The fuzz targets. Here they link to replay.c's main; under `make fuzz`, libFuzzer's comes first.
+if HAVE_CHECK
+check_LIBRARIES += tests/fuzz/libtarget.a
+tests_fuzz_libtarget_a_SOURCES = tests/fuzz/replay.c tests/fuzz/target.c tests/fuzz/target.h
+check_PROGRAMS += $(fuzz_programs)
+fuzz_libraries = tests/fuzz/libtarget.a $(internals) $(external_libraries)
+tests_fuzz_source_LDADD = $(fuzz_libraries)
+tests_fuzz_bytecode_LDADD = $(fuzz_libraries)
+tests_fuzz_save_LDADD = $(fuzz_libraries)
+tests_fuzz_shard_LDADD = $(fuzz_libraries)
+endif
+fuzz_programs = tests/fuzz/source tests/fuzz/bytecode tests/fuzz/save tests/fuzz/shard
+
+# `make fuzz FUZZ_TARGETS=save FUZZ_SECONDS=60` runs one of them for a minute.
+FUZZ_TARGETS = source bytecode save shard
+FUZZ_SECONDS = 600
+.PHONY: fuzz
+fuzz: skirmish$(EXEEXT) distdir
+	$(MKDIR_P) fuzzing && cp -Rp $(distdir)/. fuzzing && rm -rf $(distdir)
+	cd fuzzing && ./configure --quiet --disable-shared CC=clang CPPFLAGS=-DSK_FUZZING \
+	  CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	$(MAKE) $(AM_MAKEFLAGS) -C fuzzing LDFLAGS=-fsanitize=fuzzer $(BUILT_SOURCES)
+	$(MAKE) $(AM_MAKEFLAGS) -C fuzzing LDFLAGS=-fsanitize=fuzzer $(fuzz_programs)
+	cd fuzzing && tests/fuzz/campaign.sh '$(abs_srcdir)' '$(abs_builddir)/skirmish$(EXEEXT)' $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 # Tests a copy of the project built with counters, and fails below 90% of the lines in src/.
 .PHONY: coverage
 coverage: distdir
@@ -487,9 +512,10 @@ bench: all
 	@CC='$(CC)' $(PYTHON) -B $(srcdir)/tests/bench/run.py . $(ONLY)
 
 clean-local:
-	rm -rf coverage
+	rm -rf coverage fuzzing
 
 # ---- Distribution ----
 
 EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/fixtures tests/language
+EXTRA_DIST += tests/fuzz/campaign.sh tests/fuzz/finds
 CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c

@@ -21,6 +21,10 @@ static char *add_block(Arena *arena, size_t size) {
 }
 
 void *arena_allocate(Arena *arena, size_t size) {
+#ifdef SK_FUZZING
+  /* A sanitizer sees an overrun only at the end of a block. */
+  return memset(add_block(arena, size), 0, size);
+#endif
   size = (size + (size == 0) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (size > arena->left) {
     const size_t block_size = (size_t)clamped((int64_t)arena->total, LEAST_BLOCK, GREATEST_BLOCK);

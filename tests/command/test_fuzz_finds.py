@@ -1,0 +1,25 @@
+"""Gives each fuzz target a sound file and its finds in tests/fuzz/finds. A target aborts on a fault."""
+from support import BUILD, ROOT, CommandTest
+
+FIXTURES = ROOT / "tests" / "fixtures"
+
+
+class Replay(CommandTest):
+    def replay(self, target, *sound):
+        paths = [*sound, *sorted((ROOT / "tests" / "fuzz" / "finds" / target).glob("*"))]
+        done = self.command(BUILD / "tests" / "fuzz" / target, *paths,
+                            env={"FUZZ_PROGRAM": str(FIXTURES / "version-1" / "arena.skb")})
+        self.assertEqual(done.stdout.splitlines(), [str(path) for path in paths])
+
+    def test_source(self):
+        self.replay("source", FIXTURES / "arena.skill", *(ROOT / "tests" / "language").glob("*/*.skill"))
+
+    def test_bytecode(self):
+        self.replay("bytecode", *FIXTURES.glob("*/*.skb"))
+
+    def test_save(self):
+        self.replay("save", FIXTURES / "version-1" / "library.save", self.write("recipe", b"\x45"))
+
+    def test_shard(self):
+        shard = self.skirmish("sim", FIXTURES / "arena.skill", "--runs", 9, "--shard", "1/2", "--json").stdout
+        self.replay("shard", self.write("shard.json", shard.encode()))
