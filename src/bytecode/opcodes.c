@@ -1,9 +1,6 @@
 /* The opcode table as data, and operands by position. */
 #include "bytecode/opcodes.h"
 
-#define OPCODE_SHAPE(name, effect, a, b, c, d, e, k, j, meaning) \
-  {EFFECT_##effect, {OPERAND_##a, OPERAND_##b, OPERAND_##c, OPERAND_##d, OPERAND_##e, OPERAND_##k, OPERAND_##j}},
-
 const OpcodeShape *sk_opcode_shape(Opcode opcode) {
   static const OpcodeShape shapes[OPCODE_COUNT] = {OPCODES(OPCODE_SHAPE)};
   return &shapes[opcode];

@@ -208,6 +208,9 @@ typedef struct {
   uint8_t operands[OPERAND_COUNT]; /* OperandKind, for a to j */
 } OpcodeShape;
 
+#define OPCODE_SHAPE(name, effect, a, b, c, d, e, k, j, meaning) \
+  {EFFECT_##effect, {OPERAND_##a, OPERAND_##b, OPERAND_##c, OPERAND_##d, OPERAND_##e, OPERAND_##k, OPERAND_##j}},
+
 const OpcodeShape *sk_opcode_shape(Opcode opcode);
 int32_t sk_operand_get(const Instruction *instruction, int32_t position);
 void sk_operand_set(Instruction *instruction, int32_t position, int32_t value);

@@ -9,6 +9,6 @@ typedef struct {
   Arena stage, function;
 } Workspace;
 
-Encounter generate_encounter(const Model *model, Declaration *encounter, CodeOptions options, Workspace *workspace);
+Encounter generate_encounter(const Model *model, Declaration *declaration, CodeOptions options, Workspace *workspace);
 
 #endif

@@ -247,7 +247,7 @@ void settle_pools(Coder *coder, Value unit, Sorts sorts);
 void fill_pools(Coder *coder, Value unit);
 
 /* routines.c */
-Value invoke(Coder *coder, Routine routine, Inputs inputs, Label fail);
+Value invoke(Coder *coder, Routine wanted, Inputs inputs, Label fail);
 Routine *routine_for(Coder *coder, Routine routine, const Inputs *inputs);
 /* Its number among the encounter's functions. Asking puts it in line to be lowered. */
 int32_t function_of(Coder *coder, Routine *routine);

@@ -58,6 +58,8 @@ static void lay_out_timers(Stage *stage) {
     const Declaration *skill = stage->present[SORT_SKILL].items[i];
     if (own_property(skill, PROPERTY_COOLDOWN)) skill->reached->timer = take_fields(stage, 1);
   }
+  /* The VM goes through timers four at a time. */
+  take_fields(stage, (settings->timer_field - settings->field_count) & 3);
   settings->timer_count = settings->field_count - settings->timer_field;
 }
 

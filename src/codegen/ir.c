@@ -1,5 +1,7 @@
 #include "codegen/ir.h"
 
+const OpcodeShape op_shapes[OP_NOTHING + 1] = {OPCODES(OPCODE_SHAPE)};
+
 Register new_registers(Function *function, int32_t width) {
   PUSH(function->arena, function->widths, width);
   return function->widths.count - 1;

@@ -60,12 +60,13 @@ Mark mark_of(Function *function);
 /* Takes back all that was emitted since. */
 void roll_back(Function *function, Mark mark);
 
+/* The two opcodes of its own are pure and have no operands. */
+extern const OpcodeShape op_shapes[OP_NOTHING + 1];
+
 static inline OperandKind operand_kind(const Op *op, int32_t position) {
-  return op->opcode < OPCODE_COUNT ? sk_opcode_shape((Opcode)op->opcode)->operands[position] : OPERAND_NO;
+  return op_shapes[op->opcode].operands[position];
 }
-static inline Effect effect_of(const Op *op) {
-  return op->opcode < OPCODE_COUNT ? sk_opcode_shape((Opcode)op->opcode)->effect : EFFECT_PURE;
-}
+static inline Effect effect_of(const Op *op) { return op_shapes[op->opcode].effect; }
 static inline bool is_register_kind(OperandKind kind) { return kind >= OPERAND_IN && kind <= OPERAND_SET_INOUT; }
 static inline bool is_read(OperandKind kind) {
   return is_register_kind(kind) && kind != OPERAND_OUT && kind != OPERAND_SET_OUT;

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <string.h>
 
-enum { INLINE_OPS = 150, INLINE_EFFORT = 1000, INLINE_DEPTH = 24, GREATEST_PASSED_DENOMINATOR = 10000 };
+enum { INLINE_OPS = 90, INLINE_EFFORT = 600, INLINE_DEPTH = 24, GREATEST_PASSED_DENOMINATOR = 10000 };
 static const int64_t greatest_passed_numerator = (int64_t)1 << 44;
 
 static bool counts_as_nesting(const Declaration *routine) { return !is_of(routine, ONLY(FORMULA) | ENCOUNTER_SORTS); }

@@ -104,6 +104,5 @@ void draw_source_line(const Terminal *terminal, const sk_place *place, Style sty
 const char *short_file_name(const sk_place *place) {
   const char *slash = strrchr(place->file, '/');
   if (slash) return slash + 1;
-  /* Bytecode brackets the standard rules, to tell them from an import of the same name. */
-  return strcmp(place->file, "<std.skill>") == 0 ? "std.skill" : place->file;
+  return place->file;
 }

@@ -54,6 +54,14 @@ static ALWAYS_INLINE bool generator_chance(Generator *generator, uint64_t numera
   }
 }
 
+/* The first word nearly always settles a draw from a small range. This says what it would give without consuming it, so
+ * that the VM's usual path has no loop; it is false if the general routines above are needed. */
+static ALWAYS_INLINE bool generator_peek(const Generator *generator, uint32_t count, uint64_t *below) {
+  const UnsignedWide scaled = (UnsignedWide)(rotate_left(generator->words[1] * 5, 7) * 9) * count;
+  *below = (uint64_t)(scaled >> 64);
+  return (uint64_t)scaled + ((uint64_t)1 << 32) >= (uint64_t)2 << 32;
+}
+
 static ALWAYS_INLINE int64_t generator_dice(Generator *generator, int64_t count, int64_t sides) {
   int64_t sum = count;
   for (int64_t die = 0; die < count; die++) sum += (int64_t)generator_below(generator, (uint64_t)sides);

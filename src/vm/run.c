@@ -1,5 +1,11 @@
-/* The interpreter. It never recurses and never allocates: everything that a run needs to resume is in the state.
- * bytecode/opcodes.h says what each instruction means. */
+/* The interpreter. A script's calls never become C calls, and it never allocates: everything that a run needs to resume
+ * is in the state. bytecode/opcodes.h says what each instruction means. */
+
+/* At -O1 GCC would not make the tail calls. It has to be told before the inline functions are read. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#pragma GCC optimize("optimize-sibling-calls")
+#endif
+
 #include "vm/battle.h"
 
 #include "vm/text.h"
@@ -12,58 +18,8 @@
 
 #include <inttypes.h>
 
-/* Left to itself, GCC keeps the register window on the stack, which costs a fifth of the speed. */
-#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && \
-    !defined(__SANITIZE_THREAD__)
-#define PINNED(name) __asm__(name)
-#else
-#define PINNED(name)
-#endif
-
-#if defined(__GNUC__) && !defined(SK_PORTABLE_DISPATCH)
-#define OPCODE_LABEL(name, ...) __extension__ &&do_##name,
-/* The empty asm keeps the few values that every instruction needs in machine registers. */
-#define DISPATCH() \
-  __extension__({ \
-    __asm__("" : "+r"(at), "+r"(registers), "+r"(units), "+r"(mask), "+r"(labels), "+r"(battle)); \
-    goto *labels[at->opcode]; \
-  })
-#define BEGIN_DISPATCH() \
-  static const void *const table[] = {OPCODES(OPCODE_LABEL)}; \
-  register const void *const *labels PINNED("r15") = table; \
-  DISPATCH();
-#define DO(name) do_##name
-#else
-#define DISPATCH() goto dispatch
-#define BEGIN_DISPATCH() \
-  dispatch: \
-  switch ((Opcode)at->opcode)
-#define DO(name) case OP_##name
-#endif
-
-/* clang-format off */
-#define GO(distance) do { at += (distance); DISPATCH(); } while (0)
-#define NEXT() GO(1)
-#define JUMP_IF(condition) do { if (condition) GO(at->j); NEXT(); } while (0)
-#define STOP(result) do { status = (result); goto stop; } while (0)
-#define CHECK_WORK() do { if (UNLIKELY(world->work < 0)) goto out_of_work; } while (0)
-#define SPEND(steps) do { world->work -= (steps); CHECK_WORK(); } while (0)
-#define CHECKED(arithmetic) do { if (UNLIKELY((problem = (arithmetic)) != ARITHMETIC_OK)) goto bad_arithmetic; } while (0)
-#define DRAW() do { if (UNLIKELY(battle->asks_draws)) STOP(SK_NEEDS_DRAW); } while (0)
-/* clang-format on */
-
-#define R(operand) registers[at->operand]
-#define SET(operand) ((uint64_t *)registers + at->operand)
-#define UNIT(operand) (units + ((uint64_t)R(operand) & mask))
-#define TALLY(operand) world->tally.units[((uint64_t)R(operand) & mask) >> world->unit_shift]
-#define FIELD(operand, field) UNIT(operand)[at->field]
-#define FRACTION(top, bottom) ((Fraction){R(top), R(bottom)})
-#define WEIGHTED_FIELDS() ((int64_t)FIELD(a, b) * (int8_t)at->e + (int64_t)FIELD(c, d) * (int8_t)(at->e >> 8))
-#define HANDLE(slot) ((int64_t)(slot) << world->unit_shift)
-/* Before anything that may reach the listener. */
-#define MARK() (battle->current = at)
-#define BY_SET_SIZE(function, ...) \
-  (world->set_words == 1 ? function(__VA_ARGS__, 1) : function(__VA_ARGS__, world->set_words))
+/* Last, since it makes `world` a macro. */
+#include "vm/dispatch.h"
 
 /* Wraps rather than being undefined, since only the compiler's own bytecode is known not to overflow here. */
 static inline int64_t weighted(int64_t left, int64_t left_weight, int64_t right, int64_t right_weight) {
@@ -87,31 +43,22 @@ static int32_t passive_name(const Encounter *encounter, const Instruction *at, c
              : 0;
 }
 
-static Arithmetic apply_to_fractions(Operation operation, const Instruction *at, int64_t *registers) {
+static OUT_OF_LINE Arithmetic make_fraction(const Instruction *at, int64_t *registers) {
   Fraction result;
-  const Arithmetic problem = sk_fraction_apply(operation, FRACTION(c, d), FRACTION(e, k), &result);
+  const Arithmetic problem = sk_fraction_make(R(c), R(d), &result);
   if (problem != ARITHMETIC_OK) return problem;
   R(a) = result.numerator;
   R(b) = result.denominator;
   return ARITHMETIC_OK;
 }
 
-static inline void assign(World *world, Unit *unit, const Instruction *at, int64_t value, sk_event_kind kind) {
-  const int64_t change = value - unit[at->b];
-  unit[at->b] = (int32_t)value;
-  if (UNLIKELY(world->listener) && change != 0) {
-    const sk_event event = {.kind = kind, .amount = kind == SK_EVENT_PAY ? -change : change, .value = value};
-    sk_world_report(world, event, unit, NULL, at->k);
-  }
-}
-
-static void report_chain(World *world, const Instruction *at, const Unit *caster, const Unit *target) {
-  const ChainRow *chain = &world->encounter->chains.rows[at->k];
-  const bool ends = at->opcode == OP_CAST_END || at->opcode == OP_CAST_END_FLAG;
-  for (int32_t i = 0; i < chain->length; i++) {
-    const int32_t name = world->encounter->skills.rows[chain[ends ? chain->length - 1 - i : i].skill].name;
-    REPORT(world, caster, target, name, .kind = ends ? SK_EVENT_CAST_END : SK_EVENT_CAST, .value = ends && at->b);
-  }
+static OUT_OF_LINE Arithmetic apply_to_fractions(Operation operation, const Instruction *at, int64_t *registers) {
+  Fraction result;
+  const Arithmetic problem = sk_fraction_apply(operation, FRACTION(c, d), FRACTION(e, k), &result);
+  if (problem != ARITHMETIC_OK) return problem;
+  R(a) = result.numerator;
+  R(b) = result.denominator;
+  return ARITHMETIC_OK;
 }
 
 static sk_status check_dice(sk_battle *battle, int64_t count, int64_t sides) {
@@ -123,368 +70,432 @@ static sk_status check_dice(sk_battle *battle, int64_t count, int64_t sides) {
   return sk_fail(battle, SK_ERROR_LIMIT, "%" PRId64 " dice are past the limit of 10,000 dice in one roll", count);
 }
 
-static sk_status does_not_fit(sk_battle *battle, int32_t name, int64_t value) {
-  return sk_fail(battle, SK_ERROR_RUNTIME, "overflow: %" PRId64 " does not fit the 32 bits of the stat `%s`", value,
-                 encounter_string(battle->world.encounter, name));
-}
+/* The rare paths. Each is the last thing that its instruction does, so the usual path has no values to save. */
 
-/* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity): one case for each opcode */
-sk_status sk_run(sk_battle *running) {
-#define world (&battle->world)
-  register sk_battle *battle PINNED("r12") = running;
-  register Unit *units PINNED("r13") = world->units;
-  uint64_t mask = world->handle_mask;
-  register int64_t *registers PINNED("r14") = battle->registers + world->state->base;
-  register const Instruction *at PINNED("rbx") = battle->code + world->state->position;
-  sk_status status;
-  Arithmetic problem;
-  int64_t odds, out_of;
-
-  /* clang-format off */
-  BEGIN_DISPATCH() {
-  /* Numbers */
-  DO(CONSTANT): R(a) = at->k; NEXT();
-  DO(WIDE): R(a) = (int64_t)((uint64_t)(uint32_t)at->k << 32 | (uint32_t)at->j); NEXT();
-  DO(UNIT): R(a) = handle_of(world, unit_in_slot(world, at->k)); NEXT();
-  DO(MOVE): R(a) = R(b); NEXT();
-  DO(AFFINE): R(a) = weighted(R(b), at->k, at->j, 1); NEXT();
-  DO(LOAD): R(a) = weighted(FIELD(b, c), at->k, at->j, 1); NEXT();
-  DO(SUM): R(a) = weighted(R(b), at->k, R(c), at->j); NEXT();
-  DO(SUM_FIELD): R(a) = weighted(R(b), at->k, FIELD(c, d), at->j); NEXT();
-  DO(SUM_FIELDS): R(a) = weighted(FIELD(b, c), at->k, FIELD(d, e), at->j); NEXT();
-  DO(ADD): CHECKED(__builtin_add_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT();
-  DO(SUBTRACT): CHECKED(__builtin_sub_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT();
-  DO(MULTIPLY): CHECKED(__builtin_mul_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT();
-  DO(QUOTIENT): R(a) = floor_quotient(weighted(R(b), at->c, at->k, 1), at->j); NEXT();
-  DO(SHIFT): R(a) = weighted(R(b), at->c, at->k, 1) >> at->d; NEXT();
-  DO(MODULO): {
-    const int64_t value = weighted(R(b), 1, at->j, 1);
-    R(a) = weighted(value, 1, floor_quotient(value, at->k), -at->k);
-    NEXT();
-  }
-  DO(MINIMUM): R(a) = lesser(R(b), R(c)); NEXT();
-  DO(MAXIMUM): R(a) = greater(R(b), R(c)); NEXT();
-  DO(AT_MOST): R(a) = lesser(weighted(R(b), 1, at->j, 1), at->k); NEXT();
-  DO(AT_LEAST): R(a) = greater(weighted(R(b), 1, at->j, 1), at->k); NEXT();
-  DO(LOOKUP): R(a) = number_at(world->encounter, at->k, R(b)); NEXT();
-  DO(FRACTION): {
-    Fraction result;
-    CHECKED(sk_fraction_make(R(c), R(d), &result));
-    R(a) = result.numerator;
-    R(b) = result.denominator;
-    NEXT();
-  }
-  DO(FRACTION_ADD): CHECKED(apply_to_fractions(OPERATION_ADD, at, registers)); NEXT();
-  DO(FRACTION_SUBTRACT): CHECKED(apply_to_fractions(OPERATION_SUBTRACT, at, registers)); NEXT();
-  DO(FRACTION_MULTIPLY): CHECKED(apply_to_fractions(OPERATION_MULTIPLY, at, registers)); NEXT();
-  DO(FRACTION_DIVIDE): CHECKED(apply_to_fractions(OPERATION_DIVIDE, at, registers)); NEXT();
-  DO(FRACTION_MODULO): CHECKED(apply_to_fractions(OPERATION_MODULO, at, registers)); NEXT();
-  DO(FRACTION_COMPARE): R(a) = sk_fraction_compare(FRACTION(c, d), FRACTION(e, k)); NEXT();
-  DO(FRACTION_ROUND): R(a) = sk_fraction_round(FRACTION(c, d), (Rounding)at->b); NEXT();
-  DO(FITS):
-    if (UNLIKELY(!fits_32_bits(R(a)))) STOP(does_not_fit(battle, at->k, R(a)));
-    NEXT();
-
-  /* Reading the world */
-  DO(SOMEBODY):
-    if (UNLIKELY(R(a) == 0)) STOP(sk_fail(battle, SK_ERROR_RUNTIME, "this needs a unit, but it is `nobody` here"));
-    NEXT();
-  DO(OTHER): R(a) = R(b) == R(c) ? 0 : R(b); NEXT();
-  DO(ROUND): R(a) = world->state->round; NEXT();
-  DO(WINNER): R(a) = world->state->outcome == SK_OUTCOME_FIGHTING ? 0 : world->state->winner; NEXT();
-  DO(COORDINATE): {
-    const CellFacts cell = world->atlas.cells[UNIT(b)[FIELD_CELL]];
-    R(a) = at->c ? cell.y : cell.x;
-    NEXT();
-  }
-  DO(CELL): R(a) = cell_at(world->encounter, R(b), R(c)); NEXT();
-  DO(DISTANCE): R(a) = unit_distance(world, UNIT(b), UNIT(c), INT64_MAX); CHECK_WORK(); NEXT();
-  DO(CARRIED): R(a) = sk_carried(world, UNIT(b), R(c)); NEXT();
-
-  /* Draws */
-  DO(CHANCE): out_of = R(c); goto chance;
-  DO(CHANCE_OVER): out_of = at->k;
-  chance:
-    odds = R(b);
-    if (odds <= 0 || odds >= out_of) JUMP_IF(odds <= 0);
-    DRAW();
-    JUMP_IF(!generator_chance(&battle->generator, (uint64_t)odds, (uint64_t)out_of));
-  DO(CHANCE_CONSTANT): DRAW(); JUMP_IF(!generator_chance(&battle->generator, at->b, (uint64_t)at->k));
-  DO(DICE): SPEND(at->b); DRAW(); R(a) = generator_dice(&battle->generator, at->b, at->k); NEXT();
-  DO(ROLL):
-    if ((status = check_dice(battle, R(b), R(c))) != SK_OK) goto stop;
-    SPEND(greater(R(b), 0));
-    if (R(b) > 0 && R(c) > 1) DRAW();
-    R(a) = generator_dice(&battle->generator, greater(R(b), 0), R(c));
-    NEXT();
-  DO(RANDOM):
-    if (UNLIKELY(R(b) > R(c))) {
-      STOP(sk_fail(battle, SK_ERROR_RUNTIME, "the range %" PRId64 "..%" PRId64 " is empty: it ends below its start", R(b), R(c)));
-    }
-    if (R(b) < R(c)) DRAW();
-    R(a) = (int64_t)((uint64_t)R(b) + generator_below(&battle->generator, (uint64_t)R(c) - (uint64_t)R(b) + 1));
-    NEXT();
-  DO(PICK): {
-    const int32_t size = BY_SET_SIZE(set_size, SET(b));
-    SPEND(size);
-    if (size > 1) DRAW();
-    const uint64_t index = generator_below(&battle->generator, (uint64_t)greater(size, 1));
-    R(a) = HANDLE(set_member(SET(b), (int64_t)index, world->set_words));
-    NEXT();
-  }
-
-  /* Control */
-  DO(JUMP): GO(at->j);
-  DO(IF_LESS): JUMP_IF(R(a) < R(b));
-  DO(IF_NOT_LESS): JUMP_IF(R(a) >= R(b));
-  DO(IF_EQUAL): JUMP_IF(R(a) == R(b));
-  DO(IF_NOT_EQUAL): JUMP_IF(R(a) != R(b));
-  DO(IF_BELOW): JUMP_IF(R(a) < at->k);
-  DO(IF_NOT_BELOW): JUMP_IF(R(a) >= at->k);
-  DO(IF_IS): JUMP_IF(R(a) == at->k);
-  DO(IF_NOT_IS): JUMP_IF(R(a) != at->k);
-  DO(IF_FIELD_BELOW): JUMP_IF(FIELD(a, b) < at->k);
-  DO(IF_NOT_FIELD_BELOW): JUMP_IF(FIELD(a, b) >= at->k);
-  DO(IF_FIELD_IS): JUMP_IF(FIELD(a, b) == at->k);
-  DO(IF_NOT_FIELD_IS): JUMP_IF(FIELD(a, b) != at->k);
-  DO(IF_LISTED): JUMP_IF(number_at(world->encounter, at->k, weighted(FIELD(a, b), 1, FIELD(c, d), at->e)));
-  DO(IF_NOT_LISTED): JUMP_IF(!number_at(world->encounter, at->k, weighted(FIELD(a, b), 1, FIELD(c, d), at->e)));
-  DO(IF_REACHES):
-  DO(IF_NOT_REACHES): {
-    const bool passes = is_in_range(world, UNIT(a), UNIT(b), UNIT(a)[FIELD_MIN_RANGE], UNIT(a)[FIELD_MAX_RANGE]);
-    CHECK_WORK();
-    JUMP_IF(passes == (at->opcode == OP_IF_REACHES));
-  }
-  DO(IF_IN_RANGE):
-  DO(IF_NOT_IN_RANGE): {
-    const bool passes = is_in_range(world, UNIT(a), UNIT(b), R(c), R(d));
-    CHECK_WORK();
-    JUMP_IF(passes == (at->opcode == OP_IF_IN_RANGE));
-  }
-  DO(IF_EITHER_LACKS): JUMP_IF(FIELD(a, b) < 1 || FIELD(c, d) < 1);
-  DO(IF_SUM_BELOW): JUMP_IF(WEIGHTED_FIELDS() < at->k);
-  DO(IF_NOT_SUM_BELOW): JUMP_IF(WEIGHTED_FIELDS() >= at->k);
-  DO(IF_DECIDED): JUMP_IF(world->state->winner || (at->a && world->state->teams_standing <= 1));
-  DO(IF_UNHEARD): JUMP_IF(!world->listener);
-  DO(LOOP): SPEND(at->e); GO(at->j);
-  DO(REPEAT):
-    if (R(a) <= 1) NEXT();
-    R(a)--;
-    SPEND(at->e);
-    GO(at->j);
-  DO(FIRST): {
-    const int32_t slot = BY_SET_SIZE(set_take_first, SET(b));
-    if (slot < 0) GO(at->j);
-    R(a) = HANDLE(slot);
-    NEXT();
-  }
-  DO(NEXT): {
-    const int32_t slot = BY_SET_SIZE(set_take_first, SET(b));
-    if (slot < 0) NEXT();
-    R(a) = HANDLE(slot);
-    SPEND(at->e);
-    GO(at->j);
-  }
-  DO(CALL): {
-    State *state = world->state;
-    const Settings *settings = &world->encounter->settings;
-    SPEND(at->e);
-    if (UNLIKELY(state->nesting + at->d > MAX_NESTING || state->call_count >= settings->call_capacity ||
-                 state->base + at->a + settings->window > settings->register_capacity)) {
-      STOP(sk_fail(battle, SK_ERROR_LIMIT, "past the limit of 4,000 calls and handlers running inside one another"));
-    }
-    const int64_t self = R(b);
-    const int64_t target = R(c);
-    battle->calls[state->call_count++] = (int32_t)(at - battle->code);
-    state->nesting += at->d;
-    state->base += at->a;
-    registers += at->a;
-    registers[0] = self;
-    registers[1] = target;
-    at = battle->code + world->encounter->function_starts[at->k];
-    DISPATCH();
-  }
-#define LEAVE_FUNCTION(at_the_floor) \
-    if (UNLIKELY(world->state->call_count == battle->floor)) STOP(at_the_floor); \
-    at = battle->code + battle->calls[--world->state->call_count]; \
-    world->state->nesting -= at->d; \
-    world->state->base -= at->a; \
-    registers -= at->a
-  DO(RETURN): LEAVE_FUNCTION(SK_FINISHED); NEXT();
-  DO(FAIL): LEAVE_FUNCTION(SK_REFUSED); GO(at->j);
-  DO(AWAIT):
-    if (UNLIKELY(battle->hosted[UNIT(b)[FIELD_TEAM]]) && world->state->active) STOP(SK_NEEDS_ORDER);
-    GO(at->j);
-  DO(COMMIT):
-    if (battle->query != QUERY_NONE) STOP(SK_OK);
-    NEXT();
-  DO(PAUSE): at++; STOP(SK_OK);
-
-  /* Sets */
-  DO(SET_OF): {
-    const int32_t slot = slot_of(world, UNIT(b));
-    BY_SET_SIZE(set_subtract, SET(a), SET(a), SET(a));
-    if (slot > 0) set_bit(SET(a), slot);
-    NEXT();
-  }
-  DO(SET_COPY): BY_SET_SIZE(set_subtract, SET(a), SET(b), NULL); NEXT();
-  DO(SET_WITHOUT): {
-    const int32_t slot = slot_of(world, UNIT(c));
-    BY_SET_SIZE(set_subtract, SET(a), SET(b), NULL);
-    clear_bit(SET(a), slot);
-    NEXT();
-  }
-  DO(LIVING): BY_SET_SIZE(set_subtract, SET(a), world->living, NULL); NEXT();
-  DO(FALLEN): set_everyone(world, SET(a), world->set_words); BY_SET_SIZE(set_subtract, SET(a), SET(a), world->living); NEXT();
-  DO(EVERYONE): set_everyone(world, SET(a), world->set_words); NEXT();
-  DO(TEAM): BY_SET_SIZE(set_subtract, SET(a), team_set(world, at->k), NULL); NEXT();
-  DO(ALLIES): BY_SET_SIZE(set_subtract, SET(a), team_set(world, UNIT(b)[FIELD_TEAM]), NULL); NEXT();
-  DO(ENEMIES): BY_SET_SIZE(set_subtract, SET(a), world->living, team_set(world, UNIT(b)[FIELD_TEAM])); NEXT();
-  DO(COUNT): R(a) = BY_SET_SIZE(set_size, SET(b)); NEXT();
-  DO(WHERE): BY_SET_SIZE(set_where, world, SET(a), SET(b), at); CHECK_WORK(); NEXT();
-  DO(WITHIN): set_between(world, SET(a), SET(b), UNIT(c), 0, R(d), R(d) >= 1, world->set_words); CHECK_WORK(); NEXT();
-  DO(REACHED): {
-    const Unit *from = UNIT(c);
-    BY_SET_SIZE(set_between, world, SET(a), SET(b), from, from[FIELD_MIN_RANGE], from[FIELD_MAX_RANGE], true);
-    CHECK_WORK();
-    NEXT();
-  }
-  DO(LOWEST): R(a) = handle_of(world, BY_SET_SIZE(set_lowest, world, SET(b), at)); CHECK_WORK(); NEXT();
-  DO(NEAREST): R(a) = HANDLE(BY_SET_SIZE(set_nearest, world, SET(b), UNIT(c))); CHECK_WORK(); NEXT();
-
-  /* Stats and hit points */
-  DO(STORE): FIELD(a, b) = (int32_t)R(c); NEXT();
-  DO(STORE_CONSTANT): FIELD(a, b) = at->k; NEXT();
-  DO(ASSIGN):
-    if (UNLIKELY(!fits_32_bits(R(c)))) STOP(does_not_fit(battle, at->k, R(c)));
-    MARK(); assign(world, UNIT(a), at, R(c), SK_EVENT_STAT); NEXT();
-  DO(ASSIGN_POOL): MARK(); assign(world, UNIT(a), at, greater(lesser(R(c), FIELD(a, d)), 0), SK_EVENT_STAT); NEXT();
-  DO(PAY): MARK(); assign(world, UNIT(a), at, (int32_t)weighted(FIELD(a, b), 1, R(c), -1), SK_EVENT_PAY); NEXT();
-  DO(ASSIGN_HP): MARK(); sk_assign_hp(world, UNIT(a), R(b)); NEXT();
-#define DEAL(passive) \
-    Unit *victim = UNIT(c); \
-    const int32_t lost = (int32_t)greater(lesser(R(d), victim[FIELD_HP]), 0); \
-    victim[FIELD_HP] -= lost; \
-    TALLY(c).taken += (uint64_t)lost; \
-    TALLY(b).dealt += UNIT(b) == victim ? 0 : (uint64_t)lost; \
-    if (UNLIKELY(victim[FIELD_HP] == 0 || world->listener)) { \
-      MARK(); \
-      sk_after_damage(world, UNIT(b) == victim ? units : UNIT(b), victim, lost, at->k, passive); \
-    } \
-    R(a) = lost
-  DO(DAMAGE): { DEAL(passive_name(world->encounter, at, registers)); NEXT(); }
-  DO(DAMAGE_IF_ALIVE): {
-    if (UNLIKELY(UNIT(b)[FIELD_HP] < 1 || UNIT(c)[FIELD_HP] < 1)) GO(at->j);
-    DEAL(0);
-    NEXT();
-  }
-  DO(HEAL): MARK(); sk_heal(world, UNIT(b), UNIT(c), R(d), passive_name(world->encounter, at, registers)); NEXT();
-  DO(BURY): sk_bury(world, UNIT(a)); NEXT();
-  DO(REVIVE): MARK(); CHECK_WORK(); JUMP_IF(!sk_revive(world, UNIT(a), UNIT(b)));
-  DO(SUMMON): {
-    MARK();
-    CHECK_WORK();
-    const SummonResult result = sk_summon(world, UNIT(b), at->k, R(c), R(d));
-    if (result == SUMMON_PAST_LIMIT) {
-      STOP(sk_fail(battle, SK_ERROR_LIMIT, "past this encounter's limit of %d summons; raise it with `summons:`",
-                   world->encounter->settings.unit_capacity - world->encounter->placements.count));
-    }
-    if (result == SUMMON_FAILED) GO(at->j);
-    R(a) = HANDLE(world->state->unit_count);
-    NEXT();
-  }
-
-  /* Statuses and items */
-  DO(APPLY): MARK(); sk_apply_status(world, UNIT(a), UNIT(b), (Application){at->c, at->k, R(d), R(e)}); NEXT();
-  DO(REMOVE): MARK(); sk_remove_status(world, UNIT(a), at->c, R(b)); NEXT();
-  DO(EXPIRE): MARK(); sk_expire(world, UNIT(a), at->b, at->c); CHECK_WORK(); NEXT();
-  DO(EQUIP): MARK(); sk_equip(world, UNIT(a), R(b)); NEXT();
-  DO(TRANSFER): MARK(); sk_transfer_item(world, UNIT(a), UNIT(b), R(c), (sk_event_kind)at->k); NEXT();
-  DO(BECOME): MARK(); sk_become(world, UNIT(a), at->k); NEXT();
-
-  /* Movement */
-  DO(TERRAIN_COST): world->atlas.costs[at->k + 1] = (uint32_t)clamped(R(a), 1, INT32_MAX); NEXT();
-  DO(PLAN_TO):
-    R(a) = sk_plan_to(world, UNIT(b), R(c), R(d));
-    if (battle->query == QUERY_STOPS) STOP(SK_OK);
-    CHECK_WORK();
-    JUMP_IF(R(a) == 0);
-  DO(PLAN_TOWARD): R(a) = sk_plan_toward(world, UNIT(b), R(c), R(d), R(e), R(k)); CHECK_WORK(); JUMP_IF(R(a) == 0);
-  DO(PLAN_AWAY): R(a) = sk_plan_away(world, UNIT(b), R(c), R(d)); CHECK_WORK(); JUMP_IF(R(a) == 0);
-  DO(WALK): MARK(); sk_walk(world, UNIT(a), R(b)); NEXT();
-  DO(PUSH): MARK(); CHECK_WORK(); JUMP_IF(!sk_push(world, UNIT(a), UNIT(b), R(c)));
-
-  /* Fights and turns */
-  DO(WIN): MARK(); JUMP_IF(!sk_declare_winner(world, at->k));
-  DO(FIGHT): MARK(); sk_begin_fight(world); NEXT();
-  DO(FIGHT_END): MARK(); sk_end_fight(world, at->a); NEXT();
-  DO(NEW_ROUND):
-    MARK();
-    world->state->round += world->state->round < INT32_MAX;
-    REPORT(world, NULL, NULL, 0, .kind = SK_EVENT_ROUND, .value = world->state->round);
-    NEXT();
-  DO(ENQUEUE): sk_enqueue(world, UNIT(a), FRACTION(b, c)); NEXT();
-  DO(SORT_TURNS): (at->a ? sk_sort_queue : sk_queue_the_living)(world); CHECK_WORK(); NEXT();
-  DO(TURN): {
-    MARK();
-    CHECK_WORK();
-    const Unit *unit = sk_begin_turn(world);
-    if (!unit) GO(at->j);
-    R(a) = handle_of(world, unit);
-    NEXT();
-  }
-  DO(TURN_END): MARK(); sk_finish_turn(world); NEXT();
-
-  /* Casting. A chain's damage is the caster's running total at its end, less that at its start. */
-#define START_CHAIN() \
-    world->tally.chains[at->k].casts++; \
-    world->tally.chains[at->k].damage -= TALLY(a).dealt; \
-    if (UNLIKELY(world->listener)) (MARK(), report_chain(world, at, UNIT(a), UNIT(b)))
-  DO(CAST): START_CHAIN(); NEXT();
-  DO(CAST_IF_ALIVE):
-    if (UNLIKELY(UNIT(a)[FIELD_HP] < 1 || UNIT(b)[FIELD_HP] < 1)) GO(at->j);
-    START_CHAIN();
-    NEXT();
-  DO(CAST_END_FLAG): R(c) = 1; goto end_chain;
-  DO(CAST_END):
-  end_chain:
-    world->tally.chains[at->k].successes += at->b;
-    world->tally.chains[at->k].damage += TALLY(a).dealt;
-    if (UNLIKELY(world->listener)) (MARK(), report_chain(world, at, UNIT(a), NULL));
-    GO(at->j);
-  DO(DENY): world->tally.refusals[at->k * REASON_COUNT + at->a]++; GO(at->j);
-
-  /* Reporting */
-  DO(REFUSE):
-    if (!world->listener && battle->query == QUERY_NONE) NEXT();
-    MARK();
-    sk_describe_refusal(battle, (sk_reason)at->b, encounter_string(world->encounter, at->k), R(c), R(d));
-    REPORT(world, UNIT(a), NULL, at->j, .kind = SK_EVENT_REFUSAL, .value = at->b, .text = battle->refusal.message);
-    NEXT();
-  DO(REPORT): MARK(); REPORT(world, UNIT(a), UNIT(b), at->k, .kind = (sk_event_kind)at->d, .value = R(c)); NEXT();
-  DO(TEXT): sk_line_add(battle, encounter_string(world->encounter, at->k)); CHECK_WORK(); NEXT();
-  DO(TEXT_NUMBER): sk_line_add_number(battle, FRACTION(a, b)); NEXT();
-  DO(TEXT_UNITS): sk_line_add_units(battle, SET(a)); CHECK_WORK(); NEXT();
-  DO(TEXT_END): {
-    const char *line = sk_line_finish(battle);
-    MARK();
-    REPORT(world, NULL, NULL, 0, .kind = (sk_event_kind)at->a, .value = at->b, .text = line);
-    NEXT();
-  }
-  DO(MEASURE): CHECKED(sk_fraction_make(R(a), R(b), &world->measures[at->k])); NEXT();
-  DO(DISPROVE): battle->error = sk_line_finish(battle); STOP(SK_ERROR_EXPECTATION);
-#ifdef SK_PORTABLE_DISPATCH
-  case OPCODE_COUNT: break;
-#endif
-  }
-  /* clang-format on */
-
-out_of_work:
+static OUT_OF_LINE Verdict out_of_work(sk_battle *battle, const Instruction *at) {
   STOP(sk_fail(battle, SK_ERROR_LIMIT, "past the work limit of %" PRId64 " steps in one run (--max-steps)",
                battle->limit));
-bad_arithmetic:
-  status = sk_fail(battle, SK_ERROR_RUNTIME, "%s", sk_arithmetic_message(problem));
-stop:
-  world->state->position = (int32_t)(at - battle->code);
-  return status;
+}
+
+static OUT_OF_LINE Verdict nested_too_deeply(sk_battle *battle, const Instruction *at) {
+  STOP(sk_fail(battle, SK_ERROR_LIMIT, "past the limit of 4,000 calls and handlers running inside one another"));
+}
+
+static OUT_OF_LINE Verdict bad_arithmetic(sk_battle *battle, const Instruction *at, Arithmetic problem) {
+  STOP(sk_fail(battle, SK_ERROR_RUNTIME, "%s", sk_arithmetic_message(problem)));
+}
+
+static OUT_OF_LINE Verdict found_nobody(sk_battle *battle, const Instruction *at) {
+  STOP(sk_fail(battle, SK_ERROR_RUNTIME, "this needs a unit, but it is `nobody` here"));
+}
+
+static OUT_OF_LINE Verdict does_not_fit(sk_battle *battle, const Instruction *at, int64_t value) {
+  STOP(sk_fail(battle, SK_ERROR_RUNTIME, "overflow: %" PRId64 " does not fit the 32 bits of the stat `%s`", value,
+               encounter_string(world->encounter, at->k)));
+}
+
+static OUT_OF_LINE Verdict assign_aloud(sk_battle *battle, const Instruction *at, Unit *unit, int32_t value) {
+  const int64_t change = (int64_t)value - unit[at->b];
+  const bool pays = at->opcode == OP_PAY;
+  unit[at->b] = value;
+  MARK();
+  if (change != 0)
+    REPORT(world, unit, NULL, at->k, .kind = pays ? SK_EVENT_PAY : SK_EVENT_STAT, .amount = pays ? -change : change,
+           .value = value);
+  return resume(battle, at + 1);
+}
+
+static OUT_OF_LINE Verdict finish_damage(sk_battle *battle, const Instruction *at, int64_t *registers, int32_t lost) {
+  const Unit *actor = unit_of(world, R(b));
+  Unit *victim = unit_of(world, R(c));
+  MARK();
+  sk_after_damage(world, actor == victim ? NULL : actor, victim, lost, at->k,
+                  at->opcode == OP_DAMAGE ? passive_name(world->encounter, at, registers) : 0);
+  R(a) = lost;
+  return resume(battle, at + 1);
+}
+
+/* With no target, the chain is ending. */
+static OUT_OF_LINE Verdict report_chain(sk_battle *battle, const Instruction *at, const Unit *caster,
+                                        const Unit *target) {
+  const ChainRow *chain = &world->encounter->chains.rows[at->k];
+  MARK();
+  for (int32_t i = 0; i < chain->length; i++) {
+    const int32_t name = world->encounter->skills.rows[chain[target ? i : chain->length - 1 - i].skill].name;
+    REPORT(world, caster, target, name, .kind = target ? SK_EVENT_CAST : SK_EVENT_CAST_END, .value = !target && at->b);
+  }
+  return resume(battle, at + (target ? 1 : at->j));
+}
+
+/* clang-format off */
+/* Numbers */
+DO(CONSTANT) { R(a) = at->k; NEXT(); }
+DO(WIDE) { R(a) = (int64_t)((uint64_t)(uint32_t)at->k << 32 | (uint32_t)at->j); NEXT(); }
+DO(UNIT) { R(a) = handle_of(world, unit_in_slot(world, at->k)); NEXT(); }
+DO(MOVE) { R(a) = R(b); NEXT(); }
+DO(AFFINE) { R(a) = weighted(R(b), at->k, at->j, 1); NEXT(); }
+DO(LOAD) { R(a) = weighted(FIELD(b, c), at->k, at->j, 1); NEXT(); }
+DO(SUM) { R(a) = weighted(R(b), at->k, R(c), at->j); NEXT(); }
+DO(SUM_FIELD) { R(a) = weighted(R(b), at->k, FIELD(c, d), at->j); NEXT(); }
+DO(SUM_FIELDS) { R(a) = weighted(FIELD(b, c), at->k, FIELD(d, e), at->j); NEXT(); }
+DO(ADD) { CHECKED(__builtin_add_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
+DO(SUBTRACT) { CHECKED(__builtin_sub_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
+DO(MULTIPLY) { CHECKED(__builtin_mul_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
+DO(QUOTIENT) { R(a) = floor_quotient(weighted(R(b), at->c, at->k, 1), at->j); NEXT(); }
+DO(SHIFT) { R(a) = weighted(R(b), at->c, at->k, 1) >> at->d; NEXT(); }
+DO(MODULO) {
+  const int64_t value = weighted(R(b), 1, at->j, 1);
+  R(a) = weighted(value, 1, floor_quotient(value, at->k), -at->k);
+  NEXT();
+}
+DO(MINIMUM) { R(a) = lesser(R(b), R(c)); NEXT(); }
+DO(MAXIMUM) { R(a) = greater(R(b), R(c)); NEXT(); }
+DO(AT_MOST) { R(a) = lesser(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
+DO(AT_LEAST) { R(a) = greater(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
+DO(LOOKUP) { R(a) = number_at(world->encounter, at->k, R(b)); NEXT(); }
+DO(FRACTION) { CHECKED(make_fraction(at, registers)); NEXT(); }
+DO(FRACTION_ADD) { CHECKED(apply_to_fractions(OPERATION_ADD, at, registers)); NEXT(); }
+DO(FRACTION_SUBTRACT) { CHECKED(apply_to_fractions(OPERATION_SUBTRACT, at, registers)); NEXT(); }
+DO(FRACTION_MULTIPLY) { CHECKED(apply_to_fractions(OPERATION_MULTIPLY, at, registers)); NEXT(); }
+DO(FRACTION_DIVIDE) { CHECKED(apply_to_fractions(OPERATION_DIVIDE, at, registers)); NEXT(); }
+DO(FRACTION_MODULO) { CHECKED(apply_to_fractions(OPERATION_MODULO, at, registers)); NEXT(); }
+DO(FRACTION_COMPARE) { R(a) = sk_fraction_compare(FRACTION(c, d), FRACTION(e, k)); NEXT(); }
+DO(FRACTION_ROUND) { R(a) = sk_fraction_round(FRACTION(c, d), (Rounding)at->b); NEXT(); }
+DO(FITS) {
+  if (UNLIKELY(!fits_32_bits(R(a)))) return does_not_fit(battle, at, R(a));
+  NEXT();
+}
+
+/* Reading the world */
+DO(SOMEBODY) {
+  if (UNLIKELY(R(a) == 0)) return found_nobody(battle, at);
+  NEXT();
+}
+DO(OTHER) { R(a) = R(b) == R(c) ? 0 : R(b); NEXT(); }
+DO(ROUND) { R(a) = world->state->round; NEXT(); }
+DO(WINNER) { R(a) = world->state->outcome == SK_OUTCOME_FIGHTING ? 0 : world->state->winner; NEXT(); }
+DO(COORDINATE) {
+  const CellFacts cell = world->atlas.cells[UNIT(b)[FIELD_CELL]];
+  R(a) = at->c ? cell.y : cell.x;
+  NEXT();
+}
+DO(CELL) { R(a) = cell_at(world->encounter, R(b), R(c)); NEXT(); }
+DO(DISTANCE) { R(a) = unit_distance(world, UNIT(b), UNIT(c), INT64_MAX); CHECK_WORK(); NEXT(); }
+DO(CARRIED) { R(a) = sk_carried(world, UNIT(b), R(c)); NEXT(); }
+
+/* Draws */
+#define DRAW_CHANCE(out_of) \
+  if (R(b) <= 0 || R(b) >= (out_of)) JUMP_IF(R(b) <= 0); \
+  DRAW(); \
+  JUMP_IF(!generator_chance(&battle->generator, (uint64_t)R(b), (uint64_t)(out_of)))
+DO(CHANCE) { DRAW_CHANCE(R(c)); }
+static OUT_OF_LINE Verdict chance_in_general(HANDLER_PARAMETERS) {
+  DRAW();
+  JUMP_IF(!generator_chance(&battle->generator, at->opcode == OP_CHANCE_OVER ? (uint64_t)R(b) : at->b, (uint64_t)at->k));
+}
+#define DRAW_SMALL_CHANCE(odds) \
+  uint64_t drawn; \
+  if (UNLIKELY(battle->asks_draws || !generator_peek(&battle->generator, (uint32_t)at->k, &drawn))) return chance_in_general(battle, at, registers); \
+  generator_next(&battle->generator); \
+  JUMP_IF(drawn >= (uint64_t)(odds))
+DO(CHANCE_OVER) {
+  if (UNLIKELY(R(b) <= 0 || R(b) >= at->k)) JUMP_IF(R(b) <= 0);
+  DRAW_SMALL_CHANCE(R(b));
+}
+DO(CHANCE_CONSTANT) { DRAW_SMALL_CHANCE(at->b); }
+static OUT_OF_LINE Verdict dice_in_general(HANDLER_PARAMETERS) { DRAW(); R(a) = generator_dice(&battle->generator, at->b, at->k); NEXT(); }
+DO(DICE) {
+  uint64_t drawn;
+  SPEND(at->b);
+  if (at->b > 1 || UNLIKELY(battle->asks_draws || !generator_peek(&battle->generator, (uint32_t)at->k, &drawn))) return dice_in_general(battle, at, registers);
+  generator_next(&battle->generator);
+  R(a) = (int64_t)drawn + 1;
+  NEXT();
+}
+DO(ROLL) {
+  const sk_status status = check_dice(battle, R(b), R(c));
+  if (status != SK_OK) STOP(status);
+  SPEND(greater(R(b), 0));
+  if (R(b) > 0 && R(c) > 1) DRAW();
+  R(a) = generator_dice(&battle->generator, greater(R(b), 0), R(c));
+  NEXT();
+}
+DO(RANDOM) {
+  if (UNLIKELY(R(b) > R(c))) {
+    STOP(sk_fail(battle, SK_ERROR_RUNTIME, "the range %" PRId64 "..%" PRId64 " is empty: it ends below its start", R(b), R(c)));
+  }
+  if (R(b) < R(c)) DRAW();
+  R(a) = (int64_t)((uint64_t)R(b) + generator_below(&battle->generator, (uint64_t)R(c) - (uint64_t)R(b) + 1));
+  NEXT();
+}
+DO(PICK) {
+  const int32_t size = BY_SET_SIZE(set_size, SET(b));
+  SPEND(size);
+  if (size > 1) DRAW();
+  const uint64_t index = generator_below(&battle->generator, (uint64_t)greater(size, 1));
+  R(a) = HANDLE(set_member(SET(b), (int64_t)index, world->set_words));
+  NEXT();
+}
+
+/* Control */
+DO(JUMP) { GO(at->j); }
+DO(IF_LESS) { JUMP_IF(R(a) < R(b)); }
+DO(IF_NOT_LESS) { JUMP_IF(R(a) >= R(b)); }
+DO(IF_EQUAL) { JUMP_IF(R(a) == R(b)); }
+DO(IF_NOT_EQUAL) { JUMP_IF(R(a) != R(b)); }
+DO(IF_BELOW) { JUMP_IF(R(a) < at->k); }
+DO(IF_NOT_BELOW) { JUMP_IF(R(a) >= at->k); }
+DO(IF_IS) { JUMP_IF(R(a) == at->k); }
+DO(IF_NOT_IS) { JUMP_IF(R(a) != at->k); }
+DO(IF_FIELD_BELOW) { JUMP_IF(FIELD(a, b) < at->k); }
+DO(IF_NOT_FIELD_BELOW) { JUMP_IF(FIELD(a, b) >= at->k); }
+DO(IF_FIELD_IS) { JUMP_IF(FIELD(a, b) == at->k); }
+DO(IF_NOT_FIELD_IS) { JUMP_IF(FIELD(a, b) != at->k); }
+DO(IF_LISTED) { JUMP_IF(number_at(world->encounter, at->k, weighted(FIELD(a, b), 1, FIELD(c, d), at->e))); }
+DO(IF_NOT_LISTED) { JUMP_IF(!number_at(world->encounter, at->k, weighted(FIELD(a, b), 1, FIELD(c, d), at->e))); }
+#define JUMP_ON_RANGE(low, high, sense) \
+  const bool passes = is_in_range(world, UNIT(a), UNIT(b), low, high); \
+  CHECK_WORK(); \
+  JUMP_IF(passes == (sense))
+DO(IF_REACHES) { JUMP_ON_RANGE(UNIT(a)[FIELD_MIN_RANGE], UNIT(a)[FIELD_MAX_RANGE], true); }
+DO(IF_NOT_REACHES) { JUMP_ON_RANGE(UNIT(a)[FIELD_MIN_RANGE], UNIT(a)[FIELD_MAX_RANGE], false); }
+DO(IF_IN_RANGE) { JUMP_ON_RANGE(R(c), R(d), true); }
+DO(IF_NOT_IN_RANGE) { JUMP_ON_RANGE(R(c), R(d), false); }
+DO(IF_EITHER_LACKS) { JUMP_IF(FIELD(a, b) < 1 || FIELD(c, d) < 1); }
+DO(IF_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() < at->k); }
+DO(IF_NOT_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() >= at->k); }
+DO(IF_DECIDED) { JUMP_IF(world->state->winner || (at->a && world->state->teams_standing <= 1)); }
+DO(IF_UNHEARD) { JUMP_IF(!world->listener); }
+DO(LOOP) { PAY_AND_GO(at->j); }
+DO(REPEAT) {
+  if (R(a) <= 1) NEXT();
+  R(a)--;
+  PAY_AND_GO(at->j);
+}
+DO(FIRST) {
+  const int32_t slot = BY_SET_SIZE(set_take_first, SET(b));
+  if (slot < 0) GO(at->j);
+  R(a) = HANDLE(slot);
+  NEXT();
+}
+DO(NEXT) {
+  const int32_t slot = BY_SET_SIZE(set_take_first, SET(b));
+  if (slot < 0) NEXT();
+  R(a) = HANDLE(slot);
+  PAY_AND_GO(at->j);
+}
+DO(CALL) {
+  State *state = world->state;
+  const Settings *settings = &world->encounter->settings;
+  if (UNLIKELY(world->work < at->e)) return out_of_work(battle, at);
+  if (UNLIKELY(state->nesting + at->d > MAX_NESTING || state->call_count >= settings->call_capacity ||
+               state->base + at->a + settings->window > settings->register_capacity)) {
+    return nested_too_deeply(battle, at);
+  }
+  const int64_t self = R(b);
+  const int64_t target = R(c);
+  battle->calls[state->call_count++] = (int32_t)(at - battle->code);
+  state->nesting += at->d;
+  state->base += at->a;
+  registers += at->a;
+  registers[0] = self;
+  registers[1] = target;
+  PAY_AND_GO(battle->code + world->encounter->function_starts[at->k] - at);
+}
+#define LEAVE_FUNCTION(at_the_floor) \
+  if (UNLIKELY(world->state->call_count == battle->floor)) STOP(at_the_floor); \
+  at = battle->code + battle->calls[--world->state->call_count]; \
+  world->state->nesting -= at->d; \
+  world->state->base -= at->a; \
+  registers -= at->a
+DO(RETURN) { LEAVE_FUNCTION(SK_FINISHED); NEXT(); }
+DO(FAIL) { LEAVE_FUNCTION(SK_REFUSED); GO(at->j); }
+DO(AWAIT) {
+  if (UNLIKELY(battle->hosted[UNIT(b)[FIELD_TEAM]]) && world->state->active) STOP(SK_NEEDS_ORDER);
+  GO(at->j);
+}
+DO(COMMIT) {
+  if (battle->query != QUERY_NONE) STOP(SK_OK);
+  NEXT();
+}
+DO(PAUSE) { at++; STOP(SK_OK); }
+
+/* Sets */
+DO(SET_OF) {
+  const int32_t slot = slot_of(world, UNIT(b));
+  BY_SET_SIZE(set_subtract, SET(a), SET(a), SET(a));
+  if (slot > 0) set_bit(SET(a), slot);
+  NEXT();
+}
+DO(SET_COPY) { BY_SET_SIZE(set_subtract, SET(a), SET(b), NULL); NEXT(); }
+DO(SET_WITHOUT) {
+  const int32_t slot = slot_of(world, UNIT(c));
+  BY_SET_SIZE(set_subtract, SET(a), SET(b), NULL);
+  clear_bit(SET(a), slot);
+  NEXT();
+}
+DO(LIVING) { BY_SET_SIZE(set_subtract, SET(a), world->living, NULL); NEXT(); }
+DO(FALLEN) { set_everyone(world, SET(a), world->set_words); BY_SET_SIZE(set_subtract, SET(a), SET(a), world->living); NEXT(); }
+DO(EVERYONE) { set_everyone(world, SET(a), world->set_words); NEXT(); }
+DO(TEAM) { BY_SET_SIZE(set_subtract, SET(a), team_set(world, at->k), NULL); NEXT(); }
+DO(ALLIES) { BY_SET_SIZE(set_subtract, SET(a), team_set(world, UNIT(b)[FIELD_TEAM]), NULL); NEXT(); }
+DO(ENEMIES) { BY_SET_SIZE(set_subtract, SET(a), world->living, team_set(world, UNIT(b)[FIELD_TEAM])); NEXT(); }
+DO(COUNT) { R(a) = BY_SET_SIZE(set_size, SET(b)); NEXT(); }
+DO(WHERE) { BY_SET_SIZE(set_where, world, SET(a), SET(b), at); CHECK_WORK(); NEXT(); }
+DO(WITHIN) { set_between(world, SET(a), SET(b), UNIT(c), 0, R(d), R(d) >= 1, world->set_words); CHECK_WORK(); NEXT(); }
+DO(REACHED) {
+  const Unit *from = UNIT(c);
+  BY_SET_SIZE(set_between, world, SET(a), SET(b), from, from[FIELD_MIN_RANGE], from[FIELD_MAX_RANGE], true);
+  CHECK_WORK();
+  NEXT();
+}
+DO(LOWEST) { R(a) = handle_of(world, BY_SET_SIZE(set_lowest, world, SET(b), at)); CHECK_WORK(); NEXT(); }
+DO(NEAREST) { R(a) = HANDLE(BY_SET_SIZE(set_nearest, world, SET(b), UNIT(c))); CHECK_WORK(); NEXT(); }
+
+/* Stats and hit points */
+DO(STORE) { FIELD(a, b) = (int32_t)R(c); NEXT(); }
+DO(STORE_CONSTANT) { FIELD(a, b) = at->k; NEXT(); }
+#define ASSIGN(value) \
+  if (UNLIKELY(world->listener)) return assign_aloud(battle, at, UNIT(a), (int32_t)(value)); \
+  FIELD(a, b) = (int32_t)(value); \
+  NEXT()
+DO(ASSIGN) {
+  if (UNLIKELY(!fits_32_bits(R(c)))) return does_not_fit(battle, at, R(c));
+  ASSIGN(R(c));
+}
+DO(ASSIGN_POOL) { ASSIGN(greater(lesser(R(c), FIELD(a, d)), 0)); }
+DO(PAY) { ASSIGN(weighted(FIELD(a, b), 1, R(c), -1)); }
+DO(ASSIGN_HP) { MARK(); sk_assign_hp(world, UNIT(a), R(b)); NEXT(); }
+#define DEAL() \
+  Unit *victim = UNIT(c); \
+  const int32_t lost = (int32_t)greater(lesser(R(d), victim[FIELD_HP]), 0); \
+  victim[FIELD_HP] -= lost; \
+  TALLY(c).taken += (uint64_t)lost; \
+  TALLY(b).dealt += UNIT(b) == victim ? 0 : (uint64_t)lost; \
+  if (UNLIKELY(victim[FIELD_HP] == 0 || world->listener)) return finish_damage(battle, at, registers, lost); \
+  R(a) = lost; \
+  NEXT()
+DO(DAMAGE) { DEAL(); }
+DO(DAMAGE_IF_ALIVE) {
+  if (UNLIKELY(UNIT(b)[FIELD_HP] < 1 || UNIT(c)[FIELD_HP] < 1)) GO(at->j);
+  DEAL();
+}
+DO(HEAL) { MARK(); sk_heal(world, UNIT(b), UNIT(c), R(d), passive_name(world->encounter, at, registers)); NEXT(); }
+DO(BURY) { sk_bury(world, UNIT(a)); NEXT(); }
+DO(REVIVE) { MARK(); CHECK_WORK(); JUMP_IF(!sk_revive(world, UNIT(a), UNIT(b))); }
+DO(SUMMON) {
+  MARK();
+  CHECK_WORK();
+  const SummonResult result = sk_summon(world, UNIT(b), at->k, R(c), R(d));
+  if (result == SUMMON_PAST_LIMIT) {
+    STOP(sk_fail(battle, SK_ERROR_LIMIT, "past this encounter's limit of %d summons; raise it with `summons:`",
+                 world->encounter->settings.unit_capacity - world->encounter->placements.count));
+  }
+  if (result == SUMMON_FAILED) GO(at->j);
+  R(a) = HANDLE(world->state->unit_count);
+  NEXT();
+}
+
+/* Statuses and items */
+DO(APPLY) { MARK(); sk_apply_status(world, UNIT(a), UNIT(b), (Application){at->c, at->k, R(d), R(e)}); return resume(battle, at + 1); }
+DO(REMOVE) { MARK(); sk_remove_status(world, UNIT(a), at->c, R(b)); NEXT(); }
+DO(EXPIRE) { MARK(); sk_expire(world, UNIT(a), at->b, at->c); CHECK_WORK(); NEXT(); }
+DO(EQUIP) { MARK(); sk_equip(world, UNIT(a), R(b)); NEXT(); }
+DO(TRANSFER) { MARK(); sk_transfer_item(world, UNIT(a), UNIT(b), R(c), (sk_event_kind)at->k); NEXT(); }
+DO(BECOME) { MARK(); sk_become(world, UNIT(a), at->k); NEXT(); }
+
+/* Movement */
+DO(TERRAIN_COST) { world->atlas.costs[at->k + 1] = (uint32_t)clamped(R(a), 1, INT32_MAX); NEXT(); }
+DO(PLAN_TO) {
+  R(a) = sk_plan_to(world, UNIT(b), R(c), R(d));
+  if (battle->query == QUERY_STOPS) STOP(SK_OK);
+  CHECK_WORK();
+  JUMP_IF(R(a) == 0);
+}
+DO(PLAN_TOWARD) { R(a) = sk_plan_toward(world, UNIT(b), R(c), R(d), R(e), R(k)); CHECK_WORK(); JUMP_IF(R(a) == 0); }
+DO(PLAN_AWAY) { R(a) = sk_plan_away(world, UNIT(b), R(c), R(d)); CHECK_WORK(); JUMP_IF(R(a) == 0); }
+DO(WALK) { MARK(); sk_walk(world, UNIT(a), R(b)); NEXT(); }
+DO(PUSH) { MARK(); CHECK_WORK(); JUMP_IF(!sk_push(world, UNIT(a), UNIT(b), R(c))); }
+
+/* Fights and turns */
+DO(WIN) { MARK(); JUMP_IF(!sk_declare_winner(world, at->k)); }
+DO(FIGHT) { MARK(); sk_begin_fight(world); NEXT(); }
+DO(FIGHT_END) { MARK(); sk_end_fight(world, at->a); NEXT(); }
+DO(NEW_ROUND) {
+  MARK();
+  world->state->round += world->state->round < INT32_MAX;
+  REPORT(world, NULL, NULL, 0, .kind = SK_EVENT_ROUND, .value = world->state->round);
+  return resume(battle, at + 1);
+}
+DO(ENQUEUE) { sk_enqueue(world, UNIT(a), FRACTION(b, c)); NEXT(); }
+DO(SORT_TURNS) { 
+  if (at->a) sk_sort_queue(world);
+  if (!at->a) sk_queue_the_living(world);
+  CHECK_WORK();
+  NEXT(); }
+DO(TURN) {
+  MARK();
+  CHECK_WORK();
+  const Unit *unit = sk_begin_turn(world);
+  if (!unit) GO(at->j);
+  R(a) = handle_of(world, unit);
+  NEXT();
+}
+DO(TURN_END) { MARK(); sk_finish_turn(world); NEXT(); }
+
+/* Casting. A chain's damage is the caster's running total at its end, less that at its start. */
+#define START_CHAIN() \
+  world->tally.chains[at->k].casts++; \
+  world->tally.chains[at->k].damage -= TALLY(a).dealt; \
+  if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), UNIT(b)); \
+  NEXT()
+DO(CAST) { START_CHAIN(); }
+DO(CAST_IF_ALIVE) {
+  if (UNLIKELY(UNIT(a)[FIELD_HP] < 1 || UNIT(b)[FIELD_HP] < 1)) GO(at->j);
+  START_CHAIN();
+}
+#define END_CHAIN() \
+  world->tally.chains[at->k].successes += at->b; \
+  world->tally.chains[at->k].damage += TALLY(a).dealt; \
+  if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), NULL); \
+  GO(at->j)
+DO(CAST_END) { END_CHAIN(); }
+DO(CAST_END_FLAG) { R(c) = 1; END_CHAIN(); }
+DO(DENY) { world->tally.refusals[at->k * REASON_COUNT + at->a]++; GO(at->j); }
+
+/* Reporting */
+DO(REFUSE) {
+  if (!world->listener && battle->query == QUERY_NONE) NEXT();
+  MARK();
+  sk_describe_refusal(battle, (sk_reason)at->b, encounter_string(world->encounter, at->k), R(c), R(d));
+  REPORT(world, UNIT(a), NULL, at->j, .kind = SK_EVENT_REFUSAL, .value = at->b, .text = battle->refusal.message);
+  return resume(battle, at + 1);
+}
+DO(REPORT) {
+  if (!world->listener) NEXT();
+  MARK(); REPORT(world, UNIT(a), UNIT(b), at->k, .kind = (sk_event_kind)at->d, .value = R(c)); return resume(battle, at + 1);
+}
+DO(TEXT) { sk_line_add(battle, encounter_string(world->encounter, at->k)); CHECK_WORK(); NEXT(); }
+DO(TEXT_NUMBER) { sk_line_add_number(battle, FRACTION(a, b)); NEXT(); }
+DO(TEXT_UNITS) { sk_line_add_units(battle, SET(a)); CHECK_WORK(); NEXT(); }
+DO(TEXT_END) {
+  const char *line = sk_line_finish(battle);
+  MARK();
+  REPORT(world, NULL, NULL, 0, .kind = (sk_event_kind)at->a, .value = at->b, .text = line);
+  return resume(battle, at + 1);
+}
+DO(MEASURE) { CHECKED(sk_fraction_make(R(a), R(b), &world->measures[at->k])); NEXT(); }
+DO(DISPROVE) { battle->error = sk_line_finish(battle); STOP(SK_ERROR_EXPECTATION); }
+/* clang-format on */
+
+#define HANDLER(name, ...) do_##name,
+static const Handler handlers[OPCODE_COUNT] = {OPCODES(HANDLER)};
+
+sk_status sk_run(sk_battle *battle) {
+  Verdict verdict;
+  do {
+    const Instruction *at = battle->code + world->state->position;
+    verdict = handlers[at->opcode](battle, at, battle->registers + world->state->base);
+  } while (verdict == RUN_ON);
+  return (sk_status)verdict;
 }

@@ -55,6 +55,7 @@ size_t sk_atlas_prepare(Atlas *atlas, const Encounter *encounter, void *memory) 
     atlas->has_walls |= terrain->solid != 0;
     atlas->is_level &= terrain->solid || terrain->cost == 1;
     costs_vary |= terrain->cost == 0;
+    if (!terrain->solid && terrains <= FLOOD_TERRAINS) atlas->open_terrains[atlas->open_terrain_count++] = (uint8_t)i;
   }
 
   Carver carver = {memory, 0};

@@ -34,7 +34,9 @@ typedef struct {
   CellFacts *cells;
   uint64_t *open;           /* the cells that are not solid */
   uint64_t *terrain_boards; /* the same for each terrain; NULL past FLOOD_TERRAINS */
-  uint32_t *costs;          /* by terrain, from 1, for the unit about to move */
+  uint8_t open_terrains[FLOOD_TERRAINS];
+  int32_t open_terrain_count;
+  uint32_t *costs; /* by terrain, from 1, for the unit about to move */
   RowCache distances, ways;
 
   /* Scratch. */

@@ -103,15 +103,20 @@ static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, const Unit *
 /* The members whose distance from a unit is in low..high. With no map, `others_pass` settles the other units. */
 static ALWAYS_INLINE void set_between(World *world, uint64_t *result, const uint64_t *set, const Unit *from,
                                       int64_t low, int64_t high, bool others_pass, int32_t words) {
-  const uint32_t *row = world->has_map ? distances_to_set(world, from, set, greater(high, 0), words) : NULL;
+  low = greater(low, 0);
+  if (!world->has_map || high < low) {
+    const bool keeps_self = low == 0 && high >= 0 && has_bit(set, slot_of(world, from));
+    set_subtract(result, set, others_pass && !world->has_map ? NULL : set, words);
+    (keeps_self ? set_bit : clear_bit)(result, slot_of(world, from));
+    return;
+  }
+  const uint32_t *row = distances_to_set(world, from, set, high, words);
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
     uint64_t kept = 0;
     for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
-      const Unit *unit = lowest_member(world, word, bits);
-      const int64_t distance = row ? row[unit[FIELD_CELL]] : 0;
-      const bool passes = row || unit == from ? (distance >= low) & (distance <= high) : others_pass;
-      kept |= bits & (0 - bits) & (0 - (uint64_t)passes);
+      const uint64_t beyond_low = (uint64_t)(row[lowest_member(world, word, bits)[FIELD_CELL]] - low);
+      kept |= (uint64_t)(beyond_low <= (uint64_t)(high - low)) << __builtin_ctzll(bits);
     }
     result[word] = kept;
   }

@@ -32,7 +32,7 @@ void sk_remove_status(World *world, Unit *unit, int32_t status, int64_t stacks) 
   REPORT(world, unit, NULL, status_name(world, status), .kind = SK_EVENT_REMOVE, .amount = lost, .value = *held);
 }
 
-void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
+static __attribute__((noinline)) void expire_each(World *world, Unit *unit, int32_t first, int32_t count) {
   Unit *timers = unit + world->encounter->settings.timer_field;
   const int32_t end = first + count;
   int32_t timer = first;
@@ -42,5 +42,13 @@ void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
     REPORT(world, unit, NULL, status_name(world, timer), .kind = SK_EVENT_EXPIRE);
   }
   for (; timer < end; timer++) timers[timer] -= timers[timer] == 1;
+}
+
+void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
+  const Unit *timers = unit + world->encounter->settings.timer_field + first;
+  TimerGroup due = {0};
+  for (int32_t i = 0; i + TIMERS_IN_A_GROUP <= count; i += TIMERS_IN_A_GROUP)
+    due |= *(const TimerGroup *)(timers + i) == 1;
   world->work -= count / 16;
+  if (due[0] | due[1] | due[2] | due[3] | count % TIMERS_IN_A_GROUP) expire_each(world, unit, first, count);
 }

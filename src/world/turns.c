@@ -92,7 +92,10 @@ Unit *sk_begin_turn(World *world) {
     unit[FIELD_IN_TURN] = 1;
     Unit *timers = unit + settings->timer_field;
     const int32_t count = settings->timer_count;
-    for (int32_t i = 0; i < count; i++) timers[i] -= timers[i] > 1;
+    int32_t i = 0;
+    for (; i + TIMERS_IN_A_GROUP <= count; i += TIMERS_IN_A_GROUP)
+      *(TimerGroup *)(timers + i) += *(TimerGroup *)(timers + i) > 1;
+    for (; i < count; i++) timers[i] -= timers[i] > 1;
     world->work -= count / 16;
     REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN);
     return unit;
