@@ -25,6 +25,7 @@ runtime_sources = \
   src/bytecode/verify.h \
   src/vm/battle.c \
   src/vm/battle.h \
+  src/vm/dispatch.h \
   src/vm/draws.c \
   src/vm/inspect.h \
   src/vm/orders.c \
