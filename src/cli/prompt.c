@@ -175,12 +175,13 @@ static void open_editor(Prompt *prompt) {
   el_set(editor, EL_SIGNAL, 1);
   el_set(editor, EL_PROMPT, label_of);
   el_set(editor, EL_HIST, history, prompt->history);
-  el_set(editor, EL_ADDFN, "complete", "Complete the word", complete_word);
+  /* The narrow form of EL_ADDFN leaks its copies of the names. */
+  el_wset(editor, EL_ADDFN, L"complete", L"Complete the word", complete_word);
   el_set(editor, EL_BIND, "^I", "complete", NULL);
-  el_set(editor, EL_ADDFN, "cancel", "Drop the line", cancel_line);
+  el_wset(editor, EL_ADDFN, L"cancel", L"Drop the line", cancel_line);
   el_set(editor, EL_SETTY, "-d", "-isig", NULL);
   el_set(editor, EL_BIND, "^C", "cancel", NULL);
-  el_set(editor, EL_ADDFN, "suspend", "Stop until continued", suspend);
+  el_wset(editor, EL_ADDFN, L"suspend", L"Stop until continued", suspend);
   el_set(editor, EL_BIND, "^Z", "suspend", NULL);
   el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
   el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
