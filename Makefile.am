@@ -518,5 +518,5 @@ clean-local:
 # ---- Distribution ----
 
 EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/fixtures tests/language
-EXTRA_DIST += tests/fuzz/campaign.sh tests/fuzz/finds
+EXTRA_DIST += grammar/lexer.l grammar/parser.y tests/fuzz/campaign.sh tests/fuzz/finds
 CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c
