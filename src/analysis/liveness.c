@@ -98,7 +98,7 @@ static void flow_through_call(Solver *solver, int32_t position, uint64_t *live) 
               call->a);
 }
 
-/* An instruction that can jump writes its result only when it finds one: going back for NEXT, going on for the rest. */
+/* An instruction with two ways on writes its result only when it finds one: going back for NEXT, else going on. */
 static void flow_through_successors(const Solver *solver, int32_t position, uint64_t *live) {
   const Liveness *liveness = solver->liveness;
   const Instruction *instruction = &liveness->encounter->code.rows[position];
@@ -109,13 +109,14 @@ static void flow_through_successors(const Solver *solver, int32_t position, uint
     const int32_t count = operand_writes(liveness->encounter, shape->operands[i]);
     if (count) registers_add(written, sk_operand_get(instruction, i), count);
   }
-  const bool loops = shape->operands[OPERAND_COUNT - 1] == OPERAND_BACK;
+  const OperandKind last = shape->operands[OPERAND_COUNT - 1];
+  const bool writes_and_jumps = last == OPERAND_BACK || (last == OPERAND_JUMP && shape->effect == EFFECT_LEAVE);
   for (size_t word = 0; word < liveness->words; word++) {
     const uint64_t next = shape->effect == EFFECT_LEAVE ? 0 : live_at(liveness, position + 1)[word];
-    live[word] =
-        loops ? next | (live_at(liveness, position + instruction->j)[word] & ~written[word]) : next & ~written[word];
+    live[word] = writes_and_jumps ? next | (live_at(liveness, position + instruction->j)[word] & ~written[word])
+                                  : next & ~written[word];
   }
-  for (int32_t i = 0; i < OPERAND_COUNT; i++)
+  for (int32_t i = 0; i < OPERAND_COUNT && !writes_and_jumps; i++)
     if (shape->operands[i] == OPERAND_JUMP)
       unite(liveness->words, live, live_at(liveness, position + sk_operand_get(instruction, i)));
 }

@@ -13,6 +13,8 @@ TERRAINS = ["floor", "marsh", "shrine"]
 # A skill casts only those before it, and a modifier reads only the stats before its own, so that there is no cycle.
 SKILLS = ["jab", "mend", "surge", "hex", "rally", "storm"]
 STATS = ["luck", "armour", "might", "power"]
+VAST = ["100_000_000", "3_000_000_000", "300_000_000_000_000_000"]
+COMPARISONS = ["<", "<=", ">", ">=", "==", "!="]
 PLAIN_STATS = ["hp", "hp", "max_hp", "mana", "max_mana", "x", "y", "capacity"]
 
 
@@ -118,7 +120,7 @@ class Expressions:
             lambda: f"(if {self.truth(scope, depth - 1)} then {part()} else {part()})",
             scope.units and (lambda: self.stat(scope, depth - 1)),
             scope.units and (lambda: self.fact(scope, depth - 1)),
-            scope.units and self.happens(self.risk) and (lambda: f"({self.stat(scope, 0)} * 300_000_000_000_000_000)"))
+            scope.units and self.happens(self.risk) and (lambda: f"({self.stat(scope, 0)} * {self.pick(VAST)})"))
 
     def fact(self, scope, depth):
         unit, other = self.pick(scope.units), self.pick(scope.units)
@@ -137,11 +139,12 @@ class Expressions:
             return self.truth(scope, depth - 1)
 
         def comparison():
-            operator = self.pick(["<", "<=", ">", ">=", "==", "!="])
-            return f"{self.number(scope, depth - 1)} {operator} {self.number(scope, depth - 2)}"
+            return f"{self.number(scope, depth - 1)} {self.pick(COMPARISONS)} {self.number(scope, depth - 2)}"
 
         return self.one_of(
             comparison, comparison, comparison,
+            scope.units and (lambda: f"{self.stat(scope, 0)} {self.pick(COMPARISONS)} {self.small()}"),
+            scope.units and (lambda: f"{self.stat(scope, 0)} * 2 {self.pick(COMPARISONS)} {self.stat(scope, 0)}"),
             scope.truths and (lambda: self.pick(scope.truths)),
             scope.has_cause and (lambda: f"cause is {self.pick(TAGS)}"),
             scope.units and (lambda: self.question(scope, depth - 1)),

@@ -75,6 +75,8 @@ class Program(Steps):
             scope = scope.plus(numbers="size")
         if name == "hex":
             scope = scope.plus(truths="loud", maybe_units="other", sets="crowd")
+        if scope.skills and self.happens(0.2):
+            return block(f"skill {name}{PARAMETERS.get(name, '')}", self.some("max_level: 2") + [self.cast(scope)])
         check = replace(scope, rolls=False, reads_all=False)
         cost = self.pick([self.small(1, 3), f"abs({self.number(check, 1)})"])
         properties = [line for line in [
@@ -134,6 +136,8 @@ class Program(Steps):
     def encounter(self, rounds):
         has_map = self.happens(0.5)
         lines = [f"rounds: {rounds}", f"summons: {MOST_UNITS - len(PLACED)}", *(self.map() if has_map else [])]
+        if not has_map and rounds > 2 and self.happens(0.1):
+            lines.append("team green { 63 imp }")  # so that a set takes a second word
         for team, names in (("red", PLACED[:1]), ("blue", PLACED[1:])):
             lines += block(f"team {team}", [self.placement(name, has_map) for name in names])
         scope = Scope(units=PLACED, kind="encounter")
@@ -162,8 +166,8 @@ def random_program(seed):
     random = Random(seed)
     risk = random.choice([0, 0, 0, 0.03, 0.1])
     if seed % 2 == 0:
-        return Program(random, random.uniform(0.03, 0.12), risk, random.uniform(0.1, 0.4)).text(random.randint(1, 2))
-    return Program(random, random.uniform(0.05, 0.25), risk, random.uniform(0.2, 0.6)).text(random.randint(3, 8))
+        return Program(random, random.uniform(0.03, 0.12), risk, random.uniform(0.0, 0.4)).text(random.randint(1, 2))
+    return Program(random, random.uniform(0.05, 0.25), risk, random.uniform(0.0, 0.6)).text(random.randint(3, 8))
 
 
 if __name__ == "__main__":

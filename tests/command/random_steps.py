@@ -44,6 +44,8 @@ class Steps(Expressions):
 
     def branches(self, head, scope, depth):
         lines = block(head, self.body(scope, depth))
+        if head.startswith("if") and self.happens(0.25):
+            return lines[:-1] + self.branches("} else if " + self.truth(scope), scope, 0)
         return lines[:-1] + block("} else", self.body(scope, depth, 2)) if self.happens(0.5) else lines
 
     def gamble(self, scope, depth):
@@ -94,7 +96,7 @@ class Steps(Expressions):
         skill = self.pick(scope.skills)
         arguments = {"surge": lambda: f"({self.number(scope)})",
                      "hex": lambda: f"({self.truth(scope)}, {self.any_unit(scope)}, {self.set(scope)})"}
-        aims = scope.kind in ("tactic", "encounter") and self.happens(0.5)
+        aims = (scope.kind in ("tactic", "encounter") or "target" in scope.units) and self.happens(0.6)
         return f"cast {skill}{arguments.get(skill, str)()}{'' if aims else ' on ' + self.any_unit(scope)}"
 
     def move(self, scope):
@@ -127,7 +129,8 @@ class Steps(Expressions):
     def effect(self, scope):
         def damage():
             tags = self.pick(["", f" as {self.pick(TAGS)}", " as fire, undead"])
-            return f"damage {self.small(1, 5)} + {self.number(scope)}{tags} to {self.who(scope)}"
+            victim = "" if "target" in scope.units and self.happens(0.5) else f" to {self.who(scope)}"
+            return f"damage {self.small(1, 5)} + {self.number(scope, self.small(0, 2))}{tags}{victim}"
 
         def apply():
             stacks = self.pick(["", "", "2 ", f"max(1, {self.number(scope, 1)}) "])
@@ -136,6 +139,7 @@ class Steps(Expressions):
 
         return self.one_of(
             damage, damage, damage, apply, apply,
+            scope.skills and "target" in scope.units and (lambda: self.cast(scope)),
             lambda: f"heal {self.number(scope)} to {self.who(scope)}",
             lambda: f"remove {self.pick(['', '1 '])}{self.pick(STATUSES + TAGS)} from {self.who(scope)}",
             lambda: self.pick([f"give {self.pick(ITEMS)} to {self.who(scope)}", "revive fallen"]))

@@ -5,7 +5,7 @@ import os
 from collections import Counter, defaultdict
 from fractions import Fraction
 
-from random_programs import PLACED, random_program
+from random_programs import random_program
 from support import BUILD, CommandTest
 
 FIRST, LAST = map(int, os.environ.get("SKIRMISH_SEEDS", "0..23").split(".."))
@@ -35,13 +35,13 @@ def distributions(report):
     return {name: shares for name, shares in results.items() if shares}
 
 
-def enumerated(listing):
+def enumerated(listing, units):
     """The same, from the lines of tests/unit/enumerate.c."""
     results = defaultdict(Counter)
     for line in listing.splitlines():
         chance, outcome, *rest = line.split()
         results["outcome"]["error" if outcome == "error" else OUTCOMES.get(outcome, rest[0])] += Fraction(chance)
-        for name, value in zip(("rounds", *PLACED, *MEASURES), rest[1:]):
+        for name, value in zip(("rounds", *units, *MEASURES), rest[1:]):
             results[name][Fraction(value)] += Fraction(chance)
     return {name: dict(shares) for name, shares in results.items()}
 
@@ -75,6 +75,16 @@ class Properties(CommandTest):
                 self.assertEqual(self.events("game.skill", dice), self.events("game.skill", dice, "--no-optimise"))
 
         self.for_each_program(check)
+
+    def test_optimising_changes_no_total_of_many_battles(self):
+        def totals(*flags):
+            self.skirmish("compile", "game.skill", "-o", "game.skb", *flags)
+            report = json.loads(self.skirmish("sim", "game.skb", "--json", "--runs", 100, status=None).stdout)
+            # The optimiser may find that a skill is out of reach, and then it is not listed.
+            cast = [skill for skill in report["skills"] if skill["casts"] or skill["refusals"]]
+            return {**report, "skills": cast, "never_cast": None}
+
+        self.for_each_program(lambda seed: self.assertEqual(totals(), totals("--no-optimise")))
 
     def test_explaining_never_changes_the_fight(self):
         def deeds(status, events):
@@ -110,7 +120,7 @@ class Properties(CommandTest):
             if listing.returncode == 3:
                 return False
             self.assertEqual(listing.returncode, 0, listing.stderr)
-            return self.assertEqual(results, enumerated(listing.stdout))
+            return self.assertEqual(results, enumerated(listing.stdout, [unit["name"] for unit in report["units"]]))
 
         self.for_each_program(check, least_share=0.25)
 
