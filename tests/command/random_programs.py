@@ -70,26 +70,29 @@ class Program(Steps):
         return block(f"status {name}", properties + self.passives(("stacks",), ("applied", "removed"), 1.3))
 
     def skill(self, name):
+        head = f"skill {name}{PARAMETERS.get(name, '')}"
         scope = Scope(units=("self", "target"), numbers=("level",), skills=tuple(SKILLS[:SKILLS.index(name)]))
         if name == "surge":
             scope = scope.plus(numbers="size")
         if name == "hex":
             scope = scope.plus(truths="loud", maybe_units="other", sets="crowd")
         if scope.skills and self.happens(0.2):
-            return block(f"skill {name}{PARAMETERS.get(name, '')}", self.some("max_level: 2") + [self.cast(scope)])
+            return block(head, self.some("max_level: 2") + [self.cast(scope)])
         check = replace(scope, rolls=False, reads_all=False)
         cost = self.pick([self.small(1, 3), f"abs({self.number(check, 1)})"])
         properties = [line for line in [
             f"range: {self.pick(['1', '3', '1..4'])}", f"cost: {cost} {self.pick(['mana', 'mana', 'hp'])}",
             f"cooldown: {self.small(0, 2)} turns", f"when: {self.truth(check, 1)}", "max_level: 3",
-            f"xp_per_cast: {self.small(30, 120)}", "min_xp: 40 * level", f"aim: {self.pick(['ally', 'self', 'fallen'])}",
+            f"xp_per_cast: {self.small(30, 120)}", "min_xp: 40 * level",
+            f"aim: {self.pick(['ally', 'self', 'fallen'])}",
         ] if self.happens(0.25)]
         steps = self.body(scope.plus(numbers="dealt"), 2)
-        return block(f"skill {name}{PARAMETERS.get(name, '')}", properties + self.passives(("level",), share=0.3) + steps)
+        return block(head, properties + self.passives(("level",), share=0.3) + steps)
 
     def equipment(self):
         both = Scope(units=("self", "target"), numbers=("dealt",))
-        lines = block("role brawler", block("on combat", self.body(both, 1)) + block("on counter", self.body(both, 1, 2)))
+        lines = block("role brawler", block("on combat", self.body(both, 1)) +
+                      block("on counter", self.body(both, 1, 2)))
         lines += block("kind blade: sword", self.some("role: brawler", "tags: frost") + self.passives(share=0.4))
         for name, kind in zip(WEAPONS, ["blade", "spear", "bow", "staff"]):
             power = self.pick([self.small(2, 9), f"4 + {self.number(replace(PROPERTY, rolls=True), 1)}"])
@@ -106,7 +109,8 @@ class Program(Steps):
                                         *self.passives(share=0.6)])
         lines += block("class veteran: soldier", self.stats() + self.some("tags: fire", "actions: 2", "role: brawler") +
                        self.passives(share=0.6))
-        lines += block("unit imp", [f"hp: {self.small(2, 9)}", "tags: undead", "skills: jab", *self.passives(share=0.4)])
+        lines += block("unit imp", [f"hp: {self.small(2, 9)}", "tags: undead", "skills: jab",
+                                    *self.passives(share=0.4)])
         scope = Scope(units=("self",), kind="tactic")
         return lines + block("tactic wily", self.body(scope, 2) + self.some("follow standard"))
 

@@ -11,7 +11,8 @@ from support import CommandTest
 FIRST, LAST = map(int, os.environ.get("SKIRMISH_SEEDS", "0..9").split(".."))
 SUMS_IN_A_FILE = 60
 STATS = {"zero": 0, "one": 1, "few": 7, "minus": -13, "many": 46341, "top": 2**31 - 1, "bottom": -2**31}
-VARIABLES = {"whole": ("u.few - 2", 5), "part": ("u.minus / 6", Fraction(-13, 6)), "vast": ("u.top * u.top", (2**31 - 1)**2)}
+VARIABLES = {"whole": ("u.few - 2", 5), "part": ("u.minus / 6", Fraction(-13, 6)),
+             "vast": ("u.top * u.top", (2**31 - 1)**2)}
 LITERALS = ["0", "1", "2", "3", "8", "10", "100", "0.5", "1.25", "0.001", "65536", "2147483648", "4611686018427387904"]
 FUNCTIONS = {"floor": math.floor, "ceil": math.ceil, "round": lambda value: math.floor(value + Fraction(1, 2)),
              "abs": abs, "-": operator.neg, "same": lambda value: value}

@@ -62,7 +62,8 @@ class Properties(CommandTest):
         return done.returncode, [json.loads(line) for line in done.stdout.splitlines()]
 
     def odds(self, *flags):
-        done = self.skirmish("odds", "game.skill", "--json", "--quiet", "--max-states", MOST_STATES, *flags, status=None)
+        done = self.skirmish("odds", "game.skill", "--json", "--quiet", "--max-states", MOST_STATES, *flags,
+                             status=None)
         self.assertIn(done.returncode, (0, 3), done.stderr)
         if done.stdout:
             return json.loads(done.stdout)

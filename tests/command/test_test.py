@@ -34,11 +34,13 @@ class Verdicts(CommandTest):
     def test_one_bad_outcome_in_a_million_fails(self):
         test = self.judge("var sixes = 0; repeat 8 { if d6 == 6 { sixes += 1 } }; expect sixes < 8", status=1)
         failure, = test["failures"]
-        self.assertEqual((test["method"], failure["kind"], failure["exact_probability"]), ("proved", "expect", "1/1679616"))
+        self.assertEqual((test["method"], failure["kind"], failure["exact_probability"]),
+                         ("proved", "expect", "1/1679616"))
         self.assertEqual([roll["outcome"] for roll in failure["rolls"]], [6] * 8)
 
     def test_the_example_holds_every_roll_of_a_stretch_that_was_worked_out_once(self):
-        failure, = self.judge("repeat 3 { dummy.hp -= max(d6, d6) - min(d4, d4) }; expect dummy.hp > 85", status=1)["failures"]
+        steps = "repeat 3 { dummy.hp -= max(d6, d6) - min(d4, d4) }; expect dummy.hp > 85"
+        failure, = self.judge(steps, status=1)["failures"]
         rolls = [roll["outcome"] for roll in failure["rolls"]]
         self.assertEqual(sum(max(rolls[i:i + 2]) - min(rolls[i + 2:i + 4]) for i in (0, 4, 8)), 15)
 
@@ -116,7 +118,8 @@ class Files(CommandTest):
         done = self.skirmish("test", "bad.skill", "good.skill", status=1)
         self.assertTrue(done.stdout.endswith("1 passed, 1 failed\n"))
         self.assertIn("bad.skill:10:", done.stderr)
-        self.assertEqual(self.json("test", "bad.skill", status=1)["broken_files"][0]["diagnostics"][0]["severity"], "error")
+        broken, = self.json("test", "bad.skill", status=1)["broken_files"]
+        self.assertEqual(broken["diagnostics"][0]["severity"], "error")
 
     def test_a_missing_file_is_wrong_usage(self):
         self.assertIn("absent.skill", self.skirmish("test", "absent.skill", status=2).stderr)
