@@ -8,9 +8,11 @@ import unittest
 import unittest.mock
 
 from support import INSTRUMENTED, ROOT, needs
+import test_install
 from test_install import LIBRARIES, Installed, interface
 
 EXAMPLES = ROOT / "examples" / "embed"
+setUpModule = test_install.setUpModule
 
 
 @needs("pkg-config")
