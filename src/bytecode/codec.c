@@ -159,7 +159,7 @@ bool sk_codec_can_hold(Codec *codec, int64_t values) {
 }
 
 /* The model starts out having seen the names that nearly every program has. They are part of the format. */
-void sk_codec_start_packing(Codec *codec) {
+void sk_codec_make_model(Codec *codec) {
   static const char common[] =
       "main\0weapon\0incapacitated\0support\0floor\0wall\0no_role\0damage_dealer\0hp\0max_hp\0movement\0"
       "capacity\0actions\0power\0min_range\0max_range\0mana\0max_mana";
@@ -170,6 +170,9 @@ void sk_codec_start_packing(Codec *codec) {
   for (size_t i = 0; i < 3 * sizeof common && codec->counts; i++)
     transfer_packed_byte(codec, (uint8_t)common[i % sizeof common]);
   codec->mode = mode;
+}
+
+void sk_codec_start_packing(Codec *codec) {
   codec->high = UINT32_MAX;
-  for (int32_t i = 0; i < 4 && mode == CODEC_READ; i++) codec->code = codec->code << 8 | transfer_byte(codec, 0);
+  for (int32_t i = 0; i < 4 && codec->mode == CODEC_READ; i++) codec->code = codec->code << 8 | transfer_byte(codec, 0);
 }

@@ -26,6 +26,8 @@ typedef struct {
   uint32_t history[CODEC_HISTORY];
 } Codec;
 
+void sk_codec_make_model(Codec *codec);
+/* With the model in `counts`. */
 void sk_codec_start_packing(Codec *codec);
 /* Flushes what is packed and frees the model. */
 void sk_codec_finish(Codec *codec);

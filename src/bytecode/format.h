@@ -7,6 +7,8 @@
 
 enum { FLAG_STRIPPED = 1, FLAG_PACKED = 2 };
 
+/* Makes the codec a packed one, with a model that has seen a typical program. */
+void sk_start_packed_program(Codec *codec);
 /* Writes the program, or reads it into a zeroed one that sk_program_free can free whatever happens. */
 void sk_transfer_program(Codec *codec, sk_program *program);
 uint64_t sk_encounter_fingerprint(Encounter *encounter);

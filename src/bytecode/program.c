@@ -17,7 +17,7 @@ static sk_status read_payload(sk_program *program, const uint8_t *bytes, size_t 
   codec.input = bytes + ENVELOPE_HEADER_SIZE;
   codec.size = size - ENVELOPE_SIZE;
   program->stripped = flags & FLAG_STRIPPED;
-  if (flags & FLAG_PACKED) sk_codec_start_packing(&codec);
+  if (flags & FLAG_PACKED) sk_start_packed_program(&codec);
   sk_transfer_program(&codec, program);
   sk_codec_finish(&codec);
   return codec.status == SK_OK && codec.position != codec.size ? SK_ERROR_FORMAT : codec.status;

@@ -6,7 +6,7 @@
 uint8_t *sk_program_write(sk_program *program, uint16_t flags, size_t *size) {
   char trailer[ENVELOPE_TRAILER_SIZE] = {0};
   Codec codec = {.mode = CODEC_WRITE, .allocator = &program->allocator, .position = ENVELOPE_HEADER_SIZE};
-  if (flags & FLAG_PACKED) sk_codec_start_packing(&codec);
+  if (flags & FLAG_PACKED) sk_start_packed_program(&codec);
   sk_transfer_program(&codec, program);
   sk_codec_finish(&codec);
   sk_codec_bytes(&codec, trailer, sizeof trailer);

@@ -49,6 +49,20 @@ static void tell_idle_turn(const Telling *telling) {
   tell(telling, LINE_EVENT, sentence);
 }
 
+/* A skill that has done something before it fails has not come to nothing, and one miss need only be told once. */
+static void tell_cast_end(const Telling *telling) {
+  const sk_event_kind previous = telling->story->previous;
+  if (telling->event->value || (telling->story->just_failed && !telling->audience->explain)) return;
+  if (previous == SK_EVENT_CAST || previous == SK_EVENT_PAY || previous == SK_EVENT_REFUSAL ||
+      telling->audience->explain) {
+    tell_event(telling);
+    return;
+  }
+  Sentence sentence = {0};
+  sentence_add(&sentence, STYLE_DIM, "%s goes no further.", telling->event->name);
+  tell(telling, LINE_EVENT, sentence);
+}
+
 static bool is_deed(sk_event_kind kind) {
   return kind == SK_EVENT_CAST || kind == SK_EVENT_COMBAT || kind == SK_EVENT_USE || kind == SK_EVENT_MOVE ||
          kind == SK_EVENT_TRADE || kind == SK_EVENT_EQUIP || kind == SK_EVENT_UNEQUIP || kind == SK_EVENT_DROP;
@@ -100,12 +114,15 @@ void story_tell(Story *story, const Audience *audience, sk_battle *battle, const
     /* A passive such as lifesteal would say "0 hp" after every blow of an unhurt unit. */
     if (event->amount > 0 || !*event->name || audience->explain) tell_event(&telling);
     break;
+  case SK_EVENT_CAST_END: tell_cast_end(&telling); break;
   case SK_EVENT_REFUSAL: tell_refusal(&telling); break;
   case SK_EVENT_TRACE_OPEN:
   case SK_EVENT_TRACE_CLOSE:
   case SK_EVENT_TRACE: tell_trace(&telling); break;
   default: tell_event(&telling);
   }
+  story->previous = event->kind;
+  story->just_failed = event->kind == SK_EVENT_CAST_END && !event->value;
   if (event->kind == SK_EVENT_CAST || event->kind == SK_EVENT_TRACE_OPEN) story->depth++;
   if ((event->kind == SK_EVENT_CAST_END || event->kind == SK_EVENT_TRACE_CLOSE) && story->depth > 0) story->depth--;
 }

@@ -31,6 +31,8 @@ typedef struct {
 typedef struct {
   int32_t depth;
   bool in_turn, turn_told, acted, prevented;
+  sk_event_kind previous;
+  bool just_failed; /* the previous event was a cast that failed */
 } Story;
 
 void story_tell(Story *story, const Audience *audience, sk_battle *battle, const sk_event *event);
