@@ -19,6 +19,7 @@ runtime_sources = \
   src/bytecode/layout.c \
   src/bytecode/opcodes.c \
   src/bytecode/opcodes.h \
+  src/bytecode/primer.c \
   src/bytecode/program.c \
   src/bytecode/program.h \
   src/bytecode/verify.c \
