@@ -239,8 +239,8 @@ bool sk_battle_place(const sk_battle *battle, int32_t depth, sk_place *place) {
   return false;
 }
 
-const sk_program *sk_battle_program(const sk_battle *battle) { return battle->program; }
+
 const Encounter *sk_battle_encounter(const sk_battle *battle) { return battle->world.encounter; }
-State *sk_battle_state(const sk_battle *battle) { return battle->world.state; }
+
 const Tally *sk_battle_tally(const sk_battle *battle) { return &battle->world.tally; }
 int64_t sk_battle_work_left(const sk_battle *battle) { return battle->world.work; }

@@ -37,6 +37,10 @@ static inline Verdict resume(sk_battle *battle, const Instruction *at) { return 
 #define DO(name) static Verdict do_##name(HANDLER_PARAMETERS)
 #define NEXT() GO(1)
 #define JUMP_IF(condition) do { if (condition) GO(at->j); NEXT(); } while (0)
+/* Checks and casts mostly just skip the instruction that handles their failure. As a branch that is predicted, this
+ * spares what follows from waiting for the distance to be loaded; the empty asm keeps it one. */
+#define HOP() do { if (at->j == 2) { __asm__ volatile(""); GO(2); } GO(at->j); } while (0)
+#define HOP_IF(condition) do { if (condition) HOP(); NEXT(); } while (0)
 #define STOP(status) return stop_at(battle, at, (Verdict)(status))
 #define CHECK_WORK() do { if (UNLIKELY(world->work < 0)) return out_of_work(battle, at); } while (0)
 #define SPEND(steps) do { world->work -= (steps); CHECK_WORK(); } while (0)

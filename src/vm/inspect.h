@@ -8,10 +8,9 @@
 
 /* Like sk_battle_new, but `index` is a row of the program's encounters, so it can be a test. */
 sk_status sk_battle_open(const sk_program *program, int32_t index, uint64_t seed, sk_battle **battle);
-const sk_program *sk_battle_program(const sk_battle *battle);
+
 const Encounter *sk_battle_encounter(const sk_battle *battle);
-/* The start of the state block. Writing an earlier copy of the block back resumes from there. */
-State *sk_battle_state(const sk_battle *battle);
+
 const Tally *sk_battle_tally(const sk_battle *battle);
 /* What remains of the limit. sk_battle_limit refills it. */
 int64_t sk_battle_work_left(const sk_battle *battle);

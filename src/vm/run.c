@@ -247,8 +247,8 @@ DO(IF_BELOW) { JUMP_IF(R(a) < at->k); }
 DO(IF_NOT_BELOW) { JUMP_IF(R(a) >= at->k); }
 DO(IF_IS) { JUMP_IF(R(a) == at->k); }
 DO(IF_NOT_IS) { JUMP_IF(R(a) != at->k); }
-DO(IF_FIELD_BELOW) { JUMP_IF(FIELD(a, b) < at->k); }
-DO(IF_NOT_FIELD_BELOW) { JUMP_IF(FIELD(a, b) >= at->k); }
+DO(IF_FIELD_BELOW) { HOP_IF(FIELD(a, b) < at->k); }
+DO(IF_NOT_FIELD_BELOW) { HOP_IF(FIELD(a, b) >= at->k); }
 DO(IF_FIELD_IS) { JUMP_IF(FIELD(a, b) == at->k); }
 DO(IF_NOT_FIELD_IS) { JUMP_IF(FIELD(a, b) != at->k); }
 DO(IF_LISTED) { JUMP_IF(number_at(world->encounter, at->k, weighted(FIELD(a, b), 1, FIELD(c, d), at->e))); }
@@ -458,7 +458,7 @@ DO(CAST_IF_ALIVE) {
   world->tally.chains[at->k].successes += at->b; \
   world->tally.chains[at->k].damage += TALLY(a).dealt; \
   if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), NULL); \
-  GO(at->j)
+  HOP()
 DO(CAST_END) { END_CHAIN(); }
 DO(CAST_END_FLAG) { R(c) = 1; END_CHAIN(); }
 DO(DENY) { world->tally.refusals[at->k * REASON_COUNT + at->a]++; GO(at->j); }
