@@ -239,7 +239,6 @@ bool sk_battle_place(const sk_battle *battle, int32_t depth, sk_place *place) {
   return false;
 }
 
-
 const Encounter *sk_battle_encounter(const sk_battle *battle) { return battle->world.encounter; }
 
 const Tally *sk_battle_tally(const sk_battle *battle) { return &battle->world.tally; }
