@@ -10,6 +10,8 @@ from support import BUILD, INSTRUMENTED, ROOT, CommandTest, needs, run
 
 LIBRARIES = {"libskirmish": "skirmish.h", "libskirmish-compiler": "skirmish-compiler.h"}
 PRINTS_OR_EXITS = r"(__)?(v?[fd]?printf|f?puts|f?putc|putchar|fwrite|write|perror|stderr|_?exit|abort|assert_fail)(_chk)?"
+# Without optimisation the code is larger, and bison's never-written yyloc_default is not seen to be constant.
+optimised_only = unittest.skipUnless(re.search(r"-O[123s]", os.environ.get("CFLAGS", "-O2")), "it needs optimisation")
 
 
 def interface(header):
@@ -101,10 +103,12 @@ class Libraries(Installed):
         dynamic = self.command("readelf", "--dynamic", self.library("libskirmish.so")).stdout
         self.assertEqual(re.findall(r"\(NEEDED\).*\[(\w+)", dynamic), ["libc"])
 
+    @optimised_only
     def test_the_runtime_is_under_150_kb(self):
         self.command("strip", "-o", "stripped.so", self.library("libskirmish.so"))
         self.assertLess((self.folder / "stripped.so").stat().st_size, 150_000)
 
+    @optimised_only
     def test_no_writable_globals(self):
         for library in LIBRARIES:
             table = self.command("objdump", "--syms", self.library(f"{library}.a")).stdout
