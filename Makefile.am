@@ -501,12 +501,14 @@ fuzz: skirmish$(EXEEXT) distdir
 	cd fuzzing && tests/fuzz/campaign.sh '$(abs_srcdir)' '$(abs_builddir)/skirmish$(EXEEXT)' $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 # Tests a copy of the project built with counters, and fails below 90% of the lines in src/.
+# gcov can give a branch a negative count, which gcovr takes for a parse error.
 .PHONY: coverage
 coverage: distdir
 	rm -rf coverage && mv $(distdir) coverage
 	cd coverage && ./configure --quiet --disable-shared CC=gcc CFLAGS='-Og --coverage -fprofile-update=prefer-atomic'
 	NODE_PATH='$(abs_builddir)/node_modules' $(MAKE) $(AM_MAKEFLAGS) -C coverage check
-	cd coverage && mkdir report && gcovr --filter src/ --txt --html-details report/index.html --fail-under-line 90
+	cd coverage && mkdir report && gcovr --gcov-ignore-parse-errors --filter src/ --txt \
+	  --html-details report/index.html --fail-under-line 90
 
 # `make bench ONLY='peers clone'` runs just those sections.
 .PHONY: bench

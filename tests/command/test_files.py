@@ -117,7 +117,9 @@ class Writing(CommandTest):
         self.skirmish("compile", "broken.skill", "-o", "out", status=1)
         no_room = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
         for line in ["compile", "duel.skill", "-o", "out"], ["run", "duel.skill", "--html", "out"]:
-            self.assertIn("cannot write out: ", self.skirmish(*line, status=2, preexec_fn=no_room).stderr)
+            # A coverage build would write its counters under the same limit, and spoil them.
+            done = self.skirmish(*line, status=2, preexec_fn=no_room, env={"GCOV_PREFIX": "/dev/null"})
+            self.assertIn("cannot write out: ", done.stderr)
         self.assertEqual(self.contents(), before)
 
     def start(self, *arguments, **options):
