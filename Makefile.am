@@ -363,7 +363,8 @@ editor_files = \
 
 # ---- Flags ----
 
-ACLOCAL_AMFLAGS = -I build-aux/m4
+# With --install, aclocal makes the directory instead of warning that it is missing.
+ACLOCAL_AMFLAGS = -I build-aux/m4 --install
 AM_MAKEFLAGS = --no-print-directory
 DEFS = -D_GNU_SOURCE
 AM_CPPFLAGS = -I$(srcdir)/src $(UTF8PROC_CFLAGS) $(COMMAND_CFLAGS) $(CHECK_CFLAGS)
