@@ -24,17 +24,25 @@ runtime_sources = \
   src/bytecode/program.h \
   src/bytecode/verify.c \
   src/bytecode/verify.h \
+  src/vm/actions.h \
+  src/vm/arithmetic.h \
   src/vm/battle.c \
   src/vm/battle.h \
   src/vm/dispatch.h \
   src/vm/draws.c \
   src/vm/inspect.h \
+  src/vm/load.c \
   src/vm/orders.c \
+  src/vm/quick.c \
+  src/vm/quicken.c \
   src/vm/random.h \
   src/vm/reading.c \
   src/vm/run.c \
   src/vm/save.c \
+  src/vm/sequences.h \
+  src/vm/steps.h \
   src/vm/text.c \
+  src/vm/translate.c \
   src/vm/text.h \
   src/world/atlas.c \
   src/world/atlas.h \

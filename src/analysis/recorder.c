@@ -32,10 +32,10 @@ static int32_t ending_of(const sk_battle *battle, int32_t team_count) {
   }
 }
 
-static void record_units(Recorder *recorder, const Tally *tally) {
+static void record_units(Recorder *recorder) {
   for (int32_t i = 0; i < recorder->totals.unit_count; i++) {
     UnitTotals *unit = &recorder->totals.units[i];
-    const UnitTally *counts = &tally->units[i + 1];
+    const UnitTally *counts = sk_unit_tally(recorder->battle, i);
     int32_t hp = sk_unit_get(recorder->battle, i, SK_UNIT_HP, SK_NONE);
     unit->survivals += hp > 0;
     moments_add(&unit->figures[FIGURE_HP], whole_fraction(hp));
@@ -59,8 +59,8 @@ static void add_refusals(uint64_t *restrict sums, const uint64_t *restrict count
 static void record_skills(Recorder *recorder, const Tally *tally) {
   int32_t chain_count = sk_battle_encounter(recorder->battle)->chains.count;
   for (int32_t i = 0; i < chain_count; i++) {
-    recorder->chains[i].casts += tally->chains[i].casts;
-    recorder->chains[i].successes += tally->chains[i].successes;
+    recorder->chains[i].casts += tally->chains[i].endings[false] + tally->chains[i].endings[true];
+    recorder->chains[i].successes += tally->chains[i].endings[true];
     recorder->chains[i].damage += tally->chains[i].damage;
   }
   for (int32_t i = 0; i < recorder->orderable_count; i++) {
@@ -90,7 +90,7 @@ bool record_finish(Recorder *recorder, uint64_t index) {
   totals->battles++;
   totals->finished++;
   moments_add(&totals->rounds, round);
-  record_units(recorder, tally);
+  record_units(recorder);
   record_skills(recorder, tally);
   return histogram_add(&totals->endings[ending], round, index) && record_measures(recorder, index);
 }

@@ -23,7 +23,7 @@ static sk_status read_payload(sk_program *program, const uint8_t *bytes, size_t 
   return codec.status == SK_OK && codec.position != codec.size ? SK_ERROR_FORMAT : codec.status;
 }
 
-sk_status sk_program_load(const void *bytes, size_t size, const sk_allocator *allocator, sk_program **program,
+sk_status sk_program_read(const void *bytes, size_t size, const sk_allocator *allocator, sk_program **program,
                           sk_error *error) {
   *program = NULL;
   uint16_t flags;
@@ -55,6 +55,7 @@ static void release_encounter(const sk_allocator *allocator, Encounter *encounte
   sk_release(allocator, encounter->strings.bytes);
   sk_release(allocator, encounter->debug_strings.bytes);
   sk_release(allocator, encounter->function_starts);
+  sk_release(allocator, encounter->step_memory);
 }
 
 void sk_program_free(sk_program *program) {

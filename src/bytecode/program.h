@@ -175,6 +175,8 @@ typedef struct {
   /* Not stored in the file. */
   int32_t *function_starts;
   Layout layout;
+  const struct Step *steps; /* see vm/steps.h; NULL if there are none */
+  void *step_memory;
   uint64_t fingerprint; /* of all but the debug tables; a save carries it */
 } Encounter;
 
@@ -193,6 +195,9 @@ static inline const char *encounter_string(const Encounter *encounter, int32_t o
   return encounter->strings.bytes + offset;
 }
 
+/* sk_program_load, short of preparing the quick steps. */
+sk_status sk_program_read(const void *bytes, size_t size, const sk_allocator *allocator, sk_program **program,
+                          sk_error *error);
 /* The lower (0) or upper (1) end of what a measure's mean is expected to be. */
 Fraction sk_measure_bound(const MeasureRow *measure, int32_t end);
 /* Describes one row of `places`, without following `outer`. False for place 0, and in stripped bytecode. */

@@ -11,9 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, SPARE_LINE_BYTES = 16384, ORDINAL_SIZE = 8, MAX_SHOWN_NAME = 1024 };
-
-static size_t aligned(size_t size) { return (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
+enum { SPARE_LINE_BYTES = 16384, ORDINAL_SIZE = 8, MAX_SHOWN_NAME = 1024 };
 
 static size_t summoned_name_size(const Encounter *encounter) {
   size_t longest = 0;
@@ -60,17 +58,12 @@ sk_status sk_battle_open(const sk_program *program, int32_t index, uint64_t seed
   if (!is_index(index, program->encounters.count)) return SK_ERROR_ARGUMENT;
   const Encounter *encounter = &program->encounters.rows[index];
   const Layout *layout = &encounter->layout;
-  const size_t unit_tally = (size_t)layout->slot_count * sizeof(UnitTally);
-  const size_t chain_tally = (size_t)encounter->chains.count * sizeof(ChainTally);
-  const size_t tally_size =
-      unit_tally + chain_tally + (size_t)encounter->skills.count * REASON_COUNT * sizeof(uint64_t);
+  const BattleParts parts = battle_parts(encounter);
   const size_t name_size = summoned_name_size(encounter);
   const int32_t line_capacity = encounter->strings.size + SPARE_LINE_BYTES;
   Atlas measured;
 
-  const size_t state_at = aligned(sizeof(sk_battle));
-  const size_t tally_at = state_at + aligned((size_t)layout->size);
-  const size_t hosted_at = tally_at + aligned(tally_size);
+  const size_t hosted_at = aligned(parts.end);
   const size_t fresh_at = hosted_at + aligned((size_t)encounter->teams.count + 1);
   const size_t names_at = fresh_at + aligned((size_t)layout->calls);
   const size_t line_at =
@@ -86,6 +79,9 @@ sk_status sk_battle_open(const sk_program *program, int32_t index, uint64_t seed
   made->memory = memory;
   made->program = program;
   made->code = encounter->code.rows;
+  made->steps = encounter->steps;
+  made->call_capacity = encounter->settings.call_capacity;
+  made->last_base = encounter->settings.register_capacity - encounter->settings.window;
   made->limit = DEFAULT_MAX_STEPS;
   made->hosted = (uint8_t *)start + hosted_at;
   made->fresh = (void *)(start + fresh_at);
@@ -93,12 +89,11 @@ sk_status sk_battle_open(const sk_program *program, int32_t index, uint64_t seed
   made->name_size = name_size;
   made->line = start + line_at;
   made->line_capacity = line_capacity;
-  made->tally_size = tally_size;
   made->world.encounter = encounter;
   made->world.battle = made;
-  made->world.tally = (Tally){(void *)(start + tally_at), (void *)(start + tally_at + unit_tally),
-                              (void *)(start + tally_at + unit_tally + chain_tally)};
-  point_into_state(made, start + state_at);
+  made->world.tally = (Tally){(ptrdiff_t)(parts.unit_tallies - parts.state) - layout->units,
+                              (void *)(start + parts.chains), (void *)(start + parts.refusals)};
+  point_into_state(made, start + parts.state);
   sk_atlas_prepare(&made->world.atlas, encounter, start + atlas_at);
   place_units(made);
   sk_battle_restart(made, seed);
@@ -114,11 +109,19 @@ void sk_battle_free(sk_battle *battle) {
   if (battle) sk_release(&battle->program->allocator, battle->memory);
 }
 
+static void clear_tallies(const World *world) {
+  const BattleParts parts = battle_parts(world->encounter);
+  memset(world->tally.chains, 0, parts.end - parts.chains);
+  for (int32_t slot = 0; slot <= world->encounter->placements.count; slot++) {
+    *tally_of(&world->tally, unit_in_slot(world, slot)) = (UnitTally){0};
+  }
+}
+
 void sk_battle_restart(sk_battle *battle, uint64_t seed) {
   if (battle->is_running) return;
   memcpy(battle->world.state, battle->fresh, used_state_size(battle, battle->fresh));
   memset(battle->registers, 0, used_register_count(battle, battle->fresh) * sizeof(int64_t));
-  memset(battle->world.tally.units, 0, battle->tally_size);
+  clear_tallies(&battle->world);
   battle->world.work = battle->limit;
   battle->error = "";
   generator_seed(&battle->generator, seed);
@@ -242,4 +245,7 @@ bool sk_battle_place(const sk_battle *battle, int32_t depth, sk_place *place) {
 const Encounter *sk_battle_encounter(const sk_battle *battle) { return battle->world.encounter; }
 
 const Tally *sk_battle_tally(const sk_battle *battle) { return &battle->world.tally; }
+const UnitTally *sk_unit_tally(const sk_battle *battle, int32_t unit) {
+  return tally_of(&battle->world.tally, unit_in_slot(&battle->world, unit + 1));
+}
 int64_t sk_battle_work_left(const sk_battle *battle) { return battle->world.work; }

@@ -2,6 +2,7 @@
 #ifndef SKIRMISH_VM_BATTLE_H
 #define SKIRMISH_VM_BATTLE_H
 
+#include "base/limits.h"
 #include "vm/random.h"
 #include "world/world.h"
 
@@ -18,12 +19,15 @@ struct sk_battle {
   int32_t floor; /* returning with this many calls ends the run */
   bool asks_draws, is_running;
   Query query;
+  sk_status verdict; /* why the run stopped */
+  const struct Step *steps;
+  int64_t checkpoint;               /* quick steps do not take the work left below this */
+  int32_t call_capacity, last_base; /* a call may not go past these */
 
   const sk_program *program;
   int64_t limit;
   uint8_t *hosted; /* by team, from 1 */
   State *fresh;    /* the state at the start, up to its last unit */
-  size_t tally_size;
 
   sk_status failure;
   const char *error;
@@ -35,6 +39,25 @@ struct sk_battle {
   size_t name_size;
   void *memory;
 };
+
+enum { CACHE_LINE = 64 };
+
+static inline size_t aligned(size_t size) { return (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
+
+/* The parts that follow a battle in its memory, in bytes from its start. The units' tallies are as far apart as the
+ * units are. */
+typedef struct {
+  size_t state, unit_tallies, chains, refusals, end;
+} BattleParts;
+
+static inline BattleParts battle_parts(const Encounter *encounter) {
+  BattleParts parts = {.state = aligned(sizeof(sk_battle))};
+  parts.unit_tallies = parts.state + aligned((size_t)encounter->layout.size);
+  parts.chains = parts.unit_tallies + (size_t)(encounter->layout.calls - encounter->layout.units);
+  parts.refusals = parts.chains + (size_t)encounter->chains.count * sizeof(ChainTally);
+  parts.end = parts.refusals + (size_t)encounter->skills.count * REASON_COUNT * sizeof(uint64_t);
+  return parts;
+}
 
 /* The bytes of the state up to the end of the last unit in use. */
 static inline size_t used_state_size(const sk_battle *battle, const State *state) {
@@ -49,6 +72,12 @@ static inline size_t used_register_count(const sk_battle *battle, const State *s
   const Instruction *await = &battle->code[state->position];
   return (size_t)state->base +
          (size_t)(awaits ? greater(await->a, await->b + 1) : battle->world.encounter->settings.window);
+}
+
+static inline bool has_room_to_call(const sk_battle *battle, int32_t slide, int32_t depth) {
+  const State *state = battle->world.state;
+  return state->nesting + depth <= MAX_NESTING && state->call_count < battle->call_capacity &&
+         state->base + slide <= battle->last_base;
 }
 
 /* Runs from the state's position until it has to stop. A function that fails at the floor gives SK_REFUSED. */

@@ -12,6 +12,7 @@ sk_status sk_battle_open(const sk_program *program, int32_t index, uint64_t seed
 const Encounter *sk_battle_encounter(const sk_battle *battle);
 
 const Tally *sk_battle_tally(const sk_battle *battle);
+const UnitTally *sk_unit_tally(const sk_battle *battle, int32_t unit);
 /* What remains of the limit. sk_battle_limit refills it. */
 int64_t sk_battle_work_left(const sk_battle *battle);
 

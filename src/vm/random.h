@@ -21,9 +21,14 @@ static inline void generator_seed(Generator *generator, uint64_t seed) {
 
 static inline uint64_t rotate_left(uint64_t value, int32_t bits) { return value << bits | value >> (64 - bits); }
 
+/* The next word, without consuming it. */
+static ALWAYS_INLINE uint64_t generator_peek(const Generator *generator) {
+  return rotate_left(generator->words[1] * 5, 7) * 9;
+}
+
 static ALWAYS_INLINE uint64_t generator_next(Generator *generator) {
   uint64_t *words = generator->words;
-  const uint64_t result = rotate_left(words[1] * 5, 7) * 9;
+  const uint64_t result = generator_peek(generator);
   const uint64_t third = words[2] ^ words[0];
   const uint64_t fourth = words[3] ^ words[1];
   words[2] = third ^ words[1] << 17;
@@ -52,14 +57,6 @@ static ALWAYS_INLINE bool generator_chance(Generator *generator, uint64_t numera
     if (!UNLIKELY(rest > 0 - denominator) || whole != numerator - 1) return whole < numerator;
     numerator = 0 - rest;
   }
-}
-
-/* The first word nearly always settles a draw from a small range. This says what it would give without consuming it, so
- * that the VM's usual path has no loop; it is false if the general routines above are needed. */
-static ALWAYS_INLINE bool generator_peek(const Generator *generator, uint32_t count, uint64_t *below) {
-  const UnsignedWide scaled = (UnsignedWide)(rotate_left(generator->words[1] * 5, 7) * 9) * count;
-  *below = (uint64_t)(scaled >> 64);
-  return (uint64_t)scaled + ((uint64_t)1 << 32) >= (uint64_t)2 << 32;
 }
 
 static ALWAYS_INLINE int64_t generator_dice(Generator *generator, int64_t count, int64_t sides) {

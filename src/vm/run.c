@@ -1,13 +1,9 @@
-/* The interpreter. A script's calls never become C calls, and it never allocates: everything that a run needs to resume
- * is in the state. bytecode/opcodes.h says what each instruction means. */
-
-/* At -O1 GCC would not make the tail calls. It has to be told before the inline functions are read. */
-#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
-#pragma GCC optimize("optimize-sibling-calls")
-#endif
-
+/* The general interpreter. A script's calls never become C calls, and it never allocates: everything that a run needs
+ * to resume is in the state. bytecode/opcodes.h says what each instruction means. */
 #include "vm/battle.h"
 
+#include "vm/arithmetic.h"
+#include "vm/steps.h"
 #include "vm/text.h"
 #include "world/items.h"
 #include "world/movement.h"
@@ -21,19 +17,9 @@
 /* Last, since it makes `world` a macro. */
 #include "vm/dispatch.h"
 
-/* Wraps rather than being undefined, since only the compiler's own bytecode is known not to overflow here. */
-static inline int64_t weighted(int64_t left, int64_t left_weight, int64_t right, int64_t right_weight) {
-  return (int64_t)((uint64_t)left * (uint64_t)left_weight + (uint64_t)right * (uint64_t)right_weight);
-}
-
 static inline int64_t floor_quotient(int64_t value, int32_t divisor) {
   if ((uint64_t)value <= UINT32_MAX) return (uint32_t)value / (uint32_t)divisor;
   return value / divisor - (value % divisor < 0);
-}
-
-static inline int32_t number_at(const Encounter *encounter, int64_t table, int64_t index) {
-  const uint64_t position = (uint64_t)table + (uint64_t)index;
-  return position < (uint64_t)encounter->numbers.count ? encounter->numbers.rows[position] : 0;
 }
 
 static int32_t passive_name(const Encounter *encounter, const Instruction *at, const int64_t *registers) {
@@ -70,31 +56,30 @@ static sk_status check_dice(sk_battle *battle, int64_t count, int64_t sides) {
   return sk_fail(battle, SK_ERROR_LIMIT, "%" PRId64 " dice are past the limit of 10,000 dice in one roll", count);
 }
 
-/* The rare paths. Each is the last thing that its instruction does, so the usual path has no values to save. */
-
-static OUT_OF_LINE Verdict out_of_work(sk_battle *battle, const Instruction *at) {
+static OUT_OF_LINE const Instruction *out_of_work(sk_battle *battle, const Instruction *at) {
   STOP(sk_fail(battle, SK_ERROR_LIMIT, "past the work limit of %" PRId64 " steps in one run (--max-steps)",
                battle->limit));
 }
 
-static OUT_OF_LINE Verdict nested_too_deeply(sk_battle *battle, const Instruction *at) {
+static OUT_OF_LINE const Instruction *nested_too_deeply(sk_battle *battle, const Instruction *at) {
   STOP(sk_fail(battle, SK_ERROR_LIMIT, "past the limit of 4,000 calls and handlers running inside one another"));
 }
 
-static OUT_OF_LINE Verdict bad_arithmetic(sk_battle *battle, const Instruction *at, Arithmetic problem) {
+static OUT_OF_LINE const Instruction *bad_arithmetic(sk_battle *battle, const Instruction *at, Arithmetic problem) {
   STOP(sk_fail(battle, SK_ERROR_RUNTIME, "%s", sk_arithmetic_message(problem)));
 }
 
-static OUT_OF_LINE Verdict found_nobody(sk_battle *battle, const Instruction *at) {
+static OUT_OF_LINE const Instruction *found_nobody(sk_battle *battle, const Instruction *at) {
   STOP(sk_fail(battle, SK_ERROR_RUNTIME, "this needs a unit, but it is `nobody` here"));
 }
 
-static OUT_OF_LINE Verdict does_not_fit(sk_battle *battle, const Instruction *at, int64_t value) {
+static OUT_OF_LINE const Instruction *does_not_fit(sk_battle *battle, const Instruction *at, int64_t value) {
   STOP(sk_fail(battle, SK_ERROR_RUNTIME, "overflow: %" PRId64 " does not fit the 32 bits of the stat `%s`", value,
                encounter_string(world->encounter, at->k)));
 }
 
-static OUT_OF_LINE Verdict assign_aloud(sk_battle *battle, const Instruction *at, Unit *unit, int32_t value) {
+static OUT_OF_LINE const Instruction *assign_aloud(sk_battle *battle, const Instruction *at, Unit *unit,
+                                                   int32_t value) {
   const int64_t change = (int64_t)value - unit[at->b];
   const bool pays = at->opcode == OP_PAY;
   unit[at->b] = value;
@@ -102,29 +87,30 @@ static OUT_OF_LINE Verdict assign_aloud(sk_battle *battle, const Instruction *at
   if (change != 0)
     REPORT(world, unit, NULL, at->k, .kind = pays ? SK_EVENT_PAY : SK_EVENT_STAT, .amount = pays ? -change : change,
            .value = value);
-  return resume(battle, at + 1);
+  NEXT();
 }
 
-static OUT_OF_LINE Verdict finish_damage(sk_battle *battle, const Instruction *at, int64_t *registers, int32_t lost) {
+static OUT_OF_LINE const Instruction *finish_damage(sk_battle *battle, const Instruction *at, int64_t *registers,
+                                                    int32_t lost) {
   const Unit *actor = unit_of(world, R(b));
   Unit *victim = unit_of(world, R(c));
   MARK();
   sk_after_damage(world, actor == victim ? NULL : actor, victim, lost, at->k,
                   at->opcode == OP_DAMAGE ? passive_name(world->encounter, at, registers) : 0);
   R(a) = lost;
-  return resume(battle, at + 1);
+  NEXT();
 }
 
 /* With no target, the chain is ending. */
-static OUT_OF_LINE Verdict report_chain(sk_battle *battle, const Instruction *at, const Unit *caster,
-                                        const Unit *target) {
+static OUT_OF_LINE const Instruction *report_chain(sk_battle *battle, const Instruction *at, const Unit *caster,
+                                                   const Unit *target) {
   const ChainRow *chain = &world->encounter->chains.rows[at->k];
   MARK();
   for (int32_t i = 0; i < chain->length; i++) {
     const int32_t name = world->encounter->skills.rows[chain[target ? i : chain->length - 1 - i].skill].name;
     REPORT(world, caster, target, name, .kind = target ? SK_EVENT_CAST : SK_EVENT_CAST_END, .value = !target && at->b);
   }
-  return resume(battle, at + (target ? 1 : at->j));
+  GO(target ? 1 : at->j);
 }
 
 /* clang-format off */
@@ -184,34 +170,15 @@ DO(DISTANCE) { R(a) = unit_distance(world, UNIT(b), UNIT(c), INT64_MAX); CHECK_W
 DO(CARRIED) { R(a) = sk_carried(world, UNIT(b), R(c)); NEXT(); }
 
 /* Draws */
-#define DRAW_CHANCE(out_of) \
-  if (R(b) <= 0 || R(b) >= (out_of)) JUMP_IF(R(b) <= 0); \
-  DRAW(); \
-  JUMP_IF(!generator_chance(&battle->generator, (uint64_t)R(b), (uint64_t)(out_of)))
-DO(CHANCE) { DRAW_CHANCE(R(c)); }
-static OUT_OF_LINE Verdict chance_in_general(HANDLER_PARAMETERS) {
+static OUT_OF_LINE const Instruction *draw_chance(sk_battle *battle, const Instruction *at, int64_t odds, int64_t out_of) {
+  if (odds <= 0 || odds >= out_of) JUMP_IF(odds <= 0);
   DRAW();
-  JUMP_IF(!generator_chance(&battle->generator, at->opcode == OP_CHANCE_OVER ? (uint64_t)R(b) : at->b, (uint64_t)at->k));
+  JUMP_IF(!generator_chance(&battle->generator, (uint64_t)odds, (uint64_t)out_of));
 }
-#define DRAW_SMALL_CHANCE(odds) \
-  uint64_t drawn; \
-  if (UNLIKELY(battle->asks_draws || !generator_peek(&battle->generator, (uint32_t)at->k, &drawn))) return chance_in_general(battle, at, registers); \
-  generator_next(&battle->generator); \
-  JUMP_IF(drawn >= (uint64_t)(odds))
-DO(CHANCE_OVER) {
-  if (UNLIKELY(R(b) <= 0 || R(b) >= at->k)) JUMP_IF(R(b) <= 0);
-  DRAW_SMALL_CHANCE(R(b));
-}
-DO(CHANCE_CONSTANT) { DRAW_SMALL_CHANCE(at->b); }
-static OUT_OF_LINE Verdict dice_in_general(HANDLER_PARAMETERS) { DRAW(); R(a) = generator_dice(&battle->generator, at->b, at->k); NEXT(); }
-DO(DICE) {
-  uint64_t drawn;
-  SPEND(at->b);
-  if (at->b > 1 || UNLIKELY(battle->asks_draws || !generator_peek(&battle->generator, (uint32_t)at->k, &drawn))) return dice_in_general(battle, at, registers);
-  generator_next(&battle->generator);
-  R(a) = (int64_t)drawn + 1;
-  NEXT();
-}
+DO(CHANCE) { return draw_chance(battle, at, R(b), R(c)); }
+DO(CHANCE_OVER) { return draw_chance(battle, at, R(b), at->k); }
+DO(CHANCE_CONSTANT) { return draw_chance(battle, at, at->b, at->k); }
+DO(DICE) { SPEND(at->b); DRAW(); R(a) = generator_dice(&battle->generator, at->b, at->k); NEXT(); }
 DO(ROLL) {
   const sk_status status = check_dice(battle, R(b), R(c));
   if (status != SK_OK) STOP(status);
@@ -229,11 +196,11 @@ DO(RANDOM) {
   NEXT();
 }
 DO(PICK) {
-  const int32_t size = BY_SET_SIZE(set_size, SET(b));
+  const int32_t size = set_size(SET(b), WORDS);
   SPEND(size);
   if (size > 1) DRAW();
   const uint64_t index = generator_below(&battle->generator, (uint64_t)greater(size, 1));
-  R(a) = HANDLE(set_member(SET(b), (int64_t)index, world->set_words));
+  R(a) = HANDLE(set_member(SET(b), (int64_t)index, WORDS));
   NEXT();
 }
 
@@ -247,8 +214,8 @@ DO(IF_BELOW) { JUMP_IF(R(a) < at->k); }
 DO(IF_NOT_BELOW) { JUMP_IF(R(a) >= at->k); }
 DO(IF_IS) { JUMP_IF(R(a) == at->k); }
 DO(IF_NOT_IS) { JUMP_IF(R(a) != at->k); }
-DO(IF_FIELD_BELOW) { HOP_IF(FIELD(a, b) < at->k); }
-DO(IF_NOT_FIELD_BELOW) { HOP_IF(FIELD(a, b) >= at->k); }
+DO(IF_FIELD_BELOW) { JUMP_IF(FIELD(a, b) < at->k); }
+DO(IF_NOT_FIELD_BELOW) { JUMP_IF(FIELD(a, b) >= at->k); }
 DO(IF_FIELD_IS) { JUMP_IF(FIELD(a, b) == at->k); }
 DO(IF_NOT_FIELD_IS) { JUMP_IF(FIELD(a, b) != at->k); }
 DO(IF_LISTED) { JUMP_IF(number_at(world->encounter, at->k, weighted(FIELD(a, b), 1, FIELD(c, d), at->e))); }
@@ -262,8 +229,8 @@ DO(IF_NOT_REACHES) { JUMP_ON_RANGE(UNIT(a)[FIELD_MIN_RANGE], UNIT(a)[FIELD_MAX_R
 DO(IF_IN_RANGE) { JUMP_ON_RANGE(R(c), R(d), true); }
 DO(IF_NOT_IN_RANGE) { JUMP_ON_RANGE(R(c), R(d), false); }
 DO(IF_EITHER_LACKS) { JUMP_IF(FIELD(a, b) < 1 || FIELD(c, d) < 1); }
-DO(IF_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() < at->k); }
-DO(IF_NOT_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() >= at->k); }
+DO(IF_SUM_BELOW) { JUMP_IF(weighted(FIELD(a, b), (int8_t)at->e, FIELD(c, d), (int8_t)(at->e >> 8)) < at->k); }
+DO(IF_NOT_SUM_BELOW) { JUMP_IF(weighted(FIELD(a, b), (int8_t)at->e, FIELD(c, d), (int8_t)(at->e >> 8)) >= at->k); }
 DO(IF_DECIDED) { JUMP_IF(world->state->winner || (at->a && world->state->teams_standing <= 1)); }
 DO(IF_UNHEARD) { JUMP_IF(!world->listener); }
 DO(LOOP) { PAY_AND_GO(at->j); }
@@ -273,25 +240,21 @@ DO(REPEAT) {
   PAY_AND_GO(at->j);
 }
 DO(FIRST) {
-  const int32_t slot = BY_SET_SIZE(set_take_first, SET(b));
+  const int32_t slot = set_take_first(SET(b), WORDS);
   if (slot < 0) GO(at->j);
   R(a) = HANDLE(slot);
   NEXT();
 }
 DO(NEXT) {
-  const int32_t slot = BY_SET_SIZE(set_take_first, SET(b));
+  const int32_t slot = set_take_first(SET(b), WORDS);
   if (slot < 0) NEXT();
   R(a) = HANDLE(slot);
   PAY_AND_GO(at->j);
 }
 DO(CALL) {
   State *state = world->state;
-  const Settings *settings = &world->encounter->settings;
   if (UNLIKELY(world->work < at->e)) return out_of_work(battle, at);
-  if (UNLIKELY(state->nesting + at->d > MAX_NESTING || state->call_count >= settings->call_capacity ||
-               state->base + at->a + settings->window > settings->register_capacity)) {
-    return nested_too_deeply(battle, at);
-  }
+  if (UNLIKELY(!has_room_to_call(battle, at->a, at->d))) return nested_too_deeply(battle, at);
   const int64_t self = R(b);
   const int64_t target = R(c);
   battle->calls[state->call_count++] = (int32_t)(at - battle->code);
@@ -306,8 +269,7 @@ DO(CALL) {
   if (UNLIKELY(world->state->call_count == battle->floor)) STOP(at_the_floor); \
   at = battle->code + battle->calls[--world->state->call_count]; \
   world->state->nesting -= at->d; \
-  world->state->base -= at->a; \
-  registers -= at->a
+  world->state->base -= at->a
 DO(RETURN) { LEAVE_FUNCTION(SK_FINISHED); NEXT(); }
 DO(FAIL) { LEAVE_FUNCTION(SK_REFUSED); GO(at->j); }
 DO(AWAIT) {
@@ -323,34 +285,34 @@ DO(PAUSE) { at++; STOP(SK_OK); }
 /* Sets */
 DO(SET_OF) {
   const int32_t slot = slot_of(world, UNIT(b));
-  BY_SET_SIZE(set_subtract, SET(a), SET(a), SET(a));
+  set_subtract(SET(a), SET(a), SET(a), WORDS);
   if (slot > 0) set_bit(SET(a), slot);
   NEXT();
 }
-DO(SET_COPY) { BY_SET_SIZE(set_subtract, SET(a), SET(b), NULL); NEXT(); }
+DO(SET_COPY) { set_subtract(SET(a), SET(b), NULL, WORDS); NEXT(); }
 DO(SET_WITHOUT) {
   const int32_t slot = slot_of(world, UNIT(c));
-  BY_SET_SIZE(set_subtract, SET(a), SET(b), NULL);
+  set_subtract(SET(a), SET(b), NULL, WORDS);
   clear_bit(SET(a), slot);
   NEXT();
 }
-DO(LIVING) { BY_SET_SIZE(set_subtract, SET(a), world->living, NULL); NEXT(); }
-DO(FALLEN) { set_everyone(world, SET(a), world->set_words); BY_SET_SIZE(set_subtract, SET(a), SET(a), world->living); NEXT(); }
-DO(EVERYONE) { set_everyone(world, SET(a), world->set_words); NEXT(); }
-DO(TEAM) { BY_SET_SIZE(set_subtract, SET(a), team_set(world, at->k), NULL); NEXT(); }
-DO(ALLIES) { BY_SET_SIZE(set_subtract, SET(a), team_set(world, UNIT(b)[FIELD_TEAM]), NULL); NEXT(); }
-DO(ENEMIES) { BY_SET_SIZE(set_subtract, SET(a), world->living, team_set(world, UNIT(b)[FIELD_TEAM])); NEXT(); }
-DO(COUNT) { R(a) = BY_SET_SIZE(set_size, SET(b)); NEXT(); }
-DO(WHERE) { BY_SET_SIZE(set_where, world, SET(a), SET(b), at); CHECK_WORK(); NEXT(); }
-DO(WITHIN) { set_between(world, SET(a), SET(b), UNIT(c), 0, R(d), R(d) >= 1, world->set_words); CHECK_WORK(); NEXT(); }
+DO(LIVING) { set_subtract(SET(a), world->living, NULL, WORDS); NEXT(); }
+DO(FALLEN) { set_everyone(world, SET(a), WORDS); set_subtract(SET(a), SET(a), world->living, WORDS); NEXT(); }
+DO(EVERYONE) { set_everyone(world, SET(a), WORDS); NEXT(); }
+DO(TEAM) { set_subtract(SET(a), team_set(world, at->k), NULL, WORDS); NEXT(); }
+DO(ALLIES) { set_subtract(SET(a), team_set(world, UNIT(b)[FIELD_TEAM]), NULL, WORDS); NEXT(); }
+DO(ENEMIES) { set_subtract(SET(a), world->living, team_set(world, UNIT(b)[FIELD_TEAM]), WORDS); NEXT(); }
+DO(COUNT) { R(a) = set_size(SET(b), WORDS); NEXT(); }
+DO(WHERE) { set_where(world, SET(a), SET(b), (Formula){at->c, at->d, at->k, at->j}, at->e, WORDS); CHECK_WORK(); NEXT(); }
+DO(WITHIN) { set_between(world, SET(a), SET(b), UNIT(c), 0, R(d), R(d) >= 1, WORDS); CHECK_WORK(); NEXT(); }
 DO(REACHED) {
   const Unit *from = UNIT(c);
-  BY_SET_SIZE(set_between, world, SET(a), SET(b), from, from[FIELD_MIN_RANGE], from[FIELD_MAX_RANGE], true);
+  set_between(world, SET(a), SET(b), from, from[FIELD_MIN_RANGE], from[FIELD_MAX_RANGE], true, WORDS);
   CHECK_WORK();
   NEXT();
 }
-DO(LOWEST) { R(a) = handle_of(world, BY_SET_SIZE(set_lowest, world, SET(b), at)); CHECK_WORK(); NEXT(); }
-DO(NEAREST) { R(a) = HANDLE(BY_SET_SIZE(set_nearest, world, SET(b), UNIT(c))); CHECK_WORK(); NEXT(); }
+DO(LOWEST) { R(a) = handle_of(world, set_lowest(world, SET(b), (Formula){at->c, at->d, at->k, at->j}, WORDS)); CHECK_WORK(); NEXT(); }
+DO(NEAREST) { R(a) = HANDLE(set_nearest(world, SET(b), UNIT(c), WORDS)); CHECK_WORK(); NEXT(); }
 
 /* Stats and hit points */
 DO(STORE) { FIELD(a, b) = (int32_t)R(c); NEXT(); }
@@ -370,8 +332,8 @@ DO(ASSIGN_HP) { MARK(); sk_assign_hp(world, UNIT(a), R(b)); NEXT(); }
   Unit *victim = UNIT(c); \
   const int32_t lost = (int32_t)greater(lesser(R(d), victim[FIELD_HP]), 0); \
   victim[FIELD_HP] -= lost; \
-  TALLY(c).taken += (uint64_t)lost; \
-  TALLY(b).dealt += UNIT(b) == victim ? 0 : (uint64_t)lost; \
+  TALLY(c)->taken += (uint64_t)lost; \
+  TALLY(b)->dealt += UNIT(b) == victim ? 0 : (uint64_t)lost; \
   if (UNLIKELY(victim[FIELD_HP] == 0 || world->listener)) return finish_damage(battle, at, registers, lost); \
   R(a) = lost; \
   NEXT()
@@ -397,7 +359,7 @@ DO(SUMMON) {
 }
 
 /* Statuses and items */
-DO(APPLY) { MARK(); sk_apply_status(world, UNIT(a), UNIT(b), (Application){at->c, at->k, R(d), R(e)}); return resume(battle, at + 1); }
+DO(APPLY) { MARK(); sk_apply_status(world, UNIT(a), UNIT(b), (Application){at->c, at->k, R(d), R(e)}); NEXT(); }
 DO(REMOVE) { MARK(); sk_remove_status(world, UNIT(a), at->c, R(b)); NEXT(); }
 DO(EXPIRE) { MARK(); sk_expire(world, UNIT(a), at->b, at->c); CHECK_WORK(); NEXT(); }
 DO(EQUIP) { MARK(); sk_equip(world, UNIT(a), R(b)); NEXT(); }
@@ -425,28 +387,29 @@ DO(NEW_ROUND) {
   MARK();
   world->state->round += world->state->round < INT32_MAX;
   REPORT(world, NULL, NULL, 0, .kind = SK_EVENT_ROUND, .value = world->state->round);
-  return resume(battle, at + 1);
+  NEXT();
 }
-DO(ENQUEUE) { sk_enqueue(world, UNIT(a), FRACTION(b, c)); NEXT(); }
-DO(SORT_TURNS) { 
-  if (at->a) sk_sort_queue(world);
-  if (!at->a) sk_queue_the_living(world);
-  CHECK_WORK();
-  NEXT(); }
+DO(ENQUEUE) { enqueue(world, UNIT(a), FRACTION(b, c)); NEXT(); }
+DO(SORT_TURNS) { (at->a ? sk_sort_queue : sk_queue_the_living)(world); CHECK_WORK(); NEXT(); }
 DO(TURN) {
   MARK();
   CHECK_WORK();
-  const Unit *unit = sk_begin_turn(world);
+  const Unit *unit = begin_turn(world);
   if (!unit) GO(at->j);
+  REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN);
   R(a) = handle_of(world, unit);
   NEXT();
 }
-DO(TURN_END) { MARK(); sk_finish_turn(world); NEXT(); }
+DO(TURN_END) {
+  const Unit *unit = finish_turn(world);
+  MARK();
+  REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN_END);
+  NEXT();
+}
 
 /* Casting. A chain's damage is the caster's running total at its end, less that at its start. */
 #define START_CHAIN() \
-  world->tally.chains[at->k].casts++; \
-  world->tally.chains[at->k].damage -= TALLY(a).dealt; \
+  world->tally.chains[at->k].damage -= TALLY(a)->dealt; \
   if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), UNIT(b)); \
   NEXT()
 DO(CAST) { START_CHAIN(); }
@@ -455,10 +418,10 @@ DO(CAST_IF_ALIVE) {
   START_CHAIN();
 }
 #define END_CHAIN() \
-  world->tally.chains[at->k].successes += at->b; \
-  world->tally.chains[at->k].damage += TALLY(a).dealt; \
+  world->tally.chains[at->k].endings[at->b]++; \
+  world->tally.chains[at->k].damage += TALLY(a)->dealt; \
   if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), NULL); \
-  HOP()
+  GO(at->j)
 DO(CAST_END) { END_CHAIN(); }
 DO(CAST_END_FLAG) { R(c) = 1; END_CHAIN(); }
 DO(DENY) { world->tally.refusals[at->k * REASON_COUNT + at->a]++; GO(at->j); }
@@ -469,11 +432,11 @@ DO(REFUSE) {
   MARK();
   sk_describe_refusal(battle, (sk_reason)at->b, encounter_string(world->encounter, at->k), R(c), R(d));
   REPORT(world, UNIT(a), NULL, at->j, .kind = SK_EVENT_REFUSAL, .value = at->b, .text = battle->refusal.message);
-  return resume(battle, at + 1);
+  NEXT();
 }
 DO(REPORT) {
   if (!world->listener) NEXT();
-  MARK(); REPORT(world, UNIT(a), UNIT(b), at->k, .kind = (sk_event_kind)at->d, .value = R(c)); return resume(battle, at + 1);
+  MARK(); REPORT(world, UNIT(a), UNIT(b), at->k, .kind = (sk_event_kind)at->d, .value = R(c)); NEXT();
 }
 DO(TEXT) { sk_line_add(battle, encounter_string(world->encounter, at->k)); CHECK_WORK(); NEXT(); }
 DO(TEXT_NUMBER) { sk_line_add_number(battle, FRACTION(a, b)); NEXT(); }
@@ -482,7 +445,7 @@ DO(TEXT_END) {
   const char *line = sk_line_finish(battle);
   MARK();
   REPORT(world, NULL, NULL, 0, .kind = (sk_event_kind)at->a, .value = at->b, .text = line);
-  return resume(battle, at + 1);
+  NEXT();
 }
 DO(MEASURE) { CHECKED(sk_fraction_make(R(a), R(b), &world->measures[at->k])); NEXT(); }
 DO(DISPROVE) { battle->error = sk_line_finish(battle); STOP(SK_ERROR_EXPECTATION); }
@@ -492,10 +455,11 @@ DO(DISPROVE) { battle->error = sk_line_finish(battle); STOP(SK_ERROR_EXPECTATION
 static const Handler handlers[OPCODE_COUNT] = {OPCODES(HANDLER)};
 
 sk_status sk_run(sk_battle *battle) {
-  Verdict verdict;
+  const bool is_quick = battle->steps && !world->listener && !battle->asks_draws && battle->query == QUERY_NONE;
+  const Instruction *at = battle->code + world->state->position;
   do {
-    const Instruction *at = battle->code + world->state->position;
-    verdict = handlers[at->opcode](battle, at, battle->registers + world->state->base);
-  } while (verdict == RUN_ON);
-  return (sk_status)verdict;
+    if (is_quick) at = battle->code + (sk_run_steps(battle, battle->steps + (at - battle->code)) - battle->steps);
+    at = handlers[at->opcode](battle, at, battle->registers + world->state->base);
+  } while (at);
+  return battle->verdict;
 }

@@ -16,10 +16,16 @@ const uint32_t *sk_survey_ways(World *world, int32_t goal);
 /* By walking distance, then in reading order; 0 if no cell is free. */
 int32_t sk_nearest_free_cell(World *world, int32_t origin);
 
-static inline const uint32_t *distances_from(World *world, int32_t origin, int64_t bound) {
+/* The remembered row for a cell, or NULL. */
+static inline const uint32_t *known_distances(const World *world, int32_t origin) {
   const Atlas *atlas = &world->atlas;
-  if (UNLIKELY(!atlas->is_small || !atlas->distances.tags[origin])) return sk_survey_distances(world, origin, bound);
+  if (UNLIKELY(!world->has_map || !atlas->is_small || !atlas->distances.tags[origin])) return NULL;
   return atlas->distances.rows + (ptrdiff_t)origin * atlas->cell_count;
+}
+
+static inline const uint32_t *distances_from(World *world, int32_t origin, int64_t bound) {
+  const uint32_t *row = known_distances(world, origin);
+  return row ? row : sk_survey_distances(world, origin, bound);
 }
 
 static inline int64_t unit_distance(World *world, const Unit *from, const Unit *to, int64_t bound) {

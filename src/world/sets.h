@@ -5,7 +5,7 @@
 
 #include "world/distance.h"
 
-static inline const Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
+static inline Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
   return unit_in_slot(world, word * 64 + __builtin_ctzll(bits));
 }
 
@@ -53,31 +53,36 @@ static inline void set_everyone(const World *world, uint64_t *result, int32_t wo
   clear_bit(result, 0);
 }
 
-static ALWAYS_INLINE void set_where(World *world, uint64_t *result, const uint64_t *set, const Instruction *test,
+/* The operands of WHERE and LOWEST. */
+typedef struct {
+  uint16_t c, d;
+  int64_t k, j;
+} Formula;
+
+static ALWAYS_INLINE void set_where(World *world, uint64_t *result, const uint64_t *set, Formula test, bool negated,
                                     int32_t words) {
-  const uint64_t span = (uint64_t)((int64_t)test->j - test->k);
+  const uint64_t span = (uint64_t)(test.j - test.k);
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
     uint64_t kept = 0;
     for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
       const Unit *unit = lowest_member(world, word, bits);
-      kept |=
-          bits & (0 - bits) & (0 - (uint64_t)((uint64_t)((int64_t)unit[test->c] - unit[test->d] - test->k) <= span));
+      kept |= bits & (0 - bits) & (0 - (uint64_t)((uint64_t)((int64_t)unit[test.c] - unit[test.d] - test.k) <= span));
     }
-    result[word] = test->e ? set[word] & ~kept : kept;
+    result[word] = negated ? set[word] & ~kept : kept;
   }
   world->work -= visited;
 }
 
-static ALWAYS_INLINE const Unit *set_lowest(World *world, const uint64_t *set, const Instruction *key, int32_t words) {
-  const Unit *best = world->units;
+static ALWAYS_INLINE Unit *set_lowest(World *world, const uint64_t *set, Formula key, int32_t words) {
+  Unit *best = world->units;
   int64_t least = INT64_MAX;
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
     for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
-      const Unit *unit = lowest_member(world, word, bits);
+      Unit *unit = lowest_member(world, word, bits);
       const int64_t value =
-          (int64_t)((uint64_t)((int64_t)unit[key->c] * key->k) + (uint64_t)((int64_t)unit[key->d] * key->j));
+          (int64_t)((uint64_t)((int64_t)unit[key.c] * key.k) + (uint64_t)((int64_t)unit[key.d] * key.j));
       best = value < least ? unit : best;
       least = lesser(value, least);
     }

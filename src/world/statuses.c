@@ -32,7 +32,8 @@ void sk_remove_status(World *world, Unit *unit, int32_t status, int64_t stacks) 
   REPORT(world, unit, NULL, status_name(world, status), .kind = SK_EVENT_REMOVE, .amount = lost, .value = *held);
 }
 
-static __attribute__((noinline)) void expire_each(World *world, Unit *unit, int32_t first, int32_t count) {
+void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
+  world->work -= count / TIMERS_IN_A_STEP;
   Unit *timers = unit + world->encounter->settings.timer_field;
   const int32_t end = first + count;
   int32_t timer = first;
@@ -42,13 +43,4 @@ static __attribute__((noinline)) void expire_each(World *world, Unit *unit, int3
     REPORT(world, unit, NULL, status_name(world, timer), .kind = SK_EVENT_EXPIRE);
   }
   for (; timer < end; timer++) timers[timer] -= timers[timer] == 1;
-}
-
-void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
-  const Unit *timers = unit + world->encounter->settings.timer_field + first;
-  TimerGroup due = {0};
-  for (int32_t i = 0; i + TIMERS_IN_A_GROUP <= count; i += TIMERS_IN_A_GROUP)
-    due |= *(const TimerGroup *)(timers + i) == 1;
-  world->work -= count / 16;
-  if (due[0] | due[1] | due[2] | due[3] | count % TIMERS_IN_A_GROUP) expire_each(world, unit, first, count);
 }

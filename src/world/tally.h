@@ -2,6 +2,7 @@
 #ifndef SKIRMISH_WORLD_TALLY_H
 #define SKIRMISH_WORLD_TALLY_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -11,13 +12,18 @@ typedef struct {
 /* The counts of a chain belong to each of its skills. Damage is what the caster dealt while the chain ran, so a
  * complex skill's includes that of its parts; it is meaningless if the battle stopped on an error. */
 typedef struct {
-  uint64_t casts, successes, damage;
+  uint64_t endings[2]; /* failures, then successes */
+  uint64_t damage;
 } ChainTally;
 
 typedef struct {
-  UnitTally *units;   /* by slot: the public index plus 1 */
+  ptrdiff_t units;    /* the bytes from any unit's first field to its UnitTally */
   ChainTally *chains; /* by row of the encounter's chains */
   uint64_t *refusals; /* of orders to cast: [skill * REASON_COUNT + reason] */
 } Tally;
+
+static inline UnitTally *tally_of(const Tally *tally, const int32_t *unit) {
+  return (UnitTally *)((char *)unit + tally->units);
+}
 
 #endif

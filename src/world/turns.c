@@ -50,13 +50,6 @@ void sk_queue_the_living(World *world) {
   world->work -= world->state->unit_count / 8;
 }
 
-void sk_enqueue(World *world, const Unit *unit, Fraction initiative) {
-  State *state = world->state;
-  if (state->queue_length >= world->encounter->settings.unit_capacity) return;
-  world->keys[state->queue_length] = initiative;
-  world->queue[state->queue_length++] = slot_of(world, unit);
-}
-
 /* Each unit's place is the number of units that go after it. Counting has no branch to mispredict, which for the usual
  * handful of units beats any sort. */
 void sk_sort_queue(World *world) {
@@ -79,33 +72,4 @@ void sk_sort_queue(World *world) {
   }
   memset(keys, 0, (size_t)length * sizeof *keys);
   world->work -= length * length / 64;
-}
-
-Unit *sk_begin_turn(World *world) {
-  State *state = world->state;
-  const Settings *settings = &world->encounter->settings;
-  while (state->queue_length > 0) {
-    Unit *unit = unit_in_slot(world, world->queue[--state->queue_length]);
-    world->queue[state->queue_length] = 0;
-    if (unit[FIELD_HP] <= 0 || !is_in_play(world, unit)) continue;
-    state->active = slot_of(world, unit);
-    unit[FIELD_IN_TURN] = 1;
-    Unit *timers = unit + settings->timer_field;
-    const int32_t count = settings->timer_count;
-    int32_t i = 0;
-    for (; i + TIMERS_IN_A_GROUP <= count; i += TIMERS_IN_A_GROUP)
-      *(TimerGroup *)(timers + i) += *(TimerGroup *)(timers + i) > 1;
-    for (; i < count; i++) timers[i] -= timers[i] > 1;
-    world->work -= count / 16;
-    REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN);
-    return unit;
-  }
-  return NULL;
-}
-
-void sk_finish_turn(World *world) {
-  Unit *unit = unit_in_slot(world, world->state->active);
-  unit[FIELD_IN_TURN] = unit[FIELD_ACTED] = unit[FIELD_MOVED] = 0;
-  world->state->active = 0;
-  REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN_END);
 }

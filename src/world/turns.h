@@ -10,10 +10,44 @@ bool sk_declare_winner(World *world, int32_t team);
 
 /* The queue is taken from its end. Either queue the living, or enqueue units one by one and then sort them. */
 void sk_queue_the_living(World *world);
-void sk_enqueue(World *world, const Unit *unit, Fraction initiative);
 void sk_sort_queue(World *world);
 /* Starts the turn of the next living unit; NULL if the round has none left. */
-Unit *sk_begin_turn(World *world);
-void sk_finish_turn(World *world);
+
+static inline void enqueue(World *world, const Unit *unit, Fraction initiative) {
+  State *state = world->state;
+  if (state->queue_length >= world->encounter->settings.unit_capacity) return;
+  world->keys[state->queue_length] = initiative;
+  world->queue[state->queue_length++] = slot_of(world, unit);
+}
+
+/* The next living unit, whose timers drop, or NULL. */
+static ALWAYS_INLINE Unit *begin_turn(World *world) {
+  State *state = world->state;
+  const Settings *settings = &world->encounter->settings;
+  while (state->queue_length > 0) {
+    Unit *unit = unit_in_slot(world, world->queue[--state->queue_length]);
+    world->queue[state->queue_length] = 0;
+    if (unit[FIELD_HP] <= 0 || !is_in_play(world, unit)) continue;
+    state->active = slot_of(world, unit);
+    unit[FIELD_IN_TURN] = 1;
+    Unit *timers = unit + settings->timer_field;
+    const int32_t count = settings->timer_count;
+    int32_t i = 0;
+    for (; i + TIMERS_IN_A_GROUP <= count; i += TIMERS_IN_A_GROUP)
+      *(TimerGroup *)(timers + i) += *(TimerGroup *)(timers + i) > 1;
+    for (; i < count; i++) timers[i] -= timers[i] > 1;
+    world->work -= count / TIMERS_IN_A_STEP;
+    return unit;
+  }
+  return NULL;
+}
+
+/* Gives the unit whose turn it was. */
+static inline Unit *finish_turn(World *world) {
+  Unit *unit = unit_in_slot(world, world->state->active);
+  unit[FIELD_IN_TURN] = unit[FIELD_ACTED] = unit[FIELD_MOVED] = 0;
+  world->state->active = 0;
+  return unit;
+}
 
 #endif

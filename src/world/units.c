@@ -47,6 +47,7 @@ Unit *sk_place_unit(World *world, int32_t template_index, int32_t team, int32_t 
   const TemplateRow *template = &encounter->templates.rows[template_index - 1];
   Unit *unit = unit_in_slot(world, ++world->state->unit_count);
   memset(unit, 0, sizeof(Unit) << world->unit_shift);
+  *tally_of(&world->tally, unit) = (UnitTally){0};
   for (int32_t i = 0; i < template->value_count; i++) {
     const ValueRow *row = &encounter->values.rows[template->first_value + i];
     unit[row->field] = row->value;
@@ -85,10 +86,7 @@ void sk_after_damage(World *world, const Unit *dealer, Unit *victim, int32_t los
 }
 
 void sk_heal(World *world, const Unit *healer, Unit *unit, int64_t amount, int32_t passive) {
-  const int64_t gained = greater(lesser(amount, (int64_t)unit[FIELD_MAX_HP] - unit[FIELD_HP]), 0);
-  unit[FIELD_HP] = (int32_t)(unit[FIELD_HP] + gained);
-  world->tally.units[slot_of(world, healer)].healing_given += (uint64_t)gained;
-  world->tally.units[slot_of(world, unit)].healing_received += (uint64_t)gained;
+  const int64_t gained = restore_hp(world, healer, unit, amount);
   REPORT(world, unit, healer, passive, .kind = SK_EVENT_HEAL, .amount = gained, .value = unit[FIELD_HP]);
 }
 

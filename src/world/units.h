@@ -19,4 +19,13 @@ bool sk_revive(World *world, const Unit *actor, Unit *unit);
 typedef enum { SUMMON_DONE, SUMMON_FAILED, SUMMON_PAST_LIMIT } SummonResult;
 SummonResult sk_summon(World *world, const Unit *actor, int32_t template_index, int64_t team, int64_t cell);
 
+/* Gives the hit points gained, and reports nothing. */
+static inline int64_t restore_hp(const World *world, const Unit *healer, Unit *unit, int64_t amount) {
+  const int64_t gained = greater(lesser(amount, (int64_t)unit[FIELD_MAX_HP] - unit[FIELD_HP]), 0);
+  unit[FIELD_HP] = (int32_t)(unit[FIELD_HP] + gained);
+  tally_of(&world->tally, healer)->healing_given += (uint64_t)gained;
+  tally_of(&world->tally, unit)->healing_received += (uint64_t)gained;
+  return gained;
+}
+
 #endif

@@ -60,7 +60,7 @@ static inline void clear_bit(uint64_t *bits, int32_t index) { bits[index >> 6] &
 
 /* Four timers at once. The compiler pads their run to a multiple of four, though nothing depends on that. */
 typedef int32_t TimerGroup __attribute__((vector_size(16), aligned(4), may_alias));
-enum { TIMERS_IN_A_GROUP = 4 };
+enum { TIMERS_IN_A_GROUP = 4, TIMERS_IN_A_STEP = 16 };
 
 /* Tells the listener, which there must be. Its units and names are filled in from the other arguments. */
 void sk_world_report(World *world, sk_event event, const Unit *unit, const Unit *other, int32_t name);

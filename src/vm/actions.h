@@ -1,0 +1,251 @@
+/* What each kind of step does. Each must do just what its instruction does in run.c, or change nothing and hand over.
+ */
+#ifndef SKIRMISH_VM_ACTIONS_H
+#define SKIRMISH_VM_ACTIONS_H
+
+#include "vm/arithmetic.h"
+#include "vm/steps.h"
+#include "world/sets.h"
+#include "world/statuses.h"
+#include "world/turns.h"
+#include "world/units.h"
+
+/* After a return, `at` is the call, and WAY_BACK is its edge for success. */
+typedef enum { WAY_NEXT, WAY_JUMP, WAY_BACK, WAY_HAND_OVER } Way;
+
+/* clang-format off */
+#define WORLD (&cursor->battle->world)
+#define AT cursor->at
+#define VALUE cursor->value
+#define R(operand) cursor->registers[AT->operand]
+#define UNIT(operand) unit_of(WORLD, R(operand))
+#define COUNTER(operand) (*(uint64_t *)((char *)cursor->battle + AT->operand))
+#define GIVE(result) R(a) = VALUE = (result); return WAY_NEXT
+#define NEXT_IF(condition) return (condition) ? WAY_NEXT : WAY_JUMP
+#define HAND_OVER_IF(condition) do { if (UNLIKELY(condition)) return WAY_HAND_OVER; } while (0)
+#define SPEND(steps) HAND_OVER_IF(WORLD->work - (steps) < cursor->battle->checkpoint); WORLD->work -= (steps)
+/* For a step that counts the units it visits. */
+#define NEED_WORK_FOR_A_SET() HAND_OVER_IF(WORLD->work < 64)
+
+#define ACTION(name) static ALWAYS_INLINE Way act_##name(__attribute__((unused)) Cursor *cursor)
+#define ACTION_OF_ONE(name, operand) \
+  static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit); \
+  ACTION(name) { return act_on_##name(cursor, UNIT(operand)); } \
+  ACTION(name##_1) { return act_on_##name(cursor, cursor->first); } \
+  ACTION(name##_2) { return act_on_##name(cursor, cursor->second); } \
+  static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit)
+#define ACTION_OF_TWO(name, operand, other_operand) \
+  static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit, Unit *other); \
+  ACTION(name) { return act_on_##name(cursor, UNIT(operand), UNIT(other_operand)); } \
+  ACTION(name##_12) { return act_on_##name(cursor, cursor->first, cursor->second); } \
+  static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit, Unit *other)
+
+ACTION(NOTHING) { return WAY_NEXT; }
+ACTION(HAND_OVER) { return WAY_HAND_OVER; }
+ACTION(SKIP) { return WAY_NEXT; }
+
+/* Numbers */
+ACTION(CONSTANT) { GIVE(AT->k); }
+ACTION(AFFINE) { GIVE(weighted(VALUE, AT->k, AT->j, 1)); }
+ACTION_OF_ONE(LOAD, b) { GIVE(weighted(unit[AT->c], AT->k, AT->j, 1)); }
+ACTION(SUM) { GIVE(weighted(VALUE, AT->k, R(c), AT->j)); }
+ACTION_OF_ONE(SUM_FIELD, c) { GIVE(weighted(VALUE, AT->k, unit[AT->d], AT->j)); }
+ACTION_OF_ONE(SUM_OWN_FIELDS, b) { GIVE(weighted(unit[AT->c], AT->k, unit[AT->e], AT->j)); }
+ACTION_OF_TWO(SUM_FIELDS, b, d) { GIVE(weighted(unit[AT->c], AT->k, other[AT->e], AT->j)); }
+ACTION(DIVIDE) {
+  const uint64_t dividend = (uint64_t)weighted(VALUE, AT->c, AT->k, 1);
+  HAND_OVER_IF(dividend >= 1U << DIVIDEND_BITS);
+  GIVE((int64_t)(dividend * (uint64_t)AT->j >> RECIPROCAL_BITS) - QUOTIENT_BIAS);
+}
+ACTION(MODULO) {
+  const uint64_t dividend = (uint64_t)VALUE + (uint64_t)AT->k;
+  HAND_OVER_IF(dividend >= 1U << DIVIDEND_BITS);
+  GIVE((int64_t)(dividend - (dividend * (uint64_t)AT->j >> RECIPROCAL_BITS) * AT->d));
+}
+ACTION(CLAMP) { GIVE(clamped(weighted(VALUE, 1, (int16_t)AT->c, 1), AT->k, AT->j)); }
+ACTION(MINIMUM) { GIVE(lesser(VALUE, R(c))); }
+ACTION(MAXIMUM) { GIVE(greater(VALUE, R(c))); }
+ACTION(OTHER) { GIVE(R(b) == R(c) ? 0 : R(b)); }
+ACTION(ROUND) { GIVE(WORLD->state->round); }
+ACTION(SOMEBODY) { HAND_OVER_IF(VALUE == 0); return WAY_NEXT; }
+
+/* Draws. A word that is too close to call is left in the generator for the general interpreter. */
+ACTION(CHANCE) {
+  const uint64_t word = generator_peek(&cursor->battle->generator);
+  HAND_OVER_IF(word == (uint64_t)AT->k);
+  generator_next(&cursor->battle->generator);
+  NEXT_IF(word < (uint64_t)AT->k);
+}
+ACTION(CHANCE_OVER) {
+  if (UNLIKELY((uint64_t)VALUE - 1 >= (uint64_t)AT->k - 1)) NEXT_IF(VALUE > 0);
+  const uint64_t word = generator_peek(&cursor->battle->generator);
+  const uint64_t bound = (uint64_t)VALUE * (uint64_t)AT->j;
+  HAND_OVER_IF(word - bound <= INT32_MAX);
+  generator_next(&cursor->battle->generator);
+  NEXT_IF(word < bound);
+}
+ACTION(DIE) {
+  const UnsignedWide scaled = (UnsignedWide)generator_peek(&cursor->battle->generator) * (uint64_t)AT->k;
+  HAND_OVER_IF((uint64_t)scaled < (uint64_t)AT->k);
+  SPEND(1);
+  generator_next(&cursor->battle->generator);
+  GIVE((int64_t)(scaled >> 64) + 1);
+}
+ACTION(DICE) { SPEND(AT->b); GIVE(generator_dice(&cursor->battle->generator, AT->b, AT->k)); }
+
+/* Tests */
+ACTION(TEST) { NEXT_IF((uint64_t)VALUE - (uint64_t)AT->k <= (uint64_t)AT->j); }
+ACTION(LESS) { NEXT_IF(VALUE < R(b)); }
+ACTION(EQUAL) { NEXT_IF(VALUE == R(b)); }
+ACTION_OF_ONE(CHECK, a) { NEXT_IF((uint32_t)unit[AT->b] - (uint32_t)AT->k <= (uint32_t)AT->j); }
+ACTION_OF_ONE(GUARD, a) { return act_on_CHECK(cursor, unit); }
+ACTION_OF_TWO(BOTH_HAVE, a, c) { NEXT_IF(unit[AT->b] > 0 && other[AT->d] > 0); }
+ACTION_OF_TWO(SUM_BELOW, a, c) { NEXT_IF(weighted(unit[AT->b], (int8_t)AT->e, other[AT->d], (int8_t)(AT->e >> 8)) < AT->k); }
+ACTION_OF_ONE(OWN_SUM_BELOW, a) { return act_on_SUM_BELOW(cursor, unit, unit); }
+ACTION_OF_TWO(LISTED, c, a) { NEXT_IF(number_at(WORLD->encounter, AT->k, weighted(other[AT->b], 1, unit[AT->d], AT->e))); }
+ACTION_OF_TWO(REACHES, a, b) {
+  const uint32_t *row = known_distances(WORLD, unit[FIELD_CELL]);
+  HAND_OVER_IF(WORLD->work < 0 || (WORLD->has_map && !row));
+  if (!WORLD->has_map && unit != other) return WAY_NEXT;
+  const int64_t distance = WORLD->has_map ? row[other[FIELD_CELL]] : 0;
+  NEXT_IF(distance >= unit[FIELD_MIN_RANGE] && distance <= unit[FIELD_MAX_RANGE]);
+}
+ACTION(UNDECIDED) { NEXT_IF(!WORLD->state->winner && (WORLD->state->teams_standing > 1 || !AT->a)); }
+
+/* Control */
+static ALWAYS_INLINE Way find(Cursor *cursor, int32_t slot) {
+  const uint32_t handle = (uint32_t)slot << WORLD->unit_shift;
+  R(a) = handle;
+  cursor->second = unit_of(WORLD, handle);
+  return WAY_NEXT;
+}
+ACTION(LOOP) { SPEND(AT->e); return WAY_NEXT; }
+ACTION(REPEAT) {
+  if (R(a) <= 1) return WAY_NEXT;
+  SPEND(AT->e);
+  R(a)--;
+  return WAY_JUMP;
+}
+ACTION(FIRST) {
+  const uint64_t set = (uint64_t)VALUE;
+  if (!set) return WAY_JUMP;
+  R(b) = (int64_t)(set & (set - 1));
+  return find(cursor, __builtin_ctzll(set));
+}
+ACTION(NEXT) {
+  VALUE = R(b);
+  if (!VALUE) return WAY_JUMP;
+  SPEND(AT->e);
+  return act_FIRST(cursor);
+}
+ACTION_OF_TWO(CALL, b, c) {
+  State *state = WORLD->state;
+  HAND_OVER_IF(!has_room_to_call(cursor->battle, AT->a, AT->d));
+  SPEND(AT->e);
+  const int64_t self = R(b);
+  const int64_t target = R(c);
+  state->nesting += AT->d;
+  state->base += AT->a;
+  cursor->battle->calls[state->call_count++] = (int32_t)AT->k;
+  cursor->registers += AT->a;
+  cursor->registers[0] = self;
+  cursor->registers[1] = target;
+  cursor->first = unit;
+  cursor->second = other;
+  return WAY_NEXT;
+}
+static ALWAYS_INLINE Way leave_function(Cursor *cursor, Way way) {
+  State *state = WORLD->state;
+  HAND_OVER_IF(state->call_count == 0);
+  AT = cursor->battle->steps + cursor->battle->calls[--state->call_count];
+  state->nesting -= AT->d;
+  state->base -= AT->a;
+  cursor->registers -= AT->a;
+  cursor->first = UNIT(first);
+  cursor->second = UNIT(c);
+  return way;
+}
+ACTION(RETURN) { return leave_function(cursor, WAY_BACK); }
+ACTION(FAIL) { return leave_function(cursor, WAY_JUMP); }
+ACTION(AWAIT) { HAND_OVER_IF(cursor->battle->hosted[UNIT(b)[FIELD_TEAM]]); return WAY_NEXT; }
+
+/* Sets */
+#define SET() ((const uint64_t[]){(uint64_t)VALUE})
+#define FORMULA() ((Formula){AT->c, AT->d, AT->k, AT->j})
+ACTION(LIVING) { GIVE((int64_t)WORLD->living[0]); }
+ACTION_OF_ONE(ALLIES, b) { GIVE((int64_t)WORLD->living[unit[FIELD_TEAM] + 1]); }
+ACTION_OF_ONE(ENEMIES, b) { GIVE((int64_t)(WORLD->living[0] & ~WORLD->living[unit[FIELD_TEAM] + 1])); }
+ACTION(WITHOUT) { GIVE((int64_t)((uint64_t)VALUE & ~((uint64_t)1 << slot_of(WORLD, UNIT(c))))); }
+ACTION(COUNT) { GIVE(set_size(SET(), 1)); }
+ACTION(WHERE) {
+  uint64_t result;
+  NEED_WORK_FOR_A_SET();
+  set_where(WORLD, &result, SET(), FORMULA(), AT->e, 1);
+  GIVE((int64_t)result);
+}
+ACTION(REACHED) {
+  const Unit *from = UNIT(c);
+  uint64_t result;
+  NEED_WORK_FOR_A_SET();
+  HAND_OVER_IF(WORLD->has_map && !known_distances(WORLD, from[FIELD_CELL]));
+  set_between(WORLD, &result, SET(), from, from[FIELD_MIN_RANGE], from[FIELD_MAX_RANGE], true, 1);
+  GIVE((int64_t)result);
+}
+ACTION(LOWEST) {
+  NEED_WORK_FOR_A_SET();
+  cursor->second = set_lowest(WORLD, SET(), FORMULA(), 1);
+  R(a) = handle_of(WORLD, cursor->second);
+  return WAY_NEXT;
+}
+ACTION(NEAREST) {
+  const Unit *from = UNIT(c);
+  NEED_WORK_FOR_A_SET();
+  HAND_OVER_IF(WORLD->has_map && !known_distances(WORLD, from[FIELD_CELL]));
+  return find(cursor, set_nearest(WORLD, SET(), from, 1));
+}
+
+/* Stats and hit points */
+ACTION_OF_ONE(STORE, a) { HAND_OVER_IF((int32_t)VALUE != VALUE); unit[AT->b] = (int32_t)VALUE; return WAY_NEXT; }
+ACTION_OF_ONE(SET, a) { unit[AT->b] = (int32_t)AT->k; return WAY_NEXT; }
+ACTION_OF_ONE(ASSIGN_POOL, a) { unit[AT->b] = (int32_t)greater(lesser(VALUE, unit[AT->d]), 0); return WAY_NEXT; }
+ACTION_OF_ONE(PAY, a) { unit[AT->b] = (int32_t)weighted(unit[AT->b], 1, VALUE, -1); return WAY_NEXT; }
+ACTION_OF_TWO(DAMAGE, b, c) {
+  const int64_t lost = greater(VALUE, 0);
+  HAND_OVER_IF(lost >= other[FIELD_HP]);
+  const Tally tally = WORLD->tally;
+  other[FIELD_HP] -= (int32_t)lost;
+  tally_of(&tally, other)->taken += (uint64_t)lost;
+  if (!UNLIKELY(unit == other)) tally_of(&tally, unit)->dealt += (uint64_t)lost;
+  GIVE(lost);
+}
+ACTION_OF_TWO(STRIKE, b, c) { return UNLIKELY(unit[FIELD_HP] < 1) ? WAY_JUMP : act_on_DAMAGE(cursor, unit, other); }
+ACTION(HEAL) { restore_hp(WORLD, UNIT(b), UNIT(c), VALUE); return WAY_NEXT; }
+
+/* Turns */
+ACTION(ENQUEUE) { enqueue(WORLD, UNIT(a), (Fraction){VALUE, R(c)}); return WAY_NEXT; }
+ACTION(TURN) {
+  HAND_OVER_IF(WORLD->work < 0);
+  Unit *unit = begin_turn(WORLD);
+  if (!unit) return WAY_JUMP;
+  cursor->first = cursor->second = unit;
+  R(a) = handle_of(WORLD, unit);
+  return WAY_NEXT;
+}
+ACTION(TURN_END) { finish_turn(WORLD); return WAY_NEXT; }
+ACTION(EXPIRE) {
+  HAND_OVER_IF(may_have_run_out(WORLD, UNIT(a), AT->b, AT->c));
+  SPEND(AT->c / TIMERS_IN_A_STEP);
+  return WAY_NEXT;
+}
+
+/* Casting */
+ACTION_OF_ONE(CAST, a) { COUNTER(k) -= tally_of(&WORLD->tally, unit)->dealt; return WAY_NEXT; }
+ACTION_OF_TWO(CAST_IF_ALIVE, a, b) {
+  return UNLIKELY(unit[FIELD_HP] < 1 || other[FIELD_HP] < 1) ? WAY_JUMP : act_on_CAST(cursor, unit);
+}
+ACTION_OF_ONE(CAST_END, a) { COUNTER(k) += tally_of(&WORLD->tally, unit)->dealt; COUNTER(j)++; return WAY_NEXT; }
+ACTION_OF_ONE(CAST_END_FLAG, a) { R(c) = 1; return act_on_CAST_END(cursor, unit); }
+ACTION(DENY) { COUNTER(j)++; return WAY_NEXT; }
+/* clang-format on */
+
+#endif

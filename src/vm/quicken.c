@@ -1,0 +1,131 @@
+/* Joins an encounter's steps up, and settles which units are at hand at each.
+ *
+ * The first unit is the same throughout a function: `self`, or the unit whose turn it is. The second is whichever the
+ * steps ahead will want soonest. An edge along which either is wrong leads to its step's `unready` handler. */
+#include "base/memory.h"
+#include "vm/steps.h"
+
+typedef struct {
+  const Encounter *encounter;
+  Step *steps;
+  Draft *drafts;
+} Quickener;
+
+/* The registers whose units are at hand, or SK_NONE. */
+typedef struct {
+  int32_t first, second;
+} Hand;
+
+static bool writes(const Encounter *encounter, int32_t position, int32_t target) {
+  const Instruction *at = &encounter->code.rows[position];
+  const uint8_t *operands = sk_opcode_shape(at->opcode)->operands;
+  /* Only a, b and c are ever written. */
+  const int32_t values[] = {at->a, at->b, at->c};
+  for (int32_t i = 0; i < COUNT_OF(values); i++) {
+    const bool is_result = operands[i] == OPERAND_OUT || operands[i] == OPERAND_INOUT ||
+                           operands[i] == OPERAND_SET_OUT || operands[i] == OPERAND_SET_INOUT;
+    if (is_result && values[i] == target) return true;
+  }
+  return false;
+}
+
+/* These put the unit that they find in register a, and keep it at hand along their `next` edge. */
+static bool finds_unit(StepKind kind) {
+  return kind == STEP_FIRST || kind == STEP_NEXT || kind == STEP_LOWEST || kind == STEP_NEAREST || kind == STEP_TURN;
+}
+
+static bool is_call(StepKind kind) { return kind == STEP_CALL || kind == STEP_CALL_12; }
+
+/* Steps that do nothing only ever lead forward, and later ones have been seen to already. */
+static int32_t past_skips(const Quickener *quickener, int32_t target) {
+  return target != SK_NONE && quickener->drafts[target].kind == STEP_SKIP ? quickener->drafts[target].next : target;
+}
+
+static int32_t wanted_at(const Quickener *quickener, int32_t position, int32_t target) {
+  if (target <= position || !quickener->drafts[target].wants_second) return SK_NONE;
+  const int32_t wanted = quickener->steps[target].second;
+  return writes(quickener->encounter, position, wanted) ? SK_NONE : wanted;
+}
+
+static void place_units(const Quickener *quickener, int32_t position) {
+  Draft *draft = &quickener->drafts[position];
+  Step *step = &quickener->steps[position];
+  int32_t wanted = SK_NONE;
+  if (draft->kind != STEP_HAND_OVER && !finds_unit(draft->kind) && !is_call(draft->kind)) {
+    wanted = wanted_at(quickener, position, draft->next);
+    if (wanted == SK_NONE) wanted = wanted_at(quickener, position, draft->jump);
+  }
+  const int32_t unit = draft->units[draft->unit_count == 2];
+  const bool could_be_second = draft->unit_count == 2 ? draft->units[0] == step->first : draft->unit_count == 1;
+  if (draft->unit_count == 1 && unit == step->first) {
+    draft->kind++;
+  } else if (could_be_second && (wanted == SK_NONE || wanted == unit)) {
+    draft->kind = (uint8_t)(draft->kind + (draft->unit_count == 1 ? 2 : 1));
+    wanted = unit;
+  }
+  draft->wants_second = wanted != SK_NONE;
+  step->second = (uint16_t)greater(wanted, 0);
+}
+
+static void draft_function(const Quickener *quickener, int32_t start, int32_t end) {
+  const Instruction *code = quickener->encounter->code.rows;
+  uint16_t first = 0;
+  for (int32_t position = start; position < end; position++) {
+    if (code[position].opcode == OP_TURN) first = code[position].a;
+  }
+  for (int32_t position = end - 1; position >= start; position--) {
+    Draft *draft = &quickener->drafts[position];
+    *draft = sk_translate(quickener->encounter, position, &quickener->steps[position]);
+    if (draft->next > position) draft->next = past_skips(quickener, draft->next);
+    if (draft->jump > position) draft->jump = past_skips(quickener, draft->jump);
+    quickener->steps[position].first = first;
+    place_units(quickener, position);
+  }
+}
+
+static const StepHandler *edge(const Quickener *quickener, Hand hand, int32_t target) {
+  if (target == SK_NONE) return NULL;
+  const Step *step = &quickener->steps[target];
+  const bool is_ready =
+      hand.first == step->first && (!quickener->drafts[target].wants_second || hand.second == step->second);
+  return is_ready ? &step->ready : &step->unready;
+}
+
+static void link_step(const Quickener *quickener, int32_t position) {
+  const Encounter *encounter = quickener->encounter;
+  Draft *draft = &quickener->drafts[position];
+  Step *step = &quickener->steps[position];
+  Hand kept = {writes(encounter, position, step->first) ? SK_NONE : step->first,
+               !draft->wants_second || writes(encounter, position, step->second) ? SK_NONE : step->second};
+  const Hand found = {draft->kind == STEP_TURN ? step->a : kept.first, step->a};
+  step->next = edge(quickener, finds_unit(draft->kind) ? found : kept, draft->next);
+  if (is_call(draft->kind) || draft->kind == STEP_AWAIT) {
+    /* A return fetches these two. */
+    kept = (Hand){step->first, step->c};
+    step->back = edge(quickener, kept, past_skips(quickener, position + 1));
+  }
+  step->jump = edge(quickener, kept, draft->jump);
+  if (is_call(draft->kind)) {
+    const int32_t entry = encounter->function_starts[encounter->code.rows[position].k];
+    draft->next = past_skips(quickener, entry);
+    step->next = edge(quickener, (Hand){0, 1}, draft->next);
+  }
+}
+
+bool sk_quicken(Encounter *encounter, const sk_allocator *allocator) {
+  const size_t count = (size_t)encounter->code.count;
+  char *memory = sk_allocate(allocator, count * sizeof(Step) + CACHE_LINE);
+  Draft *drafts = memory ? sk_allocate(allocator, count * sizeof(Draft)) : NULL;
+  encounter->step_memory = memory;
+  if (!drafts) return false;
+  const Quickener quickener = {encounter, (void *)(memory + CACHE_LINE - (uintptr_t)memory % CACHE_LINE), drafts};
+  for (int32_t i = 0; i < encounter->functions.count; i++) {
+    const int32_t start = encounter->function_starts[i];
+    draft_function(&quickener, start, start + encounter->functions.rows[i].length);
+  }
+  for (int32_t position = 0; position < encounter->code.count; position++) link_step(&quickener, position);
+  sk_choose_handlers(quickener.steps, drafts, encounter->code.count);
+  sk_release(allocator, drafts);
+  encounter->steps = quickener.steps;
+  return true;
+}

@@ -1,0 +1,157 @@
+/* Quick steps: an encounter's code, recast for runs that nobody listens to and that roll their own dice.
+ *
+ * There is one step for each instruction, so either interpreter can take over from the other at any position. A step
+ * does only its instruction's usual case. For all else (an error, a defeat, a pause, a rare opcode) it changes nothing
+ * and hands over to the general interpreter, which does that one instruction. Both leave the very same state.
+ *
+ * Steps are quicker in three ways. Their operands are worked out beforehand. Two units are kept at hand, in machine
+ * registers. And common sequences of steps run as one piece of code. */
+#ifndef SKIRMISH_VM_STEPS_H
+#define SKIRMISH_VM_STEPS_H
+
+#include "vm/battle.h"
+
+typedef struct Step Step;
+
+/* Where the quick interpreter is. */
+typedef struct {
+  sk_battle *battle;
+  const Step *at;
+  int64_t *registers;
+  Unit *first, *second; /* the units in the registers that the step names so */
+  int64_t value;        /* what the step takes, or what it gave */
+} Cursor;
+
+/* Each handler tail-calls the next, with the cursor as its arguments. Where tail calls cannot be counted on, each moves
+ * the cursor and returns NULL to a loop. Either way, what is returned in the end is the step to hand over at. */
+#if defined(SK_PORTABLE_DISPATCH) || !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || \
+    defined(__SANITIZE_THREAD__)
+#define STEP_PARAMETERS Cursor *cursor
+#else
+#define STEPS_TAIL_CALL
+#define STEP_PARAMETERS sk_battle *battle, const StepHandler *way_in, int64_t *registers, Unit *first, Unit *second
+#endif
+
+/* An edge leads to one of a step's two handlers. */
+typedef struct StepHandler StepHandler;
+struct StepHandler {
+  const Step *(*run)(STEP_PARAMETERS);
+};
+
+struct Step {
+  StepHandler ready;   /* the right units are at hand */
+  StepHandler unready; /* fetches them first */
+  const StepHandler *next, *jump;
+  int64_t k;
+  union {
+    int64_t j;
+    const StepHandler *back; /* of a call: where success leads. `next` is the function, and `jump` is for failure. */
+  };
+  uint16_t a, b, c, d, e; /* as in the instruction, unless translate.c says otherwise */
+  uint16_t input;         /* the register whose value it takes */
+  uint16_t first, second; /* the registers of the units at hand */
+};
+
+/* Inside a sequence, a step that takes a value has it straight from a step that gives one, in register a. */
+enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
+
+/* A kind with one unit comes in three, by where the unit is: in a register, or one of those at hand. A kind with two
+ * comes in two: both in registers, or both at hand. */
+#define OF_ONE(X, name, ...) X(name, __VA_ARGS__) X(name##_1, __VA_ARGS__) X(name##_2, __VA_ARGS__)
+#define OF_TWO(X, name, ...) X(name, __VA_ARGS__) X(name##_12, __VA_ARGS__)
+
+/* The last column is how far on the next step of a sequence lies, or 0 if it is wherever `next` leads. */
+/* clang-format off */
+#define STEP_KINDS(X) \
+  X(HAND_OVER, PLAIN, 0) \
+  X(SKIP, PLAIN, 0) \
+  X(CONSTANT, GIVES, 1) \
+  X(AFFINE, BOTH, 1) \
+  OF_ONE(X, LOAD, GIVES, 1) \
+  X(SUM, BOTH, 1) \
+  OF_ONE(X, SUM_FIELD, BOTH, 1) \
+  OF_ONE(X, SUM_OWN_FIELDS, GIVES, 1) \
+  OF_TWO(X, SUM_FIELDS, GIVES, 1) \
+  X(DIVIDE, BOTH, 1) \
+  X(MODULO, BOTH, 1) \
+  X(CLAMP, BOTH, 1) \
+  X(MINIMUM, BOTH, 1) \
+  X(MAXIMUM, BOTH, 1) \
+  X(OTHER, GIVES, 1) \
+  X(ROUND, GIVES, 1) \
+  X(SOMEBODY, TAKES, 1) \
+  X(CHANCE, PLAIN, 1) \
+  X(CHANCE_OVER, TAKES, 1) \
+  X(DIE, GIVES, 1) \
+  X(DICE, GIVES, 1) \
+  X(TEST, TAKES, 1) \
+  X(LESS, TAKES, 0) \
+  X(EQUAL, TAKES, 0) \
+  OF_ONE(X, CHECK, PLAIN, 1) \
+  OF_ONE(X, GUARD, PLAIN, 2) \
+  OF_TWO(X, BOTH_HAVE, PLAIN, 1) \
+  OF_TWO(X, SUM_BELOW, PLAIN, 0) \
+  OF_ONE(X, OWN_SUM_BELOW, PLAIN, 0) \
+  OF_TWO(X, LISTED, PLAIN, 0) \
+  OF_TWO(X, REACHES, PLAIN, 0) \
+  X(UNDECIDED, PLAIN, 1) \
+  X(LOOP, PLAIN, 0) \
+  X(REPEAT, PLAIN, 1) \
+  X(FIRST, TAKES, 1) \
+  X(NEXT, PLAIN, 0) \
+  OF_TWO(X, CALL, PLAIN, 0) \
+  X(RETURN, PLAIN, 0) \
+  X(FAIL, PLAIN, 0) \
+  X(AWAIT, PLAIN, 0) \
+  X(LIVING, GIVES, 1) \
+  OF_ONE(X, ALLIES, GIVES, 1) \
+  OF_ONE(X, ENEMIES, GIVES, 1) \
+  X(WITHOUT, BOTH, 1) \
+  X(COUNT, BOTH, 1) \
+  X(WHERE, BOTH, 1) \
+  X(REACHED, BOTH, 1) \
+  X(LOWEST, TAKES, 1) \
+  X(NEAREST, TAKES, 1) \
+  OF_ONE(X, STORE, TAKES, 1) \
+  OF_ONE(X, SET, PLAIN, 1) \
+  OF_ONE(X, ASSIGN_POOL, TAKES, 1) \
+  OF_ONE(X, PAY, TAKES, 1) \
+  OF_TWO(X, DAMAGE, BOTH, 1) \
+  OF_TWO(X, STRIKE, BOTH, 1) \
+  X(HEAL, TAKES, 1) \
+  X(ENQUEUE, TAKES, 1) \
+  X(TURN, PLAIN, 1) \
+  X(TURN_END, PLAIN, 1) \
+  X(EXPIRE, PLAIN, 1) \
+  OF_ONE(X, CAST, PLAIN, 1) \
+  OF_TWO(X, CAST_IF_ALIVE, PLAIN, 1) \
+  OF_ONE(X, CAST_END, PLAIN, 0) \
+  OF_ONE(X, CAST_END_FLAG, PLAIN, 0) \
+  X(DENY, PLAIN, 0)
+/* clang-format on */
+
+#define STEP_ENUMERATOR(name, ...) STEP_##name,
+typedef enum { STEP_NOTHING, STEP_KINDS(STEP_ENUMERATOR) STEP_KIND_COUNT } StepKind;
+
+/* Division is by a reciprocal, which is exact within these bounds. The bias lets some negative numbers in. */
+enum { RECIPROCAL_BITS = 40, DIVIDEND_BITS = 24, MAX_QUICK_DIVISOR = 1 << 15, QUOTIENT_BIAS = 256 };
+
+/* What quicken.c has to know of a step. */
+typedef struct {
+  uint8_t kind;       /* a StepKind; until its units are placed, the one that finds them in registers */
+  uint8_t unit_count; /* that could be at hand */
+  uint16_t units[2];  /* their registers */
+  bool wants_second;
+  int32_t next, jump; /* positions; SK_NONE for an edge that it lacks */
+} Draft;
+
+/* Fills in a step's operands. */
+Draft sk_translate(const Encounter *encounter, int32_t position, Step *step);
+/* Gives each step its handlers, once their edges are in place. */
+void sk_choose_handlers(Step *steps, const Draft *drafts, int32_t count);
+/* Gives a verified encounter its steps. False if memory ran out. */
+bool sk_quicken(Encounter *encounter, const sk_allocator *allocator);
+/* Runs from `at`, and gives the step whose instruction the general interpreter has to do. */
+const Step *sk_run_steps(sk_battle *battle, const Step *at);
+
+#endif

@@ -1,0 +1,232 @@
+/* What step each instruction becomes. */
+#include "vm/steps.h"
+
+static void of_one(Draft *draft, StepKind kind, uint16_t unit) {
+  draft->kind = (uint8_t)kind;
+  draft->unit_count = 1;
+  draft->units[0] = unit;
+}
+
+static void of_two(Draft *draft, StepKind kind, uint16_t unit, uint16_t other) {
+  of_one(draft, kind, unit);
+  draft->unit_count = 2;
+  draft->units[1] = other;
+}
+
+static void swap_edges(Draft *draft) {
+  const int32_t next = draft->next;
+  draft->next = draft->jump;
+  draft->jump = next;
+}
+
+/* k is the offset with the bias, j the reciprocal and d the divisor. */
+static void divide(Draft *draft, Step *step, StepKind kind, int64_t offset, int64_t divisor) {
+  if (divisor > MAX_QUICK_DIVISOR) return;
+  draft->kind = (uint8_t)kind;
+  step->k = offset + divisor * QUOTIENT_BIAS;
+  step->j = (((int64_t)1 << RECIPROCAL_BITS) + divisor - 1) / divisor;
+  step->d = (uint16_t)divisor;
+}
+
+/* k and j are the bounds, and c the offset, signed. */
+static void clamp(Draft *draft, Step *step, int64_t low, int64_t high) {
+  if (step->j < INT16_MIN || step->j > INT16_MAX) return;
+  draft->kind = STEP_CLAMP;
+  step->c = (uint16_t)step->j;
+  step->k = low;
+  step->j = high;
+}
+
+typedef enum { JUMPS_BELOW, JUMPS_NOT_BELOW, JUMPS_AT, JUMPS_NOT_AT } Comparison;
+_Static_assert(OP_IF_NOT_IS - OP_IF_BELOW == JUMPS_NOT_AT && OP_IF_NOT_FIELD_IS - OP_IF_FIELD_BELOW == JUMPS_NOT_AT,
+               "comparisons are in the opcodes' order");
+
+/* Any comparison with a constant passes a run of values, which may wrap around: k and the j values after it. */
+static void compare(Step *step, Comparison comparison, int64_t least) {
+  const uint64_t bound = (uint64_t)step->k;
+  const uint64_t firsts[] = {bound, (uint64_t)least, bound + 1, bound};
+  const uint64_t lasts[] = {~(uint64_t)least, bound - 1, bound - 1, bound};
+  step->k = (int64_t)firsts[comparison];
+  step->j = (int64_t)(lasts[comparison] - firsts[comparison]);
+}
+
+/* A guard is a check that usually jumps over one instruction, which deals with a refusal or a defeat. */
+static void check_field(Draft *draft, Step *step, const Instruction *at) {
+  const bool guards = at->j == 2 && (at[1].opcode == OP_DENY || at[1].opcode == OP_BURY);
+  if (at->k == INT32_MIN) return;
+  of_one(draft, guards ? STEP_GUARD : STEP_CHECK, at->a);
+  compare(step, (Comparison)((at->opcode - OP_IF_FIELD_BELOW) ^ guards), INT32_MIN);
+  if (guards) swap_edges(draft);
+}
+
+static void sum_fields(Draft *draft, const Instruction *at) {
+  if (at->b == at->d) {
+    of_one(draft, STEP_SUM_OWN_FIELDS, at->b);
+  } else {
+    of_two(draft, STEP_SUM_FIELDS, at->b, at->d);
+  }
+}
+
+static void translate_number(Draft *draft, Step *step, const Instruction *at) {
+  step->input = at->b;
+  switch (at->opcode) {
+  case OP_CONSTANT: draft->kind = STEP_CONSTANT; break;
+  case OP_MOVE: step->k = 1, step->j = 0; /* fall through */
+  case OP_AFFINE: draft->kind = STEP_AFFINE; break;
+  case OP_LOAD: of_one(draft, STEP_LOAD, at->b); break;
+  case OP_SUM: draft->kind = STEP_SUM; break;
+  case OP_SUM_FIELD: of_one(draft, STEP_SUM_FIELD, at->c); break;
+  case OP_SUM_FIELDS: sum_fields(draft, at); break;
+  case OP_QUOTIENT: divide(draft, step, STEP_DIVIDE, at->k, at->j); break;
+  case OP_SHIFT: divide(draft, step, STEP_DIVIDE, at->k, (int64_t)1 << lesser(at->d, 32)); break;
+  case OP_MODULO: divide(draft, step, STEP_MODULO, at->j, at->k); break;
+  case OP_AT_MOST: clamp(draft, step, INT64_MIN, at->k); break;
+  case OP_AT_LEAST: clamp(draft, step, at->k, INT64_MAX); break;
+  case OP_MINIMUM: draft->kind = STEP_MINIMUM; break;
+  case OP_MAXIMUM: draft->kind = STEP_MAXIMUM; break;
+  case OP_OTHER: draft->kind = STEP_OTHER; break;
+  case OP_ROUND: draft->kind = STEP_ROUND; break;
+  /* A word of the generator passes if it is below k, or below j for each chance in k. */
+  case OP_CHANCE_CONSTANT:
+    draft->kind = STEP_CHANCE;
+    step->k = (int64_t)(uint64_t)(((UnsignedWide)at->b << 64) / (uint32_t)at->k);
+    break;
+  case OP_CHANCE_OVER:
+    draft->kind = STEP_CHANCE_OVER;
+    step->j = (int64_t)(UINT64_MAX / (uint32_t)at->k);
+    break;
+  case OP_DICE: draft->kind = at->b == 1 ? STEP_DIE : STEP_DICE; break;
+  default: break;
+  }
+}
+
+static void translate_test(Draft *draft, Step *step, const Instruction *at) {
+  step->input = at->a;
+  switch (at->opcode) {
+  case OP_SOMEBODY: draft->kind = STEP_SOMEBODY; break;
+  case OP_IF_LESS: swap_edges(draft); /* fall through */
+  case OP_IF_NOT_LESS: draft->kind = STEP_LESS; break;
+  case OP_IF_EQUAL: swap_edges(draft); /* fall through */
+  case OP_IF_NOT_EQUAL: draft->kind = STEP_EQUAL; break;
+  case OP_IF_BELOW:
+  case OP_IF_NOT_BELOW:
+  case OP_IF_IS:
+  case OP_IF_NOT_IS:
+    draft->kind = STEP_TEST;
+    compare(step, (Comparison)(at->opcode - OP_IF_BELOW), INT64_MIN);
+    break;
+  case OP_IF_FIELD_BELOW:
+  case OP_IF_NOT_FIELD_BELOW:
+  case OP_IF_FIELD_IS:
+  case OP_IF_NOT_FIELD_IS: check_field(draft, step, at); break;
+  case OP_IF_EITHER_LACKS: of_two(draft, STEP_BOTH_HAVE, at->a, at->c); break;
+  case OP_IF_SUM_BELOW: swap_edges(draft); /* fall through */
+  case OP_IF_NOT_SUM_BELOW:
+    if (at->a == at->c) {
+      of_one(draft, STEP_OWN_SUM_BELOW, at->a);
+    } else {
+      of_two(draft, STEP_SUM_BELOW, at->a, at->c);
+    }
+    break;
+  case OP_IF_LISTED: swap_edges(draft); /* fall through */
+  case OP_IF_NOT_LISTED: of_two(draft, STEP_LISTED, at->c, at->a); break;
+  case OP_IF_REACHES: swap_edges(draft); /* fall through */
+  case OP_IF_NOT_REACHES: of_two(draft, STEP_REACHES, at->a, at->b); break;
+  case OP_IF_DECIDED: draft->kind = STEP_UNDECIDED; break;
+  default: break;
+  }
+}
+
+static void translate_control(Draft *draft, Step *step, const Instruction *at, int32_t position) {
+  switch (at->opcode) {
+  case OP_JUMP:
+  case OP_IF_UNHEARD: swap_edges(draft); /* fall through */
+  case OP_COMMIT:
+  case OP_REFUSE:
+  case OP_REPORT: draft->kind = STEP_SKIP; break;
+  case OP_LOOP: draft->kind = STEP_LOOP, swap_edges(draft); break;
+  case OP_REPEAT: draft->kind = STEP_REPEAT; break;
+  case OP_CALL: of_two(draft, STEP_CALL, at->b, at->c), step->k = position; break;
+  case OP_RETURN: draft->kind = STEP_RETURN; break;
+  case OP_FAIL: draft->kind = STEP_FAIL; break;
+  /* An order returns to its AWAIT as a function does to its CALL. */
+  case OP_AWAIT: draft->kind = STEP_AWAIT, draft->next = draft->jump, step->c = at->b; break;
+  case OP_ENQUEUE: draft->kind = STEP_ENQUEUE, step->input = at->b; break;
+  case OP_TURN: draft->kind = STEP_TURN; break;
+  case OP_TURN_END: draft->kind = STEP_TURN_END; break;
+  default: break;
+  }
+}
+
+/* Only for sets that fit one register. */
+static void translate_set(Draft *draft, Step *step, const Instruction *at) {
+  step->input = at->b;
+  switch (at->opcode) {
+  case OP_FIRST: draft->kind = STEP_FIRST; break;
+  case OP_NEXT: draft->kind = STEP_NEXT, swap_edges(draft); break;
+  case OP_SET_COPY: draft->kind = STEP_AFFINE, step->k = 1, step->j = 0; break;
+  case OP_SET_WITHOUT: draft->kind = STEP_WITHOUT; break;
+  case OP_LIVING: draft->kind = STEP_LIVING; break;
+  case OP_ALLIES: of_one(draft, STEP_ALLIES, at->b); break;
+  case OP_ENEMIES: of_one(draft, STEP_ENEMIES, at->b); break;
+  case OP_COUNT: draft->kind = STEP_COUNT; break;
+  case OP_WHERE: draft->kind = STEP_WHERE; break;
+  case OP_REACHED: draft->kind = STEP_REACHED; break;
+  case OP_LOWEST: draft->kind = STEP_LOWEST; break;
+  case OP_NEAREST: draft->kind = STEP_NEAREST; break;
+  default: break;
+  }
+}
+
+static void translate_change(Draft *draft, Step *step, const Instruction *at) {
+  step->input = at->c;
+  switch (at->opcode) {
+  case OP_STORE:
+  case OP_ASSIGN: of_one(draft, STEP_STORE, at->a); break;
+  case OP_STORE_CONSTANT: of_one(draft, STEP_SET, at->a); break;
+  case OP_ASSIGN_POOL: of_one(draft, STEP_ASSIGN_POOL, at->a); break;
+  case OP_PAY: of_one(draft, STEP_PAY, at->a); break;
+  case OP_DAMAGE: of_two(draft, STEP_DAMAGE, at->b, at->c), step->input = at->d; break;
+  case OP_DAMAGE_IF_ALIVE: of_two(draft, STEP_STRIKE, at->b, at->c), step->input = at->d; break;
+  case OP_HEAL: draft->kind = STEP_HEAL, step->input = at->d; break;
+  case OP_EXPIRE: draft->kind = STEP_EXPIRE; break;
+  default: break;
+  }
+}
+
+/* k and j are where a chain's damage and a count lie, in bytes from the start of the battle. */
+static void translate_cast(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
+  switch (at->opcode) {
+  case OP_CAST: of_one(draft, STEP_CAST, at->a); break;
+  case OP_CAST_IF_ALIVE: of_two(draft, STEP_CAST_IF_ALIVE, at->a, at->b); break;
+  case OP_CAST_END: of_one(draft, STEP_CAST_END, at->a), swap_edges(draft); break;
+  case OP_CAST_END_FLAG:
+    if (at->a != at->c) of_one(draft, STEP_CAST_END_FLAG, at->a);
+    swap_edges(draft);
+    break;
+  case OP_DENY: draft->kind = STEP_DENY, swap_edges(draft); break;
+  default: return;
+  }
+  const BattleParts parts = battle_parts(encounter);
+  const size_t chain = parts.chains + (size_t)at->k * sizeof(ChainTally);
+  step->k = (int64_t)(chain + offsetof(ChainTally, damage));
+  step->j = (int64_t)(at->opcode == OP_DENY ? parts.refusals + ((size_t)at->k * REASON_COUNT + at->a) * sizeof(uint64_t)
+                                            : chain + offsetof(ChainTally, endings) + at->b * sizeof(uint64_t));
+}
+
+Draft sk_translate(const Encounter *encounter, int32_t position, Step *step) {
+  const Instruction *at = &encounter->code.rows[position];
+  const OpcodeShape *shape = sk_opcode_shape(at->opcode);
+  const OperandKind last = shape->operands[OPERAND_COUNT - 1];
+  Draft draft = {.kind = STEP_HAND_OVER,
+                 .next = shape->effect == EFFECT_LEAVE ? SK_NONE : position + 1,
+                 .jump = last == OPERAND_JUMP || last == OPERAND_BACK ? position + at->j : SK_NONE};
+  *step = (Step){.a = at->a, .b = at->b, .c = at->c, .d = at->d, .e = at->e, .k = at->k, .j = at->j};
+  translate_number(&draft, step, at);
+  if (draft.kind == STEP_HAND_OVER) translate_test(&draft, step, at);
+  if (draft.kind == STEP_HAND_OVER) translate_control(&draft, step, at, position);
+  if (draft.kind == STEP_HAND_OVER && encounter->layout.set_words == 1) translate_set(&draft, step, at);
+  if (draft.kind == STEP_HAND_OVER) translate_change(&draft, step, at);
+  if (draft.kind == STEP_HAND_OVER) translate_cast(&draft, step, at, encounter);
+  return draft;
+}
