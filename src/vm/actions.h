@@ -5,6 +5,7 @@
 
 #include "vm/arithmetic.h"
 #include "vm/steps.h"
+#include "world/movement.h"
 #include "world/sets.h"
 #include "world/statuses.h"
 #include "world/turns.h"
@@ -19,6 +20,7 @@ typedef enum { WAY_NEXT, WAY_JUMP, WAY_BACK, WAY_HAND_OVER } Way;
 #define VALUE cursor->value
 #define R(operand) cursor->registers[AT->operand]
 #define UNIT(operand) unit_of(WORLD, R(operand))
+#define SET() ((const uint64_t[]){(uint64_t)VALUE})
 #define COUNTER(operand) (*(uint64_t *)((char *)cursor->battle + AT->operand))
 #define GIVE(result) R(a) = VALUE = (result); return WAY_NEXT
 #define NEXT_IF(condition) return (condition) ? WAY_NEXT : WAY_JUMP
@@ -39,6 +41,13 @@ typedef enum { WAY_NEXT, WAY_JUMP, WAY_BACK, WAY_HAND_OVER } Way;
   ACTION(name) { return act_on_##name(cursor, UNIT(operand), UNIT(other_operand)); } \
   ACTION(name##_12) { return act_on_##name(cursor, cursor->first, cursor->second); } \
   static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit, Unit *other)
+
+static ALWAYS_INLINE Way find(Cursor *cursor, int32_t slot) {
+  const uint32_t handle = (uint32_t)slot << WORLD->unit_shift;
+  R(a) = handle;
+  cursor->second = unit_of(WORLD, handle);
+  return WAY_NEXT;
+}
 
 ACTION(NOTHING) { return WAY_NEXT; }
 ACTION(HAND_OVER) { return WAY_HAND_OVER; }
@@ -92,6 +101,15 @@ ACTION(DIE) {
   GIVE((int64_t)(scaled >> 64) + 1);
 }
 ACTION(DICE) { SPEND(AT->b); GIVE(generator_dice(&cursor->battle->generator, AT->b, AT->k)); }
+ACTION(RANDOM) {
+  HAND_OVER_IF(R(b) > R(c));
+  GIVE(generator_between(&cursor->battle->generator, R(b), R(c)));
+}
+ACTION(PICK) {
+  const int32_t size = set_size(SET(), 1);
+  SPEND(size);
+  return find(cursor, set_member(SET(), (int64_t)generator_below(&cursor->battle->generator, (uint64_t)greater(size, 1)), 1));
+}
 
 /* Tests */
 ACTION(TEST) { NEXT_IF((uint64_t)VALUE - (uint64_t)AT->k <= (uint64_t)AT->j); }
@@ -100,9 +118,15 @@ ACTION(EQUAL) { NEXT_IF(VALUE == R(b)); }
 ACTION_OF_ONE(CHECK, a) { NEXT_IF((uint32_t)unit[AT->b] - (uint32_t)AT->k <= (uint32_t)AT->j); }
 ACTION_OF_ONE(GUARD, a) { return act_on_CHECK(cursor, unit); }
 ACTION_OF_TWO(BOTH_HAVE, a, c) { NEXT_IF(unit[AT->b] > 0 && other[AT->d] > 0); }
+ACTION_OF_ONE(HAS_BOTH, a) { return act_on_BOTH_HAVE(cursor, unit, unit); }
 ACTION_OF_TWO(SUM_BELOW, a, c) { NEXT_IF(weighted(unit[AT->b], (int8_t)AT->e, other[AT->d], (int8_t)(AT->e >> 8)) < AT->k); }
 ACTION_OF_ONE(OWN_SUM_BELOW, a) { return act_on_SUM_BELOW(cursor, unit, unit); }
-ACTION_OF_TWO(LISTED, c, a) { NEXT_IF(number_at(WORLD->encounter, AT->k, weighted(other[AT->b], 1, unit[AT->d], AT->e))); }
+static ALWAYS_INLINE Way look_up(const Cursor *cursor, int64_t index) {
+  HAND_OVER_IF((uint64_t)index >= (uint64_t)AT->k);
+  NEXT_IF(AT->table[index]);
+}
+ACTION_OF_TWO(LISTED, c, a) { return look_up(cursor, weighted(other[AT->b], 1, unit[AT->d], AT->e)); }
+ACTION_OF_ONE(OWN_LISTED, a) { return look_up(cursor, unit[AT->b]); }
 ACTION_OF_TWO(REACHES, a, b) {
   const uint32_t *row = known_distances(WORLD, unit[FIELD_CELL]);
   HAND_OVER_IF(WORLD->work < 0 || (WORLD->has_map && !row));
@@ -113,12 +137,6 @@ ACTION_OF_TWO(REACHES, a, b) {
 ACTION(UNDECIDED) { NEXT_IF(!WORLD->state->winner && (WORLD->state->teams_standing > 1 || !AT->a)); }
 
 /* Control */
-static ALWAYS_INLINE Way find(Cursor *cursor, int32_t slot) {
-  const uint32_t handle = (uint32_t)slot << WORLD->unit_shift;
-  R(a) = handle;
-  cursor->second = unit_of(WORLD, handle);
-  return WAY_NEXT;
-}
 ACTION(LOOP) { SPEND(AT->e); return WAY_NEXT; }
 ACTION(REPEAT) {
   if (R(a) <= 1) return WAY_NEXT;
@@ -170,7 +188,6 @@ ACTION(FAIL) { return leave_function(cursor, WAY_JUMP); }
 ACTION(AWAIT) { HAND_OVER_IF(cursor->battle->hosted[UNIT(b)[FIELD_TEAM]]); return WAY_NEXT; }
 
 /* Sets */
-#define SET() ((const uint64_t[]){(uint64_t)VALUE})
 #define FORMULA() ((Formula){AT->c, AT->d, AT->k, AT->j})
 ACTION(LIVING) { GIVE((int64_t)WORLD->living[0]); }
 ACTION_OF_ONE(ALLIES, b) { GIVE((int64_t)WORLD->living[unit[FIELD_TEAM] + 1]); }
@@ -191,12 +208,8 @@ ACTION(REACHED) {
   set_between(WORLD, &result, SET(), from, from[FIELD_MIN_RANGE], from[FIELD_MAX_RANGE], true, 1);
   GIVE((int64_t)result);
 }
-ACTION(LOWEST) {
-  NEED_WORK_FOR_A_SET();
-  cursor->second = set_lowest(WORLD, SET(), FORMULA(), 1);
-  R(a) = handle_of(WORLD, cursor->second);
-  return WAY_NEXT;
-}
+ACTION(LOWEST) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, FORMULA())); }
+ACTION(LOWEST_FIELD) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, (Formula){AT->c, FIELD_ZERO, AT->k, 0})); }
 ACTION(NEAREST) {
   const Unit *from = UNIT(c);
   NEED_WORK_FOR_A_SET();
@@ -221,7 +234,25 @@ ACTION_OF_TWO(DAMAGE, b, c) {
 ACTION_OF_TWO(STRIKE, b, c) { return UNLIKELY(unit[FIELD_HP] < 1) ? WAY_JUMP : act_on_DAMAGE(cursor, unit, other); }
 ACTION(HEAL) { restore_hp(WORLD, UNIT(b), UNIT(c), VALUE); return WAY_NEXT; }
 
+ACTION(APPLY) { apply_status(WORLD, UNIT(a), UNIT(b), (Application){AT->c, (int32_t)AT->k, R(d), R(e)}); return WAY_NEXT; }
+
+/* Movement */
+ACTION(PLAN_TOWARD) {
+  const int64_t work = WORLD->work;
+  const int32_t cell = sk_plan_toward(WORLD, UNIT(b), R(c), R(d), R(e), R(k));
+  if (UNLIKELY(WORLD->work < 0)) { WORLD->work = work; return WAY_HAND_OVER; }
+  R(a) = cell;
+  NEXT_IF(cell);
+}
+ACTION(WALK) { sk_walk(WORLD, UNIT(a), R(b)); return WAY_NEXT; }
+
 /* Turns */
+ACTION(NEW_ROUND) { count_round(WORLD); return WAY_NEXT; }
+ACTION(SORT_TURNS) {
+  HAND_OVER_IF(WORLD->work < (int64_t)WORLD->state->unit_count + (int64_t)WORLD->state->queue_length * WORLD->state->queue_length);
+  (AT->a ? sk_sort_queue : sk_queue_the_living)(WORLD);
+  return WAY_NEXT;
+}
 ACTION(ENQUEUE) { enqueue(WORLD, UNIT(a), (Fraction){VALUE, R(c)}); return WAY_NEXT; }
 ACTION(TURN) {
   HAND_OVER_IF(WORLD->work < 0);
@@ -233,8 +264,8 @@ ACTION(TURN) {
 }
 ACTION(TURN_END) { finish_turn(WORLD); return WAY_NEXT; }
 ACTION(EXPIRE) {
-  HAND_OVER_IF(may_have_run_out(WORLD, UNIT(a), AT->b, AT->c));
   SPEND(AT->c / TIMERS_IN_A_STEP);
+  expire(WORLD, UNIT(a), AT->b, AT->c);
   return WAY_NEXT;
 }
 

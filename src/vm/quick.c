@@ -1,15 +1,16 @@
 /* The quick interpreter: a handler for each kind of step, and one for each common sequence of them. */
 
-/* At -O1 GCC would not make the tail calls. It has to be told before the inline functions are read. */
+/* At -O1 GCC would not make the tail calls, and at -O2 it slows the generator down with vector instructions. It has to
+ * be told before the inline functions are read. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
-#pragma GCC optimize("optimize-sibling-calls")
+#pragma GCC optimize("optimize-sibling-calls", "no-tree-slp-vectorize")
 #endif
 
 #include "vm/actions.h"
 #include "vm/sequences.h"
 
 /* A run comes back to its caller this often, which bounds the C stack should a compiler fail to make a tail call. */
-enum { WORK_BETWEEN_RETURNS = 1024, LONGEST_SEQUENCE = 8 };
+enum { WORK_BETWEEN_RETURNS = 1024, LONGEST_SEQUENCE = 4 };
 
 #define KIND_CONSTANTS(name, flow, stride) FLOW_##name = (flow), STRIDE_##name = (stride),
 enum { FLOW_NOTHING, STRIDE_NOTHING = 0, STEP_KINDS(KIND_CONSTANTS) };
@@ -26,7 +27,14 @@ static inline const Step *step_of_unready(const StepHandler *unready) { return s
 #endif
 #define BEGIN() Cursor local = {battle, step_of(way_in), registers, first, second, 0}, *const cursor = &local
 #define FOLLOW(edge) TAIL_CALL (edge)->run(local.battle, edge, local.registers, local.first, local.second)
+#define HAND_OVER() return hand_over(local.battle, AT)
+/* As a call, this spares every handler from keeping its step where results are returned. */
+static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const Step *at) {
+  __asm__ volatile("" : : "r"(battle));
+  return at;
+}
 #else
+#define HAND_OVER() return AT
 #define BEGIN() (void)0
 #define FOLLOW(edge) return cursor->at = step_of(edge), NULL
 #endif
@@ -37,19 +45,16 @@ static inline const Step *step_of_unready(const StepHandler *unready) { return s
   if (STEP_##kind != STEP_NOTHING) { \
     if (FLOW_##kind & TAKES && !(FLOW_##before & GIVES)) VALUE = R(input); \
     const Way way = act_##kind(cursor); \
-    if (way == WAY_HAND_OVER) return AT; \
+    if (way == WAY_HAND_OVER) HAND_OVER(); \
     if (way == WAY_BACK) FOLLOW(AT->back); \
     if (way == WAY_JUMP) { __asm__ volatile(""); FOLLOW(AT->jump); } \
     if (STEP_##after != STEP_NOTHING) AT = STRIDE_##kind ? AT + STRIDE_##kind : step_of(AT->next); \
   }
 
-#define PADDED(macro, ...) macro(__VA_ARGS__, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING)
-#define NAME(s1, s2, s3, s4, s5, s6, s7, s8, ...) s1##__##s2##__##s3##__##s4##__##s5##__##s6##__##s7##__##s8
-#define KINDS(s1, s2, s3, s4, s5, s6, s7, s8, ...) \
-  {STEP_##s1, STEP_##s2, STEP_##s3, STEP_##s4, STEP_##s5, STEP_##s6, STEP_##s7, STEP_##s8}
-#define BODY(s1, s2, s3, s4, s5, s6, s7, s8, ...) \
-  PERFORM(NOTHING, s1, s2) PERFORM(s1, s2, s3) PERFORM(s2, s3, s4) PERFORM(s3, s4, s5) \
-  PERFORM(s4, s5, s6) PERFORM(s5, s6, s7) PERFORM(s6, s7, s8) PERFORM(s7, s8, NOTHING)
+#define PADDED(macro, ...) macro(__VA_ARGS__, NOTHING, NOTHING, NOTHING, NOTHING)
+#define NAME(a, b, c, d, ...) a##__##b##__##c##__##d
+#define KINDS(a, b, c, d, ...) {STEP_##a, STEP_##b, STEP_##c, STEP_##d}
+#define BODY(a, b, c, d, ...) PERFORM(NOTHING, a, b) PERFORM(a, b, c) PERFORM(b, c, d) PERFORM(c, d, NOTHING)
 #define SEQUENCE_HANDLER(...) \
   static const Step *PADDED(NAME, __VA_ARGS__)(STEP_PARAMETERS) { BEGIN(); PADDED(BODY, __VA_ARGS__) FOLLOW(AT->next); }
 #define KIND_HANDLER(name, ...) SEQUENCE_HANDLER(name)

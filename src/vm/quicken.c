@@ -31,7 +31,7 @@ static bool writes(const Encounter *encounter, int32_t position, int32_t target)
 
 /* These put the unit that they find in register a, and keep it at hand along their `next` edge. */
 static bool finds_unit(StepKind kind) {
-  return kind == STEP_FIRST || kind == STEP_NEXT || kind == STEP_LOWEST || kind == STEP_NEAREST || kind == STEP_TURN;
+  return kind == STEP_FIRST || kind == STEP_NEXT || kind == STEP_LOWEST || kind == STEP_LOWEST_FIELD || kind == STEP_PICK || kind == STEP_NEAREST || kind == STEP_TURN;
 }
 
 static bool is_call(StepKind kind) { return kind == STEP_CALL || kind == STEP_CALL_12; }
@@ -75,10 +75,9 @@ static void draft_function(const Quickener *quickener, int32_t start, int32_t en
   }
   for (int32_t position = end - 1; position >= start; position--) {
     Draft *draft = &quickener->drafts[position];
-    *draft = sk_translate(quickener->encounter, position, &quickener->steps[position]);
+    *draft = sk_translate(quickener->encounter, position, first, &quickener->steps[position]);
     if (draft->next > position) draft->next = past_skips(quickener, draft->next);
     if (draft->jump > position) draft->jump = past_skips(quickener, draft->jump);
-    quickener->steps[position].first = first;
     place_units(quickener, position);
   }
 }

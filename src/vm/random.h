@@ -59,6 +59,10 @@ static ALWAYS_INLINE bool generator_chance(Generator *generator, uint64_t numera
   }
 }
 
+static ALWAYS_INLINE int64_t generator_between(Generator *generator, int64_t low, int64_t high) {
+  return (int64_t)((uint64_t)low + generator_below(generator, (uint64_t)high - (uint64_t)low + 1));
+}
+
 static ALWAYS_INLINE int64_t generator_dice(Generator *generator, int64_t count, int64_t sides) {
   int64_t sum = count;
   for (int64_t die = 0; die < count; die++) sum += (int64_t)generator_below(generator, (uint64_t)sides);

@@ -192,7 +192,7 @@ DO(RANDOM) {
     STOP(sk_fail(battle, SK_ERROR_RUNTIME, "the range %" PRId64 "..%" PRId64 " is empty: it ends below its start", R(b), R(c)));
   }
   if (R(b) < R(c)) DRAW();
-  R(a) = (int64_t)((uint64_t)R(b) + generator_below(&battle->generator, (uint64_t)R(c) - (uint64_t)R(b) + 1));
+  R(a) = generator_between(&battle->generator, R(b), R(c));
   NEXT();
 }
 DO(PICK) {
@@ -361,7 +361,7 @@ DO(SUMMON) {
 /* Statuses and items */
 DO(APPLY) { MARK(); sk_apply_status(world, UNIT(a), UNIT(b), (Application){at->c, at->k, R(d), R(e)}); NEXT(); }
 DO(REMOVE) { MARK(); sk_remove_status(world, UNIT(a), at->c, R(b)); NEXT(); }
-DO(EXPIRE) { MARK(); sk_expire(world, UNIT(a), at->b, at->c); CHECK_WORK(); NEXT(); }
+DO(EXPIRE) { MARK(); expire(world, UNIT(a), at->b, at->c); SPEND(at->c / TIMERS_IN_A_STEP); NEXT(); }
 DO(EQUIP) { MARK(); sk_equip(world, UNIT(a), R(b)); NEXT(); }
 DO(TRANSFER) { MARK(); sk_transfer_item(world, UNIT(a), UNIT(b), R(c), (sk_event_kind)at->k); NEXT(); }
 DO(BECOME) { MARK(); sk_become(world, UNIT(a), at->k); NEXT(); }
@@ -385,7 +385,7 @@ DO(FIGHT) { MARK(); sk_begin_fight(world); NEXT(); }
 DO(FIGHT_END) { MARK(); sk_end_fight(world, at->a); NEXT(); }
 DO(NEW_ROUND) {
   MARK();
-  world->state->round += world->state->round < INT32_MAX;
+  count_round(world);
   REPORT(world, NULL, NULL, 0, .kind = SK_EVENT_ROUND, .value = world->state->round);
   NEXT();
 }

@@ -1,10 +1,99 @@
-/* The sequences of steps that run as one piece of code. */
+/* The sequences of steps that run as one piece of code: the pieces that the compiler emits for the language's common
+ * constructs. The longest that fits is used, and leaving one out only costs time. Each adds about 200 bytes to the
+ * runtime, which has to stay under 150 KB. */
 #ifndef SKIRMISH_VM_SEQUENCES_H
 #define SKIRMISH_VM_SEQUENCES_H
 
 /* clang-format off */
 #define SEQUENCES(X) \
-  X(CONSTANT, CONSTANT)
+  /* Rounds and turns */ \
+  X(ENQUEUE, NEXT) \
+  X(TURN_END, UNDECIDED, LOOP, TURN) \
+  X(CHECK_1, EXPIRE) \
+  X(CHECK_1, AWAIT) \
+  X(AWAIT, CALL_12) \
+  X(CHECK_1, RETURN) \
+  /* Choosing a target */ \
+  X(ENEMIES_1, LOWEST_FIELD) \
+  X(ENEMIES_1, REACHED, LOWEST_FIELD) \
+  X(ENEMIES_1, NEAREST) \
+  X(ALLIES_1, WHERE) \
+  X(COUNT, TEST) \
+  /* The checks of an order, and what it costs */ \
+  X(CHECK_1, CHECK_1) \
+  X(CHECK_1, CHECK_2) \
+  X(CHECK_2, CHECK_1) \
+  X(CHECK_1, GUARD_1, GUARD_1) \
+  X(CHECK_1, GUARD_1, GUARD_1, GUARD_2) \
+  X(GUARD_1, GUARD_1) \
+  X(GUARD_2, GUARD_1) \
+  X(GUARD_1, SET_1, CAST_1) \
+  X(SET_1, CAST_1) \
+  X(CONSTANT, PAY_1) \
+  X(CONSTANT, PAY_1, SET_1) \
+  X(CHECK_1, REACHES_12, SET_1, CONSTANT) \
+  X(LOAD_2, LOAD_1, LOAD_1, LOAD_1) \
+  X(PLAN_TOWARD, SET_1, WALK) \
+  /* Entering a skill or a block; the constant is the flag for whether any of its steps has succeeded */ \
+  X(CONSTANT, CONSTANT) \
+  X(CONSTANT, CHANCE) \
+  X(CONSTANT, CAST_1) \
+  X(CONSTANT, CAST_1, CALL_12) \
+  X(CONSTANT, CAST_1, CHANCE) \
+  X(CONSTANT, CAST_1, CONSTANT, CHANCE) \
+  X(CONSTANT, CAST_IF_ALIVE_12) \
+  X(CAST_1, CHANCE) \
+  X(CAST_IF_ALIVE_12, CALL_12) \
+  X(CAST_IF_ALIVE_12, CHANCE) \
+  /* Leaving one */ \
+  X(TEST, RETURN) \
+  X(TEST, CAST_END_1) \
+  X(TEST, CAST_END_FLAG_1) \
+  X(CAST_END_1, CAST_END_1) \
+  X(CAST_END_1, RETURN) \
+  X(CAST_END_1, FAIL) \
+  X(CAST_END_1, CHECK_1, RETURN) \
+  X(CAST_END_1, CAST_IF_ALIVE_12) \
+  X(CAST_END_FLAG_1, CAST_IF_ALIVE_12) \
+  /* Stats: with a modifier, as a chance, and assigned */ \
+  X(CHECK_1, LOAD_1) \
+  X(CHECK_2, LOAD_2) \
+  X(CHECK_1, LOAD_1, DIVIDE) \
+  X(LOAD_1, DIVIDE) \
+  X(LOAD_1, SUM) \
+  X(LOAD, CHANCE_OVER) \
+  X(LOAD_1, CHANCE_OVER) \
+  X(LOAD_1, STORE_1) \
+  X(LOAD_1, CLAMP, STORE_1) \
+  X(CHECK_1, LOAD_1, ASSIGN_POOL_1) \
+  /* Formulas */ \
+  X(CHANCE, DIE) \
+  X(DIE, SUM_FIELD_2) \
+  X(SUM_FIELD_1, SUM_FIELD_1) \
+  X(SUM_FIELDS_12, SUM_FIELD_1) \
+  X(SUM_OWN_FIELDS_1, SUM_FIELD_1) \
+  X(SUM_OWN_FIELDS_1, SUM_FIELD_2) \
+  X(SUM_OWN_FIELDS_1, SUM_FIELD_2, CLAMP, DIVIDE) \
+  X(CLAMP, DIVIDE) \
+  /* Conditions on formulas */ \
+  X(SUM_OWN_FIELDS_1, SUM_FIELD_2, TEST) \
+  X(SUM_FIELDS_12, SUM_FIELD_1, TEST) \
+  X(SUM_FIELD_1, TEST) \
+  X(SUM_FIELDS_12, MODULO, TEST) \
+  /* Damage and healing, and the way into their handlers */ \
+  X(BOTH_HAVE_12, OTHER) \
+  X(BOTH_HAVE_12, CONSTANT, CONSTANT) \
+  X(SUM, CLAMP, DAMAGE_12) \
+  X(SUM_FIELD_2, CLAMP, DAMAGE_12, LOAD_2) \
+  X(DIVIDE, DAMAGE_12) \
+  X(DIVIDE, STRIKE_12) \
+  X(CONSTANT, DIVIDE) \
+  X(DAMAGE_12, CAST_END_1) \
+  X(DAMAGE_12, CAST_END_FLAG_1) \
+  X(STRIKE_12, CAST_END_FLAG_1) \
+  X(STRIKE_12, RETURN) \
+  X(DIVIDE, HEAL) \
+  X(TEST, HAS_BOTH_2)
 /* clang-format on */
 
 #endif

@@ -45,6 +45,7 @@ struct Step {
   int64_t k;
   union {
     int64_t j;
+    const int32_t *table;
     const StepHandler *back; /* of a call: where success leads. `next` is the function, and `jump` is for failure. */
   };
   uint16_t a, b, c, d, e; /* as in the instruction, unless translate.c says otherwise */
@@ -65,7 +66,7 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
 #define STEP_KINDS(X) \
   X(HAND_OVER, PLAIN, 0) \
   X(SKIP, PLAIN, 0) \
-  X(CONSTANT, GIVES, 1) \
+  X(CONSTANT, PLAIN, 1) \
   X(AFFINE, BOTH, 1) \
   OF_ONE(X, LOAD, GIVES, 1) \
   X(SUM, BOTH, 1) \
@@ -77,22 +78,26 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(CLAMP, BOTH, 1) \
   X(MINIMUM, BOTH, 1) \
   X(MAXIMUM, BOTH, 1) \
-  X(OTHER, GIVES, 1) \
+  X(OTHER, PLAIN, 1) \
   X(ROUND, GIVES, 1) \
   X(SOMEBODY, TAKES, 1) \
   X(CHANCE, PLAIN, 1) \
   X(CHANCE_OVER, TAKES, 1) \
   X(DIE, GIVES, 1) \
   X(DICE, GIVES, 1) \
+  X(RANDOM, GIVES, 1) \
+  X(PICK, TAKES, 1) \
   X(TEST, TAKES, 1) \
   X(LESS, TAKES, 0) \
   X(EQUAL, TAKES, 0) \
   OF_ONE(X, CHECK, PLAIN, 1) \
   OF_ONE(X, GUARD, PLAIN, 2) \
   OF_TWO(X, BOTH_HAVE, PLAIN, 1) \
+  OF_ONE(X, HAS_BOTH, PLAIN, 1) \
   OF_TWO(X, SUM_BELOW, PLAIN, 0) \
   OF_ONE(X, OWN_SUM_BELOW, PLAIN, 0) \
   OF_TWO(X, LISTED, PLAIN, 0) \
+  OF_ONE(X, OWN_LISTED, PLAIN, 0) \
   OF_TWO(X, REACHES, PLAIN, 0) \
   X(UNDECIDED, PLAIN, 1) \
   X(LOOP, PLAIN, 0) \
@@ -111,14 +116,20 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(WHERE, BOTH, 1) \
   X(REACHED, BOTH, 1) \
   X(LOWEST, TAKES, 1) \
+  X(LOWEST_FIELD, TAKES, 1) \
   X(NEAREST, TAKES, 1) \
   OF_ONE(X, STORE, TAKES, 1) \
   OF_ONE(X, SET, PLAIN, 1) \
   OF_ONE(X, ASSIGN_POOL, TAKES, 1) \
   OF_ONE(X, PAY, TAKES, 1) \
-  OF_TWO(X, DAMAGE, BOTH, 1) \
-  OF_TWO(X, STRIKE, BOTH, 1) \
+  OF_TWO(X, DAMAGE, TAKES, 1) \
+  OF_TWO(X, STRIKE, TAKES, 1) \
   X(HEAL, TAKES, 1) \
+  X(APPLY, PLAIN, 1) \
+  X(PLAN_TOWARD, PLAIN, 1) \
+  X(WALK, PLAIN, 1) \
+  X(NEW_ROUND, PLAIN, 1) \
+  X(SORT_TURNS, PLAIN, 1) \
   X(ENQUEUE, TAKES, 1) \
   X(TURN, PLAIN, 1) \
   X(TURN_END, PLAIN, 1) \
@@ -145,8 +156,8 @@ typedef struct {
   int32_t next, jump; /* positions; SK_NONE for an edge that it lacks */
 } Draft;
 
-/* Fills in a step's operands. */
-Draft sk_translate(const Encounter *encounter, int32_t position, Step *step);
+/* Fills in a step's operands. `first` is the register of the first unit at hand. */
+Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step);
 /* Gives each step its handlers, once their edges are in place. */
 void sk_choose_handlers(Step *steps, const Draft *drafts, int32_t count);
 /* Gives a verified encounter its steps. False if memory ran out. */

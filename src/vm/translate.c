@@ -59,31 +59,62 @@ static void check_field(Draft *draft, Step *step, const Instruction *at) {
   if (guards) swap_edges(draft);
 }
 
-static void sum_fields(Draft *draft, const Instruction *at) {
-  if (at->b == at->d) {
-    of_one(draft, STEP_SUM_OWN_FIELDS, at->b);
-  } else {
-    of_two(draft, STEP_SUM_FIELDS, at->b, at->d);
-  }
+static void swap(uint16_t *left, uint16_t *right) {
+  const uint16_t was = *left;
+  *left = *right;
+  *right = was;
 }
 
-static void translate_number(Draft *draft, Step *step, const Instruction *at) {
+static void swap_weights(Step *step) {
+  const int64_t was = step->k;
+  step->k = step->j;
+  step->j = was;
+}
+
+/* Where the order does not matter, the first unit at hand goes first. */
+static void sum_fields(Draft *draft, Step *step) {
+  if (step->b == step->d) return of_one(draft, STEP_SUM_OWN_FIELDS, step->b);
+  if (step->d == step->first) swap(&step->b, &step->d), swap(&step->c, &step->e), swap_weights(step);
+  of_two(draft, STEP_SUM_FIELDS, step->b, step->d);
+}
+
+static void test_fields(Draft *draft, Step *step, StepKind of_one_unit, StepKind of_two_units) {
+  if (step->a == step->c) return of_one(draft, of_one_unit, step->a);
+  if (step->c == step->first) swap(&step->a, &step->c), swap(&step->b, &step->d), step->e = __builtin_bswap16(step->e);
+  of_two(draft, of_two_units, step->a, step->c);
+}
+
+/* Likewise, the value taken is the one that the instruction before has made. */
+static void combine(Draft *draft, Step *step, StepKind kind, const Instruction *before) {
+  draft->kind = (uint8_t)kind;
+  if (before->a == step->c) swap(&step->input, &step->c), swap_weights(step);
+}
+
+/* k is how many numbers there are from the table's start on. */
+static void look_up(Draft *draft, Step *step, const Encounter *encounter) {
+  step->table = encounter->numbers.rows + step->k;
+  step->k = encounter->numbers.count - step->k;
+  if (step->e == 0) return of_one(draft, STEP_OWN_LISTED, step->a);
+  of_two(draft, STEP_LISTED, step->c, step->a);
+}
+
+static void translate_number(Draft *draft, Step *step, const Instruction *at, const Instruction *before) {
   step->input = at->b;
   switch (at->opcode) {
   case OP_CONSTANT: draft->kind = STEP_CONSTANT; break;
   case OP_MOVE: step->k = 1, step->j = 0; /* fall through */
   case OP_AFFINE: draft->kind = STEP_AFFINE; break;
   case OP_LOAD: of_one(draft, STEP_LOAD, at->b); break;
-  case OP_SUM: draft->kind = STEP_SUM; break;
+  case OP_SUM: combine(draft, step, STEP_SUM, before); break;
   case OP_SUM_FIELD: of_one(draft, STEP_SUM_FIELD, at->c); break;
-  case OP_SUM_FIELDS: sum_fields(draft, at); break;
+  case OP_SUM_FIELDS: sum_fields(draft, step); break;
   case OP_QUOTIENT: divide(draft, step, STEP_DIVIDE, at->k, at->j); break;
   case OP_SHIFT: divide(draft, step, STEP_DIVIDE, at->k, (int64_t)1 << lesser(at->d, 32)); break;
   case OP_MODULO: divide(draft, step, STEP_MODULO, at->j, at->k); break;
   case OP_AT_MOST: clamp(draft, step, INT64_MIN, at->k); break;
   case OP_AT_LEAST: clamp(draft, step, at->k, INT64_MAX); break;
-  case OP_MINIMUM: draft->kind = STEP_MINIMUM; break;
-  case OP_MAXIMUM: draft->kind = STEP_MAXIMUM; break;
+  case OP_MINIMUM: combine(draft, step, STEP_MINIMUM, before); break;
+  case OP_MAXIMUM: combine(draft, step, STEP_MAXIMUM, before); break;
   case OP_OTHER: draft->kind = STEP_OTHER; break;
   case OP_ROUND: draft->kind = STEP_ROUND; break;
   /* A word of the generator passes if it is below k, or below j for each chance in k. */
@@ -95,12 +126,13 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at) {
     draft->kind = STEP_CHANCE_OVER;
     step->j = (int64_t)(UINT64_MAX / (uint32_t)at->k);
     break;
+  case OP_RANDOM: draft->kind = STEP_RANDOM; break;
   case OP_DICE: draft->kind = at->b == 1 ? STEP_DIE : STEP_DICE; break;
   default: break;
   }
 }
 
-static void translate_test(Draft *draft, Step *step, const Instruction *at) {
+static void translate_test(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
   step->input = at->a;
   switch (at->opcode) {
   case OP_SOMEBODY: draft->kind = STEP_SOMEBODY; break;
@@ -119,17 +151,11 @@ static void translate_test(Draft *draft, Step *step, const Instruction *at) {
   case OP_IF_NOT_FIELD_BELOW:
   case OP_IF_FIELD_IS:
   case OP_IF_NOT_FIELD_IS: check_field(draft, step, at); break;
-  case OP_IF_EITHER_LACKS: of_two(draft, STEP_BOTH_HAVE, at->a, at->c); break;
+  case OP_IF_EITHER_LACKS: test_fields(draft, step, STEP_HAS_BOTH, STEP_BOTH_HAVE); break;
   case OP_IF_SUM_BELOW: swap_edges(draft); /* fall through */
-  case OP_IF_NOT_SUM_BELOW:
-    if (at->a == at->c) {
-      of_one(draft, STEP_OWN_SUM_BELOW, at->a);
-    } else {
-      of_two(draft, STEP_SUM_BELOW, at->a, at->c);
-    }
-    break;
+  case OP_IF_NOT_SUM_BELOW: test_fields(draft, step, STEP_OWN_SUM_BELOW, STEP_SUM_BELOW); break;
   case OP_IF_LISTED: swap_edges(draft); /* fall through */
-  case OP_IF_NOT_LISTED: of_two(draft, STEP_LISTED, at->c, at->a); break;
+  case OP_IF_NOT_LISTED: look_up(draft, step, encounter); break;
   case OP_IF_REACHES: swap_edges(draft); /* fall through */
   case OP_IF_NOT_REACHES: of_two(draft, STEP_REACHES, at->a, at->b); break;
   case OP_IF_DECIDED: draft->kind = STEP_UNDECIDED; break;
@@ -152,6 +178,8 @@ static void translate_control(Draft *draft, Step *step, const Instruction *at, i
   /* An order returns to its AWAIT as a function does to its CALL. */
   case OP_AWAIT: draft->kind = STEP_AWAIT, draft->next = draft->jump, step->c = at->b; break;
   case OP_ENQUEUE: draft->kind = STEP_ENQUEUE, step->input = at->b; break;
+  case OP_NEW_ROUND: draft->kind = STEP_NEW_ROUND; break;
+  case OP_SORT_TURNS: draft->kind = STEP_SORT_TURNS; break;
   case OP_TURN: draft->kind = STEP_TURN; break;
   case OP_TURN_END: draft->kind = STEP_TURN_END; break;
   default: break;
@@ -172,7 +200,10 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at) {
   case OP_COUNT: draft->kind = STEP_COUNT; break;
   case OP_WHERE: draft->kind = STEP_WHERE; break;
   case OP_REACHED: draft->kind = STEP_REACHED; break;
-  case OP_LOWEST: draft->kind = STEP_LOWEST; break;
+  case OP_PICK: draft->kind = STEP_PICK; break;
+  case OP_LOWEST:
+    if (at->k == (int16_t)at->k && at->j == (int16_t)at->j) draft->kind = at->d == FIELD_ZERO ? STEP_LOWEST_FIELD : STEP_LOWEST;
+    break;
   case OP_NEAREST: draft->kind = STEP_NEAREST; break;
   default: break;
   }
@@ -189,6 +220,9 @@ static void translate_change(Draft *draft, Step *step, const Instruction *at) {
   case OP_DAMAGE: of_two(draft, STEP_DAMAGE, at->b, at->c), step->input = at->d; break;
   case OP_DAMAGE_IF_ALIVE: of_two(draft, STEP_STRIKE, at->b, at->c), step->input = at->d; break;
   case OP_HEAL: draft->kind = STEP_HEAL, step->input = at->d; break;
+  case OP_APPLY: draft->kind = STEP_APPLY; break;
+  case OP_PLAN_TOWARD: draft->kind = STEP_PLAN_TOWARD; break;
+  case OP_WALK: draft->kind = STEP_WALK; break;
   case OP_EXPIRE: draft->kind = STEP_EXPIRE; break;
   default: break;
   }
@@ -214,16 +248,16 @@ static void translate_cast(Draft *draft, Step *step, const Instruction *at, cons
                                             : chain + offsetof(ChainTally, endings) + at->b * sizeof(uint64_t));
 }
 
-Draft sk_translate(const Encounter *encounter, int32_t position, Step *step) {
+Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step) {
   const Instruction *at = &encounter->code.rows[position];
   const OpcodeShape *shape = sk_opcode_shape(at->opcode);
   const OperandKind last = shape->operands[OPERAND_COUNT - 1];
   Draft draft = {.kind = STEP_HAND_OVER,
                  .next = shape->effect == EFFECT_LEAVE ? SK_NONE : position + 1,
                  .jump = last == OPERAND_JUMP || last == OPERAND_BACK ? position + at->j : SK_NONE};
-  *step = (Step){.a = at->a, .b = at->b, .c = at->c, .d = at->d, .e = at->e, .k = at->k, .j = at->j};
-  translate_number(&draft, step, at);
-  if (draft.kind == STEP_HAND_OVER) translate_test(&draft, step, at);
+  *step = (Step){.a = at->a, .b = at->b, .c = at->c, .d = at->d, .e = at->e, .k = at->k, .j = at->j, .first = first};
+  translate_number(&draft, step, at, position > 0 ? at - 1 : at);
+  if (draft.kind == STEP_HAND_OVER) translate_test(&draft, step, at, encounter);
   if (draft.kind == STEP_HAND_OVER) translate_control(&draft, step, at, position);
   if (draft.kind == STEP_HAND_OVER && encounter->layout.set_words == 1) translate_set(&draft, step, at);
   if (draft.kind == STEP_HAND_OVER) translate_change(&draft, step, at);

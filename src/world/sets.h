@@ -5,7 +5,7 @@
 
 #include "world/distance.h"
 
-static inline Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
+static inline const Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
   return unit_in_slot(world, word * 64 + __builtin_ctzll(bits));
 }
 
@@ -74,13 +74,13 @@ static ALWAYS_INLINE void set_where(World *world, uint64_t *result, const uint64
   world->work -= visited;
 }
 
-static ALWAYS_INLINE Unit *set_lowest(World *world, const uint64_t *set, Formula key, int32_t words) {
-  Unit *best = world->units;
+static ALWAYS_INLINE const Unit *set_lowest(World *world, const uint64_t *set, Formula key, int32_t words) {
+  const Unit *best = world->units;
   int64_t least = INT64_MAX;
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
     for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
-      Unit *unit = lowest_member(world, word, bits);
+      const Unit *unit = lowest_member(world, word, bits);
       const int64_t value =
           (int64_t)((uint64_t)((int64_t)unit[key.c] * key.k) + (uint64_t)((int64_t)unit[key.d] * key.j));
       best = value < least ? unit : best;
@@ -89,6 +89,21 @@ static ALWAYS_INLINE Unit *set_lowest(World *world, const uint64_t *set, Formula
   }
   world->work -= visited;
   return best;
+}
+
+/* The slot of set_lowest, for a set of one word and weights that fit 16 bits. */
+static ALWAYS_INLINE int32_t word_lowest(World *world, uint64_t set, Formula key) {
+  const Unit *first = world->units + key.c;
+  const Unit *second = world->units + key.d;
+  int64_t least = INT64_MAX - 63;
+  int64_t work = world->work;
+  for (; set; set &= set - 1, work--) {
+    const uint32_t slot = (uint32_t)__builtin_ctzll(set);
+    const uint32_t handle = slot << world->unit_shift & world->handle_mask;
+    least = lesser(least, first[handle] * (key.k * 64) + second[handle] * (key.j * 64) + slot);
+  }
+  world->work = work;
+  return slot_of(world, unit_in_slot(world, least & 63));
 }
 
 static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, const Unit *from, const uint64_t *set,

@@ -4,17 +4,9 @@ static int32_t status_name(const World *world, int32_t status) { return world->e
 
 void sk_apply_status(World *world, const Unit *source, Unit *unit, Application application) {
   const Settings *settings = &world->encounter->settings;
-  Unit *stacks = &unit[settings->stacks_field + application.status];
-  Unit *timer = &unit[settings->timer_field + application.status];
-  if (application.turns < 0) {
-    *timer = 0;
-  } else if (*stacks == 0 || *timer != 0) {
-    *timer = (int32_t)greater(*timer, lesser(application.turns, INT32_MAX - 1) + 1);
-  }
-  *stacks = (int32_t)lesser(*stacks + clamped(application.stacks, 1, INT32_MAX), application.max_stacks);
-  if (settings->source_field) unit[settings->source_field + application.status] = handle_of(world, source);
+  apply_status(world, source, unit, application);
   REPORT(world, unit, source, status_name(world, application.status), .kind = SK_EVENT_APPLY,
-         .amount = (int64_t)*timer - 1, .value = *stacks);
+         .amount = (int64_t)unit[settings->timer_field + application.status] - 1, .value = unit[settings->stacks_field + application.status]);
 }
 
 static void forget(const World *world, Unit *unit, int32_t status) {
@@ -33,7 +25,6 @@ void sk_remove_status(World *world, Unit *unit, int32_t status, int64_t stacks) 
 }
 
 void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
-  world->work -= count / TIMERS_IN_A_STEP;
   Unit *timers = unit + world->encounter->settings.timer_field;
   const int32_t end = first + count;
   int32_t timer = first;

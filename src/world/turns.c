@@ -50,26 +50,53 @@ void sk_queue_the_living(World *world) {
   world->work -= world->state->unit_count / 8;
 }
 
-/* Each unit's place is the number of units that go after it. Counting has no branch to mispredict, which for the usual
- * handful of units beats any sort. */
-void sk_sort_queue(World *world) {
-  const int32_t length = world->state->queue_length;
-  Fraction *keys = world->keys;
-  int32_t *slots = world->atlas.list;
-  bool is_small = true;
+/* In both sorts, each unit's place is the number of units that go after it. Counting has no branch to mispredict, which
+ * for the usual handful of units beats any other way. This one counts for four units at once, and is false if there are
+ * too many or an initiative is not a small whole number. */
+static bool sort_few(World *world, int32_t length) {
+  enum { MOST = 32, LANES = 4, KEY_BITS = 24 };
+  typedef int32_t Lanes __attribute__((vector_size(LANES * sizeof(int32_t))));
+  union {
+    int32_t each[MOST];
+    Lanes groups[MOST / LANES];
+  } keys, places;
+  int32_t slots[MOST];
+  if (length > MOST) return false;
+  uint64_t misfits = 0;
+  keys.groups[(uint32_t)(length - 1) / LANES % (MOST / LANES)] = (Lanes){0};
   for (int32_t i = 0; i < length; i++) {
+    const uint64_t raised = (uint64_t)world->keys[i].numerator + (1U << (KEY_BITS - 1));
+    misfits |= raised >> KEY_BITS | ((uint64_t)world->keys[i].denominator - 1);
+    keys.each[i] = (int32_t)(raised * MOST - (uint64_t)i);
     slots[i] = world->queue[i];
-    is_small &= (keys[i].denominator == 1) & fits_32_bits(keys[i].numerator);
   }
-  for (int32_t i = 0; i < length && is_small; i++) keys[i].numerator = keys[i].numerator * length - i;
+  if (misfits) return false;
+  for (int32_t group = 0; group * LANES < length; group++) {
+    Lanes later = {0};
+    for (int32_t other = 0; other < length; other++) later -= keys.groups[group] > keys.each[other];
+    places.groups[group] = later;
+  }
+  for (int32_t i = 0; i < length; i++) world->queue[places.each[i]] = slots[i];
+  return true;
+}
+
+static void sort_any(World *world, int32_t length) {
+  const Fraction *keys = world->keys;
+  int32_t *slots = memcpy(world->atlas.list, world->queue, (size_t)length * sizeof *slots);
   for (int32_t i = 0; i < length; i++) {
     int32_t later = 0;
-    for (int32_t other = 0; other < length && is_small; other++) later += keys[other].numerator < keys[i].numerator;
-    for (int32_t other = 0; other < length && !is_small; other++) {
-      later += sk_fraction_compare(keys[other], keys[i]) < (other > i);
+    for (int32_t other = 0; other < length; other++) {
+      const bool are_whole = keys[other].denominator == 1 && keys[i].denominator == 1;
+      const int32_t order = are_whole ? (keys[other].numerator > keys[i].numerator) - (keys[other].numerator < keys[i].numerator) : sk_fraction_compare(keys[other], keys[i]);
+      later += order < (other > i);
     }
     world->queue[later] = slots[i];
   }
-  memset(keys, 0, (size_t)length * sizeof *keys);
+}
+
+void sk_sort_queue(World *world) {
+  const int32_t length = world->state->queue_length;
+  if (!sort_few(world, length)) sort_any(world, length);
+  memset(world->keys, 0, (size_t)length * sizeof *world->keys);
   world->work -= length * length / 64;
 }

@@ -8,6 +8,8 @@ void sk_begin_fight(World *world);
 void sk_end_fight(World *world, bool timed_out);
 bool sk_declare_winner(World *world, int32_t team);
 
+static inline void count_round(World *world) { world->state->round += world->state->round < INT32_MAX; }
+
 /* The queue is taken from its end. Either queue the living, or enqueue units one by one and then sort them. */
 void sk_queue_the_living(World *world);
 void sk_sort_queue(World *world);
@@ -25,18 +27,17 @@ static ALWAYS_INLINE Unit *begin_turn(World *world) {
   State *state = world->state;
   const Settings *settings = &world->encounter->settings;
   while (state->queue_length > 0) {
-    Unit *unit = unit_in_slot(world, world->queue[--state->queue_length]);
+    const int32_t slot = world->queue[--state->queue_length];
     world->queue[state->queue_length] = 0;
-    if (unit[FIELD_HP] <= 0 || !is_in_play(world, unit)) continue;
-    state->active = slot_of(world, unit);
+    Unit *unit = unit_in_slot(world, slot);
+    if (unit[FIELD_HP] <= 0 || (uint32_t)slot - 1 >= (uint32_t)state->unit_count) continue;
+    state->active = slot;
     unit[FIELD_IN_TURN] = 1;
     Unit *timers = unit + settings->timer_field;
-    const int32_t count = settings->timer_count;
-    int32_t i = 0;
-    for (; i + TIMERS_IN_A_GROUP <= count; i += TIMERS_IN_A_GROUP)
-      *(TimerGroup *)(timers + i) += *(TimerGroup *)(timers + i) > 1;
-    for (; i < count; i++) timers[i] -= timers[i] > 1;
+    uint32_t count = (uint32_t)settings->timer_count;
     world->work -= count / TIMERS_IN_A_STEP;
+    for (; UNLIKELY(count % TIMERS_IN_A_GROUP); count--, timers++) *timers -= *timers > 1;
+    for (TimerGroup *group = (TimerGroup *)timers; group != (TimerGroup *)(timers + count); group++) *group += *group > 1;
     return unit;
   }
   return NULL;
