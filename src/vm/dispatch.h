@@ -8,7 +8,6 @@
 #define OUT_OF_LINE __attribute__((noinline))
 #define HANDLER_PARAMETERS \
   __attribute__((unused)) sk_battle *battle, const Instruction *at, __attribute__((unused)) int64_t *registers
-typedef const Instruction *(*Handler)(HANDLER_PARAMETERS);
 
 static inline const Instruction *stop_at(sk_battle *battle, const Instruction *at, sk_status verdict) {
   battle->world.state->position = (int32_t)(at - battle->code);
@@ -17,7 +16,7 @@ static inline const Instruction *stop_at(sk_battle *battle, const Instruction *a
 }
 
 /* clang-format off */
-#define DO(name) static const Instruction *do_##name(HANDLER_PARAMETERS)
+#define DO(name) static ALWAYS_INLINE const Instruction *do_##name(HANDLER_PARAMETERS)
 #define GO(distance) return at + (distance)
 #define NEXT() GO(1)
 #define JUMP_IF(condition) GO((condition) ? at->j : 1)

@@ -451,15 +451,22 @@ DO(MEASURE) { CHECKED(sk_fraction_make(R(a), R(b), &world->measures[at->k])); NE
 DO(DISPROVE) { battle->error = sk_line_finish(battle); STOP(SK_ERROR_EXPECTATION); }
 /* clang-format on */
 
-#define HANDLER(name, ...) do_##name,
-static const Handler handlers[OPCODE_COUNT] = {OPCODES(HANDLER)};
+#define CASE(name, ...) \
+  case OP_##name: return do_##name(battle, at, registers);
+
+static ALWAYS_INLINE const Instruction *perform(HANDLER_PARAMETERS) {
+  switch ((Opcode)at->opcode) {
+    OPCODES(CASE)
+  default: __builtin_unreachable();
+  }
+}
 
 sk_status sk_run(sk_battle *battle) {
   const bool is_quick = battle->steps && !world->listener && !battle->asks_draws && battle->query == QUERY_NONE;
   const Instruction *at = battle->code + world->state->position;
   do {
     if (is_quick) at = battle->code + (sk_run_steps(battle, battle->steps + (at - battle->code)) - battle->steps);
-    at = handlers[at->opcode](battle, at, battle->registers + world->state->base);
+    at = perform(battle, at, battle->registers + world->state->base);
   } while (at);
   return battle->verdict;
 }
