@@ -487,7 +487,7 @@ endif
 # The fuzz targets. Here they link to replay.c's main; under `make fuzz`, libFuzzer's comes first.
 if HAVE_CHECK
 check_LIBRARIES += tests/fuzz/libtarget.a
-tests_fuzz_libtarget_a_SOURCES = tests/fuzz/replay.c tests/fuzz/target.c tests/fuzz/target.h
+tests_fuzz_libtarget_a_SOURCES = tests/fuzz/replay.c tests/fuzz/target.c tests/fuzz/target.h tests/fuzz/twins.c
 check_PROGRAMS += $(fuzz_programs)
 fuzz_libraries = tests/fuzz/libtarget.a $(internals) $(external_libraries)
 tests_fuzz_source_LDADD = $(fuzz_libraries)

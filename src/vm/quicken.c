@@ -31,7 +31,8 @@ static bool writes(const Encounter *encounter, int32_t position, int32_t target)
 
 /* These put the unit that they find in register a, and keep it at hand along their `next` edge. */
 static bool finds_unit(StepKind kind) {
-  return kind == STEP_FIRST || kind == STEP_NEXT || kind == STEP_LOWEST || kind == STEP_LOWEST_FIELD || kind == STEP_PICK || kind == STEP_NEAREST || kind == STEP_TURN;
+  return kind == STEP_FIRST || kind == STEP_NEXT || kind == STEP_LOWEST || kind == STEP_LOWEST_FIELD ||
+         kind == STEP_PICK || kind == STEP_NEAREST || kind == STEP_TURN;
 }
 
 static bool is_call(StepKind kind) { return kind == STEP_CALL || kind == STEP_CALL_12; }

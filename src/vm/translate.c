@@ -202,7 +202,8 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at) {
   case OP_REACHED: draft->kind = STEP_REACHED; break;
   case OP_PICK: draft->kind = STEP_PICK; break;
   case OP_LOWEST:
-    if (at->k == (int16_t)at->k && at->j == (int16_t)at->j) draft->kind = at->d == FIELD_ZERO ? STEP_LOWEST_FIELD : STEP_LOWEST;
+    if (at->k == (int16_t)at->k && at->j == (int16_t)at->j)
+      draft->kind = at->d == FIELD_ZERO ? STEP_LOWEST_FIELD : STEP_LOWEST;
     break;
   case OP_NEAREST: draft->kind = STEP_NEAREST; break;
   default: break;

@@ -6,7 +6,8 @@ void sk_apply_status(World *world, const Unit *source, Unit *unit, Application a
   const Settings *settings = &world->encounter->settings;
   apply_status(world, source, unit, application);
   REPORT(world, unit, source, status_name(world, application.status), .kind = SK_EVENT_APPLY,
-         .amount = (int64_t)unit[settings->timer_field + application.status] - 1, .value = unit[settings->stacks_field + application.status]);
+         .amount = (int64_t)unit[settings->timer_field + application.status] - 1,
+         .value = unit[settings->stacks_field + application.status]);
 }
 
 static void forget(const World *world, Unit *unit, int32_t status) {

@@ -87,7 +87,9 @@ static void sort_any(World *world, int32_t length) {
     int32_t later = 0;
     for (int32_t other = 0; other < length; other++) {
       const bool are_whole = keys[other].denominator == 1 && keys[i].denominator == 1;
-      const int32_t order = are_whole ? (keys[other].numerator > keys[i].numerator) - (keys[other].numerator < keys[i].numerator) : sk_fraction_compare(keys[other], keys[i]);
+      const int32_t order =
+          are_whole ? (keys[other].numerator > keys[i].numerator) - (keys[other].numerator < keys[i].numerator)
+                    : sk_fraction_compare(keys[other], keys[i]);
       later += order < (other > i);
     }
     world->queue[later] = slots[i];

@@ -104,6 +104,7 @@ void exercise_battle(sk_battle *battle) {
   sk_battle_listen(battle, hear_event, NULL);
   for (uint32_t pause = 0; pause < MOST_PAUSES && play_one_pause(battle, pause); pause++) {
     sk_battle_ask_draws(battle, pause % 4 == 3);
+    sk_battle_listen(battle, pause % 3 == 1 ? NULL : hear_event, NULL);
   }
   read_battle(battle);
 }
@@ -131,5 +132,6 @@ void exercise_program(const sk_program *program) {
     exercise_battle(battle);
     save_and_resume(battle);
     sk_battle_free(battle);
+    compare_interpreters(program, i);
   }
 }

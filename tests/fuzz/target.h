@@ -27,6 +27,8 @@ const Terminal *nowhere(void);
 bool play_one_pause(sk_battle *battle, uint32_t choice);
 /* Plays on as a host would: listening, giving orders and reading everything. */
 void exercise_battle(sk_battle *battle);
+/* Plays an encounter with its quick steps and without, and aborts if the two differ. */
+void compare_interpreters(const sk_program *program, int32_t index);
 /* Lists a program and plays its first few encounters, by their tactics and then as the host. */
 void exercise_program(const sk_program *program);
 
