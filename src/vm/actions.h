@@ -26,6 +26,8 @@ typedef enum { WAY_NEXT, WAY_JUMP, WAY_BACK, WAY_HAND_OVER } Way;
 #define NEXT_IF(condition) return (condition) ? WAY_NEXT : WAY_JUMP
 #define HAND_OVER_IF(condition) do { if (UNLIKELY(condition)) return WAY_HAND_OVER; } while (0)
 #define SPEND(steps) HAND_OVER_IF(WORLD->work - (steps) < cursor->battle->checkpoint); WORLD->work -= (steps)
+/* Loading a value again is cheaper than saving a machine register to keep it in. */
+#define FORGET_LOADS() __asm__ volatile("" ::: "memory")
 /* For a step that counts the units it visits. */
 #define NEED_WORK_FOR_A_SET() HAND_OVER_IF(WORLD->work < 64)
 
@@ -160,11 +162,13 @@ ACTION_OF_TWO(CALL, b, c) {
   State *state = WORLD->state;
   HAND_OVER_IF(!has_room_to_call(cursor->battle, AT->a, AT->d));
   SPEND(AT->e);
-  const int64_t self = R(b);
-  const int64_t target = R(c);
+  FORGET_LOADS();
   state->nesting += AT->d;
   state->base += AT->a;
   cursor->battle->calls[state->call_count++] = (int32_t)AT->k;
+  FORGET_LOADS();
+  const int64_t self = R(b);
+  const int64_t target = R(c);
   cursor->registers += AT->a;
   cursor->registers[0] = self;
   cursor->registers[1] = target;
@@ -263,9 +267,11 @@ ACTION(TURN) {
   return WAY_NEXT;
 }
 ACTION(TURN_END) { finish_turn(WORLD); return WAY_NEXT; }
-ACTION(EXPIRE) {
-  SPEND(AT->c / TIMERS_IN_A_STEP);
-  expire(WORLD, UNIT(a), AT->b, AT->c);
+ACTION_OF_ONE(EXPIRE, a) {
+  SPEND(AT->e);
+  Unit *timers = unit + AT->k;
+  for (int32_t i = 0; i < AT->j; i++) if (UNLIKELY(timers[i] == 1)) forget_status(WORLD, unit, AT->b + i);
+  stop_spent_timers(timers, AT->c);
   return WAY_NEXT;
 }
 

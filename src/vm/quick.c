@@ -53,6 +53,7 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
 
 #define PADDED(macro, ...) macro(__VA_ARGS__, NOTHING, NOTHING, NOTHING, NOTHING)
 #define NAME(a, b, c, d, ...) a##__##b##__##c##__##d
+#define NUMBER(a, b, c, d, ...) SEQUENCE_##a##__##b##__##c##__##d
 #define KINDS(a, b, c, d, ...) {STEP_##a, STEP_##b, STEP_##c, STEP_##d}
 #define BODY(a, b, c, d, ...) PERFORM(NOTHING, a, b) PERFORM(a, b, c) PERFORM(b, c, d) PERFORM(c, d, NOTHING)
 #define SEQUENCE_HANDLER(...) \
@@ -86,41 +87,58 @@ const Step *sk_run_steps(sk_battle *battle, const Step *at) {
 #endif
 }
 
+/* clang-format off */
 #define KIND_FACTS(name, flow, stride) {flow, stride},
 #define SEQUENCE_KINDS(...) PADDED(KINDS, __VA_ARGS__),
-#define SEQUENCE_ROW(...) {PADDED(NAME, __VA_ARGS__)},
-#define KIND_ROW(name, ...) SEQUENCE_ROW(name)
+#define SEQUENCE_NUMBER(...) PADDED(NUMBER, __VA_ARGS__),
+#define SEQUENCE_CASE(...) case PADDED(NUMBER, __VA_ARGS__): return (StepHandler){PADDED(NAME, __VA_ARGS__)};
+#define KIND_CASE(name, ...) case STEP_##name: return (StepHandler){PADDED(NAME, name)};
+/* clang-format on */
 
-/* The kinds of the steps that could run as one from `position`. */
-static void trace(const Step *steps, const Draft *drafts, int32_t position, uint8_t kinds[LONGEST_SEQUENCE]) {
-  static const struct { uint8_t flow, stride; } facts[] = {{0, 0}, STEP_KINDS(KIND_FACTS)};
-  for (int32_t length = 0; length < LONGEST_SEQUENCE; length++) {
-    const uint8_t kind = kinds[length] = drafts[position].kind;
-    const Step *step = &steps[position];
-    const int32_t next = drafts[position].next;
-    if (next == SK_NONE || step->next != &steps[next].ready) return;
-    if (facts[kind].stride && next != position + facts[kind].stride) return;
-    if (facts[kind].flow & GIVES && facts[drafts[next].kind].flow & TAKES && steps[next].input != step->a) return;
-    position = next;
+/* Handlers are numbered by kind, and then by sequence. As a switch they take a third of the room that a table would. */
+enum { BEFORE_SEQUENCES = STEP_KIND_COUNT - 1, SEQUENCES(SEQUENCE_NUMBER) };
+
+static StepHandler handler_numbered(int32_t number) {
+  switch (number) {
+    STEP_KINDS(KIND_CASE)
+    SEQUENCES(SEQUENCE_CASE)
+  default: return (StepHandler){NULL};
   }
 }
 
-void sk_choose_handlers(Step *steps, const Draft *drafts, int32_t count) {
-  static const StepHandler kind_handlers[] = {{NULL}, STEP_KINDS(KIND_ROW)};
-  static const StepHandler sequence_handlers[] = {SEQUENCES(SEQUENCE_ROW)};
+/* The step that could run as one with that at `position`, or SK_NONE. */
+static int32_t follower(const Step *steps, const Draft *drafts, int32_t position) {
+  static const struct { uint8_t flow, stride; } facts[] = {{0, 0}, STEP_KINDS(KIND_FACTS)};
+  const uint8_t kind = drafts[position].kind;
+  const int32_t next = drafts[position].next;
+  if (next == SK_NONE || steps[position].next != &steps[next].ready) return SK_NONE;
+  if (facts[kind].stride && next != position + facts[kind].stride) return SK_NONE;
+  const bool passes_value = facts[kind].flow & GIVES && facts[drafts[next].kind].flow & TAKES;
+  return passes_value && steps[next].input != steps[position].a ? SK_NONE : next;
+}
+
+/* How many handlers run after that of the step at `last`. Nothing is known yet of those before `position`. */
+static int32_t handlers_after(const Draft *drafts, int32_t last, int32_t position) {
+  return drafts[last].next > position ? drafts[drafts[last].next].handlers_ahead : 0;
+}
+
+void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count) {
   static const uint8_t sequences[][LONGEST_SEQUENCE] = {SEQUENCES(SEQUENCE_KINDS)};
-  for (int32_t position = 0; position < count; position++) {
-    uint8_t kinds[LONGEST_SEQUENCE] = {STEP_NOTHING};
-    trace(steps, drafts, position, kinds);
-    steps[position].unready.run = fetch_units;
-    steps[position].ready = kind_handlers[kinds[0]];
-    int32_t longest = 1;
+  for (int32_t position = count - 1; position >= 0; position--) {
+    int32_t best = drafts[position].kind;
+    int32_t fewest = handlers_after(drafts, position, position);
     for (int32_t i = 0; i < COUNT_OF(sequences); i++) {
-      int32_t length = 0;
-      while (length < LONGEST_SEQUENCE && sequences[i][length] && sequences[i][length] == kinds[length]) length++;
-      if (length <= longest || (length < LONGEST_SEQUENCE && sequences[i][length])) continue;
-      longest = length;
-      steps[position].ready = sequence_handlers[i];
+      int32_t last = sequences[i][0] == drafts[position].kind ? position : SK_NONE;
+      for (int32_t part = 1; last != SK_NONE && part < LONGEST_SEQUENCE && sequences[i][part]; part++) {
+        last = follower(steps, drafts, last);
+        if (last != SK_NONE && drafts[last].kind != sequences[i][part]) last = SK_NONE;
+      }
+      if (last == SK_NONE || handlers_after(drafts, last, position) > fewest) continue;
+      best = STEP_KIND_COUNT + i;
+      fewest = handlers_after(drafts, last, position);
     }
+    drafts[position].handlers_ahead = fewest + 1;
+    steps[position].ready = handler_numbered(best);
+    steps[position].unready.run = fetch_units;
   }
 }

@@ -361,7 +361,7 @@ DO(SUMMON) {
 /* Statuses and items */
 DO(APPLY) { MARK(); sk_apply_status(world, UNIT(a), UNIT(b), (Application){at->c, at->k, R(d), R(e)}); NEXT(); }
 DO(REMOVE) { MARK(); sk_remove_status(world, UNIT(a), at->c, R(b)); NEXT(); }
-DO(EXPIRE) { MARK(); expire(world, UNIT(a), at->b, at->c); SPEND(at->c / TIMERS_IN_A_STEP); NEXT(); }
+DO(EXPIRE) { MARK(); sk_expire(world, UNIT(a), at->b, at->c); SPEND(at->c / TIMERS_IN_A_STEP); NEXT(); }
 DO(EQUIP) { MARK(); sk_equip(world, UNIT(a), R(b)); NEXT(); }
 DO(TRANSFER) { MARK(); sk_transfer_item(world, UNIT(a), UNIT(b), R(c), (sk_event_kind)at->k); NEXT(); }
 DO(BECOME) { MARK(); sk_become(world, UNIT(a), at->k); NEXT(); }

@@ -1,6 +1,6 @@
 /* The sequences of steps that run as one piece of code: the pieces that the compiler emits for the language's common
- * constructs. The longest that fits is used, and leaving one out only costs time. Each adds about 200 bytes to the
- * runtime, which has to stay under 150 KB. */
+ * constructs. Of two that do equally well, the later is used. Leaving one out only costs time. Each adds about 200
+ * bytes to the runtime, which has to stay under 150 KB. */
 #ifndef SKIRMISH_VM_SEQUENCES_H
 #define SKIRMISH_VM_SEQUENCES_H
 
@@ -9,7 +9,7 @@
   /* Rounds and turns */ \
   X(ENQUEUE, NEXT) \
   X(TURN_END, UNDECIDED, LOOP, TURN) \
-  X(CHECK_1, EXPIRE) \
+  X(CHECK_1, EXPIRE_1) \
   X(CHECK_1, AWAIT) \
   X(AWAIT, CALL_12) \
   X(CHECK_1, RETURN) \

@@ -87,7 +87,7 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(DICE, GIVES, 1) \
   X(RANDOM, GIVES, 1) \
   X(PICK, TAKES, 1) \
-  X(TEST, TAKES, 1) \
+  X(TEST, TAKES, 0) \
   X(LESS, TAKES, 0) \
   X(EQUAL, TAKES, 0) \
   OF_ONE(X, CHECK, PLAIN, 1) \
@@ -133,7 +133,7 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(ENQUEUE, TAKES, 1) \
   X(TURN, PLAIN, 1) \
   X(TURN_END, PLAIN, 1) \
-  X(EXPIRE, PLAIN, 1) \
+  OF_ONE(X, EXPIRE, PLAIN, 1) \
   OF_ONE(X, CAST, PLAIN, 1) \
   OF_TWO(X, CAST_IF_ALIVE, PLAIN, 1) \
   OF_ONE(X, CAST_END, PLAIN, 0) \
@@ -153,13 +153,14 @@ typedef struct {
   uint8_t unit_count; /* that could be at hand */
   uint16_t units[2];  /* their registers */
   bool wants_second;
-  int32_t next, jump; /* positions; SK_NONE for an edge that it lacks */
+  int32_t handlers_ahead; /* how many run from here on, along `next` edges */
+  int32_t next, jump;     /* positions; SK_NONE for an edge that it lacks */
 } Draft;
 
 /* Fills in a step's operands. `first` is the register of the first unit at hand. */
 Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step);
 /* Gives each step its handlers, once their edges are in place. */
-void sk_choose_handlers(Step *steps, const Draft *drafts, int32_t count);
+void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count);
 /* Gives a verified encounter its steps. False if memory ran out. */
 bool sk_quicken(Encounter *encounter, const sk_allocator *allocator);
 /* Runs from `at`, and gives the step whose instruction the general interpreter has to do. */

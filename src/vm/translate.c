@@ -210,7 +210,15 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at) {
   }
 }
 
-static void translate_change(Draft *draft, Step *step, const Instruction *at) {
+/* k is the field of the first timer, j how many of them belong to statuses, and e the work. */
+static void expire(Draft *draft, Step *step, const Encounter *encounter) {
+  of_one(draft, STEP_EXPIRE, step->a);
+  step->k = encounter->settings.timer_field + step->b;
+  step->j = lesser(encounter->statuses.count - step->b, step->c);
+  step->e = step->c / TIMERS_IN_A_STEP;
+}
+
+static void translate_change(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
   step->input = at->c;
   switch (at->opcode) {
   case OP_STORE:
@@ -224,7 +232,7 @@ static void translate_change(Draft *draft, Step *step, const Instruction *at) {
   case OP_APPLY: draft->kind = STEP_APPLY; break;
   case OP_PLAN_TOWARD: draft->kind = STEP_PLAN_TOWARD; break;
   case OP_WALK: draft->kind = STEP_WALK; break;
-  case OP_EXPIRE: draft->kind = STEP_EXPIRE; break;
+  case OP_EXPIRE: expire(draft, step, encounter); break;
   default: break;
   }
 }
@@ -261,7 +269,7 @@ Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first,
   if (draft.kind == STEP_HAND_OVER) translate_test(&draft, step, at, encounter);
   if (draft.kind == STEP_HAND_OVER) translate_control(&draft, step, at, position);
   if (draft.kind == STEP_HAND_OVER && encounter->layout.set_words == 1) translate_set(&draft, step, at);
-  if (draft.kind == STEP_HAND_OVER) translate_change(&draft, step, at);
+  if (draft.kind == STEP_HAND_OVER) translate_change(&draft, step, at, encounter);
   if (draft.kind == STEP_HAND_OVER) translate_cast(&draft, step, at, encounter);
   return draft;
 }

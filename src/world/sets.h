@@ -91,19 +91,19 @@ static ALWAYS_INLINE const Unit *set_lowest(World *world, const uint64_t *set, F
   return best;
 }
 
-/* The slot of set_lowest, for a set of one word and weights that fit 16 bits. */
+/* set_lowest, for a set of one word and weights that fit 16 bits. The slot rides in the low bits of each value. */
 static ALWAYS_INLINE int32_t word_lowest(World *world, uint64_t set, Formula key) {
-  const Unit *first = world->units + key.c;
-  const Unit *second = world->units + key.d;
+  const Unit *fields = world->units + key.c;
+  const ptrdiff_t apart = key.d - key.c;
   int64_t least = INT64_MAX - 63;
   int64_t work = world->work;
   for (; set; set &= set - 1, work--) {
     const uint32_t slot = (uint32_t)__builtin_ctzll(set);
-    const uint32_t handle = slot << world->unit_shift & world->handle_mask;
-    least = lesser(least, first[handle] * (key.k * 64) + second[handle] * (key.j * 64) + slot);
+    const Unit *field = fields + (slot << world->unit_shift & world->handle_mask);
+    least = lesser(least, (field[0] * key.k + field[apart] * key.j) * 64 + slot);
   }
   world->work = work;
-  return slot_of(world, unit_in_slot(world, least & 63));
+  return (int32_t)(least & 63 & world->handle_mask >> world->unit_shift);
 }
 
 static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, const Unit *from, const uint64_t *set,

@@ -10,29 +10,22 @@ void sk_apply_status(World *world, const Unit *source, Unit *unit, Application a
          .value = unit[settings->stacks_field + application.status]);
 }
 
-static void forget(const World *world, Unit *unit, int32_t status) {
-  const Settings *settings = &world->encounter->settings;
-  unit[settings->stacks_field + status] = unit[settings->timer_field + status] = 0;
-  if (settings->source_field) unit[settings->source_field + status] = 0;
-}
-
 void sk_remove_status(World *world, Unit *unit, int32_t status, int64_t stacks) {
   Unit *held = &unit[world->encounter->settings.stacks_field + status];
   const int32_t lost = (int32_t)greater(lesser(stacks, *held), 0);
   if (lost == 0) return;
   *held -= lost;
-  if (*held == 0) forget(world, unit, status);
+  if (*held == 0) forget_status(world, unit, status);
   REPORT(world, unit, NULL, status_name(world, status), .kind = SK_EVENT_REMOVE, .amount = lost, .value = *held);
 }
 
 void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
   Unit *timers = unit + world->encounter->settings.timer_field;
   const int32_t end = first + count;
-  int32_t timer = first;
-  for (; timer < lesser(end, world->encounter->statuses.count); timer++) {
-    if (timers[timer] != 1) continue;
-    forget(world, unit, timer);
-    REPORT(world, unit, NULL, status_name(world, timer), .kind = SK_EVENT_EXPIRE);
+  for (int32_t status = first; status < end && status < world->encounter->statuses.count; status++) {
+    if (timers[status] != 1) continue;
+    forget_status(world, unit, status);
+    REPORT(world, unit, NULL, status_name(world, status), .kind = SK_EVENT_EXPIRE);
   }
-  for (; timer < end; timer++) timers[timer] -= timers[timer] == 1;
+  stop_spent_timers(timers + first, (uint32_t)count);
 }

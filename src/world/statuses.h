@@ -29,16 +29,16 @@ static inline void apply_status(const World *world, const Unit *source, Unit *un
   if (settings->source_field) unit[settings->source_field + application.status] = handle_of(world, source);
 }
 
-/* sk_expire, but quick in the usual case, where at most cooldowns end. */
-static inline void expire(World *world, Unit *unit, int32_t first, int32_t count) {
-  TimerGroup *groups = (TimerGroup *)(unit + world->encounter->settings.timer_field + first);
-  const int32_t statuses = (int32_t)lesser(world->encounter->statuses.count - first, count);
-  if (UNLIKELY(count % TIMERS_IN_A_GROUP)) return sk_expire(world, unit, first, count);
-  for (int32_t i = 0; i < statuses; i += TIMERS_IN_A_GROUP) {
-    const TimerGroup due = (groups[i / TIMERS_IN_A_GROUP] == 1) & ((TimerGroup){0, 1, 2, 3} < statuses - i);
-    if (((TimerPairs)due)[0] | ((TimerPairs)due)[1]) return sk_expire(world, unit, first, count);
-  }
-  for (uint32_t i = 0; i < (uint32_t)count / TIMERS_IN_A_GROUP; i++) groups[i] += groups[i] == 1;
+static inline void forget_status(const World *world, Unit *unit, int32_t status) {
+  const Settings *settings = &world->encounter->settings;
+  unit[settings->stacks_field + status] = unit[settings->timer_field + status] = 0;
+  if (settings->source_field) unit[settings->source_field + status] = 0;
+}
+
+static inline void stop_spent_timers(Unit *timers, uint32_t count) {
+  const Unit *end = timers + count;
+  for (; UNLIKELY(count % TIMERS_IN_A_GROUP); count--, timers++) *timers -= *timers == 1;
+  for (TimerGroup *group = (TimerGroup *)timers; group != (const TimerGroup *)end; group++) *group += *group == 1;
 }
 
 #endif

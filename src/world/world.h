@@ -60,7 +60,6 @@ static inline void clear_bit(uint64_t *bits, int32_t index) { bits[index >> 6] &
 
 /* Four timers at once. The compiler pads their run to a multiple of four, though nothing depends on that. */
 typedef int32_t TimerGroup __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int64_t TimerPairs __attribute__((vector_size(16)));
 enum { TIMERS_IN_A_GROUP = 4, TIMERS_IN_A_STEP = 16 };
 
 /* Tells the listener, which there must be. Its units and names are filled in from the other arguments. */

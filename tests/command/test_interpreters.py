@@ -14,7 +14,7 @@ def divisions(seed):
     return f"""
 stat number, check
 unit abacus {{ hp: 1; number: {start} }}
-enabacus main {{
+encounter main {{
   team one {{ abacus }}
   repeat 40 {{
     abacus.check = mod(abacus.check * 3 + floor(abacus.number / {divisor}) + mod(abacus.number, {divisor}), 9973)
