@@ -59,9 +59,10 @@ static void add_refusals(uint64_t *restrict sums, const uint64_t *restrict count
 static void record_skills(Recorder *recorder, const Tally *tally) {
   int32_t chain_count = sk_battle_encounter(recorder->battle)->chains.count;
   for (int32_t i = 0; i < chain_count; i++) {
-    recorder->chains[i].casts += tally->chains[i].endings[false] + tally->chains[i].endings[true];
-    recorder->chains[i].successes += tally->chains[i].endings[true];
-    recorder->chains[i].damage += tally->chains[i].damage;
+    const EndingTally *endings = tally->chains[i].endings;
+    recorder->chains[i].casts += endings[false].count + endings[true].count;
+    recorder->chains[i].successes += endings[true].count;
+    recorder->chains[i].damage += (uint64_t)(endings[false].damage + endings[true].damage);
   }
   for (int32_t i = 0; i < recorder->orderable_count; i++) {
     int32_t index = recorder->orderable[i];

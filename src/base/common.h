@@ -17,6 +17,9 @@ static inline bool is_index(int64_t value, int64_t count) { return value >= 0 &&
 static inline bool fits_32_bits(int64_t value) { return value >= INT32_MIN && value <= INT32_MAX; }
 static inline bool is_utf8_continuation(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
 
+/* For hot code that is short of machine registers, where loading a value again is cheaper than keeping it. */
+static ALWAYS_INLINE void forget_loads(void) { __asm__ volatile("" ::: "memory"); }
+
 /* Folds a value into a running hash. Stored formats depend on it. */
 static inline uint64_t hash_step(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * 0x9E3779B97F4A7C15U + 1;

@@ -21,13 +21,11 @@ typedef enum { WAY_NEXT, WAY_JUMP, WAY_BACK, WAY_HAND_OVER } Way;
 #define R(operand) cursor->registers[AT->operand]
 #define UNIT(operand) unit_of(WORLD, R(operand))
 #define SET() ((const uint64_t[]){(uint64_t)VALUE})
-#define COUNTER(operand) (*(uint64_t *)((char *)cursor->battle + AT->operand))
+#define COUNTER(Type) ((Type *)((char *)cursor->battle + AT->k))
 #define GIVE(result) R(a) = VALUE = (result); return WAY_NEXT
 #define NEXT_IF(condition) return (condition) ? WAY_NEXT : WAY_JUMP
 #define HAND_OVER_IF(condition) do { if (UNLIKELY(condition)) return WAY_HAND_OVER; } while (0)
-#define SPEND(steps) HAND_OVER_IF(WORLD->work - (steps) < cursor->battle->checkpoint); WORLD->work -= (steps)
-/* Loading a value again is cheaper than saving a machine register to keep it in. */
-#define FORGET_LOADS() __asm__ volatile("" ::: "memory")
+#define SPEND(steps) if (UNLIKELY((WORLD->work -= (steps)) < 0)) return forget_loads(), WORLD->work += (steps), WAY_HAND_OVER
 /* For a step that counts the units it visits. */
 #define NEED_WORK_FOR_A_SET() HAND_OVER_IF(WORLD->work < 64)
 
@@ -162,11 +160,11 @@ ACTION_OF_TWO(CALL, b, c) {
   State *state = WORLD->state;
   HAND_OVER_IF(!has_room_to_call(cursor->battle, AT->a, AT->d));
   SPEND(AT->e);
-  FORGET_LOADS();
+  forget_loads();
   state->nesting += AT->d;
   state->base += AT->a;
   cursor->battle->calls[state->call_count++] = (int32_t)AT->k;
-  FORGET_LOADS();
+  forget_loads();
   const int64_t self = R(b);
   const int64_t target = R(c);
   cursor->registers += AT->a;
@@ -244,7 +242,7 @@ ACTION(APPLY) { apply_status(WORLD, UNIT(a), UNIT(b), (Application){AT->c, (int3
 ACTION(PLAN_TOWARD) {
   const int64_t work = WORLD->work;
   const int32_t cell = sk_plan_toward(WORLD, UNIT(b), R(c), R(d), R(e), R(k));
-  if (UNLIKELY(WORLD->work < 0)) { WORLD->work = work; return WAY_HAND_OVER; }
+  if (UNLIKELY(WORLD->work + cursor->battle->reserve < 0)) { WORLD->work = work; return WAY_HAND_OVER; }
   R(a) = cell;
   NEXT_IF(cell);
 }
@@ -253,7 +251,7 @@ ACTION(WALK) { sk_walk(WORLD, UNIT(a), R(b)); return WAY_NEXT; }
 /* Turns */
 ACTION(NEW_ROUND) { count_round(WORLD); return WAY_NEXT; }
 ACTION(SORT_TURNS) {
-  HAND_OVER_IF(WORLD->work < (int64_t)WORLD->state->unit_count + (int64_t)WORLD->state->queue_length * WORLD->state->queue_length);
+  HAND_OVER_IF(WORLD->work + cursor->battle->reserve < (int64_t)WORLD->state->unit_count + (int64_t)WORLD->state->queue_length * WORLD->state->queue_length);
   (AT->a ? sk_sort_queue : sk_queue_the_living)(WORLD);
   return WAY_NEXT;
 }
@@ -276,13 +274,13 @@ ACTION_OF_ONE(EXPIRE, a) {
 }
 
 /* Casting */
-ACTION_OF_ONE(CAST, a) { COUNTER(k) -= tally_of(&WORLD->tally, unit)->dealt; return WAY_NEXT; }
+ACTION_OF_ONE(CAST, a) { COUNTER(EndingTally)->damage -= tally_of(&WORLD->tally, unit)->dealt; return WAY_NEXT; }
 ACTION_OF_TWO(CAST_IF_ALIVE, a, b) {
   return UNLIKELY(unit[FIELD_HP] < 1 || other[FIELD_HP] < 1) ? WAY_JUMP : act_on_CAST(cursor, unit);
 }
-ACTION_OF_ONE(CAST_END, a) { COUNTER(k) += tally_of(&WORLD->tally, unit)->dealt; COUNTER(j)++; return WAY_NEXT; }
+ACTION_OF_ONE(CAST_END, a) { count_ending(COUNTER(EndingTally), tally_of(&WORLD->tally, unit)); return WAY_NEXT; }
 ACTION_OF_ONE(CAST_END_FLAG, a) { R(c) = 1; return act_on_CAST_END(cursor, unit); }
-ACTION(DENY) { COUNTER(j)++; return WAY_NEXT; }
+ACTION(DENY) { ++*COUNTER(uint64_t); return WAY_NEXT; }
 /* clang-format on */
 
 #endif

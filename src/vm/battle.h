@@ -21,7 +21,7 @@ struct sk_battle {
   Query query;
   sk_status verdict; /* why the run stopped */
   const struct Step *steps;
-  int64_t checkpoint;               /* quick steps do not take the work left below this */
+  int64_t reserve; /* the work that is set aside while quick steps run, so that they stop to ask for more */
   int32_t call_capacity, last_base; /* a call may not go past these */
 
   const sk_program *program;

@@ -10,7 +10,7 @@
 #include "vm/sequences.h"
 
 /* A run comes back to its caller this often, which bounds the C stack should a compiler fail to make a tail call. */
-enum { WORK_BETWEEN_RETURNS = 1024, LONGEST_SEQUENCE = 4 };
+enum { WORK_BETWEEN_RETURNS = 1024, LONGEST_SEQUENCE = 6 };
 
 #define KIND_CONSTANTS(name, flow, stride) FLOW_##name = (flow), STRIDE_##name = (stride),
 enum { FLOW_NOTHING, STRIDE_NOTHING = 0, STEP_KINDS(KIND_CONSTANTS) };
@@ -51,11 +51,12 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
     if (STEP_##after != STEP_NOTHING) AT = STRIDE_##kind ? AT + STRIDE_##kind : step_of(AT->next); \
   }
 
-#define PADDED(macro, ...) macro(__VA_ARGS__, NOTHING, NOTHING, NOTHING, NOTHING)
-#define NAME(a, b, c, d, ...) a##__##b##__##c##__##d
-#define NUMBER(a, b, c, d, ...) SEQUENCE_##a##__##b##__##c##__##d
-#define KINDS(a, b, c, d, ...) {STEP_##a, STEP_##b, STEP_##c, STEP_##d}
-#define BODY(a, b, c, d, ...) PERFORM(NOTHING, a, b) PERFORM(a, b, c) PERFORM(b, c, d) PERFORM(c, d, NOTHING)
+#define PADDED(macro, ...) macro(__VA_ARGS__, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING)
+#define NAME(a, b, c, d, e, f, ...) a##__##b##__##c##__##d##__##e##__##f
+#define NUMBER(a, b, c, d, e, f, ...) SEQUENCE_##a##__##b##__##c##__##d##__##e##__##f
+#define KINDS(a, b, c, d, e, f, ...) {STEP_##a, STEP_##b, STEP_##c, STEP_##d, STEP_##e, STEP_##f}
+#define BODY(a, b, c, d, e, f, ...) \
+  PERFORM(NOTHING, a, b) PERFORM(a, b, c) PERFORM(b, c, d) PERFORM(c, d, e) PERFORM(d, e, f) PERFORM(e, f, NOTHING)
 #define SEQUENCE_HANDLER(...) \
   static const Step *PADDED(NAME, __VA_ARGS__)(STEP_PARAMETERS) { BEGIN(); PADDED(BODY, __VA_ARGS__) FOLLOW(AT->next); }
 #define KIND_HANDLER(name, ...) SEQUENCE_HANDLER(name)
@@ -75,16 +76,18 @@ static const Step *fetch_units(STEP_PARAMETERS) {
 const Step *sk_run_steps(sk_battle *battle, const Step *at) {
   Cursor start = {battle, at, battle->registers + battle->world.state->base, NULL, NULL, 0};
   Cursor *const cursor = &start;
-  battle->checkpoint = greater(battle->world.work - WORK_BETWEEN_RETURNS, 0);
-#ifdef STEPS_TAIL_CALL
-  return at->ready.run(battle, &at->ready, start.registers, UNIT(first), UNIT(second));
-#else
+  battle->reserve = greater(battle->world.work - WORK_BETWEEN_RETURNS, 0);
+  battle->world.work -= battle->reserve;
   start.first = UNIT(first);
   start.second = UNIT(second);
+#ifdef STEPS_TAIL_CALL
+  const Step *end = at->ready.run(battle, &at->ready, start.registers, start.first, start.second);
+#else
   const Step *end = NULL;
   while (!end) end = ((const StepHandler *)start.at)->run(cursor);
-  return end;
 #endif
+  battle->world.work += battle->reserve;
+  return end;
 }
 
 /* clang-format off */

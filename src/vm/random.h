@@ -29,10 +29,12 @@ static ALWAYS_INLINE uint64_t generator_peek(const Generator *generator) {
 static ALWAYS_INLINE uint64_t generator_next(Generator *generator) {
   uint64_t *words = generator->words;
   const uint64_t result = generator_peek(generator);
+  const uint64_t second = words[1];
   const uint64_t third = words[2] ^ words[0];
-  const uint64_t fourth = words[3] ^ words[1];
-  words[2] = third ^ words[1] << 17;
-  words[1] ^= third;
+  words[1] = second ^ third;
+  words[2] = third ^ second << 17;
+  forget_loads();
+  const uint64_t fourth = words[3] ^ second;
   words[0] ^= fourth;
   words[3] = rotate_left(fourth, 45);
   return result;

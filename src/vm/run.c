@@ -409,7 +409,7 @@ DO(TURN_END) {
 
 /* Casting. A chain's damage is the caster's running total at its end, less that at its start. */
 #define START_CHAIN() \
-  world->tally.chains[at->k].damage -= TALLY(a)->dealt; \
+  world->tally.chains[at->k].endings[0].damage -= TALLY(a)->dealt; \
   if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), UNIT(b)); \
   NEXT()
 DO(CAST) { START_CHAIN(); }
@@ -418,8 +418,7 @@ DO(CAST_IF_ALIVE) {
   START_CHAIN();
 }
 #define END_CHAIN() \
-  world->tally.chains[at->k].endings[at->b]++; \
-  world->tally.chains[at->k].damage += TALLY(a)->dealt; \
+  count_ending(&world->tally.chains[at->k].endings[at->b], TALLY(a)); \
   if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), NULL); \
   GO(at->j)
 DO(CAST_END) { END_CHAIN(); }

@@ -237,7 +237,7 @@ static void translate_change(Draft *draft, Step *step, const Instruction *at, co
   }
 }
 
-/* k and j are where a chain's damage and a count lie, in bytes from the start of the battle. */
+/* k is where the tally lies, in bytes from the start of the battle. */
 static void translate_cast(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
   switch (at->opcode) {
   case OP_CAST: of_one(draft, STEP_CAST, at->a); break;
@@ -251,10 +251,10 @@ static void translate_cast(Draft *draft, Step *step, const Instruction *at, cons
   default: return;
   }
   const BattleParts parts = battle_parts(encounter);
-  const size_t chain = parts.chains + (size_t)at->k * sizeof(ChainTally);
-  step->k = (int64_t)(chain + offsetof(ChainTally, damage));
-  step->j = (int64_t)(at->opcode == OP_DENY ? parts.refusals + ((size_t)at->k * REASON_COUNT + at->a) * sizeof(uint64_t)
-                                            : chain + offsetof(ChainTally, endings) + at->b * sizeof(uint64_t));
+  const size_t ending = (size_t)at->k * 2 + (sk_opcode_shape(at->opcode)->effect == EFFECT_LEAVE && at->b);
+  const size_t refusal = (size_t)at->k * REASON_COUNT + at->a;
+  step->k = (int64_t)(at->opcode == OP_DENY ? parts.refusals + refusal * sizeof(uint64_t)
+                                            : parts.chains + ending * sizeof(EndingTally));
 }
 
 Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step) {

@@ -12,8 +12,11 @@ typedef struct {
 /* The counts of a chain belong to each of its skills. Damage is what the caster dealt while the chain ran, so a
  * complex skill's includes that of its parts; it is meaningless if the battle stopped on an error. */
 typedef struct {
-  uint64_t endings[2]; /* failures, then successes */
-  uint64_t damage;
+  uint64_t count, damage;
+} EndingTally;
+
+typedef struct {
+  EndingTally endings[2]; /* failure, then success; only the sum of their damage means anything */
 } ChainTally;
 
 typedef struct {
@@ -24,6 +27,11 @@ typedef struct {
 
 static inline UnitTally *tally_of(const Tally *tally, const int32_t *unit) {
   return (UnitTally *)((char *)unit + tally->units);
+}
+
+static inline void count_ending(EndingTally *ending, const UnitTally *caster) {
+  ending->damage += caster->dealt;
+  ending->count++;
 }
 
 #endif
