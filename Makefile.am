@@ -48,6 +48,8 @@ runtime_sources = \
   src/world/atlas.h \
   src/world/distance.c \
   src/world/distance.h \
+  src/world/flood.c \
+  src/world/flood.h \
   src/world/items.c \
   src/world/items.h \
   src/world/movement.c \

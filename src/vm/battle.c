@@ -37,6 +37,7 @@ static void point_into_state(sk_battle *battle, char *state) {
   battle->calls = (void *)(state + layout->calls);
   battle->registers = (void *)(state + layout->registers);
   world->handle_mask = (uint32_t)(layout->slot_count - 1) << layout->unit_shift;
+  world->slot_bits = UINT64_MAX >> greater(64 - layout->slot_count, 0);
   world->unit_shift = layout->unit_shift;
   world->set_words = layout->set_words;
   world->board_words = layout->board_words;

@@ -38,8 +38,7 @@ static void draw(Atlas *atlas, const Encounter *encounter) {
     atlas->cells[cell] = (CellFacts){terrain + 1, (int16_t)x, (int16_t)y};
     if (encounter->terrains.rows[terrain].solid) continue;
     set_bit(atlas->open, cell);
-    if (atlas->terrain_boards)
-      set_bit(atlas->terrain_boards + (ptrdiff_t)terrain * encounter->layout.board_words, cell);
+    if (atlas->terrain_boards) set_bit(terrain_board(atlas, terrain), cell);
   }
 }
 
@@ -48,6 +47,7 @@ size_t sk_atlas_prepare(Atlas *atlas, const Encounter *encounter, void *memory) 
   const size_t board = (size_t)encounter->layout.board_words * sizeof(uint64_t);
   const size_t terrains = (size_t)encounter->terrains.count;
   *atlas = (Atlas){.stride = encounter->layout.stride, .cell_count = (int32_t)cells, .is_level = true};
+  atlas->terrain_board_words = encounter->layout.board_words + FLOOD_WORDS;
   atlas->is_small = cells <= REMEMBERED_CELLS;
   bool costs_vary = false;
   for (size_t i = 0; i < terrains; i++) {
@@ -63,7 +63,8 @@ size_t sk_atlas_prepare(Atlas *atlas, const Encounter *encounter, void *memory) 
   atlas->cells = carve_zeroed(&carver, (cells + 1) * sizeof(CellFacts));
   atlas->costs = carve_zeroed(&carver, (terrains + 1) * sizeof(uint32_t));
   atlas->open = carve_zeroed(&carver, board);
-  if (terrains <= FLOOD_TERRAINS) atlas->terrain_boards = carve_zeroed(&carver, terrains * board);
+  if (terrains <= FLOOD_TERRAINS)
+    atlas->terrain_boards = carve_zeroed(&carver, terrains * (size_t)atlas->terrain_board_words * sizeof(uint64_t));
   atlas->blocked = carve(&carver, board);
   atlas->levels = carve_zeroed(&carver, (FLOOD_MOVEMENT + 2) * (board + sizeof(uint64_t) * 2 * FLOOD_MARGIN));
   atlas->list = carve(&carver, (cells + (size_t)encounter->layout.set_words * 64) * sizeof(int32_t));

@@ -12,6 +12,7 @@ enum {
   /* Within these, a unit's reach is flooded 64 cells at a time. */
   FLOOD_MOVEMENT = 15,
   FLOOD_TERRAINS = 16,
+  FLOOD_WORDS = 4, /* the usual flood reads this many, so that many zeros follow each terrain's board */
   FLOOD_MARGIN = 6 /* words of zeros on each side of a level: more than the longest stride */
 };
 
@@ -34,6 +35,7 @@ typedef struct {
   CellFacts *cells;
   uint64_t *open;           /* the cells that are not solid */
   uint64_t *terrain_boards; /* the same for each terrain; NULL past FLOOD_TERRAINS */
+  int32_t terrain_board_words;
   uint8_t open_terrains[FLOOD_TERRAINS];
   int32_t open_terrain_count;
   uint32_t *costs; /* by terrain, from 1, for the unit about to move */
@@ -51,6 +53,10 @@ typedef struct {
 
 /* With NULL memory it only measures. Returns the bytes needed; the memory need not be zeroed. */
 size_t sk_atlas_prepare(Atlas *atlas, const Encounter *encounter, void *memory);
+
+static inline uint64_t *terrain_board(const Atlas *atlas, int32_t terrain) {
+  return atlas->terrain_boards + (ptrdiff_t)terrain * atlas->terrain_board_words;
+}
 
 static inline bool is_on_map(const Atlas *atlas, int64_t cell) {
   return cell > 0 && cell < atlas->cell_count && atlas->cells[cell].terrain != 0;

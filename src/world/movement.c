@@ -1,19 +1,11 @@
 #include "world/movement.h"
 
 #include "world/distance.h"
+#include "world/flood.h"
 #include "world/search.h"
 #include "world/units.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#define UNROLLED _Pragma("GCC unroll 3")
-
-static uint64_t blocked_word(const World *world, const uint64_t *own_team, int32_t word) {
-  const int32_t rule = world->encounter->settings.blocking;
-  if (rule == BLOCKING_NONE) return 0;
-  return world->occupied[word] & (rule == BLOCKING_ALL ? UINT64_MAX : ~own_team[word]);
-}
 
 static void search_stops(World *world, const Unit *unit, int64_t movement) {
   Atlas *atlas = &world->atlas;
@@ -28,78 +20,13 @@ static void search_stops(World *world, const Unit *unit, int64_t movement) {
   world->work -= search.visited + world->board_words / 8;
 }
 
-/* The 64 cells that start `shift` cells after those of `words[0]`. */
-static ALWAYS_INLINE uint64_t shifted(const uint64_t *words, int32_t shift) {
-  const uint64_t *first = words + (shift >> 6);
-  return (uint64_t)(((UnsignedWide)first[1] << 64 | first[0]) >> (shift & 63));
-}
-
-static ALWAYS_INLINE uint64_t neighbours(const uint64_t *at, int32_t stride, bool is_narrow) {
-  const uint64_t beside = at[0] << 1 | at[-1] >> 63 | at[0] >> 1 | at[1] << 63;
-  if (!is_narrow) return beside | shifted(at, -stride) | shifted(at, stride);
-  return beside | at[0] << stride | at[0] >> stride | at[-1] >> (64 - stride) | at[1] << (64 - stride);
-}
-
-/* The cells of a terrain that costs c are first reached at cost n if they lie next to those first reached at n - c, so
- * each level of the flood adds its neighbours to the levels that it can pay for. Only `count` words are touched. */
-static ALWAYS_INLINE void flood_words(World *world, const Unit *unit, int32_t movement, int32_t first, int32_t count,
-                                      bool is_narrow) {
-  Atlas *atlas = &world->atlas;
-  const int32_t stride = atlas->stride;
-  const uint64_t *own_team = team_board(world, unit[FIELD_TEAM]);
-  const uint64_t *occupied = world->occupied + first;
-  uint64_t *restrict closed = atlas->blocked;
-  uint64_t *restrict fresh = atlas->levels + FLOOD_MARGIN;
-  uint64_t *restrict levels = fresh + world->board_words + FLOOD_MARGIN;
-  int32_t *restrict list = atlas->list + 1;
-
-  memset(levels, 0, sizeof *levels * (size_t)(count * (movement + 1)));
-  UNROLLED for (int32_t word = 0; word < count; word++) closed[word] = blocked_word(world, own_team, first + word);
-  set_bit(closed, unit[FIELD_CELL] - first * 64);
-  set_bit(fresh, unit[FIELD_CELL] - first * 64);
-  for (int32_t cost = 1; cost <= movement; cost++) {
-    /* Level 0 is never reached, so it holds the neighbours. */
-    UNROLLED for (int32_t word = 0; word < count; word++) levels[word] = neighbours(fresh + word, stride, is_narrow);
-    for (int32_t i = 0; i < atlas->open_terrain_count; i++) {
-      const int32_t terrain = atlas->open_terrains[i];
-      const int64_t arrival = cost - 1 + (int64_t)atlas->costs[terrain + 1];
-      if (arrival > movement) continue;
-      const uint64_t *cells = atlas->terrain_boards + (ptrdiff_t)terrain * world->board_words + first;
-      UNROLLED for (int32_t word = 0; word < count; word++) levels[arrival * count + word] |=
-          levels[word] & cells[word];
-    }
-    UNROLLED for (int32_t word = 0; word < count; word++) {
-      fresh[word] = levels[cost * count + word] & ~closed[word];
-      closed[word] |= fresh[word];
-      for (uint64_t stops = fresh[word] & ~occupied[word]; stops; stops &= stops - 1)
-        *list++ = (first + word) * 64 + __builtin_ctzll(stops);
-    }
-  }
-  UNROLLED for (int32_t word = 0; word < count; word++) fresh[word] = 0;
-  atlas->list_length = (int32_t)(list - atlas->list);
-  world->work -= atlas->list_length + movement * count / 4;
-}
-
-static void flood_stops(World *world, const Unit *unit, int32_t movement) {
-  enum { USUAL_WORDS = 3 };
-  const int32_t stride = world->atlas.stride;
-  const int32_t first = (int32_t)greater(unit[FIELD_CELL] - movement * stride, 0) >> 6;
-  const int32_t end = (int32_t)lesser(((unit[FIELD_CELL] + movement * stride) >> 6) + 1, world->board_words);
-  /* Most moves on most maps fit a few words, and a fixed number of them unrolls. */
-  if (end - first <= USUAL_WORDS && world->board_words >= USUAL_WORDS && stride < 64) {
-    flood_words(world, unit, movement, (int32_t)lesser(first, world->board_words - USUAL_WORDS), USUAL_WORDS, true);
-  } else {
-    flood_words(world, unit, movement, first, end - first, false);
-  }
-}
-
 void sk_list_stops(World *world, const Unit *unit, int64_t movement) {
   Atlas *atlas = &world->atlas;
   atlas->list[0] = unit[FIELD_CELL];
   atlas->list_length = 1;
   if (movement < 1 || !is_on_map(atlas, unit[FIELD_CELL])) return;
   if (movement <= FLOOD_MOVEMENT && atlas->terrain_boards) {
-    flood_stops(world, unit, (int32_t)movement);
+    sk_flood_stops(world, unit, (int32_t)movement);
   } else {
     search_stops(world, unit, movement);
   }

@@ -5,8 +5,9 @@
 
 #include "world/distance.h"
 
+/* `bits` must lie within the world's slot_bits. */
 static inline const Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
-  return unit_in_slot(world, word * 64 + __builtin_ctzll(bits));
+  return world->units + ((uint32_t)(word * 64 + __builtin_ctzll(bits)) << world->unit_shift);
 }
 
 static ALWAYS_INLINE int32_t set_size(const uint64_t *set, int32_t words) {
@@ -59,19 +60,42 @@ typedef struct {
   int64_t k, j;
 } Formula;
 
+/* The units from the last member of one word of a set down to its first. Members mostly lie side by side, so testing
+ * them all is quicker than picking each out. */
+typedef struct {
+  const Unit *first, *last;
+  ptrdiff_t apart;
+  int32_t first_bit;
+} Stretch;
+
+static ALWAYS_INLINE Stretch stretch_of(World *world, int32_t word, uint64_t members) {
+  const int32_t first = __builtin_ctzll(members);
+  const int32_t last = 63 ^ __builtin_clzll(members);
+  const ptrdiff_t apart = (ptrdiff_t)1 << world->unit_shift;
+  world->work -= last - first + 1;
+  return (Stretch){world->units + (word * 64 + first) * apart, world->units + (word * 64 + last) * apart, apart, first};
+}
+
+/* Those of the members for which the test holds, where `unit` is each in turn. */
+#define KEEP_MEMBERS(members, word, test) \
+  if (members) { \
+    const Stretch stretch = stretch_of(world, word, members); \
+    uint64_t passed = 0; \
+    for (const Unit *unit = stretch.last;; unit -= stretch.apart) { \
+      passed = passed * 2 + (test); \
+      if (unit == stretch.first) break; \
+    } \
+    (members) &= passed << stretch.first_bit; \
+  }
+
 static ALWAYS_INLINE void set_where(World *world, uint64_t *result, const uint64_t *set, Formula test, bool negated,
                                     int32_t words) {
   const uint64_t span = (uint64_t)(test.j - test.k);
-  int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
-    uint64_t kept = 0;
-    for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
-      const Unit *unit = lowest_member(world, word, bits);
-      kept |= bits & (0 - bits) & (0 - (uint64_t)((uint64_t)((int64_t)unit[test.c] - unit[test.d] - test.k) <= span));
-    }
+    uint64_t kept = set[word] & world->slot_bits;
+    KEEP_MEMBERS(kept, word, (uint64_t)((int64_t)unit[test.c] - unit[test.d] - test.k) <= span)
     result[word] = negated ? set[word] & ~kept : kept;
   }
-  world->work -= visited;
 }
 
 static ALWAYS_INLINE const Unit *set_lowest(World *world, const uint64_t *set, Formula key, int32_t words) {
@@ -79,7 +103,7 @@ static ALWAYS_INLINE const Unit *set_lowest(World *world, const uint64_t *set, F
   int64_t least = INT64_MAX;
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
-    for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
+    for (uint64_t bits = set[word] & world->slot_bits; bits; bits &= bits - 1, visited++) {
       const Unit *unit = lowest_member(world, word, bits);
       const int64_t value =
           (int64_t)((uint64_t)((int64_t)unit[key.c] * key.k) + (uint64_t)((int64_t)unit[key.d] * key.j));
@@ -97,13 +121,13 @@ static ALWAYS_INLINE int32_t word_lowest(World *world, uint64_t set, Formula key
   const ptrdiff_t apart = key.d - key.c;
   int64_t least = INT64_MAX - 63;
   int64_t work = world->work;
-  for (; set; set &= set - 1, work--) {
+  for (set &= world->slot_bits; set; set &= set - 1, work--) {
     const uint32_t slot = (uint32_t)__builtin_ctzll(set);
-    const Unit *field = fields + (slot << world->unit_shift & world->handle_mask);
+    const Unit *field = fields + (slot << world->unit_shift);
     least = lesser(least, (field[0] * key.k + field[apart] * key.j) * 64 + slot);
   }
   world->work = work;
-  return (int32_t)(least & 63 & world->handle_mask >> world->unit_shift);
+  return (int32_t)(least & 63);
 }
 
 static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, const Unit *from, const uint64_t *set,
@@ -112,7 +136,7 @@ static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, const Unit *
   if (UNLIKELY(!atlas->is_small)) {
     atlas->list_length = 0;
     for (int32_t word = 0; word < words; word++) {
-      for (uint64_t bits = set[word]; bits; bits &= bits - 1) {
+      for (uint64_t bits = set[word] & world->slot_bits; bits; bits &= bits - 1) {
         atlas->list[atlas->list_length++] = lowest_member(world, word, bits)[FIELD_CELL];
       }
     }
@@ -131,16 +155,11 @@ static ALWAYS_INLINE void set_between(World *world, uint64_t *result, const uint
     return;
   }
   const uint32_t *row = distances_to_set(world, from, set, high, words);
-  int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
-    uint64_t kept = 0;
-    for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
-      const uint64_t beyond_low = (uint64_t)(row[lowest_member(world, word, bits)[FIELD_CELL]] - low);
-      kept |= (uint64_t)(beyond_low <= (uint64_t)(high - low)) << __builtin_ctzll(bits);
-    }
+    uint64_t kept = set[word] & world->slot_bits;
+    KEEP_MEMBERS(kept, word, (uint64_t)(row[unit[FIELD_CELL]] - low) <= (uint64_t)(high - low))
     result[word] = kept;
   }
-  world->work -= visited;
 }
 
 static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, const Unit *from, int32_t words) {
@@ -149,7 +168,7 @@ static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, cons
   uint64_t best = (uint64_t)UINT32_MAX << 32;
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
-    for (uint64_t bits = set[word]; bits; bits &= bits - 1, visited++) {
+    for (uint64_t bits = set[word] & world->slot_bits; bits; bits &= bits - 1, visited++) {
       const uint64_t distance = row[lowest_member(world, word, bits)[FIELD_CELL]];
       const uint64_t key = distance << 32 | (uint32_t)(word * 64 + __builtin_ctzll(bits));
       best = key < best ? key : best;

@@ -20,6 +20,7 @@ typedef struct World {
   Fraction *measures, *keys;
   int32_t *queue;
   /* Copied from the layout, to be one load away. */
+  uint64_t slot_bits; /* the bits in a word of a set that stand for slots */
   uint32_t handle_mask;
   int32_t unit_shift, set_words, board_words;
   bool has_map;
