@@ -1,9 +1,10 @@
 /* The quick interpreter: a handler for each kind of step, and one for each common sequence of them. */
 
-/* At -O1 GCC would not make the tail calls, and at -O2 it slows the generator down with vector instructions. It has to
- * be told before the inline functions are read. */
+/* GCC has to be told these before the inline functions are read. Left alone, it would make no tail calls at -O1, slow
+ * the generator down with vector instructions, merge jumps that are best predicted apart, and add 4 KB of padding. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
-#pragma GCC optimize("optimize-sibling-calls", "no-tree-slp-vectorize")
+#pragma GCC optimize("optimize-sibling-calls", "no-tree-slp-vectorize", "no-crossjumping", "no-tree-tail-merge")
+#pragma GCC optimize("align-jumps=1", "align-loops=1")
 #endif
 
 #include "vm/actions.h"
@@ -47,7 +48,10 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
     const Way way = act_##kind(cursor); \
     if (way == WAY_HAND_OVER) HAND_OVER(); \
     if (way == WAY_BACK) FOLLOW(AT->back); \
-    if (way == WAY_JUMP) { __asm__ volatile(""); FOLLOW(AT->jump); } \
+    if (STEP_##after != STEP_NOTHING ? UNLIKELY(way == WAY_JUMP) : way == WAY_JUMP) { \
+      __asm__ volatile(""); \
+      FOLLOW(AT->jump); \
+    } \
     if (STEP_##after != STEP_NOTHING) AT = STRIDE_##kind ? AT + STRIDE_##kind : step_of(AT->next); \
   }
 
