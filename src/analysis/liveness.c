@@ -107,7 +107,7 @@ static void flow_through_successors(const Solver *solver, int32_t position, uint
   memset(written, 0, liveness->words * sizeof *written);
   for (int32_t i = 0; i < OPERAND_COUNT; i++) {
     const int32_t count = operand_writes(liveness->encounter, shape->operands[i]);
-    if (count) registers_add(written, sk_operand_get(instruction, i), count);
+    if (count) registers_add(written, operand_get(instruction, i), count);
   }
   const OperandKind last = shape->operands[OPERAND_COUNT - 1];
   const bool writes_and_jumps = last == OPERAND_BACK || (last == OPERAND_JUMP && shape->effect == EFFECT_LEAVE);
@@ -118,7 +118,7 @@ static void flow_through_successors(const Solver *solver, int32_t position, uint
   }
   for (int32_t i = 0; i < OPERAND_COUNT && !writes_and_jumps; i++)
     if (shape->operands[i] == OPERAND_JUMP)
-      unite(liveness->words, live, live_at(liveness, position + sk_operand_get(instruction, i)));
+      unite(liveness->words, live, live_at(liveness, position + operand_get(instruction, i)));
 }
 
 static bool update(Solver *solver, int32_t function, int32_t position) {
@@ -134,7 +134,7 @@ static bool update(Solver *solver, int32_t function, int32_t position) {
   const OpcodeShape *shape = sk_opcode_shape(instruction->opcode);
   for (int32_t i = 0; i < OPERAND_COUNT; i++) {
     const int32_t count = operand_reads(liveness->encounter, shape->operands[i]);
-    if (count) registers_add(live, sk_operand_get(instruction, i), count);
+    if (count) registers_add(live, operand_get(instruction, i), count);
   }
   return unite(liveness->words, live_at(liveness, position), live);
 }

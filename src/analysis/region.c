@@ -60,7 +60,7 @@ static void note_inputs(Scan *scan, const Instruction *at) {
   }
   const OpcodeShape *shape = sk_opcode_shape(at->opcode);
   for (int32_t i = 0; i < OPERAND_COUNT; i++) {
-    const int32_t first = sk_operand_get(at, i), count = operand_reads(scan->liveness->encounter, shape->operands[i]);
+    const int32_t first = operand_get(at, i), count = operand_reads(scan->liveness->encounter, shape->operands[i]);
     for (int32_t offset = 0; offset < count; offset++)
       if (!has_bit(written, first + offset)) add_probe(scan, (Probe){PROBE_VALUE, first + offset, SK_NONE, 0});
   }
@@ -72,7 +72,7 @@ static void include(Scan *scan, int32_t position) {
   const OpcodeShape *shape = sk_opcode_shape(at->opcode);
   note_inputs(scan, at);
   for (int32_t i = 0; i < OPERAND_COUNT; i++) {
-    const int32_t operand = sk_operand_get(at, i), count = operand_writes(encounter, shape->operands[i]);
+    const int32_t operand = operand_get(at, i), count = operand_writes(encounter, shape->operands[i]);
     if (count) registers_add(scan->region->written, operand, count);
     if (shape->operands[i] == OPERAND_JUMP) reach(scan, position + operand);
   }

@@ -29,7 +29,7 @@ void *arena_allocate(Arena *arena, size_t size) {
   if (size > arena->left) {
     const size_t block_size = (size_t)clamped((int64_t)arena->total, LEAST_BLOCK, GREATEST_BLOCK);
     if (size > block_size / 4) return memset(add_block(arena, size), 0, size);
-    arena->free = add_block(arena, block_size);
+    arena->current = arena->free = add_block(arena, block_size);
     arena->left = block_size;
   }
   arena->left -= size;
@@ -43,6 +43,19 @@ void arena_release(Arena *arena) {
     sk_release(arena->allocator, block);
   }
   *arena = (Arena){.allocator = arena->allocator, .escape = arena->escape};
+}
+
+void arena_clear(Arena *arena) {
+  if (!arena->current) return arena_release(arena);
+  ArenaBlock *kept = (ArenaBlock *)(arena->current - ALIGNMENT);
+  for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
+    next = block->next;
+    if (block != kept) sk_release(arena->allocator, block);
+  }
+  kept->next = NULL;
+  arena->blocks = kept;
+  arena->total = arena->left += (size_t)(arena->free - arena->current);
+  arena->free = arena->current;
 }
 
 char *arena_copy_text(Arena *arena, const char *text, size_t length) {

@@ -12,13 +12,15 @@ typedef struct {
   const sk_allocator *allocator;
   jmp_buf *escape; /* receives SK_ERROR_MEMORY */
   struct ArenaBlock *blocks;
-  char *free;
+  char *current, *free; /* the start of the block being filled, and what is left of it */
   size_t left, total;
 } Arena;
 
 /* Zeroed. */
 void *arena_allocate(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void arena_release(Arena *arena);
+/* Likewise, but keeps a block for what comes next, which spares the system from mapping the memory again. */
+void arena_clear(Arena *arena);
 char *arena_copy_text(Arena *arena, const char *text, size_t length);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *arena_format_list(Arena *arena, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));

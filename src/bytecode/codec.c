@@ -15,7 +15,19 @@ enum {
   BYTE_FAMILY = 255
 };
 
-static uint8_t transfer_byte(Codec *codec, uint8_t byte) {
+static __attribute__((noinline)) bool grow_output(Codec *codec) {
+  const size_t capacity = codec->position * 2 + 4096;
+  uint8_t *grown = codec->allocator->resize(codec->allocator->context, codec->output, capacity);
+  if (!grown) {
+    codec->status = SK_ERROR_MEMORY;
+    return false;
+  }
+  codec->output = grown;
+  codec->size = capacity;
+  return true;
+}
+
+static inline uint8_t transfer_byte(Codec *codec, uint8_t byte) {
   if (codec->status != SK_OK) return 0;
   if (codec->mode == CODEC_HASH) {
     codec->hash = hash_step(codec->hash, byte);
@@ -26,16 +38,7 @@ static uint8_t transfer_byte(Codec *codec, uint8_t byte) {
     codec->status = SK_ERROR_FORMAT;
     return 0;
   }
-  if (codec->position >= codec->size) {
-    const size_t capacity = codec->position * 2 + 4096;
-    uint8_t *grown = codec->allocator->resize(codec->allocator->context, codec->output, capacity);
-    if (!grown) {
-      codec->status = SK_ERROR_MEMORY;
-      return 0;
-    }
-    codec->output = grown;
-    codec->size = capacity;
-  }
+  if (codec->position >= codec->size && !grow_output(codec)) return 0;
   return codec->output[codec->position++] = byte;
 }
 
@@ -103,7 +106,8 @@ static uint32_t remember(Codec *codec, uint32_t value) {
 }
 
 /* The number of significant bits in unary, then the bits below the leading one. */
-static uint32_t transfer_packed(Codec *codec, uint32_t family, uint32_t role, uint32_t value) {
+static __attribute__((noinline)) uint32_t transfer_packed(Codec *codec, uint32_t family, uint32_t role,
+                                                          uint32_t value) {
   uint64_t contexts[CONTEXT_COUNT];
   gather_contexts(codec, family, role, contexts);
   uint32_t length = 0;
@@ -115,7 +119,7 @@ static uint32_t transfer_packed(Codec *codec, uint32_t family, uint32_t role, ui
   return remember(codec, result);
 }
 
-static uint32_t transfer_plain(Codec *codec, uint32_t value) {
+static __attribute__((noinline)) uint32_t transfer_plain(Codec *codec, uint32_t value) {
   uint32_t result = 0;
   for (uint32_t shift = 0; shift < 32; shift += 7) {
     const uint32_t rest = value >> shift;
@@ -130,6 +134,11 @@ int32_t sk_codec_number(Codec *codec, uint32_t family, uint32_t role, int32_t va
   if (codec->status != SK_OK) return 0;
   /* Zigzag, with the sign in the lowest bit, which a packed stream soon learns. */
   const uint32_t folded = (uint32_t)value << 1 ^ (value < 0 ? UINT32_MAX : 0);
+  /* Most numbers are one plain byte. */
+  if (folded < 0x80 && !codec->counts && codec->mode == CODEC_WRITE && codec->position < codec->size) {
+    codec->output[codec->position++] = (uint8_t)folded;
+    return value;
+  }
   const uint32_t result = codec->counts ? transfer_packed(codec, family, role, folded) : transfer_plain(codec, folded);
   return (int32_t)(result >> 1 ^ (0 - (result & 1)));
 }
@@ -145,7 +154,8 @@ static uint8_t transfer_packed_byte(Codec *codec, uint8_t byte) {
 
 void sk_codec_bytes(Codec *codec, char *bytes, int32_t size) {
   for (int32_t i = 0; i < size && codec->status == SK_OK; i++) {
-    const uint8_t byte = (codec->counts ? transfer_packed_byte : transfer_byte)(codec, (uint8_t)bytes[i]);
+    const uint8_t byte =
+        codec->counts ? transfer_packed_byte(codec, (uint8_t)bytes[i]) : transfer_byte(codec, (uint8_t)bytes[i]);
     if (codec->mode == CODEC_READ) bytes[i] = (char)byte;
   }
 }

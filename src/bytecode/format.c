@@ -58,10 +58,10 @@ static void transfer_operands(Codec *codec, Instruction *instruction) {
     const uint32_t kind = shape->operands[position];
     if (kind == OPERAND_NO || kind == OPERAND_WORK) continue;
     const uint32_t role = (uint32_t)instruction->opcode << 3 | (uint32_t)position;
-    const int32_t value = sk_codec_number(codec, kind, role, sk_operand_get(instruction, position));
+    const int32_t value = sk_codec_number(codec, kind, role, operand_get(instruction, position));
     if (codec->mode != CODEC_READ) continue;
     if (position < SMALL_OPERAND_COUNT && !is_index(value, UINT16_MAX + 1)) codec->status = SK_ERROR_FORMAT;
-    sk_operand_set(instruction, position, value);
+    operand_set(instruction, position, value);
   }
 }
 

@@ -41,6 +41,13 @@ typedef enum {
   OPERAND_EVENT
 } OperandKind;
 
+/* Sets of those, with one bit for each. */
+enum {
+  READ_KINDS = 1 << OPERAND_IN | 1 << OPERAND_INOUT | 1 << OPERAND_SET_IN | 1 << OPERAND_SET_INOUT,
+  WRITTEN_KINDS = 1 << OPERAND_OUT | 1 << OPERAND_INOUT | 1 << OPERAND_SET_OUT | 1 << OPERAND_SET_INOUT,
+  TARGET_KINDS = 1 << OPERAND_JUMP | 1 << OPERAND_BACK
+};
+
 typedef enum {
   EFFECT_PURE,   /* only computes its result, or jumps */
   EFFECT_QUIET,  /* may fail, report or count, but changes no unit */
@@ -199,7 +206,13 @@ typedef enum { OPCODES(OPCODE_ENUMERATOR) OPCODE_COUNT } Opcode;
 enum { OPERAND_COUNT = 7, SMALL_OPERAND_COUNT = 5 };
 
 typedef struct {
-  uint16_t opcode, a, b, c, d, e;
+  uint16_t opcode;
+  union {
+    uint16_t small[SMALL_OPERAND_COUNT];
+    struct {
+      uint16_t a, b, c, d, e;
+    };
+  };
   int32_t k, j;
 } Instruction;
 
@@ -212,7 +225,18 @@ typedef struct {
   {EFFECT_##effect, {OPERAND_##a, OPERAND_##b, OPERAND_##c, OPERAND_##d, OPERAND_##e, OPERAND_##k, OPERAND_##j}},
 
 const OpcodeShape *sk_opcode_shape(Opcode opcode);
-int32_t sk_operand_get(const Instruction *instruction, int32_t position);
-void sk_operand_set(Instruction *instruction, int32_t position, int32_t value);
+
+static inline int32_t operand_get(const Instruction *instruction, int32_t position) {
+  if (position >= SMALL_OPERAND_COUNT) return position == SMALL_OPERAND_COUNT ? instruction->k : instruction->j;
+  return instruction->small[position];
+}
+
+static inline void operand_set(Instruction *instruction, int32_t position, int32_t value) {
+  if (position < SMALL_OPERAND_COUNT) {
+    instruction->small[position] = (uint16_t)value;
+  } else {
+    *(position == SMALL_OPERAND_COUNT ? &instruction->k : &instruction->j) = value;
+  }
+}
 
 #endif

@@ -190,7 +190,7 @@ static bool function_holds(Encounter *encounter, Instruction *code, int32_t leng
     Instruction *instruction = &code[at];
     const OpcodeShape *shape = sk_opcode_shape(instruction->opcode);
     for (int32_t position = 0; position < OPERAND_COUNT; position++) {
-      const int32_t value = sk_operand_get(instruction, position);
+      const int32_t value = operand_get(instruction, position);
       if (!operand_holds(encounter, shape->operands[position], value, at, length - 1 - at)) return false;
     }
     if (!numbers_hold(encounter, instruction)) return false;

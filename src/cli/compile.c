@@ -31,7 +31,8 @@ static ExitStatus write_bytecode(const Options *options, const char *path, const
   fwrite(bytes, 1, size, output.file);
   status = output_commit(options, &output);
   if (status == STATUS_OK && !options->quiet && strcmp(path, "-") != 0)
-    print_summary(options, path, script->program, size);
+    print_summary(options, path, script->compilation ? compilation_program(script->compilation) : script->program,
+                  size);
   return status;
 }
 
@@ -49,7 +50,8 @@ static ExitStatus compile_to(const Options *options, const char *path) {
     request.keep_paths = false;
     if (options->strip) request.options.flags |= SK_COMPILE_STRIP;
     bool needs_stripping = options->strip && input.bytecode && !input.bytecode->stripped;
-    status = script_load(options, &input, &request, needs_stripping ? LOAD_FROM_SOURCE : 0, &script);
+    status =
+        script_load(options, &input, &request, LOAD_BYTES_ONLY | (needs_stripping ? LOAD_FROM_SOURCE : 0), &script);
   }
   if (status == STATUS_OK) status = write_bytecode(options, path, &input, &script);
   script_free(&script);

@@ -135,6 +135,7 @@ static ExitStatus compile_script(const Options *options, const Input *input, con
   if (!(flags & LOAD_SILENT))
     report_diagnostics(options, script->compilation, !(flags & LOAD_NO_WARNINGS) && !options->quiet);
   if (status != SK_OK) return exit_status_of(status);
+  if (flags & LOAD_BYTES_ONLY) return STATUS_OK;
   size_t size = 0;
   const void *bytes = sk_compilation_bytecode(script->compilation, &size);
   ExitStatus loaded = load_program(options, input->name, bytes, size, &script->owned, &(sk_error){{0}});

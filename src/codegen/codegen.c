@@ -49,7 +49,7 @@ static void assemble_op(Assembly *assembly, Op op, int32_t index) {
   for (int32_t position = 0; position < OPERAND_COUNT; position++) {
     const OperandKind kind = operand_kind(&op, position);
     if (kind != OPERAND_NO)
-      sk_operand_set(&instruction, position, op.operands[position] - (is_target_kind(kind) ? index : 0));
+      operand_set(&instruction, position, op.operands[position] - (is_target_kind(kind) ? index : 0));
   }
   PUSH(stage->arena, assembly->code, instruction);
   if (stage->options.strips) return;
@@ -66,7 +66,7 @@ static void generate_function(Assembly *assembly, Routine *routine) {
   coder->function = &function;
   coder->inlines = stage->options.optimises && !(routine && routine->is_for_host);
   for (int32_t tries = 0; tries == 0 || coder->must_retry; tries++) {
-    arena_release(assembly->scratch);
+    arena_clear(assembly->scratch);
     function = (Function){.arena = assembly->scratch, .span = NOWHERE};
     coder->must_retry = false;
     coder->all_slots_general = tries >= MOST_RETRIES;
@@ -144,7 +144,7 @@ Encounter generate_encounter(const Model *model, Declaration *declaration, CodeO
   encounter.strings = (Blob){stage.strings.count - 1, keep(session, stage.strings.items, stage.strings.count, 1)};
   encounter.debug_strings =
       (Blob){stage.debug_strings.count - 1, keep(session, stage.debug_strings.items, stage.debug_strings.count, 1)};
-  arena_release(&workspace->stage);
-  arena_release(&workspace->function);
+  arena_clear(&workspace->stage);
+  arena_clear(&workspace->function);
   return encounter;
 }

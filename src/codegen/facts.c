@@ -3,6 +3,8 @@
  */
 #include "codegen/ir.h"
 
+#include <string.h>
+
 enum { MOST_FACTS = 14, IN_THE_REGISTER = -1, MOST_HOPS = 16 };
 
 /* That a register, or a field of the unit in it, lies in a range. */
@@ -34,6 +36,11 @@ static Fact look_up(const Facts *facts, Register holder, int32_t field) {
   return (Fact){holder, field, INT64_MIN, INT64_MAX};
 }
 
+static void copy_facts(Facts *copy, const Facts *facts) {
+  copy->count = facts->count;
+  memcpy(copy->facts, facts->facts, (size_t)facts->count * sizeof(Fact));
+}
+
 static void forget(Facts *facts, int32_t index) {
   for (facts->count--; index < facts->count; index++) facts->facts[index] = facts->facts[index + 1];
 }
@@ -61,10 +68,13 @@ static bool compares_with_constant(const Op *op) {
   return op->opcode >= OP_IF_BELOW && op->opcode <= OP_IF_NOT_FIELD_IS;
 }
 
+static Fact tested_by(const Facts *facts, const Op *op) {
+  return look_up(facts, op->a, op->opcode >= OP_IF_FIELD_BELOW ? op->b : IN_THE_REGISTER);
+}
+
 /* What is known of the tested value if the test jumps, or if it does not. An empty range means that it cannot. */
-static Fact assume(const Facts *facts, const Op *op, bool jumps) {
+static inline Fact assume(Fact fact, const Op *op, bool jumps) {
   const int32_t variant = op->opcode - OP_IF_BELOW;
-  Fact fact = look_up(facts, op->a, op->opcode >= OP_IF_FIELD_BELOW ? op->b : IN_THE_REGISTER);
   const bool holds = jumps == (variant % 2 == 0);
   const bool is_equality = variant / 2 % 2 == 1;
   if (is_equality && !holds) {
@@ -82,8 +92,9 @@ static Answer answer(const Facts *facts, const Op *op) {
   if (op->opcode == OP_SOMEBODY)
     return look_up(facts, op->a, IN_THE_REGISTER).low > 0 ? ANSWER_GOES_ON : ANSWER_UNKNOWN;
   if (!compares_with_constant(op)) return ANSWER_UNKNOWN;
-  const Fact jumping = assume(facts, op, true);
-  const Fact staying = assume(facts, op, false);
+  const Fact tested = tested_by(facts, op);
+  const Fact jumping = assume(tested, op, true);
+  const Fact staying = assume(tested, op, false);
   if (jumping.low > jumping.high) return ANSWER_GOES_ON;
   return staying.low > staying.high ? ANSWER_JUMPS : ANSWER_UNKNOWN;
 }
@@ -102,7 +113,7 @@ static int32_t send(Pass *pass, const Facts *facts, int32_t target) {
   }
   Facts *copy = pass->spare ? pass->spare : NEW(pass->function->arena, Facts);
   pass->spare = copy->next_spare;
-  *copy = *facts;
+  copy_facts(copy, facts);
   pass->arriving[target] = copy;
   return target;
 }
@@ -122,17 +133,25 @@ static bool may_change(const Op *op, int32_t field) {
   }
 }
 
-static void forget_what_changes(Facts *facts, const Op *op) {
+static void forget_changed_fields(Facts *facts, const Op *op) {
   for (int32_t i = facts->count - 1; i >= 0; i--) {
     Fact *fact = &facts->facts[i];
-    bool changes = fact->field != IN_THE_REGISTER && may_change(op, fact->field);
-    if (changes && op->opcode == OP_HEAL && fact->low > 0) {
+    if (fact->field == IN_THE_REGISTER || !may_change(op, fact->field)) continue;
+    if (op->opcode == OP_HEAL && fact->low > 0) {
       fact->high = INT64_MAX;
-      changes = false;
+    } else {
+      forget(facts, i);
     }
-    for (int32_t position = 0; position < SMALL_OPERAND_COUNT; position++)
-      changes |= is_written(operand_kind(op, position)) && op->operands[position] == fact->holder;
-    if (changes) forget(facts, i);
+  }
+}
+
+static void forget_what_changes(Facts *facts, const Op *op) {
+  if (effect_of(op) == EFFECT_STORE || effect_of(op) == EFFECT_CHANGE) forget_changed_fields(facts, op);
+  for (uint32_t written = written_operands(op); written; written &= written - 1) {
+    const Register changed = op->operands[__builtin_ctz(written)];
+    for (int32_t i = facts->count - 1; i >= 0; i--) {
+      if (facts->facts[i].holder == changed) forget(facts, i);
+    }
   }
 }
 
@@ -140,7 +159,7 @@ static void learn_from(Facts *facts, const Op *op) {
   if (op->opcode == OP_CONSTANT) learn(facts, (Fact){op->a, IN_THE_REGISTER, op->k, op->k});
   if (op->opcode == OP_STORE_CONSTANT) learn(facts, (Fact){op->a, op->b, op->k, op->k});
   if (op->opcode == OP_SOMEBODY) learn(facts, (Fact){op->a, IN_THE_REGISTER, 1, INT64_MAX});
-  if (compares_with_constant(op)) learn(facts, assume(facts, op, false));
+  if (compares_with_constant(op)) learn(facts, assume(tested_by(facts, op), op, false));
 }
 
 /* Returns whether the next op can be reached from this one. */
@@ -150,8 +169,9 @@ static bool visit(Pass *pass, Facts *facts, Op *op) {
   forget_what_changes(facts, op);
   for (int32_t position = SMALL_OPERAND_COUNT; position < OPERAND_COUNT; position++) {
     if (operand_kind(op, position) != OPERAND_JUMP) continue;
-    Facts jumping = *facts;
-    if (compares_with_constant(op)) learn(&jumping, assume(facts, op, true));
+    Facts jumping;
+    copy_facts(&jumping, facts);
+    if (compares_with_constant(op)) learn(&jumping, assume(tested_by(facts, op), op, true));
     op->operands[position] = send(pass, &jumping, op->operands[position]);
   }
   learn_from(facts, op);
@@ -171,7 +191,7 @@ void apply_facts(Function *function) {
     Facts *arriving = pass.arriving[i];
     if (arriving) {
       if (is_reached) keep_common(arriving, &facts);
-      facts = *arriving;
+      copy_facts(&facts, arriving);
       is_reached = true;
       arriving->next_spare = pass.spare;
       pass.spare = arriving;

@@ -2,6 +2,17 @@
 
 const OpcodeShape op_shapes[OP_NOTHING + 1] = {OPCODES(OPCODE_SHAPE)};
 
+#define AMONG(kinds, a, b, c, d, e, k, j) \
+  (((kinds) >> (a)&1) | ((kinds) >> (b)&1) << 1 | ((kinds) >> (c)&1) << 2 | ((kinds) >> (d)&1) << 3 | \
+   ((kinds) >> (e)&1) << 4 | ((kinds) >> (k)&1) << 5 | ((kinds) >> (j)&1) << 6)
+#define ROLES(a, b, c, d, e, k, j) \
+  {AMONG(READ_KINDS, a, b, c, d, e, k, j), AMONG(WRITTEN_KINDS, a, b, c, d, e, k, j), \
+   AMONG(TARGET_KINDS, a, b, c, d, e, k, j)},
+#define OPCODE_ROLES(name, effect, a, b, c, d, e, k, j, meaning) \
+  ROLES(OPERAND_##a, OPERAND_##b, OPERAND_##c, OPERAND_##d, OPERAND_##e, OPERAND_##k, OPERAND_##j)
+
+const OperandRoles op_roles[OP_NOTHING + 1] = {OPCODES(OPCODE_ROLES)};
+
 Register new_registers(Function *function, int32_t width) {
   PUSH(function->arena, function->widths, width);
   return function->widths.count - 1;
@@ -90,11 +101,15 @@ void resolve_labels(Function *function) {
 
 void compact(Function *function) {
   int32_t *indexes = NEW_ARRAY(function->arena, int32_t, function->ops.count);
+  Op *ops = function->ops.items;
   int32_t kept = 0;
   for (int32_t i = 0; i < function->ops.count; i++) {
     indexes[i] = kept;
-    if (function->ops.items[i].opcode != OP_NOTHING) function->ops.items[kept++] = function->ops.items[i];
+    if (ops[i].opcode == OP_NOTHING) continue;
+    if (kept < i) ops[kept] = ops[i];
+    kept++;
   }
+  if (kept == function->ops.count) return;
   function->ops.count = kept;
   retarget(function, indexes);
 }

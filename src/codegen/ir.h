@@ -67,14 +67,21 @@ static inline OperandKind operand_kind(const Op *op, int32_t position) {
   return op_shapes[op->opcode].operands[position];
 }
 static inline Effect effect_of(const Op *op) { return op_shapes[op->opcode].effect; }
-static inline bool is_register_kind(OperandKind kind) { return kind >= OPERAND_IN && kind <= OPERAND_SET_INOUT; }
-static inline bool is_read(OperandKind kind) {
-  return is_register_kind(kind) && kind != OPERAND_OUT && kind != OPERAND_SET_OUT;
-}
-static inline bool is_written(OperandKind kind) {
-  return is_register_kind(kind) && kind != OPERAND_IN && kind != OPERAND_SET_IN;
-}
-static inline bool is_target_kind(OperandKind kind) { return kind == OPERAND_JUMP || kind == OPERAND_BACK; }
+static inline bool is_register_kind(OperandKind kind) { return (READ_KINDS | WRITTEN_KINDS) >> kind & 1; }
+static inline bool is_read(OperandKind kind) { return READ_KINDS >> kind & 1; }
+static inline bool is_written(OperandKind kind) { return WRITTEN_KINDS >> kind & 1; }
+static inline bool is_target_kind(OperandKind kind) { return TARGET_KINDS >> kind & 1; }
+
+/* One bit for each operand, by position. */
+typedef struct {
+  uint8_t read, written, targets;
+} OperandRoles;
+extern const OperandRoles op_roles[OP_NOTHING + 1];
+
+static inline uint32_t read_operands(const Op *op) { return op_roles[op->opcode].read; }
+static inline uint32_t written_operands(const Op *op) { return op_roles[op->opcode].written; }
+static inline uint32_t target_operands(const Op *op) { return op_roles[op->opcode].targets; }
+
 /* These tests come in pairs in the opcode table, each beside its opposite. */
 static inline bool has_opposite(const Op *op) { return op->opcode >= OP_IF_LESS && op->opcode <= OP_IF_NOT_IN_RANGE; }
 static inline int32_t opposite_of(int32_t opcode) { return OP_IF_LESS + ((opcode - OP_IF_LESS) ^ 1); }

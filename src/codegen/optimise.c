@@ -10,19 +10,23 @@ typedef struct {
   int32_t after;           /* the op that follows the pair being looked at */
 } Survey;
 
+static inline void count_registers(int32_t *counts, const Op *op, uint32_t positions, int32_t change) {
+  for (; positions; positions &= positions - 1) {
+    const Register named = op->operands[__builtin_ctz(positions)];
+    if (named >= 0) counts[named] += change;
+  }
+}
+
 static Survey survey_of(Function *function) {
   Survey survey = {function, NEW_ARRAY(function->arena, int32_t, function->widths.count),
                    NEW_ARRAY(function->arena, int32_t, function->widths.count),
                    NEW_ARRAY(function->arena, bool, function->ops.count + 1), 0};
   for (int32_t i = 0; i < function->ops.count; i++) {
     const Op *op = &function->ops.items[i];
-    for (int32_t position = 0; position < OPERAND_COUNT; position++) {
-      const OperandKind kind = operand_kind(op, position);
-      const int32_t operand = op->operands[position];
-      if (is_target_kind(kind)) survey.is_target[operand] = true;
-      if (is_read(kind) && operand >= 0) survey.reads[operand]++;
-      if (is_written(kind) && operand >= 0) survey.writes[operand]++;
-    }
+    count_registers(survey.reads, op, read_operands(op), 1);
+    count_registers(survey.writes, op, written_operands(op), 1);
+    for (uint32_t left = target_operands(op); left; left &= left - 1)
+      survey.is_target[op->operands[__builtin_ctz(left)]] = true;
   }
   return survey;
 }
@@ -46,9 +50,7 @@ static void remove_dead_code(Function *function) {
       next = i;
       continue;
     }
-    for (int32_t position = 0; position < OPERAND_COUNT; position++) {
-      if (is_read(operand_kind(op, position)) && op->operands[position] >= 0) survey.reads[op->operands[position]]--;
-    }
+    count_registers(survey.reads, op, read_operands(op), -1);
     op->opcode = OP_NOTHING;
   }
   compact(function);

@@ -14,6 +14,7 @@ struct sk_compilation {
   int32_t first_setting, setting_count; /* files */
   sk_status verdict;                    /* to give in place of SK_ERROR_SOURCE, if it is not SK_OK */
 
+  sk_program program; /* its tables are in the session */
   uint8_t *bytecode;
   size_t size;
   sk_diagnostic *diagnostics;

@@ -125,18 +125,19 @@ static void generate(sk_compilation *compilation, const CompileRequest *request)
         PUSH(&session->arena, encounters, generate_encounter(model, declaration, options, &compilation->workspace));
     }
   }
-  sk_program program = {compilation->allocator,
-                        options.strips,
-                        {NEW_ARRAY(&session->arena, SourceText, session->files.count), session->files.count},
-                        {encounters.items, encounters.count}};
+  sk_program *program = &compilation->program;
+  *program = (sk_program){compilation->allocator,
+                          options.strips,
+                          {NEW_ARRAY(&session->arena, SourceText, session->files.count), session->files.count},
+                          {encounters.items, encounters.count}};
   for (int32_t i = 0; i < session->files.count; i++) {
     const SourceFile *file = &session->files.items[i];
     const char *name = request->keep_paths ? file->shown : file->portable;
-    program.sources.rows[i] =
+    program->sources.rows[i] =
         (SourceText){blob_of(name, strlen(name)), blob_of(file->text.bytes, (size_t)file->text.length)};
   }
   compilation->bytecode =
-      sk_program_write(&program, options.strips ? FLAG_STRIPPED | FLAG_PACKED : 0, &compilation->size);
+      sk_program_write(program, options.strips ? FLAG_STRIPPED | FLAG_PACKED : 0, &compilation->size);
   if (!compilation->bytecode) longjmp(compilation->escape, SK_ERROR_MEMORY);
 }
 
@@ -177,6 +178,8 @@ sk_status compile(const CompileRequest *request, sk_compilation **compilation) {
   if (made->bytecode) return SK_OK;
   return made->verdict != SK_OK ? made->verdict : SK_ERROR_SOURCE;
 }
+
+const sk_program *compilation_program(const sk_compilation *compilation) { return &compilation->program; }
 
 sk_status sk_compile_file(const char *path, const sk_compile_options *options, sk_compilation **compilation) {
   return compile(&(CompileRequest){.options = options ? *options : (sk_compile_options){0}, .path = path}, compilation);

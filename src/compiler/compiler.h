@@ -40,6 +40,8 @@ sk_status compile(const CompileRequest *request, sk_compilation **compilation);
 
 /* The checked program (check/model.h), or NULL after an error. */
 const struct Model *compilation_model(const sk_compilation *compilation);
+/* The program that was written, for counting its parts. It has not been verified, so it cannot be run. */
+const sk_program *compilation_program(const sk_compilation *compilation);
 /* Every file that was read from disk, as it was opened; NULL past the last. */
 const char *compilation_path(const sk_compilation *compilation, int32_t index);
 /* The names of all warnings; NULL past the last. */

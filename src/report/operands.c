@@ -126,7 +126,7 @@ void print_operands(const Terminal *terminal, const Encounter *encounter, int32_
     OperandKind kind = (OperandKind)shape->operands[i];
     if (!is_shown(kind)) continue;
     terminal_repeat(terminal, STYLE_PLAIN, is_first ? " " : ", ", is_first ? padding : 1);
-    print_operand(terminal, encounter, kind, sk_operand_get(instruction, i), position);
+    print_operand(terminal, encounter, kind, operand_get(instruction, i), position);
     is_first = false;
   }
 }

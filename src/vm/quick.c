@@ -132,10 +132,12 @@ static int32_t handlers_after(const Draft *drafts, int32_t last, int32_t positio
 void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count) {
   static const uint8_t sequences[][LONGEST_SEQUENCE] = {SEQUENCES(SEQUENCE_KINDS)};
   for (int32_t position = count - 1; position >= 0; position--) {
-    int32_t best = drafts[position].kind;
+    const uint8_t kind = drafts[position].kind;
+    int32_t best = kind;
     int32_t fewest = handlers_after(drafts, position, position);
     for (int32_t i = 0; i < COUNT_OF(sequences); i++) {
-      int32_t last = sequences[i][0] == drafts[position].kind ? position : SK_NONE;
+      if (sequences[i][0] != kind) continue;
+      int32_t last = position;
       for (int32_t part = 1; last != SK_NONE && part < LONGEST_SEQUENCE && sequences[i][part]; part++) {
         last = follower(steps, drafts, last);
         if (last != SK_NONE && drafts[last].kind != sequences[i][part]) last = SK_NONE;

@@ -19,12 +19,8 @@ typedef struct {
 static bool writes(const Encounter *encounter, int32_t position, int32_t target) {
   const Instruction *at = &encounter->code.rows[position];
   const uint8_t *operands = sk_opcode_shape(at->opcode)->operands;
-  /* Only a, b and c are ever written. */
-  const int32_t values[] = {at->a, at->b, at->c};
-  for (int32_t i = 0; i < COUNT_OF(values); i++) {
-    const bool is_result = operands[i] == OPERAND_OUT || operands[i] == OPERAND_INOUT ||
-                           operands[i] == OPERAND_SET_OUT || operands[i] == OPERAND_SET_INOUT;
-    if (is_result && values[i] == target) return true;
+  for (int32_t i = 0; i < SMALL_OPERAND_COUNT; i++) {
+    if (at->small[i] == target && WRITTEN_KINDS >> operands[i] & 1) return true;
   }
   return false;
 }

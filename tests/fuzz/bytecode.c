@@ -31,7 +31,7 @@ static void change_instruction(unsigned *seed, Encounter *encounter) {
   Instruction *instruction = &encounter->code.rows[below(seed, encounter->code.count)];
   const int32_t position = below(seed, OPERAND_COUNT + 3);
   if (position < OPERAND_COUNT) {
-    sk_operand_set(instruction, position, changed(seed, sk_operand_get(instruction, position)));
+    operand_set(instruction, position, changed(seed, operand_get(instruction, position)));
   } else if (position == OPERAND_COUNT) {
     *instruction = encounter->code.rows[below(seed, encounter->code.count)];
   } else {
