@@ -4,12 +4,13 @@
 
 static uint32_t hash_bytes(const char *bytes, size_t size) {
   uint64_t hash = size;
-  for (size_t at = 0; at < size; at += sizeof hash) {
-    uint64_t word = 0;
-    memcpy(&word, bytes + at, size - at < sizeof word ? size - at : sizeof word);
+  uint64_t word;
+  for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
+    memcpy(&word, bytes, sizeof word);
     hash = hash_step(hash, word);
   }
-  return (uint32_t)(hash_step(hash, 0) >> 32);
+  for (word = 0; size > 0; size--) word = word << 8 | (uint8_t)bytes[size - 1];
+  return (uint32_t)(hash_step(hash_step(hash, word), 0) >> 32);
 }
 
 static MapEntry *probe(const Map *map, const void *key, size_t size, uint32_t hash) {
