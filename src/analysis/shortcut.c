@@ -111,7 +111,9 @@ static bool work_out(Shortcuts *shortcuts, const Region *region, Shortcut *short
   const int64_t deadline = began + lesser(share, (int64_t)MAX_STATES_IN_ONE * EFFORT_PER_STATE);
   const Instruction *code = battle->code;
   for (int32_t i = 0; i < region->exit_count; i++) shortcuts->code[region->exits[i]].opcode = OP_PAUSE;
+  const struct Step *steps = battle->steps;
   battle->code = shortcuts->code;
+  battle->steps = NULL;
   battle->world.work = battle->limit;
 
   Builder builder = {explorer, region, shortcut, false};
@@ -128,6 +130,7 @@ static bool work_out(Shortcuts *shortcuts, const Region *region, Shortcut *short
   search_free(&search);
 
   battle->code = code;
+  battle->steps = steps;
   for (int32_t i = 0; i < region->exit_count; i++) shortcuts->code[region->exits[i]] = code[region->exits[i]];
   shortcuts->effort += explorer->budget.effort - began;
   return !builder.failed;

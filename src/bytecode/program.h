@@ -177,6 +177,7 @@ typedef struct {
   Layout layout;
   const struct Step *steps; /* see vm/steps.h; NULL if there are none */
   void *step_memory;
+  int32_t quick_calls;  /* any calls this deep are within every limit */
   uint64_t fingerprint; /* of all but the debug tables; a save carries it */
 } Encounter;
 

@@ -26,6 +26,7 @@ typedef enum { WAY_NEXT, WAY_JUMP, WAY_BACK, WAY_HAND_OVER } Way;
 #define NEXT_IF(condition) return (condition) ? WAY_NEXT : WAY_JUMP
 #define HAND_OVER_IF(condition) do { if (UNLIKELY(condition)) return WAY_HAND_OVER; } while (0)
 #define SPEND(steps) if (UNLIKELY((WORLD->work -= (steps)) < 0)) return forget_loads(), WORLD->work += (steps), WAY_HAND_OVER
+#define DRAW() HAND_OVER_IF(cursor->battle->asks_draws)
 /* For a step that counts the units it visits. */
 #define NEED_WORK_FOR_A_SET() HAND_OVER_IF(WORLD->work < 64)
 
@@ -80,6 +81,7 @@ ACTION(SOMEBODY) { HAND_OVER_IF(VALUE == 0); return WAY_NEXT; }
 
 /* Draws. A word that is too close to call is left in the generator for the general interpreter. */
 ACTION(CHANCE) {
+  DRAW();
   const uint64_t word = generator_peek(&cursor->battle->generator);
   HAND_OVER_IF(word == (uint64_t)AT->k);
   generator_next(&cursor->battle->generator);
@@ -87,6 +89,7 @@ ACTION(CHANCE) {
 }
 ACTION(CHANCE_OVER) {
   if (UNLIKELY((uint64_t)VALUE - 1 >= (uint64_t)AT->k - 1)) NEXT_IF(VALUE > 0);
+  DRAW();
   const uint64_t word = generator_peek(&cursor->battle->generator);
   const uint64_t bound = (uint64_t)VALUE * (uint64_t)AT->j;
   HAND_OVER_IF(word - bound <= INT32_MAX);
@@ -94,18 +97,21 @@ ACTION(CHANCE_OVER) {
   NEXT_IF(word < bound);
 }
 ACTION(DIE) {
+  DRAW();
   const UnsignedWide scaled = (UnsignedWide)generator_peek(&cursor->battle->generator) * (uint64_t)AT->k;
   HAND_OVER_IF((uint64_t)scaled < (uint64_t)AT->k);
   SPEND(1);
   generator_next(&cursor->battle->generator);
   GIVE((int64_t)(scaled >> 64) + 1);
 }
-ACTION(DICE) { SPEND(AT->b); GIVE(generator_dice(&cursor->battle->generator, AT->b, AT->k)); }
+ACTION(DICE) { DRAW(); SPEND(AT->b); GIVE(generator_dice(&cursor->battle->generator, AT->b, AT->k)); }
 ACTION(RANDOM) {
+  DRAW();
   HAND_OVER_IF(R(b) > R(c));
   GIVE(generator_between(&cursor->battle->generator, R(b), R(c)));
 }
 ACTION(PICK) {
+  DRAW();
   const int32_t size = set_size(SET(), 1);
   SPEND(size);
   return find(cursor, set_member(SET(), (int64_t)generator_below(&cursor->battle->generator, (uint64_t)greater(size, 1)), 1));
@@ -156,14 +162,14 @@ ACTION(NEXT) {
   SPEND(AT->e);
   return act_FIRST(cursor);
 }
+/* The state's base and nesting are left for sk_run_steps to put right. */
 ACTION_OF_TWO(CALL, b, c) {
   State *state = WORLD->state;
-  HAND_OVER_IF(!has_room_to_call(cursor->battle, AT->a, AT->d));
+  const int32_t count = state->call_count;
+  HAND_OVER_IF(count >= cursor->battle->quick_calls);
   SPEND(AT->e);
-  forget_loads();
-  state->nesting += AT->d;
-  state->base += AT->a;
-  cursor->battle->calls[state->call_count++] = (int32_t)AT->k;
+  state->call_count = count + 1;
+  cursor->battle->calls[count] = (int32_t)AT->k;
   forget_loads();
   const int64_t self = R(b);
   const int64_t target = R(c);
@@ -178,8 +184,6 @@ static ALWAYS_INLINE Way leave_function(Cursor *cursor, Way way) {
   State *state = WORLD->state;
   HAND_OVER_IF(state->call_count == 0);
   AT = cursor->battle->steps + cursor->battle->calls[--state->call_count];
-  state->nesting -= AT->d;
-  state->base -= AT->a;
   cursor->registers -= AT->a;
   cursor->first = UNIT(first);
   cursor->second = UNIT(c);

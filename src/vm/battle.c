@@ -81,8 +81,7 @@ sk_status sk_battle_open(const sk_program *program, int32_t index, uint64_t seed
   made->program = program;
   made->code = encounter->code.rows;
   made->steps = encounter->steps;
-  made->call_capacity = encounter->settings.call_capacity;
-  made->last_base = encounter->settings.register_capacity - encounter->settings.window;
+  made->quick_calls = encounter->quick_calls;
   made->limit = DEFAULT_MAX_STEPS;
   made->hosted = (uint8_t *)start + hosted_at;
   made->fresh = (void *)(start + fresh_at);

@@ -2,7 +2,6 @@
 #ifndef SKIRMISH_VM_BATTLE_H
 #define SKIRMISH_VM_BATTLE_H
 
-#include "base/limits.h"
 #include "vm/random.h"
 #include "world/world.h"
 
@@ -21,8 +20,8 @@ struct sk_battle {
   Query query;
   sk_status verdict; /* why the run stopped */
   const struct Step *steps;
-  int64_t reserve; /* the work that is set aside while quick steps run, so that they stop to ask for more */
-  int32_t call_capacity, last_base; /* a call may not go past these */
+  int64_t reserve;     /* the work that is set aside while quick steps run, so that they stop to ask for more */
+  int32_t quick_calls; /* copied from the encounter */
 
   const sk_program *program;
   int64_t limit;
@@ -72,12 +71,6 @@ static inline size_t used_register_count(const sk_battle *battle, const State *s
   const Instruction *await = &battle->code[state->position];
   return (size_t)state->base +
          (size_t)(awaits ? greater(await->a, await->b + 1) : battle->world.encounter->settings.window);
-}
-
-static inline bool has_room_to_call(const sk_battle *battle, int32_t slide, int32_t depth) {
-  const State *state = battle->world.state;
-  return state->nesting + depth <= MAX_NESTING && state->call_count < battle->call_capacity &&
-         state->base + slide <= battle->last_base;
 }
 
 /* Runs from the state's position until it has to stop. A function that fails at the floor gives SK_REFUSED. */

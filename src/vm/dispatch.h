@@ -19,7 +19,8 @@ static inline const Instruction *stop_at(sk_battle *battle, const Instruction *a
 #define DO(name) static ALWAYS_INLINE const Instruction *do_##name(HANDLER_PARAMETERS)
 #define GO(distance) return at + (distance)
 #define NEXT() GO(1)
-#define JUMP_IF(condition) GO((condition) ? at->j : 1)
+/* The empty asm keeps this a branch, so that the next instruction need not wait for the condition. */
+#define JUMP_IF(condition) do { if (condition) { __asm__ volatile(""); GO(at->j); } NEXT(); } while (0)
 #define STOP(status) return stop_at(battle, at, status)
 #define CHECK_WORK() do { if (UNLIKELY(world->work < 0)) return out_of_work(battle, at); } while (0)
 #define SPEND(steps) do { world->work -= (steps); CHECK_WORK(); } while (0)

@@ -10,7 +10,7 @@ sk_status sk_program_load(const void *bytes, size_t size, const sk_allocator *al
   const sk_status status = sk_program_read(bytes, size, allocator, program, error);
   if (status != SK_OK) return status;
   int32_t room = MAX_STEPS_IN_A_PROGRAM;
-  for (int32_t i = 0, count = sk_encounter_count(*program); i < count; i++) {
+  for (int32_t i = 0; i < (*program)->encounters.count; i++) {
     Encounter *encounter = &(*program)->encounters.rows[i];
     if (encounter->code.count > room) continue;
     room -= encounter->code.count;

@@ -77,7 +77,20 @@ static const Step *fetch_units(STEP_PARAMETERS) {
   FOLLOW(&AT->ready);
 }
 
+static void sum_up_calls(const sk_battle *battle) {
+  State *state = battle->world.state;
+  int32_t base = 0;
+  int32_t nesting = 0;
+  for (int32_t i = 0; i < state->call_count; i++) {
+    base += battle->code[battle->calls[i]].a;
+    nesting += battle->code[battle->calls[i]].d;
+  }
+  state->base = base;
+  state->nesting = nesting;
+}
+
 const Step *sk_run_steps(sk_battle *battle, const Step *at) {
+  if (battle->world.state->call_count > battle->quick_calls) return at;
   Cursor start = {battle, at, battle->registers + battle->world.state->base, NULL, NULL, 0};
   Cursor *const cursor = &start;
   battle->reserve = greater(battle->world.work - WORK_BETWEEN_RETURNS, 0);
@@ -91,6 +104,7 @@ const Step *sk_run_steps(sk_battle *battle, const Step *at) {
   while (!end) end = ((const StepHandler *)start.at)->run(cursor);
 #endif
   battle->world.work += battle->reserve;
+  sum_up_calls(battle);
   return end;
 }
 

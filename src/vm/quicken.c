@@ -2,6 +2,7 @@
  *
  * The first unit is the same throughout a function: `self`, or the unit whose turn it is. The second is whichever the
  * steps ahead will want soonest. An edge along which either is wrong leads to its step's `unready` handler. */
+#include "base/limits.h"
 #include "base/memory.h"
 #include "vm/steps.h"
 
@@ -108,6 +109,20 @@ static void link_step(const Quickener *quickener, int32_t position) {
   }
 }
 
+static int32_t count_quick_calls(const Encounter *encounter) {
+  /* Bounds what it costs to hand over. */
+  enum { MOST = 64 };
+  const Settings *settings = &encounter->settings;
+  int64_t calls = lesser(MOST, settings->call_capacity);
+  for (int32_t position = 0; position < encounter->code.count; position++) {
+    const Instruction *at = &encounter->code.rows[position];
+    if (at->opcode != OP_CALL && at->opcode != OP_AWAIT) continue;
+    calls = lesser(calls, (settings->register_capacity - settings->window) / greater(at->a, 1));
+    calls = lesser(calls, MAX_NESTING / greater(at->d, 1));
+  }
+  return (int32_t)calls;
+}
+
 bool sk_quicken(Encounter *encounter, const sk_allocator *allocator) {
   const size_t count = (size_t)encounter->code.count;
   char *memory = sk_allocate(allocator, count * sizeof(Step) + CACHE_LINE);
@@ -123,5 +138,6 @@ bool sk_quicken(Encounter *encounter, const sk_allocator *allocator) {
   sk_choose_handlers(quickener.steps, drafts, encounter->code.count);
   sk_release(allocator, drafts);
   encounter->steps = quickener.steps;
+  encounter->quick_calls = count_quick_calls(encounter);
   return true;
 }

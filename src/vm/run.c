@@ -253,8 +253,12 @@ DO(NEXT) {
 }
 DO(CALL) {
   State *state = world->state;
+  const Settings *settings = &world->encounter->settings;
   if (UNLIKELY(world->work < at->e)) return out_of_work(battle, at);
-  if (UNLIKELY(!has_room_to_call(battle, at->a, at->d))) return nested_too_deeply(battle, at);
+  if (UNLIKELY(state->nesting + at->d > MAX_NESTING || state->call_count >= settings->call_capacity ||
+               state->base + at->a + settings->window > settings->register_capacity)) {
+    return nested_too_deeply(battle, at);
+  }
   const int64_t self = R(b);
   const int64_t target = R(c);
   battle->calls[state->call_count++] = (int32_t)(at - battle->code);
@@ -461,7 +465,7 @@ static ALWAYS_INLINE const Instruction *perform(HANDLER_PARAMETERS) {
 }
 
 sk_status sk_run(sk_battle *battle) {
-  const bool is_quick = battle->steps && !world->listener && !battle->asks_draws && battle->query == QUERY_NONE;
+  const bool is_quick = battle->steps && !world->listener && battle->query == QUERY_NONE;
   const Instruction *at = battle->code + world->state->position;
   do {
     if (is_quick) at = battle->code + (sk_run_steps(battle, battle->steps + (at - battle->code)) - battle->steps);

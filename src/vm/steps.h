@@ -1,4 +1,4 @@
-/* Quick steps: an encounter's code, recast for runs that nobody listens to and that roll their own dice.
+/* Quick steps: an encounter's code, recast for runs that nobody listens to.
  *
  * There is one step for each instruction, so either interpreter can take over from the other at any position. A step
  * does only its instruction's usual case. For all else (an error, a defeat, a pause, a rare opcode) it changes nothing

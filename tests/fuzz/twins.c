@@ -26,8 +26,12 @@ static void require_same(const sk_battle *quick, const sk_battle *general) {
 void compare_interpreters(const sk_program *program, int32_t index) {
   static const struct {
     int64_t limit;
-    bool is_hosted;
-  } games[] = {{FUZZ_STEPS, false}, {FUZZ_STEPS / 3, true}, {90, false}, {7, false}};
+    bool is_hosted, asks_draws;
+  } games[] = {{FUZZ_STEPS, false, false},
+               {FUZZ_STEPS / 3, true, false},
+               {90, false, false},
+               {7, false, false},
+               {FUZZ_STEPS, false, true}};
   sk_battle *twins[2];
   if (sk_battle_open(program, index, 0, &twins[0]) != SK_OK) return;
   REQUIRE(sk_battle_open(program, index, 0, &twins[1]) == SK_OK);
@@ -37,6 +41,7 @@ void compare_interpreters(const sk_program *program, int32_t index) {
       sk_battle_restart(twins[i], (uint64_t)game);
       sk_battle_limit(twins[i], games[game].limit);
       sk_battle_control(twins[i], 0, games[game].is_hosted);
+      sk_battle_ask_draws(twins[i], games[game].asks_draws);
     }
     bool goes_on = true;
     for (uint32_t pause = 0; pause < MOST_PAUSES && goes_on; pause++) {
