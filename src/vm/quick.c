@@ -1,10 +1,10 @@
 /* The quick interpreter: a handler for each kind of step, and one for each common sequence of them. */
 
 /* GCC has to be told these before the inline functions are read. Left alone, it would make no tail calls at -O1, slow
- * the generator down with vector instructions, merge jumps that are best predicted apart, and add 4 KB of padding. */
+ * the generator down with vector instructions, merge jumps that are best predicted apart, and add 5 KB of padding. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
 #pragma GCC optimize("optimize-sibling-calls", "no-tree-slp-vectorize", "no-crossjumping", "no-tree-tail-merge")
-#pragma GCC optimize("align-jumps=1", "align-loops=1")
+#pragma GCC optimize("align-functions=8", "align-jumps=1", "align-loops=1")
 #endif
 
 #include "vm/actions.h"
@@ -19,6 +19,15 @@ enum { FLOW_NOTHING, STRIDE_NOTHING = 0, STEP_KINDS(KIND_CONSTANTS) };
 static inline const Step *step_of(const StepHandler *ready) { return (const Step *)ready; }
 static inline const Step *step_of_unready(const StepHandler *unready) { return step_of(unready - 1); }
 
+/* A guess that is right saves waiting for the edge to be loaded. The empty asm hides from the compiler that the two are
+ * then the same. */
+static ALWAYS_INLINE const Step *follow_next(const Step *at, int32_t guess) {
+  const Step *near = at + guess;
+  if (guess == 0 || UNLIKELY(step_of(at->next) != near)) return step_of(at->next);
+  __asm__ volatile("" : "+r"(at));
+  return at + guess;
+}
+
 /* clang-format off */
 #ifdef STEPS_TAIL_CALL
 #if __has_attribute(musttail)
@@ -27,7 +36,8 @@ static inline const Step *step_of_unready(const StepHandler *unready) { return s
 #define TAIL_CALL return
 #endif
 #define BEGIN() Cursor local = {battle, step_of(way_in), registers, first, second, 0}, *const cursor = &local
-#define FOLLOW(edge) TAIL_CALL (edge)->run(local.battle, edge, local.registers, local.first, local.second)
+#define RUN(handler, edge) TAIL_CALL (handler).run(local.battle, edge, local.registers, local.first, local.second)
+#define FOLLOW(edge) RUN(*(edge), edge)
 #define HAND_OVER() return hand_over(local.battle, AT)
 /* As a call, this spares every handler from keeping its step where results are returned. */
 static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const Step *at) {
@@ -37,6 +47,7 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
 #else
 #define HAND_OVER() return AT
 #define BEGIN() (void)0
+#define RUN(handler, edge) return (handler).run(cursor)
 #define FOLLOW(edge) return cursor->at = step_of(edge), NULL
 #endif
 
@@ -52,7 +63,8 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
       __asm__ volatile(""); \
       FOLLOW(AT->jump); \
     } \
-    if (STEP_##after != STEP_NOTHING) AT = STRIDE_##kind ? AT + STRIDE_##kind : step_of(AT->next); \
+    if (STRIDE_##kind > 0) AT += STRIDE_##kind; \
+    else AT = follow_next(AT, -STRIDE_##kind); \
   }
 
 #define PADDED(macro, ...) macro(__VA_ARGS__, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING)
@@ -62,7 +74,7 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
 #define BODY(a, b, c, d, e, f, ...) \
   PERFORM(NOTHING, a, b) PERFORM(a, b, c) PERFORM(b, c, d) PERFORM(c, d, e) PERFORM(d, e, f) PERFORM(e, f, NOTHING)
 #define SEQUENCE_HANDLER(...) \
-  static const Step *PADDED(NAME, __VA_ARGS__)(STEP_PARAMETERS) { BEGIN(); PADDED(BODY, __VA_ARGS__) FOLLOW(AT->next); }
+  static const Step *PADDED(NAME, __VA_ARGS__)(STEP_PARAMETERS) { BEGIN(); PADDED(BODY, __VA_ARGS__) FOLLOW(&AT->ready); }
 #define KIND_HANDLER(name, ...) SEQUENCE_HANDLER(name)
 /* clang-format on */
 
@@ -75,6 +87,14 @@ static const Step *fetch_units(STEP_PARAMETERS) {
   cursor->first = UNIT(first);
   cursor->second = UNIT(second);
   FOLLOW(&AT->ready);
+}
+
+/* For a step that the one before it can reach with the wrong units. Its own handler is in the other place. */
+static const Step *always_fetch_units(STEP_PARAMETERS) {
+  BEGIN();
+  cursor->first = UNIT(first);
+  cursor->second = UNIT(second);
+  RUN(AT->unready, &AT->ready);
 }
 
 static void sum_up_calls(const sk_battle *battle) {
@@ -109,7 +129,6 @@ const Step *sk_run_steps(sk_battle *battle, const Step *at) {
 }
 
 /* clang-format off */
-#define KIND_FACTS(name, flow, stride) {flow, stride},
 #define SEQUENCE_KINDS(...) PADDED(KINDS, __VA_ARGS__),
 #define SEQUENCE_NUMBER(...) PADDED(NUMBER, __VA_ARGS__),
 #define SEQUENCE_CASE(...) case PADDED(NUMBER, __VA_ARGS__): return (StepHandler){PADDED(NAME, __VA_ARGS__)};
@@ -129,12 +148,10 @@ static StepHandler handler_numbered(int32_t number) {
 
 /* The step that could run as one with that at `position`, or SK_NONE. */
 static int32_t follower(const Step *steps, const Draft *drafts, int32_t position) {
-  static const struct { uint8_t flow, stride; } facts[] = {{0, 0}, STEP_KINDS(KIND_FACTS)};
-  const uint8_t kind = drafts[position].kind;
   const int32_t next = drafts[position].next;
-  if (next == SK_NONE || steps[position].next != &steps[next].ready) return SK_NONE;
-  if (facts[kind].stride && next != position + facts[kind].stride) return SK_NONE;
-  const bool passes_value = facts[kind].flow & GIVES && facts[drafts[next].kind].flow & TAKES;
+  if (next == SK_NONE || steps[position].next != &steps[next].ready || drafts[next].always_fetches) return SK_NONE;
+  const bool passes_value =
+      step_facts(drafts[position].kind).flow & GIVES && step_facts(drafts[next].kind).flow & TAKES;
   return passes_value && steps[next].input != steps[position].a ? SK_NONE : next;
 }
 
@@ -161,7 +178,8 @@ void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count) {
       fewest = handlers_after(drafts, last, position);
     }
     drafts[position].handlers_ahead = fewest + 1;
-    steps[position].ready = handler_numbered(best);
-    steps[position].unready.run = fetch_units;
+    const bool always_fetches = drafts[position].always_fetches;
+    steps[position].ready = always_fetches ? (StepHandler){always_fetch_units} : handler_numbered(best);
+    steps[position].unready = always_fetches ? handler_numbered(best) : (StepHandler){fetch_units};
   }
 }

@@ -74,7 +74,7 @@ static void draft_function(const Quickener *quickener, int32_t start, int32_t en
   for (int32_t position = end - 1; position >= start; position--) {
     Draft *draft = &quickener->drafts[position];
     *draft = sk_translate(quickener->encounter, position, first, &quickener->steps[position]);
-    if (draft->next > position) draft->next = past_skips(quickener, draft->next);
+    if (draft->next > position && step_facts(draft->kind).stride <= 0) draft->next = past_skips(quickener, draft->next);
     if (draft->jump > position) draft->jump = past_skips(quickener, draft->jump);
     place_units(quickener, position);
   }
@@ -83,19 +83,42 @@ static void draft_function(const Quickener *quickener, int32_t start, int32_t en
 static const StepHandler *edge(const Quickener *quickener, Hand hand, int32_t target) {
   if (target == SK_NONE) return NULL;
   const Step *step = &quickener->steps[target];
-  const bool is_ready =
-      hand.first == step->first && (!quickener->drafts[target].wants_second || hand.second == step->second);
-  return is_ready ? &step->ready : &step->unready;
+  const Draft *draft = &quickener->drafts[target];
+  const bool is_ready = hand.first == step->first && (!draft->wants_second || hand.second == step->second);
+  return is_ready || draft->always_fetches ? &step->ready : &step->unready;
+}
+
+static Hand hand_kept(const Quickener *quickener, int32_t position) {
+  const Step *step = &quickener->steps[position];
+  const bool keeps_second =
+      quickener->drafts[position].wants_second && !writes(quickener->encounter, position, step->second);
+  return (Hand){writes(quickener->encounter, position, step->first) ? SK_NONE : step->first,
+                keeps_second ? step->second : SK_NONE};
+}
+
+/* Along the `next` edge. */
+static Hand hand_passed_on(const Quickener *quickener, int32_t position) {
+  const StepKind kind = quickener->drafts[position].kind;
+  const Hand kept = hand_kept(quickener, position);
+  const int32_t found = quickener->steps[position].a;
+  return finds_unit(kind) ? (Hand){kind == STEP_TURN ? found : kept.first, found} : kept;
+}
+
+/* A step that goes a fixed way cannot choose between handlers. */
+static void find_fetches(const Quickener *quickener, int32_t position) {
+  const Draft *draft = &quickener->drafts[position];
+  if (step_facts(draft->kind).stride > 0 &&
+      edge(quickener, hand_passed_on(quickener, position), draft->next) == &quickener->steps[draft->next].unready) {
+    quickener->drafts[draft->next].always_fetches = true;
+  }
 }
 
 static void link_step(const Quickener *quickener, int32_t position) {
   const Encounter *encounter = quickener->encounter;
   Draft *draft = &quickener->drafts[position];
   Step *step = &quickener->steps[position];
-  Hand kept = {writes(encounter, position, step->first) ? SK_NONE : step->first,
-               !draft->wants_second || writes(encounter, position, step->second) ? SK_NONE : step->second};
-  const Hand found = {draft->kind == STEP_TURN ? step->a : kept.first, step->a};
-  step->next = edge(quickener, finds_unit(draft->kind) ? found : kept, draft->next);
+  Hand kept = hand_kept(quickener, position);
+  step->next = edge(quickener, hand_passed_on(quickener, position), draft->next);
   if (is_call(draft->kind) || draft->kind == STEP_AWAIT) {
     /* A return fetches these two. */
     kept = (Hand){step->first, step->c};
@@ -134,6 +157,7 @@ bool sk_quicken(Encounter *encounter, const sk_allocator *allocator) {
     const int32_t start = encounter->function_starts[i];
     draft_function(&quickener, start, start + encounter->functions.rows[i].length);
   }
+  for (int32_t position = 0; position < encounter->code.count; position++) find_fetches(&quickener, position);
   for (int32_t position = 0; position < encounter->code.count; position++) link_step(&quickener, position);
   sk_choose_handlers(quickener.steps, drafts, encounter->code.count);
   sk_release(allocator, drafts);

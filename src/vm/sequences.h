@@ -39,7 +39,7 @@
   X(SET_1, CAST_1) \
   X(GUARD_1, SET_1, CAST_1, CONSTANT, PAY_1) \
   X(SET_1, CAST_1, CONSTANT, PAY_1, SET_1) \
-  X(CHECK_1, REACHES_12, SET_1, CONSTANT) \
+  X(CHECK_1, REACHES_12, SET_1, CONSTANT, SKIP) \
   X(CHECK_1, CHECK_2, LOAD_2, LOAD_1, LOAD_1, LOAD_1) \
   X(PLAN_TOWARD, SET_1, WALK) \
   /* Entering a skill or a block; the constant is the flag for whether any of its steps has succeeded */ \
@@ -71,9 +71,11 @@
   X(REPEAT, TEST) \
   /* Stats: with a modifier, as a chance, and assigned */ \
   X(CHECK_1, LOAD_1) \
-  X(CHECK_2, LOAD_2) \
-  X(CHECK_1, LOAD_1, DIVIDE) \
+  X(CHECK_2, LOAD_2, SKIP) \
+  X(CHECK_1, LOAD_1, DIVIDE, SKIP) \
   X(LOAD_1, DIVIDE) \
+  X(LOAD_1, DIVIDE, SKIP) \
+  X(LOAD_2, SKIP) \
   X(LOAD_1, SUM) \
   X(LOAD_2, SUM) \
   X(LOAD, CHANCE_OVER) \

@@ -61,7 +61,8 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
 #define OF_ONE(X, name, ...) X(name, __VA_ARGS__) X(name##_1, __VA_ARGS__) X(name##_2, __VA_ARGS__)
 #define OF_TWO(X, name, ...) X(name, __VA_ARGS__) X(name##_12, __VA_ARGS__)
 
-/* The last column is how far on the next step of a sequence lies, or 0 if it is wherever `next` leads. */
+/* The last column is how far on the next step lies. If that is not positive it is wherever `next` leads, and a negative
+ * number is a guess at it. Going a fixed way is quickest, since nothing has to be loaded first. */
 /* clang-format off */
 #define STEP_KINDS(X) \
   X(HAND_OVER, PLAIN, 0) \
@@ -136,13 +137,24 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   OF_ONE(X, EXPIRE, PLAIN, 1) \
   OF_ONE(X, CAST, PLAIN, 1) \
   OF_TWO(X, CAST_IF_ALIVE, PLAIN, 1) \
-  OF_ONE(X, CAST_END, PLAIN, 0) \
-  OF_ONE(X, CAST_END_FLAG, PLAIN, 0) \
+  OF_ONE(X, CAST_END, PLAIN, -2) \
+  OF_ONE(X, CAST_END_FLAG, PLAIN, -2) \
   X(DENY, PLAIN, 0)
 /* clang-format on */
 
 #define STEP_ENUMERATOR(name, ...) STEP_##name,
 typedef enum { STEP_NOTHING, STEP_KINDS(STEP_ENUMERATOR) STEP_KIND_COUNT } StepKind;
+
+typedef struct {
+  uint8_t flow;
+  int8_t stride;
+} StepFacts;
+
+#define KIND_FACTS(name, flow, stride) {flow, stride},
+static inline StepFacts step_facts(StepKind kind) {
+  static const StepFacts facts[] = {{0, 0}, STEP_KINDS(KIND_FACTS)};
+  return facts[kind];
+}
 
 /* Division is by a reciprocal, which is exact within these bounds. The bias lets some negative numbers in. */
 enum { RECIPROCAL_BITS = 40, DIVIDEND_BITS = 24, MAX_QUICK_DIVISOR = 1 << 15, QUOTIENT_BIAS = 256 };
@@ -152,7 +164,7 @@ typedef struct {
   uint8_t kind;       /* a StepKind; until its units are placed, the one that finds them in registers */
   uint8_t unit_count; /* that could be at hand */
   uint16_t units[2];  /* their registers */
-  bool wants_second;
+  bool wants_second, always_fetches;
   int32_t handlers_ahead; /* how many run from here on, along `next` edges */
   int32_t next, jump;     /* positions; SK_NONE for an edge that it lacks */
 } Draft;
