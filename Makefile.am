@@ -30,6 +30,7 @@ runtime_sources = \
   src/vm/battle.h \
   src/vm/dispatch.h \
   src/vm/draws.c \
+  src/vm/fuse.c \
   src/vm/inspect.h \
   src/vm/load.c \
   src/vm/orders.c \

@@ -11,7 +11,7 @@
 #include "vm/sequences.h"
 
 /* A run comes back to its caller this often, which bounds the C stack should a compiler fail to make a tail call. */
-enum { WORK_BETWEEN_RETURNS = 1024, LONGEST_SEQUENCE = 6 };
+enum { WORK_BETWEEN_RETURNS = 1024 };
 
 #define KIND_CONSTANTS(name, flow, stride) FLOW_##name = (flow), STRIDE_##name = (stride),
 enum { FLOW_NOTHING, STRIDE_NOTHING = 0, STEP_KINDS(KIND_CONSTANTS) };
@@ -67,10 +67,8 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
     else AT = follow_next(AT, -STRIDE_##kind); \
   }
 
-#define PADDED(macro, ...) macro(__VA_ARGS__, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING)
 #define NAME(a, b, c, d, e, f, ...) a##__##b##__##c##__##d##__##e##__##f
 #define NUMBER(a, b, c, d, e, f, ...) SEQUENCE_##a##__##b##__##c##__##d##__##e##__##f
-#define KINDS(a, b, c, d, e, f, ...) {STEP_##a, STEP_##b, STEP_##c, STEP_##d, STEP_##e, STEP_##f}
 #define BODY(a, b, c, d, e, f, ...) \
   PERFORM(NOTHING, a, b) PERFORM(a, b, c) PERFORM(b, c, d) PERFORM(c, d, e) PERFORM(d, e, f) PERFORM(e, f, NOTHING)
 #define SEQUENCE_HANDLER(...) \
@@ -129,57 +127,21 @@ const Step *sk_run_steps(sk_battle *battle, const Step *at) {
 }
 
 /* clang-format off */
-#define SEQUENCE_KINDS(...) PADDED(KINDS, __VA_ARGS__),
 #define SEQUENCE_NUMBER(...) PADDED(NUMBER, __VA_ARGS__),
 #define SEQUENCE_CASE(...) case PADDED(NUMBER, __VA_ARGS__): return (StepHandler){PADDED(NAME, __VA_ARGS__)};
 #define KIND_CASE(name, ...) case STEP_##name: return (StepHandler){PADDED(NAME, name)};
 /* clang-format on */
 
-/* Handlers are numbered by kind, and then by sequence. As a switch they take a third of the room that a table would. */
 enum { BEFORE_SEQUENCES = STEP_KIND_COUNT - 1, SEQUENCES(SEQUENCE_NUMBER) };
 
-static StepHandler handler_numbered(int32_t number) {
+/* As a switch, this takes a third of the room that a table would. */
+StepHandler sk_step_handler(int32_t number) {
   switch (number) {
+  case HANDLER_FETCH: return (StepHandler){fetch_units};
+  case HANDLER_ALWAYS_FETCH:
+    return (StepHandler){always_fetch_units};
     STEP_KINDS(KIND_CASE)
     SEQUENCES(SEQUENCE_CASE)
   default: return (StepHandler){NULL};
-  }
-}
-
-/* The step that could run as one with that at `position`, or SK_NONE. */
-static int32_t follower(const Step *steps, const Draft *drafts, int32_t position) {
-  const int32_t next = drafts[position].next;
-  if (next == SK_NONE || steps[position].next != &steps[next].ready || drafts[next].always_fetches) return SK_NONE;
-  const bool passes_value =
-      step_facts(drafts[position].kind).flow & GIVES && step_facts(drafts[next].kind).flow & TAKES;
-  return passes_value && steps[next].input != steps[position].a ? SK_NONE : next;
-}
-
-/* How many handlers run after that of the step at `last`. Nothing is known yet of those before `position`. */
-static int32_t handlers_after(const Draft *drafts, int32_t last, int32_t position) {
-  return drafts[last].next > position ? drafts[drafts[last].next].handlers_ahead : 0;
-}
-
-void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count) {
-  static const uint8_t sequences[][LONGEST_SEQUENCE] = {SEQUENCES(SEQUENCE_KINDS)};
-  for (int32_t position = count - 1; position >= 0; position--) {
-    const uint8_t kind = drafts[position].kind;
-    int32_t best = kind;
-    int32_t fewest = handlers_after(drafts, position, position);
-    for (int32_t i = 0; i < COUNT_OF(sequences); i++) {
-      if (sequences[i][0] != kind) continue;
-      int32_t last = position;
-      for (int32_t part = 1; last != SK_NONE && part < LONGEST_SEQUENCE && sequences[i][part]; part++) {
-        last = follower(steps, drafts, last);
-        if (last != SK_NONE && drafts[last].kind != sequences[i][part]) last = SK_NONE;
-      }
-      if (last == SK_NONE || handlers_after(drafts, last, position) > fewest) continue;
-      best = STEP_KIND_COUNT + i;
-      fewest = handlers_after(drafts, last, position);
-    }
-    drafts[position].handlers_ahead = fewest + 1;
-    const bool always_fetches = drafts[position].always_fetches;
-    steps[position].ready = always_fetches ? (StepHandler){always_fetch_units} : handler_numbered(best);
-    steps[position].unready = always_fetches ? handler_numbered(best) : (StepHandler){fetch_units};
   }
 }

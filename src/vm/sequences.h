@@ -4,6 +4,11 @@
 #ifndef SKIRMISH_VM_SEQUENCES_H
 #define SKIRMISH_VM_SEQUENCES_H
 
+enum { LONGEST_SEQUENCE = 6 };
+
+/* Calls a macro with a sequence that is filled out to at least that length. */
+#define PADDED(macro, ...) macro(__VA_ARGS__, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING)
+
 /* clang-format off */
 #define SEQUENCES(X) \
   /* Rounds and turns */ \

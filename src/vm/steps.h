@@ -171,6 +171,9 @@ typedef struct {
 
 /* Fills in a step's operands. `first` is the register of the first unit at hand. */
 Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step);
+/* Handlers are numbered by kind, then by sequence. These two fetch the units at hand. */
+enum { HANDLER_FETCH = -1, HANDLER_ALWAYS_FETCH = -2 };
+StepHandler sk_step_handler(int32_t number);
 /* Gives each step its handlers, once their edges are in place. */
 void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count);
 /* Gives a verified encounter its steps. False if memory ran out. */

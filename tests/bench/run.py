@@ -159,7 +159,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the directory that holds the skirmish program")
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")
-    parser.add_argument("--repeats", type=int, default=3, help="timings of each command")
+    parser.add_argument("--repeats", type=int, default=7, help="timings of each command")
     options = parser.parse_args()
     chosen = options.sections or sections
     if unknown := set(chosen) - set(sections):
