@@ -128,7 +128,9 @@ compiler_sources = \
   src/codegen/text.c \
   src/codegen/training.c \
   src/codegen/values.c \
+  src/codegen/values.h \
   src/codegen/verbs.c \
+  src/codegen/verbs.h \
   src/compiler/compilation.h \
   src/compiler/compiler.c \
   src/compiler/compiler.h \

@@ -1,6 +1,6 @@
 /* Casting: the checks, aiming, paying, and running a skill's steps. */
 #include "base/limits.h"
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 typedef struct {
   const Attempt *attempt;

@@ -1,6 +1,6 @@
 /* The checks that verbs share. Most refusals are just a jump; one is put into words only for the host, for an order in
  * an encounter's steps, and under `--explain`. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 void refuse(Coder *coder, const Attempt *attempt, Label passed, sk_reason reason, const char *subject, Value needed,
             Value had) {

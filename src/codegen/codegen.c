@@ -1,7 +1,7 @@
 #include "codegen/codegen.h"
 
 #include "base/limits.h"
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 #include "syntax/diagnostics.h"
 
 enum { MOST_RETRIES = 3, FRAMES_IN_A_LEVEL = 4 };

@@ -1,5 +1,5 @@
 /* Combat and counter-attack: running the handler of the role that the actor has now. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 enum { VARIANT_COUNTERS = 1, VARIANT_SPENDS = 2, VARIANT_IS_LOUD = 4, VARIANT_IS_FOR_HOST = 8 };
 

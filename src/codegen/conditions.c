@@ -1,5 +1,5 @@
 /* Conditions, as jumps. Nobody's fields are all 0, so most questions about nobody come out false by themselves. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 #include "syntax/diagnostics.h"
 
 enum { MOST_KINDS = 2000 };

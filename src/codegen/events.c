@@ -1,6 +1,6 @@
 /* Events. Raising one is the handlers themselves, in a row, each behind a test of whether it works for the unit. An
  * event with no handler is no code at all. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 static void mark_running(Coder *coder, const Declaration *handler, Value unit, bool is_running) {
   if (handler->reached->field) store_field(coder, unit, handler->reached->field, whole_value(is_running));

@@ -1,5 +1,5 @@
 /* Fights, rounds and turns. The loop is bytecode like everything else, so a battle can stop and be copied anywhere. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 static bool follows(const Declaration *unit, const void *tactic) {
   const Declaration *own = property_declaration(unit, PROPERTY_TACTIC);

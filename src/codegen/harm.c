@@ -1,5 +1,5 @@
 /* Damage, healing and defeat. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 static bool has_handlers(const Coder *coder, Event first, Event last) {
   for (Event event = first; event <= last; event++) {

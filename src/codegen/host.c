@@ -1,6 +1,6 @@
 /* The functions behind the public interface: one for each kind of order and each skill, and one for each stat that has
  * to be worked out. They are the same lowering that a tactic gets, with the refusals spelt out. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 static Attempt host_attempt(const Inputs *inputs, Label fail) {
   return (Attempt){.actor = unit_value(inputs->self.base, false),

@@ -1,6 +1,6 @@
 /* The verbs of items. The item is a value, so that one function can serve the host for all items, while in a script it
  * is a constant and the look-ups fold away. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 #define ITEM_SORTS (ONLY(ITEM) | ONLY(KIND))
 

@@ -1,5 +1,5 @@
 /* Moving and pushing. The VM plans the way; the code here supplies what depends on the script. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 Value lower_cell(Coder *coder, const Node *cell) {
   const Register x = in_register(coder, rounded(coder, lower_value(coder, cell->left)));

@@ -1,6 +1,6 @@
 /* Reading and assigning stats. Modifiers are worked out at each reading, from just those that the encounter can reach,
  * so there is no cache to go stale. Only the maxima of pools are kept, since a falling one has to clamp its pool. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 static Value own_base(Coder *coder, Value unit, const Declaration *stat) {
   return field_value(coder, unit, stat->reached->field, stat->reached->low, stat->reached->high);

@@ -1,5 +1,5 @@
 /* Applying, removing and expiring statuses. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 static bool has_handler(const Declaration *status, Event event) { return own_handler(status, event) != NULL; }
 

@@ -1,5 +1,5 @@
 /* Blocks: how the results of steps combine. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 static void go_to(Coder *coder, Label fail) {
   if (fail) JUMP(fail);

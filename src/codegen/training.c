@@ -1,5 +1,5 @@
 /* Learning skills, and their levels and xp. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 static Value max_level(const Declaration *skill) { return whole_value(property_number(skill, PROPERTY_MAX_LEVEL, 1)); }
 

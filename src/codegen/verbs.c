@@ -1,5 +1,5 @@
 /* What all verbs have in common, and the few that need no file of their own. */
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 Value lower_object(Coder *coder, const Verb *verb) {
   const Value object = pin(coder, lower_value(coder, verb->object));
