@@ -130,7 +130,7 @@ static void check_goal(Sentence *sentence, Node *goal) {
 static void check_amount(Sentence *sentence, Node *value) {
   Checker *checker = sentence->checker;
   if (value->kind != NODE_PHRASE || value->extra || value->right->name->is_doubtful ||
-      sentence->node->variant > VERB_HEAL) {
+      !verb_has(sentence->node->variant, VERB_CHANGES_HP)) {
     check_typed(checker, sentence->verb->amount = value, TYPE_NUMBER);
     return;
   }
@@ -284,7 +284,7 @@ static bool check_place(Sentence *sentence) {
              "write `fight` alone, or `combat` for one unit's attack on another");
     return false;
   }
-  if (node->variant >= VERB_FIGHT && (!is_of(checker->scope.routine, ENCOUNTER_SORTS) || node->left)) {
+  if (verb_has(node->variant, VERB_PASSES_TIME) && (!is_of(checker->scope.routine, ENCOUNTER_SORTS) || node->left)) {
     help = "it belongs in an encounter's steps, with no unit before it";
   } else if (node->variant == VERB_FOLLOW && !is_in_tactic) {
     help = "it belongs in a tactic; a unit is given one with `tactic: NAME`";

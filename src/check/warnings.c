@@ -40,7 +40,7 @@ void warn_about_comparison(Checker *checker, const Node *node) {
 void warn_about_verb(Checker *checker, const Node *node, bool amount_mentions_target) {
   Session *session = checker->session;
   const Verb *verb = node->verb;
-  if (verb->amount && node->variant <= VERB_HEAL) warn_about_amount(checker, verb->amount);
+  if (verb->amount && verb_has(node->variant, VERB_CHANGES_HP)) warn_about_amount(checker, verb->amount);
   if (amount_mentions_target && verb->object && verb->object->type == TYPE_UNITS) {
     Diagnostic *warning =
         report_warning(session, WARNING_TARGET_IN_SET, verb->amount->span,

@@ -212,7 +212,7 @@ static void lower_explained(Coder *coder, const Node *node, Label fail) {
 }
 
 static bool is_explained(const Node *node) {
-  if (node->kind == NODE_VERB) return node->variant < VERB_FIGHT;
+  if (node->kind == NODE_VERB) return !verb_has(node->variant, VERB_PASSES_TIME);
   return !is_note(node) && (node->kind != NODE_BLOCK || node->variant != BLOCK_PLAIN);
 }
 
