@@ -123,6 +123,7 @@ SHORT_TEXT  ([^"\\\n\0]|\\[^\n\0])*
 "÷"                   { HABIT("dividing is written with a slash", "/"); return '/'; }
 "/="                  { HABIT("there is no `/=`; multiply by a fraction instead", "*= 1 /"); WITH(TOKEN_UPDATE, OPERATION_MULTIPLY); }
 "/*"([^*\0]|\*+[^*/\0])*(\*+"/")? { HABIT("a comment starts with `#` or `//` and runs to the end of its line", NULL); }
+\x1B"["[0-9;]*[A-Za-z] { HABIT("these are control characters from a terminal, such as a colour code; delete them", NULL); }
 
 [^\0\x80-\xBF]{TAIL}* |
 .                     return TOKEN_STRAY;

@@ -129,6 +129,11 @@ class Text(CommandTest):
         for content in wrong.encode("utf-8-sig"), wrong.replace("\n", "\r").encode(), wrong.replace("\n", "\r\n").encode("utf-16"):
             self.assertRegex(self.refusal(content), r"^duel.skill:15:24: error: .*élam")
 
+    def test_a_pasted_colour_code_is_one_mistake(self):
+        report = self.refusal(b"skill jab { \x1b[31mdamage 3 }")
+        self.assertIn("colour code", report)
+        self.assertEqual(report.count("error:"), 1)
+
     def test_doubtful_files_are_refused_with_the_cause(self):
         for cause, content in [("Latin-1", "unit zoé".encode("latin-1")),
                                ("Latin-1", 'skill cheer { say "olé" }'.encode("latin-1")),
