@@ -19,7 +19,7 @@ typedef struct {
   const Options *options;
   sk_battle *battle;
   uint64_t seed;
-  bool prints, narrates;
+  bool prints, narrates, saw_damage;
   Narrator narrator;
   ReplayPage *replay;
 } Run;
@@ -38,6 +38,7 @@ static void write_event(const Run *run, const sk_event *event) {
 
 static void listen(void *context, sk_battle *battle, const sk_event *event) {
   Run *run = context;
+  run->saw_damage |= event->kind == SK_EVENT_DAMAGE;
   if (run->narrates) narrate(&run->narrator, battle, event);
   if (run->options->json && !run->options->quiet) write_event(run, event);
   if (run->replay) replay_record(run->replay, battle, event);
@@ -83,6 +84,14 @@ static void print_ending(const Run *run) {
   draw_measures(out, run->battle);
 }
 
+/* A first script often gives its units `power` and no means of using it. */
+static void explain_stalemate(const Run *run) {
+  if (run->saw_damage || sk_battle_get(run->battle, SK_BATTLE_OUTCOME) != SK_OUTCOME_TIMEOUT) return;
+  advise(run->options,
+         "nobody dealt any damage; to attack, a unit needs `wields:` a weapon, `skills:` or `role: damage_dealer`");
+  if (!run->options->explain) advise(run->options, "--explain shows what each unit tried");
+}
+
 static ExitStatus play(Run *run, const Input *input) {
   const Options *options = run->options;
   if (options->json) write_line(run, start_json(run->battle, run->seed));
@@ -97,6 +106,7 @@ static ExitStatus play(Run *run, const Input *input) {
   if (run->prints && failed) terminal_newline(&options->out);
   fflush(options->out.file);
   if (failed) print_battle_error(&options->err, run->battle, input->name);
+  if (run->narrates && !failed) explain_stalemate(run);
   return failed ? STATUS_RUNTIME : STATUS_OK;
 }
 

@@ -272,6 +272,17 @@ class Events(Run):
 
 
 class Explain(Run):
+    def test_a_fight_with_no_blows_says_how_to_arm_a_unit(self):
+        def advice(role):
+            self.write("idle.skill", f"unit dummy {{ hp: 1000; power: 1; role: {role} }}\n"
+                                     "encounter main { team red { dummy }; team blue { dummy } }")
+            done = self.skirmish("run", "idle.skill")
+            self.assertIn("times out", done.stdout)
+            return done.stderr
+
+        self.assertIn("`role: damage_dealer`", advice("no_role"))
+        self.assertEqual(advice("damage_dealer"), "")
+
     def test_it_says_why_not_and_where(self):
         story = self.run_script(AMBUSH, "--explain", "-e", "witch move to (1, 0); repeat 2 { witch cast blaze on ogre }")
         self.assertRegex(story, r"│ witch cannot cast blaze: needs 6 mana, has 4\. +<steps>:1\n")
