@@ -34,7 +34,6 @@ runtime_sources = \
   src/vm/inspect.h \
   src/vm/load.c \
   src/vm/orders.c \
-  src/vm/quick.c \
   src/vm/quicken.c \
   src/vm/random.h \
   src/vm/reading.c \
@@ -387,9 +386,13 @@ AM_CFLAGS = -std=gnu11 -Wall -Wextra $(CODE_CFLAGS)
 # ---- Libraries ----
 
 # The internal libraries are compiled once. The installed ones wrap them; the command and the tests link them directly.
-noinst_LTLIBRARIES = libruntime.la libcompiler.la
+noinst_LTLIBRARIES = libquick.la libruntime.la libcompiler.la
 AM_LIBTOOLFLAGS = --tag=disable-static
+libquick_la_SOURCES = src/vm/quick.c
+libquick_la_CFLAGS = $(AM_CFLAGS) $(RUNTIME_CFLAGS) $(QUICK_CFLAGS)
 libruntime_la_SOURCES = $(runtime_sources)
+libruntime_la_CFLAGS = $(AM_CFLAGS) $(RUNTIME_CFLAGS)
+libruntime_la_LIBADD = libquick.la
 libcompiler_la_SOURCES = $(compiler_sources)
 nodist_libcompiler_la_SOURCES = src/standard_rules.c
 

@@ -31,6 +31,20 @@ SK_TRY_FLAG([CODE_CFLAGS], [-ffp-contract=off])
 SK_TRY_FLAG([CODE_CFLAGS], [-fvisibility=hidden])
 SK_TRY_FLAG([CODE_CFLAGS], [-fno-semantic-interposition])
 
+dnl The runtime has to stay under 150 KB.
+SK_TRY_FLAG([RUNTIME_CFLAGS], [-fno-unroll-loops])
+SK_TRY_FLAG([RUNTIME_CFLAGS], [-falign-functions=8])
+SK_TRY_FLAG([RUNTIME_CFLAGS], [-falign-jumps=1])
+SK_TRY_FLAG([RUNTIME_CFLAGS], [-falign-loops=1])
+
+dnl The quick interpreter never calls the host, so nothing unwinds through it. Left alone, GCC would make no tail calls
+dnl at -O1, slow the generator down with vector instructions, and merge jumps that are best predicted apart.
+SK_TRY_FLAG([QUICK_CFLAGS], [-fno-asynchronous-unwind-tables])
+SK_TRY_FLAG([QUICK_CFLAGS], [-foptimize-sibling-calls])
+SK_TRY_FLAG([QUICK_CFLAGS], [-fno-tree-slp-vectorize])
+SK_TRY_FLAG([QUICK_CFLAGS], [-fno-crossjumping])
+SK_TRY_FLAG([QUICK_CFLAGS], [-fno-tree-tail-merge])
+
 dnl AC_PROG_YACC and AC_PROG_LEX would settle for tools that cannot make a reentrant parser.
 AC_ARG_VAR([BISON], [the bison parser generator, 3.6 or later])
 AC_ARG_VAR([FLEX], [the flex scanner generator])

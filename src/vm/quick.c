@@ -1,12 +1,5 @@
-/* The quick interpreter: a handler for each kind of step, and one for each common sequence of them. */
-
-/* GCC has to be told these before the inline functions are read. Left alone, it would make no tail calls at -O1, slow
- * the generator down with vector instructions, merge jumps that are best predicted apart, and add 5 KB of padding. */
-#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
-#pragma GCC optimize("optimize-sibling-calls", "no-tree-slp-vectorize", "no-crossjumping", "no-tree-tail-merge")
-#pragma GCC optimize("align-functions=8", "align-jumps=1", "align-loops=1")
-#endif
-
+/* The quick interpreter: a handler for each kind of step, and one for each common sequence of them.
+ * configure.ac gives this file flags of its own. */
 #include "vm/actions.h"
 #include "vm/sequences.h"
 
