@@ -1,6 +1,6 @@
-/* The sequences of steps that run as one piece of code: the pieces that the compiler emits for the language's common
- * constructs. Of two that do equally well, the later is used. Leaving one out only costs time. Each adds about 200
- * bytes to the runtime, which has to stay under 150 KB. */
+/* The sequences of steps that run as one piece of code. They are what the compiler emits for common constructs, picked
+ * from traces of the examples and the benchmarks. Of two that do equally well, the later is used, and leaving one out
+ * only costs time. Each adds about 250 bytes to the runtime, which with Clang is already near its limit of 150 KB. */
 #ifndef SKIRMISH_VM_SEQUENCES_H
 #define SKIRMISH_VM_SEQUENCES_H
 
@@ -18,6 +18,7 @@ enum { LONGEST_SEQUENCE = 6 };
   X(CHECK_1, EXPIRE_1, TURN_END, UNDECIDED, LOOP, TURN) \
   X(CHECK_1, AWAIT, OWN_LISTED_1) \
   X(AWAIT, CALL_12) \
+  X(OWN_LISTED_1, CALL_12) \
   X(CHECK_1, RETURN) \
   /* Choosing a target */ \
   X(ENEMIES_1, LOWEST_FIELD) \
@@ -29,9 +30,11 @@ enum { LONGEST_SEQUENCE = 6 };
   X(SOMEBODY, OWN_SUM_BELOW_2) \
   /* Loops over units, and those that keep the best so far */ \
   X(CONSTANT, FIRST) \
+  X(CONSTANT, CONSTANT, FIRST) \
   X(CONSTANT, NEXT) \
   X(TEST, LESS) \
   X(AFFINE, NEXT) \
+  X(AFFINE, AFFINE, NEXT) \
   /* The checks of an order, and what it costs */ \
   X(CHECK_1, CHECK_1) \
   X(CHECK_1, CHECK_2) \
@@ -61,10 +64,15 @@ enum { LONGEST_SEQUENCE = 6 };
   X(CAST_IF_ALIVE_12, CONSTANT, CAST_1, CALL_12) \
   X(CONSTANT, CAST_IF_ALIVE_12, CONSTANT, CAST_1) \
   X(CAST_IF_ALIVE_12, SUM_BELOW_12) \
+  X(CHANCE, CONSTANT, CAST_IF_ALIVE_12, CONSTANT, CAST_1) \
+  X(CAST_IF_ALIVE_12, CONSTANT, CAST_1, CONSTANT, CHANCE) \
+  X(SUM_BELOW_12, CAST_1, CHANCE) \
+  X(SUM_BELOW_12, CONSTANT, CAST_1, CALL_12) \
   /* Leaving one */ \
   X(TEST, RETURN) \
   X(TEST, CAST_END_1) \
   X(TEST, CAST_END_FLAG_1) \
+  X(TEST, CAST_END_1, RETURN) \
   X(CAST_END_1, CAST_END_1) \
   X(CAST_END_1, RETURN) \
   X(CAST_END_1, FAIL) \
@@ -90,10 +98,14 @@ enum { LONGEST_SEQUENCE = 6 };
   X(LOAD_1, STORE_1, TEST) \
   X(LOAD_1, CLAMP, STORE_1, TEST) \
   X(MODULO, STORE_1) \
+  X(SUM_OWN_FIELDS_1, MODULO, STORE_1) \
+  X(SUM_FIELDS_12, MODULO, STORE_1) \
   X(CHECK_1, LOAD_1, ASSIGN_POOL_1) \
   /* Formulas */ \
   X(CHANCE, DIE) \
   X(CONSTANT, CHANCE, DIE) \
+  X(CONSTANT, DICE) \
+  X(DIE, SUM_OWN_FIELDS_1, SUM_FIELD_2, SUM) \
   X(SUM_FIELD_1, SUM_FIELD_1) \
   X(SUM_FIELDS_12, SUM_FIELD_1) \
   X(SUM_OWN_FIELDS_1, SUM_FIELD_1) \
@@ -107,6 +119,8 @@ enum { LONGEST_SEQUENCE = 6 };
   X(SUM_FIELDS_12, SUM_FIELD_1, TEST) \
   X(SUM_FIELD_1, TEST) \
   X(SUM_FIELDS_12, MODULO, TEST) \
+  X(CAST_IF_ALIVE_12, SUM_FIELDS_12, MODULO, TEST) \
+  X(CAST_IF_ALIVE_12, SUM_OWN_FIELDS_1, SUM_FIELD_2, TEST) \
   /* Damage, healing and statuses, and the way into their handlers */ \
   X(BOTH_HAVE_12, OTHER) \
   X(BOTH_HAVE_12, OTHER, CHECK) \
@@ -114,14 +128,21 @@ enum { LONGEST_SEQUENCE = 6 };
   X(BOTH_HAVE_12, CONSTANT, CONSTANT, APPLY) \
   X(SUM, CLAMP, DAMAGE_12) \
   X(SUM_OWN_FIELDS_1, SUM_FIELD_2, CLAMP, DIVIDE, DAMAGE_12) \
+  X(SUM_OWN_FIELDS_1, SUM_FIELD_2, CLAMP, DIVIDE, DAMAGE_12, CAST_END_1) \
+  X(SUM_OWN_FIELDS_1, SUM_FIELD_2, CLAMP, DIVIDE, STRIKE_12) \
   X(CLAMP, DIVIDE, STRIKE_12) \
   X(DIVIDE, DAMAGE_12) \
   X(DIVIDE, STRIKE_12) \
   X(CONSTANT, DIVIDE, DAMAGE_12) \
   X(CONSTANT, DIVIDE, STRIKE_12) \
+  X(CLAMP, DIVIDE, DAMAGE_12) \
+  X(DAMAGE_12, LOAD_2) \
+  X(STRIKE_12, SKIP) \
   X(CHECK_1, DAMAGE_12, GUARD_1) \
   X(STRIKE_12, RETURN) \
   X(DIVIDE, HEAL) \
+  X(CHECK_1, HEAL) \
+  X(CHECK_1, DIVIDE, HEAL) \
   X(HAS_BOTH, DIVIDE, HEAL) \
   X(TEST, HAS_BOTH_2)
 /* clang-format on */
