@@ -73,6 +73,10 @@ ACTION(MODULO) {
   GIVE((int64_t)(dividend - (dividend * (uint64_t)AT->j >> RECIPROCAL_BITS) * AT->d));
 }
 ACTION(CLAMP) { GIVE(clamped(weighted(VALUE, 1, (int16_t)AT->c, 1), AT->k, AT->j)); }
+ACTION(CHECKED) {
+  HAND_OVER_IF(!fits_32_bits(VALUE) || !fits_32_bits(R(c)));
+  GIVE(AT->k ? VALUE + R(c) * AT->k : VALUE * R(c));
+}
 ACTION(MINIMUM) { GIVE(lesser(VALUE, R(c))); }
 ACTION(MAXIMUM) { GIVE(greater(VALUE, R(c))); }
 ACTION(OTHER) { GIVE(R(b) == R(c) ? 0 : R(b)); }
@@ -133,13 +137,15 @@ static ALWAYS_INLINE Way look_up(const Cursor *cursor, int64_t index) {
 }
 ACTION_OF_TWO(LISTED, c, a) { return look_up(cursor, weighted(other[AT->b], 1, unit[AT->d], AT->e)); }
 ACTION_OF_ONE(OWN_LISTED, a) { return look_up(cursor, unit[AT->b]); }
-ACTION_OF_TWO(REACHES, a, b) {
+static ALWAYS_INLINE Way test_range(const Cursor *cursor, const Unit *unit, const Unit *other, int64_t low, int64_t high) {
   const uint32_t *row = known_distances(WORLD, unit[FIELD_CELL]);
   HAND_OVER_IF(WORLD->work < 0 || (WORLD->has_map && !row));
   if (!WORLD->has_map && unit != other) return WAY_NEXT;
   const int64_t distance = WORLD->has_map ? row[other[FIELD_CELL]] : 0;
-  NEXT_IF(distance >= unit[FIELD_MIN_RANGE] && distance <= unit[FIELD_MAX_RANGE]);
+  NEXT_IF(distance >= low && distance <= high);
 }
+ACTION_OF_TWO(REACHES, a, b) { return test_range(cursor, unit, other, unit[FIELD_MIN_RANGE], unit[FIELD_MAX_RANGE]); }
+ACTION(IN_RANGE) { return test_range(cursor, UNIT(a), UNIT(b), R(c), R(d)); }
 ACTION(UNDECIDED) { NEXT_IF(!WORLD->state->winner && (WORLD->state->teams_standing > 1 || !AT->a)); }
 
 /* Control */
@@ -243,6 +249,7 @@ ACTION(HEAL) { restore_hp(WORLD, UNIT(b), UNIT(c), VALUE); return WAY_NEXT; }
 ACTION(APPLY) { apply_status(WORLD, UNIT(a), UNIT(b), (Application){AT->c, (int32_t)AT->k, R(d), R(e)}); return WAY_NEXT; }
 
 /* Movement */
+ACTION(TERRAIN_COST) { set_terrain_cost(&WORLD->atlas, (int32_t)AT->k, VALUE); return WAY_NEXT; }
 ACTION(PLAN_TOWARD) {
   const int64_t work = WORLD->work;
   const int32_t cell = sk_plan_toward(WORLD, UNIT(b), R(c), R(d), R(e), R(k));

@@ -371,7 +371,7 @@ DO(TRANSFER) { MARK(); sk_transfer_item(world, UNIT(a), UNIT(b), R(c), (sk_event
 DO(BECOME) { MARK(); sk_become(world, UNIT(a), at->k); NEXT(); }
 
 /* Movement */
-DO(TERRAIN_COST) { world->atlas.costs[at->k + 1] = (uint32_t)clamped(R(a), 1, INT32_MAX); NEXT(); }
+DO(TERRAIN_COST) { set_terrain_cost(&world->atlas, at->k, R(a)); NEXT(); }
 DO(PLAN_TO) {
   R(a) = sk_plan_to(world, UNIT(b), R(c), R(d));
   if (battle->query == QUERY_STOPS) STOP(SK_OK);

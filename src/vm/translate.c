@@ -98,10 +98,15 @@ static void look_up(Draft *draft, Step *step, const Encounter *encounter) {
   of_two(draft, STEP_LISTED, step->c, step->a);
 }
 
-static void translate_number(Draft *draft, Step *step, const Instruction *at, const Instruction *before) {
+static void translate_number(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
+  const Instruction *before = at > encounter->code.rows ? at - 1 : at;
   step->input = at->b;
   switch (at->opcode) {
   case OP_CONSTANT: draft->kind = STEP_CONSTANT; break;
+  case OP_UNIT:
+    draft->kind = STEP_CONSTANT;
+    step->k = (at->k & (encounter->layout.slot_count - 1)) << encounter->layout.unit_shift;
+    break;
   case OP_MOVE: step->k = 1, step->j = 0; /* fall through */
   case OP_AFFINE: draft->kind = STEP_AFFINE; break;
   case OP_LOAD: of_one(draft, STEP_LOAD, at->b); break;
@@ -113,6 +118,13 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
   case OP_MODULO: divide(draft, step, STEP_MODULO, at->j, at->k); break;
   case OP_AT_MOST: clamp(draft, step, INT64_MIN, at->k); break;
   case OP_AT_LEAST: clamp(draft, step, at->k, INT64_MAX); break;
+  /* k is the sign of the second operand, or 0 to multiply by it. */
+  case OP_ADD:
+  case OP_SUBTRACT:
+  case OP_MULTIPLY:
+    draft->kind = STEP_CHECKED;
+    step->k = (at->opcode == OP_ADD) - (at->opcode == OP_SUBTRACT);
+    break;
   case OP_MINIMUM: combine(draft, step, STEP_MINIMUM, before); break;
   case OP_MAXIMUM: combine(draft, step, STEP_MAXIMUM, before); break;
   case OP_OTHER: draft->kind = STEP_OTHER; break;
@@ -158,6 +170,8 @@ static void translate_test(Draft *draft, Step *step, const Instruction *at, cons
   case OP_IF_NOT_LISTED: look_up(draft, step, encounter); break;
   case OP_IF_REACHES: swap_edges(draft); /* fall through */
   case OP_IF_NOT_REACHES: of_two(draft, STEP_REACHES, at->a, at->b); break;
+  case OP_IF_IN_RANGE: swap_edges(draft); /* fall through */
+  case OP_IF_NOT_IN_RANGE: draft->kind = STEP_IN_RANGE; break;
   case OP_IF_DECIDED: draft->kind = STEP_UNDECIDED; break;
   default: break;
   }
@@ -231,6 +245,7 @@ static void translate_change(Draft *draft, Step *step, const Instruction *at, co
   case OP_HEAL: draft->kind = STEP_HEAL, step->input = at->d; break;
   case OP_APPLY: draft->kind = STEP_APPLY; break;
   case OP_PLAN_TOWARD: draft->kind = STEP_PLAN_TOWARD; break;
+  case OP_TERRAIN_COST: draft->kind = STEP_TERRAIN_COST, step->input = at->a; break;
   case OP_WALK: draft->kind = STEP_WALK; break;
   case OP_EXPIRE: expire(draft, step, encounter); break;
   default: break;
@@ -257,7 +272,8 @@ static void translate_cast(Draft *draft, Step *step, const Instruction *at, cons
                                             : parts.chains + ending * sizeof(EndingTally));
 }
 
-Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step) {
+/* Being cold has it compiled for size. */
+__attribute__((cold)) Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step) {
   const Instruction *at = &encounter->code.rows[position];
   const OpcodeShape *shape = sk_opcode_shape(at->opcode);
   const OperandKind last = shape->operands[OPERAND_COUNT - 1];
@@ -265,7 +281,7 @@ Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first,
                  .next = shape->effect == EFFECT_LEAVE ? SK_NONE : position + 1,
                  .jump = last == OPERAND_JUMP || last == OPERAND_BACK ? position + at->j : SK_NONE};
   *step = (Step){.a = at->a, .b = at->b, .c = at->c, .d = at->d, .e = at->e, .k = at->k, .j = at->j, .first = first};
-  translate_number(&draft, step, at, position > 0 ? at - 1 : at);
+  translate_number(&draft, step, at, encounter);
   if (draft.kind == STEP_HAND_OVER) translate_test(&draft, step, at, encounter);
   if (draft.kind == STEP_HAND_OVER) translate_control(&draft, step, at, position);
   if (draft.kind == STEP_HAND_OVER && encounter->layout.set_words == 1) translate_set(&draft, step, at);

@@ -4,6 +4,7 @@
 #ifndef SKIRMISH_WORLD_ATLAS_H
 #define SKIRMISH_WORLD_ATLAS_H
 
+#include "base/common.h"
 #include "bytecode/program.h"
 
 enum {
@@ -56,6 +57,10 @@ size_t sk_atlas_prepare(Atlas *atlas, const Encounter *encounter, void *memory);
 
 static inline uint64_t *terrain_board(const Atlas *atlas, int32_t terrain) {
   return atlas->terrain_boards + (ptrdiff_t)terrain * atlas->terrain_board_words;
+}
+
+static inline void set_terrain_cost(Atlas *atlas, int32_t terrain, int64_t cost) {
+  atlas->costs[terrain + 1] = (uint32_t)clamped(cost, 1, INT32_MAX);
 }
 
 static inline bool is_on_map(const Atlas *atlas, int64_t cell) {
