@@ -12,15 +12,6 @@ enum { FLOW_NOTHING, STRIDE_NOTHING = 0, STEP_KINDS(KIND_CONSTANTS) };
 static inline const Step *step_of(const StepHandler *ready) { return (const Step *)ready; }
 static inline const Step *step_of_unready(const StepHandler *unready) { return step_of(unready - 1); }
 
-/* A guess that is right saves waiting for the edge to be loaded. The empty asm hides from the compiler that the two are
- * then the same. */
-static ALWAYS_INLINE const Step *follow_next(const Step *at, int32_t guess) {
-  const Step *near = at + guess;
-  if (guess == 0 || UNLIKELY(step_of(at->next) != near)) return step_of(at->next);
-  __asm__ volatile("" : "+r"(at));
-  return at + guess;
-}
-
 /* clang-format off */
 #ifdef STEPS_TAIL_CALL
 #if __has_attribute(musttail)
@@ -56,8 +47,7 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
       __asm__ volatile(""); \
       FOLLOW(AT->jump); \
     } \
-    if (STRIDE_##kind > 0) AT += STRIDE_##kind; \
-    else AT = follow_next(AT, -STRIDE_##kind); \
+    AT = STRIDE_##kind > 0 ? AT + STRIDE_##kind : step_of(AT->next); \
   }
 
 #define NAME(a, b, c, d, e, f, ...) a##__##b##__##c##__##d##__##e##__##f

@@ -74,7 +74,7 @@ static void draft_function(const Quickener *quickener, int32_t start, int32_t en
   for (int32_t position = end - 1; position >= start; position--) {
     Draft *draft = &quickener->drafts[position];
     *draft = sk_translate(quickener->encounter, position, first, &quickener->steps[position]);
-    if (draft->next > position && step_facts(draft->kind).stride <= 0) draft->next = past_skips(quickener, draft->next);
+    if (draft->next > position && step_facts(draft->kind).stride == 0) draft->next = past_skips(quickener, draft->next);
     if (draft->jump > position) draft->jump = past_skips(quickener, draft->jump);
     place_units(quickener, position);
   }

@@ -61,8 +61,8 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
 #define OF_ONE(X, name, ...) X(name, __VA_ARGS__) X(name##_1, __VA_ARGS__) X(name##_2, __VA_ARGS__)
 #define OF_TWO(X, name, ...) X(name, __VA_ARGS__) X(name##_12, __VA_ARGS__)
 
-/* The last column is how far on the next step lies. If that is not positive it is wherever `next` leads, and a negative
- * number is a guess at it. Going a fixed way is quickest, since nothing has to be loaded first. */
+/* The last column is how far on the next step lies, or 0 if it is wherever `next` leads. Going a fixed way is quicker,
+ * since nothing has to be loaded first. */
 /* clang-format off */
 #define STEP_KINDS(X) \
   X(HAND_OVER, PLAIN, 0) \
@@ -140,8 +140,8 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   OF_ONE(X, EXPIRE, PLAIN, 1) \
   OF_ONE(X, CAST, PLAIN, 1) \
   OF_TWO(X, CAST_IF_ALIVE, PLAIN, 1) \
-  OF_ONE(X, CAST_END, PLAIN, -2) \
-  OF_ONE(X, CAST_END_FLAG, PLAIN, -2) \
+  OF_ONE(X, CAST_END, PLAIN, 0) \
+  OF_ONE(X, CAST_END_FLAG, PLAIN, 0) \
   X(DENY, PLAIN, 0)
 /* clang-format on */
 
@@ -149,8 +149,7 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
 typedef enum { STEP_NOTHING, STEP_KINDS(STEP_ENUMERATOR) STEP_KIND_COUNT } StepKind;
 
 typedef struct {
-  uint8_t flow;
-  int8_t stride;
+  uint8_t flow, stride;
 } StepFacts;
 
 #define KIND_FACTS(name, flow, stride) {flow, stride},
