@@ -186,6 +186,10 @@ ACTION_OF_TWO(CALL, b, c) {
   cursor->second = other;
   return WAY_NEXT;
 }
+static ALWAYS_INLINE Way end_cast(const Cursor *cursor, const Unit *caster) {
+  count_ending(COUNTER(EndingTally), tally_of(&WORLD->tally, caster));
+  return WAY_NEXT;
+}
 static ALWAYS_INLINE Way leave_function(Cursor *cursor, Way way) {
   State *state = WORLD->state;
   HAND_OVER_IF(state->call_count == 0);
@@ -193,7 +197,11 @@ static ALWAYS_INLINE Way leave_function(Cursor *cursor, Way way) {
   cursor->registers -= AT->a;
   cursor->first = UNIT(first);
   cursor->second = UNIT(c);
-  return way;
+  if (!AT->ends_cast) return way;
+  /* Where a function returns to is hard to predict, and ending its cast here means guessing once rather than twice. */
+  AT = (const Step *)(way == WAY_BACK ? AT->back : AT->jump);
+  R(c) = (R(c) & AT->j) | (AT->j + 1);
+  return end_cast(cursor, cursor->first);
 }
 ACTION(RETURN) { return leave_function(cursor, WAY_BACK); }
 ACTION(FAIL) { return leave_function(cursor, WAY_JUMP); }
@@ -289,8 +297,8 @@ ACTION_OF_ONE(CAST, a) { COUNTER(EndingTally)->damage -= tally_of(&WORLD->tally,
 ACTION_OF_TWO(CAST_IF_ALIVE, a, b) {
   return UNLIKELY(unit[FIELD_HP] < 1 || other[FIELD_HP] < 1) ? WAY_JUMP : act_on_CAST(cursor, unit);
 }
-ACTION_OF_ONE(CAST_END, a) { count_ending(COUNTER(EndingTally), tally_of(&WORLD->tally, unit)); return WAY_NEXT; }
-ACTION_OF_ONE(CAST_END_FLAG, a) { R(c) = 1; return act_on_CAST_END(cursor, unit); }
+ACTION_OF_ONE(CAST_END, a) { return end_cast(cursor, unit); }
+ACTION_OF_ONE(CAST_END_FLAG, a) { R(c) = 1; return end_cast(cursor, unit); }
 ACTION(DENY) { ++*COUNTER(uint64_t); return WAY_NEXT; }
 /* clang-format on */
 

@@ -113,18 +113,25 @@ static void find_fetches(const Quickener *quickener, int32_t position) {
   }
 }
 
+static bool ends_cast(const Quickener *quickener, const StepHandler *way, int32_t target) {
+  const Draft *draft = &quickener->drafts[target];
+  return way == &quickener->steps[target].ready && !draft->always_fetches &&
+         (draft->kind == STEP_CAST_END_1 || draft->kind == STEP_CAST_END_FLAG_1);
+}
+
 static void link_step(const Quickener *quickener, int32_t position) {
   const Encounter *encounter = quickener->encounter;
   Draft *draft = &quickener->drafts[position];
   Step *step = &quickener->steps[position];
-  Hand kept = hand_kept(quickener, position);
   step->next = edge(quickener, hand_passed_on(quickener, position), draft->next);
+  step->jump = edge(quickener, hand_kept(quickener, position), draft->jump);
   if (is_call(draft->kind) || draft->kind == STEP_AWAIT) {
-    /* A return fetches these two. */
-    kept = (Hand){step->first, step->c};
-    step->back = edge(quickener, kept, past_skips(quickener, position + 1));
+    const Hand fetched_by_return = {step->first, step->c};
+    const int32_t back = past_skips(quickener, position + 1);
+    step->back = edge(quickener, fetched_by_return, back);
+    step->jump = edge(quickener, fetched_by_return, draft->jump);
+    step->ends_cast = ends_cast(quickener, step->back, back) && ends_cast(quickener, step->jump, draft->jump);
   }
-  step->jump = edge(quickener, kept, draft->jump);
   if (is_call(draft->kind)) {
     const int32_t entry = encounter->function_starts[encounter->code.rows[position].k];
     draft->next = past_skips(quickener, entry);

@@ -49,7 +49,10 @@ struct Step {
     const StepHandler *back; /* of a call: where success leads. `next` is the function, and `jump` is for failure. */
   };
   uint16_t a, b, c, d, e; /* as in the instruction, unless translate.c says otherwise */
-  uint16_t input;         /* the register whose value it takes */
+  union {
+    uint16_t input; /* the register whose value it takes */
+    bool ends_cast; /* of a call: both ways back lead to a CAST_END of the first unit */
+  };
   uint16_t first, second; /* the registers of the units at hand */
 };
 

@@ -252,7 +252,7 @@ static void translate_change(Draft *draft, Step *step, const Instruction *at, co
   }
 }
 
-/* k is where the tally lies, in bytes from the start of the battle. */
+/* k is where the tally lies, in bytes from the start of the battle. j is the bits of register c that are kept. */
 static void translate_cast(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
   switch (at->opcode) {
   case OP_CAST: of_one(draft, STEP_CAST, at->a); break;
@@ -265,6 +265,7 @@ static void translate_cast(Draft *draft, Step *step, const Instruction *at, cons
   case OP_DENY: draft->kind = STEP_DENY, swap_edges(draft); break;
   default: return;
   }
+  step->j = at->opcode == OP_CAST_END_FLAG ? 0 : -1;
   const BattleParts parts = battle_parts(encounter);
   const size_t ending = (size_t)at->k * 2 + (sk_opcode_shape(at->opcode)->effect == EFFECT_LEAVE && at->b);
   const size_t refusal = (size_t)at->k * REASON_COUNT + at->a;
