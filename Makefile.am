@@ -353,9 +353,9 @@ unit_tests = \
   tests/unit/test_battle \
   tests/unit/test_compiler \
   tests/unit/test_files \
-  tests/unit/test_flood \
   tests/unit/test_forecast \
   tests/unit/test_forks \
+  tests/unit/test_maps \
   tests/unit/test_orders \
   tests/unit/test_totals
 

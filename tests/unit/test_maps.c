@@ -1,10 +1,11 @@
-/* The floods that list where a unit can stop, against the plain search that larger moves use. */
+/* On random maps, the short cuts for small moves and small maps against the searches that larger ones use. */
 #include "host.h"
 
 #include "vm/battle.h"
 #include "world/movement.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAPS = 120, UNITS = 6 };
 
@@ -18,7 +19,10 @@ static sk_program *random_map(unsigned seed) {
   char *source;
   size_t size;
   FILE *file = open_memstream(&source, &size);
-  fprintf(file, "rules { blocking: %s }\nunit walker { hp: 1 }\n", rules[below(&seed, COUNT_OF(rules))]);
+  fprintf(file,
+          "rules { blocking: %s }\nitem sling: bow { power: 2; range: 3 }\n"
+          "unit walker: archer { hp: 9; movement: 3; wields: sling }\n",
+          rules[below(&seed, COUNT_OF(rules))]);
   fprintf(file, "terrain wood { symbol: \"^\"; cost: 2 }\nterrain bog { symbol: \"~\"; cost: %d }\n",
           3 + below(&seed, 20));
   fputs("encounter main {\nmap: \"\"\"\n", file);
@@ -64,6 +68,31 @@ START_TEST(a_flood_lists_what_a_search_does_in_the_same_order) {
 }
 END_TEST
 
+START_TEST(a_map_that_remembers_no_distance_gives_the_same_fight) {
+  int32_t eventful_fights = 0;
+  for (unsigned seed = 0; seed < MAPS; seed++) {
+    sk_program *program = random_map(seed);
+    sk_battle *remembering = start_battle(program, NULL, seed);
+    sk_battle *searching = start_battle(program, NULL, seed);
+    searching->world.atlas.is_small = false;
+    char *remembered = play_out(remembering);
+    char *searched = play_out(searching);
+    ck_assert_msg(strcmp(remembered, searched) == 0, "map %u", seed);
+    eventful_fights +=
+        memcmp(searching->world.occupied, (char *)searching->fresh + searching->world.encounter->layout.boards,
+               (size_t)searching->world.board_words * sizeof(uint64_t)) != 0;
+    free(remembered);
+    free(searched);
+    sk_battle_free(remembering);
+    sk_battle_free(searching);
+    sk_program_free(program);
+  }
+  ck_assert_int_gt(eventful_fights, MAPS / 2);
+}
+END_TEST
+
 Suite *test_suite(void) {
-  return suite_of("flood", (const TTest *[]){a_flood_lists_what_a_search_does_in_the_same_order, NULL}, NULL, NULL);
+  const TTest *tests[] = {a_flood_lists_what_a_search_does_in_the_same_order,
+                          a_map_that_remembers_no_distance_gives_the_same_fight, NULL};
+  return suite_of("maps", tests, NULL, NULL);
 }
