@@ -25,7 +25,6 @@ runtime_sources = \
   src/bytecode/verify.c \
   src/bytecode/verify.h \
   src/vm/actions.h \
-  src/vm/arithmetic.h \
   src/vm/battle.c \
   src/vm/battle.h \
   src/vm/dispatch.h \
@@ -42,8 +41,8 @@ runtime_sources = \
   src/vm/sequences.h \
   src/vm/steps.h \
   src/vm/text.c \
-  src/vm/translate.c \
   src/vm/text.h \
+  src/vm/translate.c \
   src/world/atlas.c \
   src/world/atlas.h \
   src/world/distance.c \

@@ -3,7 +3,6 @@
 #ifndef SKIRMISH_VM_ACTIONS_H
 #define SKIRMISH_VM_ACTIONS_H
 
-#include "vm/arithmetic.h"
 #include "vm/steps.h"
 #include "world/movement.h"
 #include "world/sets.h"
@@ -238,7 +237,7 @@ ACTION(NEAREST) {
 }
 
 /* Stats and hit points */
-ACTION_OF_ONE(STORE, a) { HAND_OVER_IF((int32_t)VALUE != VALUE); unit[AT->b] = (int32_t)VALUE; return WAY_NEXT; }
+ACTION_OF_ONE(STORE, a) { HAND_OVER_IF(!fits_32_bits(VALUE)); unit[AT->b] = (int32_t)VALUE; return WAY_NEXT; }
 ACTION_OF_ONE(SET, a) { unit[AT->b] = (int32_t)AT->k; return WAY_NEXT; }
 ACTION_OF_ONE(ASSIGN_POOL, a) { unit[AT->b] = (int32_t)greater(lesser(VALUE, unit[AT->d]), 0); return WAY_NEXT; }
 ACTION_OF_ONE(PAY, a) { unit[AT->b] = (int32_t)weighted(unit[AT->b], 1, VALUE, -1); return WAY_NEXT; }

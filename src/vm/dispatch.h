@@ -36,6 +36,7 @@ static inline const Instruction *stop_at(sk_battle *battle, const Instruction *a
 #define FIELD(operand, field) UNIT(operand)[at->field]
 #define TALLY(operand) tally_of(&world->tally, UNIT(operand))
 #define FRACTION(top, bottom) ((Fraction){R(top), R(bottom)})
+#define WEIGHTED_FIELDS() weighted(FIELD(a, b), (int8_t)at->e, FIELD(c, d), (int8_t)(at->e >> 8))
 #define HANDLE(slot) ((int64_t)(slot) << world->unit_shift)
 /* Before anything that may reach the listener. */
 #define MARK() (battle->current = at)

@@ -120,11 +120,10 @@ enum { BEFORE_SEQUENCES = STEP_KIND_COUNT - 1, SEQUENCES(SEQUENCE_NUMBER) };
 /* As a switch, this takes a third of the room that a table would. */
 StepHandler sk_step_handler(int32_t number) {
   switch (number) {
-  case HANDLER_FETCH: return (StepHandler){fetch_units};
-  case HANDLER_ALWAYS_FETCH:
-    return (StepHandler){always_fetch_units};
     STEP_KINDS(KIND_CASE)
     SEQUENCES(SEQUENCE_CASE)
+  case HANDLER_FETCH: return (StepHandler){fetch_units};
+  case HANDLER_ALWAYS_FETCH: return (StepHandler){always_fetch_units};
   default: return (StepHandler){NULL};
   }
 }

@@ -2,7 +2,6 @@
  * to resume is in the state. bytecode/opcodes.h says what each instruction means. */
 #include "vm/battle.h"
 
-#include "vm/arithmetic.h"
 #include "vm/steps.h"
 #include "vm/text.h"
 #include "world/items.h"
@@ -20,6 +19,11 @@
 static inline int64_t floor_quotient(int64_t value, int32_t divisor) {
   if ((uint64_t)value <= UINT32_MAX) return (uint32_t)value / (uint32_t)divisor;
   return value / divisor - (value % divisor < 0);
+}
+
+static inline int32_t number_at(const Encounter *encounter, int64_t table, int64_t index) {
+  const uint64_t position = (uint64_t)table + (uint64_t)index;
+  return position < (uint64_t)encounter->numbers.count ? encounter->numbers.rows[position] : 0;
 }
 
 static int32_t passive_name(const Encounter *encounter, const Instruction *at, const int64_t *registers) {
@@ -229,8 +233,8 @@ DO(IF_NOT_REACHES) { JUMP_ON_RANGE(UNIT(a)[FIELD_MIN_RANGE], UNIT(a)[FIELD_MAX_R
 DO(IF_IN_RANGE) { JUMP_ON_RANGE(R(c), R(d), true); }
 DO(IF_NOT_IN_RANGE) { JUMP_ON_RANGE(R(c), R(d), false); }
 DO(IF_EITHER_LACKS) { JUMP_IF(FIELD(a, b) < 1 || FIELD(c, d) < 1); }
-DO(IF_SUM_BELOW) { JUMP_IF(weighted(FIELD(a, b), (int8_t)at->e, FIELD(c, d), (int8_t)(at->e >> 8)) < at->k); }
-DO(IF_NOT_SUM_BELOW) { JUMP_IF(weighted(FIELD(a, b), (int8_t)at->e, FIELD(c, d), (int8_t)(at->e >> 8)) >= at->k); }
+DO(IF_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() < at->k); }
+DO(IF_NOT_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() >= at->k); }
 DO(IF_DECIDED) { JUMP_IF(world->state->winner || (at->a && world->state->teams_standing <= 1)); }
 DO(IF_UNHEARD) { JUMP_IF(!world->listener); }
 DO(LOOP) { PAY_AND_GO(at->j); }

@@ -105,8 +105,7 @@ static ALWAYS_INLINE const Unit *set_lowest(World *world, const uint64_t *set, F
   for (int32_t word = 0; word < words; word++) {
     for (uint64_t bits = set[word] & world->slot_bits; bits; bits &= bits - 1, visited++) {
       const Unit *unit = lowest_member(world, word, bits);
-      const int64_t value =
-          (int64_t)((uint64_t)((int64_t)unit[key.c] * key.k) + (uint64_t)((int64_t)unit[key.d] * key.j));
+      const int64_t value = weighted(unit[key.c], key.k, unit[key.d], key.j);
       best = value < least ? unit : best;
       least = lesser(value, least);
     }

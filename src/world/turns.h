@@ -13,7 +13,6 @@ static inline void count_round(World *world) { world->state->round += world->sta
 /* The queue is taken from its end. Either queue the living, or enqueue units one by one and then sort them. */
 void sk_queue_the_living(World *world);
 void sk_sort_queue(World *world);
-/* Starts the turn of the next living unit; NULL if the round has none left. */
 
 static inline void enqueue(World *world, const Unit *unit, Fraction initiative) {
   State *state = world->state;
@@ -22,7 +21,7 @@ static inline void enqueue(World *world, const Unit *unit, Fraction initiative) 
   world->queue[state->queue_length++] = slot_of(world, unit);
 }
 
-/* The next living unit, whose timers drop, or NULL. */
+/* Starts the turn of the next living unit, whose timers drop; NULL if the round has none left. */
 static ALWAYS_INLINE Unit *begin_turn(World *world) {
   State *state = world->state;
   const Settings *settings = &world->encounter->settings;
