@@ -2,340 +2,33 @@
 
 # ---- Files ----
 
-# libskirmish, which needs only libc.
-runtime_sources = \
-  src/base/common.h \
-  src/base/fraction.c \
-  src/base/fraction.h \
-  src/base/limits.h \
-  src/base/memory.c \
-  src/base/memory.h \
-  src/bytecode/codec.c \
-  src/bytecode/codec.h \
-  src/bytecode/envelope.c \
-  src/bytecode/envelope.h \
-  src/bytecode/format.c \
-  src/bytecode/format.h \
-  src/bytecode/layout.c \
-  src/bytecode/opcodes.c \
-  src/bytecode/opcodes.h \
-  src/bytecode/primer.c \
-  src/bytecode/program.c \
-  src/bytecode/program.h \
-  src/bytecode/verify.c \
-  src/bytecode/verify.h \
-  src/vm/actions.h \
-  src/vm/battle.c \
-  src/vm/battle.h \
-  src/vm/dispatch.h \
-  src/vm/draws.c \
-  src/vm/fuse.c \
-  src/vm/inspect.h \
-  src/vm/load.c \
-  src/vm/orders.c \
-  src/vm/quicken.c \
-  src/vm/random.h \
-  src/vm/reading.c \
-  src/vm/run.c \
-  src/vm/save.c \
-  src/vm/sequences.h \
-  src/vm/steps.h \
-  src/vm/text.c \
-  src/vm/text.h \
-  src/vm/translate.c \
-  src/world/atlas.c \
-  src/world/atlas.h \
-  src/world/distance.c \
-  src/world/distance.h \
-  src/world/flood.c \
-  src/world/flood.h \
-  src/world/items.c \
-  src/world/items.h \
-  src/world/movement.c \
-  src/world/movement.h \
-  src/world/search.c \
-  src/world/search.h \
-  src/world/sets.h \
-  src/world/state.h \
-  src/world/statuses.c \
-  src/world/statuses.h \
-  src/world/tally.h \
-  src/world/turns.c \
-  src/world/turns.h \
-  src/world/units.c \
-  src/world/units.h \
-  src/world/world.h
-
-# libskirmish-compiler.
-compiler_sources = \
-  src/base/arena.c \
-  src/base/arena.h \
-  src/base/map.c \
-  src/base/map.h \
-  src/bytecode/write.c \
-  src/check/boards.c \
-  src/check/calls.c \
-  src/check/check.c \
-  src/check/check.h \
-  src/check/checker.h \
-  src/check/constants.c \
-  src/check/declarations.c \
-  src/check/encounters.c \
-  src/check/expressions.c \
-  src/check/graph.c \
-  src/check/members.c \
-  src/check/model.c \
-  src/check/model.h \
-  src/check/names.c \
-  src/check/properties.c \
-  src/check/settings.c \
-  src/check/steps.c \
-  src/check/verbs.c \
-  src/check/warnings.c \
-  src/codegen/arithmetic.c \
-  src/codegen/builtins.c \
-  src/codegen/casting.c \
-  src/codegen/checks.c \
-  src/codegen/codegen.c \
-  src/codegen/codegen.h \
-  src/codegen/coder.h \
-  src/codegen/combat.c \
-  src/codegen/conditions.c \
-  src/codegen/events.c \
-  src/codegen/expressions.c \
-  src/codegen/facts.c \
-  src/codegen/fields.c \
-  src/codegen/fights.c \
-  src/codegen/harm.c \
-  src/codegen/host.c \
-  src/codegen/ir.c \
-  src/codegen/ir.h \
-  src/codegen/items.c \
-  src/codegen/moves.c \
-  src/codegen/notes.c \
-  src/codegen/optimise.c \
-  src/codegen/reach.c \
-  src/codegen/registers.c \
-  src/codegen/routines.c \
-  src/codegen/selections.c \
-  src/codegen/stage.h \
-  src/codegen/stats.c \
-  src/codegen/statuses.c \
-  src/codegen/steps.c \
-  src/codegen/tables.c \
-  src/codegen/text.c \
-  src/codegen/training.c \
-  src/codegen/values.c \
-  src/codegen/values.h \
-  src/codegen/verbs.c \
-  src/codegen/verbs.h \
-  src/compiler/compilation.h \
-  src/compiler/compiler.c \
-  src/compiler/compiler.h \
-  src/compiler/results.c \
-  src/syntax/ast.c \
-  src/syntax/ast.h \
-  src/syntax/diagnostics.c \
-  src/syntax/diagnostics.h \
-  src/syntax/files.c \
-  src/syntax/files.h \
-  src/syntax/keywords.c \
-  src/syntax/keywords.h \
-  src/syntax/layout.c \
-  src/syntax/literals.c \
-  src/syntax/mistakes.c \
-  src/syntax/phrasebook.c \
-  src/syntax/phrasebook.h \
-  src/syntax/reader.h \
-  src/syntax/session.c \
-  src/syntax/session.h \
-  src/syntax/source.c \
-  src/syntax/source.h \
-  src/syntax/verbs.h
-
-# The command, apart from src/cli/main.c.
-analysis_sources = \
-  src/analysis/budget.c \
-  src/analysis/budget.h \
-  src/analysis/census.c \
-  src/analysis/census.h \
-  src/analysis/dice.c \
-  src/analysis/dice.h \
-  src/analysis/dictionary.c \
-  src/analysis/dictionary.h \
-  src/analysis/explorer.c \
-  src/analysis/explorer.h \
-  src/analysis/fault.c \
-  src/analysis/fault.h \
-  src/analysis/forecast.c \
-  src/analysis/forecast.h \
-  src/analysis/frontier.c \
-  src/analysis/frontier.h \
-  src/analysis/histogram.c \
-  src/analysis/histogram.h \
-  src/analysis/liveness.c \
-  src/analysis/liveness.h \
-  src/analysis/odds.c \
-  src/analysis/odds.h \
-  src/analysis/ranking.c \
-  src/analysis/ranking.h \
-  src/analysis/recorder.c \
-  src/analysis/recorder.h \
-  src/analysis/region.c \
-  src/analysis/region.h \
-  src/analysis/roster.c \
-  src/analysis/roster.h \
-  src/analysis/shortcut.c \
-  src/analysis/shortcut.h \
-  src/analysis/simulate.c \
-  src/analysis/simulate.h \
-  src/analysis/snapshot.c \
-  src/analysis/snapshot.h \
-  src/analysis/statistics.c \
-  src/analysis/statistics.h \
-  src/analysis/sweep.c \
-  src/analysis/sweep.h \
-  src/analysis/totals.c \
-  src/analysis/totals.h \
-  src/analysis/trail.c \
-  src/analysis/trail.h \
-  src/analysis/trial.c \
-  src/analysis/trial.h \
-  src/analysis/verdict.c \
-  src/analysis/verdict.h \
-  src/analysis/weight.c \
-  src/analysis/weight.h
-
-report_sources = \
-  src/report/axes.c \
-  src/report/axes.h \
-  src/report/board.c \
-  src/report/board.h \
-  src/report/buckets.c \
-  src/report/buckets.h \
-  src/report/charts.c \
-  src/report/charts.h \
-  src/report/diagnostics.c \
-  src/report/diagnostics.h \
-  src/report/estimates.c \
-  src/report/estimates.h \
-  src/report/events.c \
-  src/report/events.h \
-  src/report/excerpt.c \
-  src/report/excerpt.h \
-  src/report/html.c \
-  src/report/html.h \
-  src/report/json.c \
-  src/report/json.h \
-  src/report/listing.c \
-  src/report/listing.h \
-  src/report/markup.c \
-  src/report/markup.h \
-  src/report/memory.c \
-  src/report/memory.h \
-  src/report/narrator.c \
-  src/report/narrator.h \
-  src/report/numbers.c \
-  src/report/numbers.h \
-  src/report/operands.c \
-  src/report/operands.h \
-  src/report/outline.c \
-  src/report/outline.h \
-  src/report/plot.c \
-  src/report/plot.h \
-  src/report/replay.c \
-  src/report/replay.h \
-  src/report/sentence.c \
-  src/report/sentence.h \
-  src/report/series.c \
-  src/report/series.h \
-  src/report/shard.h \
-  src/report/shard_read.c \
-  src/report/shard_write.c \
-  src/report/sheet.c \
-  src/report/sheet.h \
-  src/report/skill_graph.c \
-  src/report/skill_tree.c \
-  src/report/skill_tree.h \
-  src/report/story.c \
-  src/report/story.h \
-  src/report/study.c \
-  src/report/study.h \
-  src/report/study_csv.c \
-  src/report/study_json.c \
-  src/report/study_page.c \
-  src/report/study_text.c \
-  src/report/summary.c \
-  src/report/summary.h \
-  src/report/summary_page.c \
-  src/report/summary_page.h \
-  src/report/summary_text.c \
-  src/report/table.c \
-  src/report/table.h \
-  src/report/terminal.c \
-  src/report/terminal.h \
-  src/report/test_log.c \
-  src/report/test_log.h \
-  src/report/units.c \
-  src/report/units.h \
-  src/report/verdicts.c \
-  src/report/verdicts.h
-
-cli_sources = \
-  src/cli/check.c \
-  src/cli/commands.h \
-  src/cli/compile.c \
-  src/cli/complete.c \
-  src/cli/complete.h \
-  src/cli/disasm.c \
-  src/cli/help.c \
-  src/cli/help.h \
-  src/cli/load.c \
-  src/cli/load.h \
-  src/cli/merge.c \
-  src/cli/odds.c \
-  src/cli/options.c \
-  src/cli/options.h \
-  src/cli/output.c \
-  src/cli/output.h \
-  src/cli/parse.c \
-  src/cli/parse.h \
-  src/cli/play.c \
-  src/cli/play_game.c \
-  src/cli/play_game.h \
-  src/cli/play_orders.c \
-  src/cli/play_orders.h \
-  src/cli/play_save.c \
-  src/cli/play_save.h \
-  src/cli/play_view.c \
-  src/cli/play_view.h \
-  src/cli/progress.c \
-  src/cli/progress.h \
-  src/cli/prompt.c \
-  src/cli/prompt.h \
-  src/cli/repl.c \
-  src/cli/repl_input.c \
-  src/cli/repl_input.h \
-  src/cli/repl_journal.c \
-  src/cli/repl_journal.h \
-  src/cli/repl_names.c \
-  src/cli/repl_names.h \
-  src/cli/repl_odds.c \
-  src/cli/repl_odds.h \
-  src/cli/replay_hint.c \
-  src/cli/replay_hint.h \
-  src/cli/run.c \
-  src/cli/sim.c \
-  src/cli/suggest.c \
-  src/cli/suggest.h \
-  src/cli/survey.c \
-  src/cli/survey.h \
-  src/cli/tables.c \
-  src/cli/tables.h \
-  src/cli/test.c \
-  src/cli/tree.c \
-  src/cli/values.c \
-  src/cli/values.h
+# Each folder adds its files to one of these: libskirmish, which needs only libc; libskirmish-compiler; and the
+# command, apart from src/cli/main.c.
+runtime_sources =
+compiler_sources =
+command_sources =
+include src/base/files.am
+include src/bytecode/files.am
+include src/world/files.am
+include src/vm/files.am
+include src/syntax/files.am
+include src/check/files.am
+include src/codegen/files.am
+include src/compiler/files.am
+include src/analysis/common/files.am
+include src/analysis/exact/files.am
+include src/analysis/sampling/files.am
+include src/analysis/testing/files.am
+include src/report/balance/files.am
+include src/report/battle/files.am
+include src/report/formats/files.am
+include src/report/script/files.am
+include src/cli/arguments/files.am
+include src/cli/commands/files.am
+include src/cli/files/files.am
+include src/cli/play/files.am
+include src/cli/repl/files.am
+include src/cli/terminal/files.am
 
 # Each becomes a NUL-terminated array in the command: page.css is asset_page_css, and its length asset_page_css_size.
 assets = \
@@ -434,7 +127,7 @@ sealed-compiler.$(OBJEXT): libcompiler.la libruntime.la
 # ---- The command ----
 
 noinst_LIBRARIES = libcommand.a
-libcommand_a_SOURCES = $(analysis_sources) $(report_sources) $(cli_sources)
+libcommand_a_SOURCES = $(command_sources)
 nodist_libcommand_a_SOURCES = src/assets.c
 internals = libcommand.a libcompiler.la libruntime.la
 external_libraries = $(UTF8PROC_LIBS) $(COMMAND_LIBS)

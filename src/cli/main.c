@@ -4,9 +4,9 @@
 #include <signal.h>
 #include <string.h>
 
-#include "cli/complete.h"
-#include "cli/help.h"
-#include "cli/parse.h"
+#include "cli/arguments/complete.h"
+#include "cli/arguments/help.h"
+#include "cli/arguments/parse.h"
 
 /* The compiler recurses as deep as the source nests, and sanitizers make each frame many times larger. Only the pages
  * that are touched cost memory. */

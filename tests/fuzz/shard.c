@@ -1,8 +1,8 @@
 /* Fuzzes shard files, through merging and into every form of report. */
 #include "target.h"
 
-#include "report/shard.h"
-#include "report/study.h"
+#include "report/balance/shard.h"
+#include "report/balance/study.h"
 
 static void report(ShardFile *sum) {
   Study study = {.settings = sum->header.settings, .steps = sum->header.steps, .grid = sum->grid};

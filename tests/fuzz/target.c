@@ -1,6 +1,6 @@
 #include "target.h"
 
-#include "report/listing.h"
+#include "report/script/listing.h"
 #include "vm/inspect.h"
 
 #include <stdlib.h>

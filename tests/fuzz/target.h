@@ -4,7 +4,7 @@
 #define SKIRMISH_FUZZ_TARGET_H
 
 #include "bytecode/envelope.h"
-#include "report/terminal.h"
+#include "report/formats/terminal.h"
 
 /* Little work for each input, so that many are tried. */
 enum { FUZZ_STEPS = 3000 };

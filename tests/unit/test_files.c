@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bytecode/envelope.h"
-#include "cli/play_save.h"
+#include "cli/play/save.h"
 
 enum { VERSION_OFFSET = 4, FIXTURE_SEED = 7, WORK_LIMIT = 20000, MOST_STEPS = 300 };
 

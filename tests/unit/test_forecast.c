@@ -1,5 +1,5 @@
 /* Forecasts of orders, against figures worked out by hand. */
-#include "analysis/forecast.h"
+#include "analysis/exact/forecast.h"
 #include "skirmish-compiler.h"
 #include "suite.h"
 

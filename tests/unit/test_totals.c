@@ -1,7 +1,7 @@
 /* The sums behind a simulation: exact, bounded, and the same in any order. */
-#include "analysis/histogram.h"
-#include "analysis/statistics.h"
-#include "report/buckets.h"
+#include "analysis/sampling/histogram.h"
+#include "analysis/sampling/statistics.h"
+#include "report/balance/buckets.h"
 #include "suite.h"
 #include "vm/random.h"
 

@@ -1,0 +1,31 @@
+/* Who and what an encounter's results are about. It owns its names, so it outlives the program and can be read from a
+ * shard where there is none. */
+#ifndef SKIRMISH_ANALYSIS_COMMON_ROSTER_H
+#define SKIRMISH_ANALYSIS_COMMON_ROSTER_H
+
+#include "skirmish.h"
+
+typedef struct {
+  char *name;
+  int32_t team, max_hp; /* of a unit */
+  bool is_bool;         /* of a measure */
+} Member;
+
+typedef struct {
+  Member *members;
+  int32_t count;
+} Members;
+
+typedef struct {
+  char *encounter;
+  Members teams, units, skills, measures;
+} Roster;
+
+/* Lists the units that the battle has now. False if memory ran out; free the roster either way. */
+bool roster_of_battle(const sk_battle *battle, Roster *roster);
+/* Makes room for `count` zeroed members. */
+bool members_allocate(Members *list, int32_t count);
+bool roster_equal(const Roster *one, const Roster *other);
+void roster_free(Roster *roster);
+
+#endif

@@ -1,0 +1,29 @@
+/* What an exploration may spend. Time is counted in effort, never by the clock, so that every machine gives up at the
+ * same point. The first failure sticks, and the explorer stops when it next looks. */
+#ifndef SKIRMISH_ANALYSIS_EXACT_BUDGET_H
+#define SKIRMISH_ANALYSIS_EXACT_BUDGET_H
+
+#include "skirmish.h"
+
+/* Visiting an ordinary state costs this much. One unit takes a few nanoseconds. */
+enum { EFFORT_PER_STATE = 64 };
+
+typedef struct {
+  sk_status status; /* SK_OK, SK_ERROR_LIMIT or SK_ERROR_MEMORY */
+  int64_t effort, effort_limit;
+  int64_t bytes, byte_limit;
+} Budget;
+
+Budget budget_for(int64_t max_states);
+/* Whether that much more effort would still be within the limit. If not, the budget fails. */
+bool budget_allows(Budget *budget, int64_t effort);
+/* Counts memory that GMP holds or, if negative, has given back. */
+bool budget_hold(Budget *budget, int64_t bytes);
+
+/* Zeroed. NULL if the budget fails. */
+void *budget_allocate(Budget *budget, size_t size);
+/* Returns the array with room for `needed` elements, or NULL and leaves it as it was. */
+void *budget_grow(Budget *budget, void *array, size_t needed, size_t *capacity, size_t element_size);
+void budget_release(Budget *budget, void *block, size_t size);
+
+#endif

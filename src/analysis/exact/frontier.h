@@ -1,0 +1,40 @@
+/* The states that wait to be expanded. Those that have come equally far form a stage, in which equal states merge. */
+#ifndef SKIRMISH_ANALYSIS_EXACT_FRONTIER_H
+#define SKIRMISH_ANALYSIS_EXACT_FRONTIER_H
+
+#include "analysis/exact/dictionary.h"
+#include "analysis/exact/trail.h"
+#include "analysis/exact/weight.h"
+
+/* All the paths to one state. */
+typedef struct {
+  Weight weight;
+  int64_t work; /* the most that any has done */
+  Step step;    /* the last of the first to arrive */
+} Paths;
+
+/* Paths, by snapshot or by any other key. */
+typedef struct {
+  bool exact;
+  Dictionary paths;
+  int64_t held; /* bytes in GMP's hands */
+} Merger;
+
+Merger merger_new(Budget *budget, bool exact);
+/* Returns whether the key is new. */
+bool merger_add(Merger *merger, Key key, const Paths *paths);
+/* Leaves it empty and ready for use. */
+void merger_clear(Merger *merger);
+
+typedef struct {
+  bool exact;
+  Budget *budget;
+  struct Stage *root, *latest;
+  int64_t count; /* of states */
+} Frontier;
+
+void frontier_add(Frontier *frontier, Key progress, Key snapshot, const Paths *paths);
+/* Hands over the least advanced stage, to be cleared by the caller. False if there is none. */
+bool frontier_take(Frontier *frontier, Merger *stage);
+
+#endif

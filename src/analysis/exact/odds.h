@@ -1,0 +1,71 @@
+/* Exact odds: the distribution of an encounter's results over every way the dice can fall.
+ *
+ * Every probability and mean is an mpq_t. Without `exact` they were worked out in doubles, and mpq_get_d gives those
+ * back. Probabilities are of all runs, so `finished` and the faults add up to 1. */
+#ifndef SKIRMISH_ANALYSIS_EXACT_ODDS_H
+#define SKIRMISH_ANALYSIS_EXACT_ODDS_H
+
+#include "analysis/common/fault.h"
+#include "base/fraction.h"
+
+enum { DEFAULT_MAX_STATES = 20000000 };
+
+typedef struct {
+  bool exact;
+  int64_t max_states; /* states to visit, a costly one counting as several; 0 for the default */
+  int64_t max_steps;  /* work along any one path; 0 for the default */
+  bool keep_partial;  /* past `max_states`, give SK_OK and the faults found so far */
+} OddsOptions;
+
+typedef struct {
+  Fraction value;
+  mpq_t probability;
+} Share;
+
+/* Over the runs that finish. */
+typedef struct {
+  Share *shares; /* by rising value; only values that can occur */
+  int32_t count;
+  mpq_t mean; /* given that the run finishes; 0 if none does */
+} Distribution;
+
+typedef struct {
+  mpq_t survival;
+  Distribution hp;
+} UnitOdds;
+
+typedef struct {
+  bool exact;
+  bool partial;   /* only `faults` means anything, and their probabilities may be higher */
+  int64_t states; /* visited, as `max_states` counts them */
+  mpq_t finished;
+
+  bool fought; /* on any path */
+  mpq_t *wins; /* by team */
+  int32_t team_count;
+  mpq_t draw, timeout;
+  mpq_t undecided; /* finished with no outcome: some paths may not fight */
+  Distribution rounds;
+
+  UnitOdds *units; /* those in the battle at the start, by index */
+  int32_t unit_count;
+  Distribution *measures; /* by row of the encounter's measures; empty if it is never recorded */
+  int32_t measure_count;
+
+  Fault *faults; /* the likeliest first */
+  int32_t fault_count;
+} Odds;
+
+/* These return SK_OK, even if there are faults; SK_ERROR_LIMIT if there are more than `max_states` states; or
+ * SK_ERROR_MEMORY. Only SK_OK sets `*odds`, which must then be freed. */
+
+/* `index` is a row of the program's encounters, so it can be a test. */
+sk_status odds_of_encounter(const sk_program *program, int32_t index, const OddsOptions *options, Odds **odds);
+/* From where a live battle stands until it next pauses, awaits an order or finishes. The battle is not changed. */
+sk_status odds_of_battle(const sk_battle *battle, const OddsOptions *options, Odds **odds);
+/* Of one order, in a battle that awaits it. Also returns SK_REFUSED. The battle is not changed. */
+sk_status odds_of_order(const sk_battle *battle, const sk_order *order, const OddsOptions *options, Odds **odds);
+/* NULL is ignored. */
+void odds_free(Odds *odds);
+
+#endif

@@ -1,0 +1,214 @@
+/* Threads claim batches of battles from a counter, and each keeps its own battle and totals until it ends. */
+#include "analysis/sampling/simulate.h"
+
+#include "analysis/testing/recorder.h"
+#include "bytecode/format.h"
+#include "vm/inspect.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+  CACHE_LINE = 128, /* processors fetch lines of 64 bytes in pairs */
+  LARGEST_BATCH = 512,
+  BATCHES_PER_JOB = 16,
+  STAGE_SIZE = 1000, /* with a precision, the runs are a multiple of this */
+  TICK_NANOSECONDS = 100000000,
+  SECOND_NANOSECONDS = 1000000000
+};
+
+/* One run of battles between two looks at the totals. */
+typedef struct {
+  alignas(CACHE_LINE) _Atomic uint64_t next;
+  /* The rest is read for every battle, and hardly ever written. */
+  alignas(CACHE_LINE) _Atomic uint64_t stop; /* lowered to the index of a runaway battle */
+  const sk_program *program;
+  int32_t encounter;
+  const SimPlan *plan;
+  Sample *sample;
+  uint64_t end, batch;
+  uint64_t planned;
+
+  pthread_mutex_t lock; /* guards the sample and what follows */
+  pthread_cond_t worker_ended;
+  int32_t ended;
+  bool out_of_memory;
+} Stage;
+
+typedef struct {
+  alignas(CACHE_LINE) _Atomic uint64_t done;
+  Stage *stage;
+  pthread_t thread;
+} Worker;
+
+uint64_t battle_seed(uint64_t seed, uint64_t index) {
+  /* The golden ratio spreads the starts of nearby seeds far apart. */
+  uint64_t start = (seed - 1) * 0x9E3779B97F4A7C15U >> 11;
+  return (start + index + 1) & JSON_SAFE_BITS;
+}
+
+static bool is_interrupted(const SimPlan *plan) {
+  return plan->interrupted && atomic_load_explicit(plan->interrupted, memory_order_relaxed);
+}
+
+static void stop_at(Stage *stage, uint64_t index) {
+  uint64_t stop = atomic_load(&stage->stop);
+  while (index < stop && !atomic_compare_exchange_weak(&stage->stop, &stop, index)) continue;
+}
+
+static bool play_battle(Stage *stage, sk_battle *battle, Recorder *recorder, uint64_t index) {
+  sk_battle_restart(battle, battle_seed(stage->plan->seed, index));
+  sk_status status = sk_advance(battle);
+  while (status == SK_OK) status = sk_advance(battle);
+  if (status == SK_FINISHED) return record_finish(recorder, index);
+  if (status == SK_ERROR_LIMIT && sk_battle_work_left(battle) <= 0) stop_at(stage, index);
+  return record_error(recorder, index, status);
+}
+
+static bool play_batches(Worker *worker, sk_battle *battle, Recorder *recorder) {
+  Stage *stage = worker->stage;
+  for (;;) {
+    uint64_t first = atomic_fetch_add_explicit(&stage->next, stage->batch, memory_order_relaxed);
+    for (uint64_t index = first; index < first + stage->batch; index++) {
+      if (index >= atomic_load_explicit(&stage->stop, memory_order_relaxed) || is_interrupted(stage->plan)) return true;
+      if (!play_battle(stage, battle, recorder, index)) return false;
+      atomic_store_explicit(&worker->done, recorder->totals.battles, memory_order_relaxed);
+    }
+  }
+}
+
+/* A thread allocates for itself, which keeps its memory away from that of the others. */
+static void *work(void *argument) {
+  Worker *worker = argument;
+  Stage *stage = worker->stage;
+  sk_battle *battle = NULL;
+  Recorder recorder = {0};
+  bool played = sk_battle_new(stage->program, stage->encounter, 0, &battle) == SK_OK &&
+                recorder_init(&recorder, battle, &stage->sample->roster);
+  if (played && stage->plan->max_steps) sk_battle_limit(battle, stage->plan->max_steps);
+  played = played && play_batches(worker, battle, &recorder);
+  if (played) recorder_settle(&recorder);
+
+  pthread_mutex_lock(&stage->lock);
+  if (!played || !totals_merge(&stage->sample->totals, &recorder.totals)) {
+    stage->out_of_memory = true;
+    stop_at(stage, 0);
+  }
+  stage->ended++;
+  pthread_cond_signal(&stage->worker_ended);
+  pthread_mutex_unlock(&stage->lock);
+  recorder_free(&recorder);
+  sk_battle_free(battle);
+  return NULL;
+}
+
+static void show_progress(Stage *stage, Worker *workers, int32_t count, uint64_t earlier) {
+  pthread_mutex_lock(&stage->lock);
+  while (stage->ended < count) {
+    uint64_t done = earlier;
+    for (int32_t i = 0; i < count; i++) done += atomic_load_explicit(&workers[i].done, memory_order_relaxed);
+    stage->plan->progress(stage->plan->context, done, stage->planned);
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += (until.tv_nsec + TICK_NANOSECONDS) / SECOND_NANOSECONDS;
+    until.tv_nsec = (until.tv_nsec + TICK_NANOSECONDS) % SECOND_NANOSECONDS;
+    pthread_cond_timedwait(&stage->worker_ended, &stage->lock, &until);
+  }
+  pthread_mutex_unlock(&stage->lock);
+}
+
+/* Plays from the battles done so far up to `stage->end`. */
+static sk_status play_stage(Stage *stage) {
+  uint64_t earlier = stage->sample->totals.battles, first = stage->plan->first + earlier, size = stage->end - first;
+  uint64_t jobs = (uint64_t)stage->plan->jobs < size ? (uint64_t)stage->plan->jobs : size;
+  if (size == 0) return SK_OK;
+  Worker *workers = aligned_alloc(CACHE_LINE, jobs * sizeof *workers);
+  if (!workers) return SK_ERROR_MEMORY;
+  stage->batch = size / jobs / BATCHES_PER_JOB + 1;
+  if (stage->batch > LARGEST_BATCH) stage->batch = LARGEST_BATCH;
+  stage->ended = 0;
+  atomic_store(&stage->next, first);
+  atomic_store(&stage->stop, stage->end);
+
+  /* Where the system refuses a thread, those that did start do its share. */
+  int32_t started = 0;
+  for (; (uint64_t)started < jobs; started++) {
+    workers[started] = (Worker){.stage = stage};
+    if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0) break;
+  }
+  if (started == 0) work(&workers[0]);
+  if (stage->plan->progress) show_progress(stage, workers, started, earlier);
+  for (int32_t i = 0; i < started; i++) pthread_join(workers[i].thread, NULL);
+  free(workers);
+  if (stage->out_of_memory) return SK_ERROR_MEMORY;
+  return atomic_load(&stage->stop) < stage->end ? SK_ERROR_LIMIT : SK_OK;
+}
+
+static double half_width(Interval interval) { return (interval.high - interval.low) / 2; }
+
+double sample_precision(const Sample *sample) {
+  const Totals *totals = &sample->totals;
+  int32_t no_fight = sample->roster.teams.count + ENDING_NO_FIGHT;
+  double widest = 0;
+  if (totals->endings[no_fight].total < totals->finished)
+    for (int32_t i = 0; i < no_fight; i++)
+      widest = fmax(widest, half_width(rate_interval(totals->endings[i].total, totals->battles)));
+  for (int32_t i = 0; i < totals->measure_count; i++) {
+    const MeasureTotals *measure = &totals->measures[i];
+    if (sample->roster.measures.members[i].is_bool && measure->values.total > 0)
+      widest = fmax(widest, half_width(truth_interval(&measure->moments, measure->values.total)));
+  }
+  return widest;
+}
+
+/* Each stage's size follows from the totals of those before it, so the last battle does not depend on the threads. */
+static sk_status play_until_precise(Stage *stage) {
+  const SimPlan *plan = stage->plan;
+  double most = (double)(plan->end - plan->first);
+  double size = STAGE_SIZE, planned = 1 / (plan->precision * plan->precision);
+  for (;;) {
+    stage->planned = (uint64_t)fmin(fmax(planned, size), most);
+    stage->end = size < most ? plan->first + (uint64_t)size : plan->end;
+    sk_status status = play_stage(stage);
+    double excess = sample_precision(stage->sample) / plan->precision;
+    if (status != SK_OK || excess <= 1 || stage->end == plan->end || is_interrupted(plan)) return status;
+    /* An interval narrows with the root of the runs, or faster at a rate near 0 or 1: so no more than double them. */
+    planned = STAGE_SIZE * (floor(size * excess * excess / STAGE_SIZE) + 1);
+    size = fmin(planned, 2 * size);
+  }
+}
+
+sk_status simulate(const sk_program *program, int32_t encounter, const SimPlan *plan, Sample *sample,
+                   uint64_t *runaway) {
+  *sample = (Sample){0};
+  sk_battle *battle = NULL;
+  sk_status status = sk_battle_new(program, encounter, 0, &battle);
+  if (status != SK_OK) return status;
+  Encounter hashed = *sk_battle_encounter(battle);
+  sample->fingerprint = sk_encounter_fingerprint(&hashed) & JSON_SAFE_BITS;
+  bool ready = roster_of_battle(battle, &sample->roster) && totals_init(&sample->totals, &sample->roster);
+  sk_battle_free(battle);
+  if (!ready) return SK_ERROR_MEMORY;
+
+  Stage stage = {.program = program,
+                 .encounter = encounter,
+                 .plan = plan,
+                 .sample = sample,
+                 .end = plan->end,
+                 .planned = plan->end - plan->first,
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .worker_ended = PTHREAD_COND_INITIALIZER};
+  status = plan->precision > 0 ? play_until_precise(&stage) : play_stage(&stage);
+  *runaway = atomic_load(&stage.stop);
+  pthread_cond_destroy(&stage.worker_ended);
+  pthread_mutex_destroy(&stage.lock);
+  return status;
+}
+
+void sample_free(Sample *sample) {
+  roster_free(&sample->roster);
+  totals_free(&sample->totals);
+}

@@ -1,0 +1,35 @@
+/* The values that --sweep gives a const or a property, and the grid that two sweeps make. */
+#ifndef SKIRMISH_ANALYSIS_SAMPLING_SWEEP_H
+#define SKIRMISH_ANALYSIS_SAMPLING_SWEEP_H
+
+#include "base/fraction.h"
+
+enum { MAX_SWEEPS = 2, MAX_POINTS = 10000, SWEEP_NAME_SIZE = 256, SWEEP_UNIT_SIZE = 64, SWEEP_LABEL_SIZE = 128 };
+
+typedef struct {
+  char name[SWEEP_NAME_SIZE];
+  char unit[SWEEP_UNIT_SIZE]; /* what follows each number: "%", " turns" or "" */
+  Fraction first, step;       /* as written, so 30% is 30 */
+  int32_t count;
+} Sweep;
+
+/* A zeroed grid has no sweeps, and one point. The last sweep changes fastest from point to point. */
+typedef struct {
+  Sweep sweeps[MAX_SWEEPS];
+  int32_t sweep_count;
+} Grid;
+
+/* Adds "NAME=LO..HI[:STEP]". Returns NULL, or what is wrong with it. */
+const char *grid_add(Grid *grid, const char *text);
+int32_t grid_size(const Grid *grid);
+/* Which of a sweep's values a point has. */
+int32_t grid_position(const Grid *grid, int32_t point, int32_t sweep);
+
+/* A value as it is written, such as "18", "30%" or "2 turns". Returns `label`. */
+const char *sweep_label(const Sweep *sweep, int32_t position, char label[SWEEP_LABEL_SIZE]);
+/* The number in a label, at a position that may lie between two values. */
+double sweep_shown(const Sweep *sweep, double position);
+/* The same as the script sees it, so 30% is 0.3. */
+double sweep_number(const Sweep *sweep, double position);
+
+#endif

@@ -1,0 +1,151 @@
+/* skirmish sim: plays an encounter many times, or one shard of those times, and reports on it. */
+#include "analysis/sampling/simulate.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/replay_hint.h"
+#include "cli/commands/survey.h"
+#include "cli/terminal/progress.h"
+#include "report/balance/estimates.h"
+#include "report/balance/shard.h"
+#include "report/formats/json.h"
+#include "report/script/diagnostics.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { DEFAULT_RUNS = 10000, DEFAULT_SEED = 1 };
+static const uint64_t MOST_RUNS = 1000000000000;
+
+typedef struct {
+  SimPlan plan;
+  ShardHeader shard;
+  json_t *shard_points; /* NULL unless it is a shard */
+  const Survey *survey;
+  Progress progress;
+  uint64_t earlier_battles; /* at the points before the one in hand */
+} Simulation;
+
+/* A batch system or `taskset` may allow fewer cores than the machine has. */
+static int32_t core_count(void) {
+#ifdef CPU_COUNT
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  long online = sysconf(_SC_NPROCESSORS_ONLN);
+  return online > 1 ? (int32_t)online : 1;
+}
+
+static void show_progress(void *context, uint64_t done, uint64_t planned) {
+  Simulation *simulation = context;
+  const Study *study = &simulation->survey->study;
+  double share = (study->count + (double)done / (double)planned) / grid_size(&study->grid);
+  progress_show(&simulation->progress, share, simulation->earlier_battles + done, "battles");
+}
+
+/* Plays the battle again, to show where it stops and how it got there. */
+static void describe_error(Survey *survey, uint64_t seed, const char *frequency) {
+  const Options *options = survey->options;
+  sk_battle *battle = NULL;
+  if (script_start(options, &survey->script, seed, &battle) != STATUS_OK) return;
+  while (sk_advance(battle) == SK_OK) continue;
+  if (survey->study.count > 0) terminal_newline(&survey->errors);
+  print_battle_error(&survey->errors, battle, survey->input.name);
+  sk_battle_free(battle);
+  Replay replay = {options->operands.items[0], options->operands.items[1], seed, survey->settings.items, options->steps,
+                   options->max_steps};
+  print_replay(&survey->errors, frequency, &replay);
+}
+
+/* A sweep would repeat them at every point, so only the first point that has any describes them. */
+static void describe_errors(Survey *survey, const Summary *summary) {
+  if (survey->has_errors || summary->error_count == 0) return;
+  survey->has_errors = true;
+  for (int32_t i = 0; i < summary->error_count && i < MOST_ERRORS_SHOWN; i++) {
+    char *frequency = error_frequency(summary, &summary->errors[i]);
+    describe_error(survey, summary->errors[i].seed, frequency);
+    free(frequency);
+  }
+  print_more_errors(&survey->errors, summary);
+}
+
+static void remark_on_precision(Survey *survey, const Simulation *simulation, const Sample *sample) {
+  double reached = sample_precision(sample), wanted = simulation->plan.precision;
+  if (wanted == 0 || survey->options->quiet || survey->study.interrupted || survey->study.count > 0) return;
+  if (reached == 0)
+    terminal_print(&survey->errors, STYLE_WARNING,
+                   "--precision found no win rate or true-or-false measure to tighten\n");
+  else if (reached > wanted)
+    terminal_print(&survey->errors, STYLE_WARNING, "--runs ran out at ±%s, short of --precision\n",
+                   percent_text(reached, 2).text);
+}
+
+static void keep_sample(Survey *survey, Simulation *simulation, Sample *sample) {
+  const SimPlan *plan = &simulation->plan;
+  survey->study.interrupted = atomic_load(plan->interrupted);
+  if (survey->study.interrupted && sample->totals.battles == 0 && survey->study.count > 0) return;
+  remark_on_precision(survey, simulation, sample);
+  if (simulation->shard_points) json_push(simulation->shard_points, sample_json(sample));
+  simulation->earlier_battles += sample->totals.battles;
+  Summary *summary = summary_of_totals(&sample->totals, &sample->roster, plan->seed);
+  study_add(&survey->study, summary);
+  describe_errors(survey, summary);
+}
+
+static ExitStatus simulate_point(Survey *survey, void *context) {
+  Simulation *simulation = context;
+  simulation->plan.interrupted = catch_interrupt();
+  Sample sample;
+  uint64_t runaway = 0;
+  sk_status status = simulate(survey->script.program, survey->script.encounter, &simulation->plan, &sample, &runaway);
+  if (status == SK_ERROR_MEMORY) out_of_memory();
+  if (status == SK_OK) keep_sample(survey, simulation, &sample);
+  sample_free(&sample);
+  if (status == SK_OK) return STATUS_OK;
+  progress_clear(&simulation->progress);
+  describe_error(survey, battle_seed(simulation->plan.seed, runaway),
+                 "The simulation stopped at this battle; --max-steps allows more work.");
+  return STATUS_RUNTIME;
+}
+
+static ExitStatus plan_simulation(const Options *options, Simulation *simulation) {
+  uint64_t runs = options->runs ? (uint64_t)options->runs : options->precision > 0 ? MOST_RUNS : DEFAULT_RUNS;
+  SimPlan *plan = &simulation->plan;
+  *plan = (SimPlan){.seed = options->seed.given ? options->seed.value : DEFAULT_SEED,
+                    .end = runs,
+                    .precision = options->precision,
+                    .jobs = options->jobs ? (int32_t)options->jobs : core_count(),
+                    .max_steps = options->max_steps,
+                    .progress = simulation->progress.terminal ? show_progress : NULL,
+                    .context = simulation};
+  if (options->shard.count == 0) return STATUS_OK;
+  if (options->precision > 0)
+    return fail(options, STATUS_USAGE, "--shard needs --runs rather than --precision: no shard sees all the battles");
+  if (options->csv || options->html)
+    return fail(options, STATUS_USAGE, "a shard is always JSON: give --%s to `merge`", options->csv ? "csv" : "html");
+  ShardHeader *shard = &simulation->shard;
+  *shard = (ShardHeader){(uint64_t)options->shard.index, (uint64_t)options->shard.count, runs,          plan->seed,
+                         options->settings.items,        options->sweeps.items,          options->steps};
+  plan->first = shard_start(runs, shard->count, shard->index);
+  plan->end = shard_start(runs, shard->count, shard->index + 1);
+  simulation->shard_points = must_exist(json_array());
+  return STATUS_OK;
+}
+
+ExitStatus command_sim(const Options *options) {
+  Survey survey;
+  Simulation simulation = {.survey = &survey, .progress = progress_start(options)};
+  ExitStatus status = plan_simulation(options, &simulation);
+  if (status != STATUS_OK) return status;
+  status = survey_run(options, &survey, simulate_point, &simulation);
+  progress_clear(&simulation.progress);
+  if (status == STATUS_OK && simulation.shard_points) {
+    json_t *report = study_json(&survey.study);
+    json_put(report, "shard", shard_json(&simulation.shard, json_incref(simulation.shard_points)));
+    print_report_json(options, report, true);
+  } else if (status == STATUS_OK) {
+    status = report_study(options, &survey.study, survey.script.compilation);
+  }
+  if (status == STATUS_OK && survey.study.interrupted) status = STATUS_INTERRUPTED;
+  json_decref(simulation.shard_points);
+  return survey_close(&survey, status);
+}

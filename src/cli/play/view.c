@@ -1,0 +1,203 @@
+/* The player's choices and their forecasts. */
+#include "cli/play/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/exact/forecast.h"
+#include "cli/play/orders.h"
+#include "report/battle/board.h"
+#include "report/formats/numbers.h"
+#include "report/formats/table.h"
+
+/* A large battle has hundreds of legal orders, and the brief list has to stay quick and fit a screen. */
+enum { INDENT = 2, MAX_FORECASTS = 64, MAX_FORECAST_ROWS = 16, MAX_FORECAST_UNITS = 4, MAX_GROUPED = 10 };
+
+void show_map(const Terminal *terminal, sk_battle *battle) {
+  int32_t width = sk_battle_get(battle, SK_BATTLE_WIDTH), height = sk_battle_get(battle, SK_BATTLE_HEIGHT);
+  bool *reached = must_allocate((size_t)(width * height) + 1, sizeof(bool));
+  OrderList list = legal_orders(battle);
+  for (const sk_order *order = list.orders; order < list.orders + list.count; order++)
+    if (order->kind == SK_ORDER_MOVE) reached[order->y * width + order->x] = true;
+  draw_map_marked(terminal, battle, reached);
+  free(list.orders);
+  free(reached);
+}
+
+void show_orders(const Terminal *terminal, sk_battle *battle) {
+  OrderList list = legal_orders(battle);
+  for (int32_t i = 0; i < list.count; i++) {
+    char *text = order_text(battle, &list.orders[i]);
+    terminal_print(terminal, STYLE_ACCENT, "  %s\n", text);
+    free(text);
+  }
+  terminal_print(terminal, STYLE_ACCENT, "  end\n");
+  free(list.orders);
+}
+
+/* ---- Forecasts ---- */
+
+static void write_unit_forecast(FILE *file, const sk_battle *battle, const UnitForecast *unit) {
+  bool is_certain = unit->least_hp == unit->most_hp;
+  fprintf(file, "%s %s %s hp", sk_name(battle, SK_SORT_UNIT, unit->unit), unit->damage < 0 ? "gains" : "loses",
+          column_text(fabs(unit->damage), is_certain ? 0 : 1).text);
+  if (!is_certain) fprintf(file, " (%d to %d left)", unit->least_hp, unit->most_hp);
+  if (unit->defeat > 0) fprintf(file, ", %s defeat", percent_text(is_certain ? 1 : unit->defeat, 1).text);
+}
+
+/* The actor comes last, since what it loses is the price of the rest. */
+static const UnitForecast *unit_in_row(const sk_battle *battle, const Forecast *forecast, int32_t row) {
+  int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
+  for (int32_t i = 0; i <= row; i++)
+    if (forecast->units[i].unit == actor) return &forecast->units[row + 1 < forecast->unit_count ? row + 1 : i];
+  return &forecast->units[row];
+}
+
+static char *forecast_text(const sk_battle *battle, const Forecast *forecast, int32_t first, int32_t end) {
+  TextBuilder text;
+  builder_start(&text);
+  for (int32_t row = first; row < end && row < forecast->unit_count; row++) {
+    if (row > first) fputs("; ", text.file);
+    write_unit_forecast(text.file, battle, unit_in_row(battle, forecast, row));
+  }
+  return builder_finish(&text);
+}
+
+static bool make_forecast(const sk_battle *battle, const sk_order *order, Forecast *forecast) {
+  sk_status status = forecast_order(battle, order, forecast);
+  if (status == SK_ERROR_MEMORY) out_of_memory();
+  return status == SK_OK;
+}
+
+bool show_forecast(const Terminal *terminal, const sk_battle *battle, const sk_order *order) {
+  Forecast forecast;
+  bool is_made = make_forecast(battle, order, &forecast);
+  for (int32_t row = 0; is_made && row < forecast.unit_count; row++) {
+    char *text = forecast_text(battle, &forecast, row, row + 1);
+    terminal_print(terminal, STYLE_PLAIN, "  %s\n", text);
+    free(text);
+  }
+  if (is_made && forecast.error > 0)
+    terminal_print(terminal, STYLE_WARNING, "  %s of the time it runs into an error\n",
+                   percent_text(forecast.error, 1).text);
+  else if (is_made && forecast.unit_count == 0)
+    terminal_print(terminal, STYLE_PLAIN, "  no unit's hp changes\n");
+  forecast_free(&forecast);
+  return is_made;
+}
+
+/* ---- The brief list ---- */
+
+static bool targets_ally(const sk_battle *battle, const sk_order *order) {
+  int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
+  return sk_unit_get(battle, order->target, SK_UNIT_TEAM, 0) == sk_unit_get(battle, actor, SK_UNIT_TEAM, 0);
+}
+
+/* Above 0 if the order hurts an enemy or heals an ally, and below 0 for the reverse. */
+static double benefit(const sk_battle *battle, const sk_order *order, const Forecast *forecast) {
+  for (const UnitForecast *unit = forecast->units; unit < forecast->units + forecast->unit_count; unit++)
+    if (unit->unit == order->target) return targets_ally(battle, order) ? -unit->damage : unit->damage;
+  return 0;
+}
+
+/* Legal in nearly every turn, and wanted in few. */
+static bool is_seldom_wanted(const sk_battle *battle, const sk_order *order) {
+  int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
+  switch (order->kind) {
+  case SK_ORDER_COMBAT: return targets_ally(battle, order);
+  case SK_ORDER_USE: return sk_item_get(battle, order->subject, SK_ITEM_ROLE) != SK_NONE;
+  case SK_ORDER_EQUIP: return order->subject == sk_unit_get(battle, actor, SK_UNIT_EQUIPPED, 0);
+  default: return order->kind != SK_ORDER_MOVE && order->kind != SK_ORDER_CAST;
+  }
+}
+
+static void add_forecast_row(Table *table, const sk_battle *battle, const sk_order *order, const Forecast *forecast) {
+  char *words = order_text(battle, order), *effects = forecast_text(battle, forecast, 0, MAX_FORECAST_UNITS);
+  table_cell(table, STYLE_ACCENT, "%s", words);
+  table_cell(table, STYLE_PLAIN, "%s%s", effects, forecast->unit_count > MAX_FORECAST_UNITS ? "; ..." : "");
+  free(words);
+  free(effects);
+}
+
+/* Leaves in the list only the orders that deserve a mention and got no row. Returns how many it passed over. */
+static int32_t show_forecast_rows(const Terminal *terminal, const sk_battle *battle, OrderList *list) {
+  Table *table = table_new();
+  table_column(table, "", ALIGN_LEFT);
+  table_column(table, "", ALIGN_LEFT);
+  int32_t kept = 0, rows = 0, forecasts_left = MAX_FORECASTS, count = list->count;
+  for (const sk_order *order = list->orders; order < list->orders + count; order++) {
+    Forecast forecast = {0};
+    bool is_made = false;
+    if (order->kind >= SK_ORDER_COMBAT && order->kind <= SK_ORDER_USE && forecasts_left > 0 &&
+        rows < MAX_FORECAST_ROWS) {
+      is_made = make_forecast(battle, order, &forecast);
+      forecasts_left = is_made ? forecasts_left - 1 : 0;
+    }
+    double gain = is_made ? benefit(battle, order, &forecast) : 0;
+    /* An attack that only draws a counter is worth a warning. */
+    bool is_futile = is_made && gain == 0 && order->kind == SK_ORDER_COMBAT && forecast.unit_count > 0 &&
+                     !targets_ally(battle, order);
+    if (gain > 0 || is_futile) {
+      add_forecast_row(table, battle, order, &forecast);
+      rows++;
+    } else if (gain == 0 && !is_seldom_wanted(battle, order)) {
+      list->orders[kept++] = *order;
+    }
+    forecast_free(&forecast);
+  }
+  list->count = kept;
+  table_finish(table, terminal, INDENT);
+  return count - kept - rows;
+}
+
+/* Shows the orders that differ from the first only in their target or cell, and returns how many those are. */
+static int32_t show_group(const Terminal *terminal, const sk_battle *battle, const sk_order *orders, int32_t count) {
+  TextBuilder line;
+  builder_start(&line);
+  write_order_start(line.file, battle, orders);
+  int32_t size = 0;
+  for (; size < count && orders[size].kind == orders->kind && orders[size].subject == orders->subject; size++) {
+    if (ORDER_VERBS[orders->kind].has_target && size <= MAX_GROUPED)
+      fprintf(line.file, "%s%s", size > 0 ? " | " : " ",
+              size < MAX_GROUPED ? sk_name(battle, SK_SORT_UNIT, orders[size].target) : "...");
+  }
+  char *text = builder_finish(&line);
+  if (orders->kind == SK_ORDER_MOVE) {
+    terminal_print(terminal, STYLE_ACCENT, "  move X Y");
+    terminal_print(terminal, STYLE_DIM, "  (%d cell%s in reach)\n", size, plural(size));
+  } else {
+    terminal_print(terminal, STYLE_ACCENT, "  %s\n", text);
+  }
+  free(text);
+  return size;
+}
+
+static void show_skill_with_arguments(const Terminal *terminal, const sk_battle *battle, int32_t skill) {
+  int32_t takes_unit = sk_skill_get(battle, skill, SK_SKILL_UNIT_PARAMETERS);
+  terminal_print(terminal, STYLE_ACCENT, "  cast %s(", sk_name(battle, SK_SORT_SKILL, skill));
+  for (int32_t i = 0; i < sk_skill_get(battle, skill, SK_SKILL_PARAMETERS); i++)
+    terminal_print(terminal, STYLE_ACCENT, "%s%s", i > 0 ? ", " : "", takes_unit >> i & 1 ? "UNIT" : "N");
+  terminal_print(terminal, STYLE_ACCENT, ") on UNIT\n");
+}
+
+/* Whether the turn's budget has room for the skill, whatever its arguments. */
+static bool has_action_for(sk_battle *battle, int32_t skill) {
+  sk_order order = {.kind = SK_ORDER_CAST,
+                    .subject = skill,
+                    .target = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT),
+                    .argument_count = sk_skill_get(battle, skill, SK_SKILL_PARAMETERS)};
+  sk_refusal refusal;
+  return sk_order_check(battle, &order, &refusal) != SK_REFUSED || refusal.reason != SK_REASON_NO_ACTIONS;
+}
+
+void show_choices(const Terminal *terminal, sk_battle *battle) {
+  OrderList list = legal_orders(battle);
+  int32_t left_out = show_forecast_rows(terminal, battle, &list);
+  for (int32_t skill = 0; skill < sk_name_count(battle, SK_SORT_SKILL); skill++)
+    if (takes_arguments(battle, skill) && has_action_for(battle, skill))
+      show_skill_with_arguments(terminal, battle, skill);
+  for (int32_t i = 0; i < list.count;) i += show_group(terminal, battle, list.orders + i, list.count - i);
+  terminal_print(terminal, STYLE_ACCENT, "  end\n");
+  if (left_out > 0) terminal_print(terminal, STYLE_DIM, "  and %d more, which `orders` lists\n", left_out);
+  free(list.orders);
+}

@@ -1,0 +1,213 @@
+/* Gathers the series of a study, and finds where they cross 50%. */
+#include "report/balance/series.h"
+
+#include "report/balance/estimates.h"
+#include "report/formats/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+  SeriesList list;
+  size_t capacity;
+  json_t *indexes; /* by key */
+  const Study *study;
+  int32_t point;
+} Gatherer;
+
+/* Takes over the description's key and label. */
+static void gather(Gatherer *gatherer, Series description, const Estimate *value) {
+  SeriesList *list = &gatherer->list;
+  const json_t *known = json_object_get(gatherer->indexes, description.key);
+  int32_t index = known ? (int32_t)json_integer_value(known) : list->count;
+  if (known) {
+    free(description.key);
+    free(description.label);
+  } else {
+    json_put(gatherer->indexes, description.key, json_integer(index));
+    description.values = must_allocate((size_t)grid_size(&gatherer->study->grid), sizeof(Estimate *));
+    list->series = must_grow(list->series, (size_t)list->count, &gatherer->capacity, sizeof *list->series);
+    list->series[list->count++] = description;
+  }
+  list->series[index].values[gatherer->point] = value;
+  list->series[index].featured |= description.featured;
+}
+
+static void gather_wins(Gatherer *gatherer, const Summary *summary) {
+  for (int32_t i = 0; i < summary->roster.teams.count; i++) {
+    char *key = format_text("wins.%s", summary->roster.teams.members[i].name);
+    gather(gatherer, (Series){SERIES_WIN, key, ending_label(summary, i), true, true, i, NULL},
+           &summary->endings[i].probability);
+  }
+}
+
+static void gather_other_endings(Gatherer *gatherer, const Summary *summary) {
+  for (OtherEnding other = 0; other < OTHER_ENDING_COUNT; other++) {
+    int32_t ending = summary->roster.teams.count + (int32_t)other;
+    char *key = format_text("%s", ending_key(other)), *label = ending_label(summary, ending);
+    gather(gatherer, (Series){SERIES_OTHER_ENDING, key, label, true, ending_matters(summary, ending), SK_NONE, NULL},
+           &summary->endings[ending].probability);
+  }
+}
+
+static void gather_errors(Gatherer *gatherer, const Summary *summary) {
+  char *key = format_text("error_rate"), *label = format_text("error");
+  gather(gatherer, (Series){SERIES_OTHER_ENDING, key, label, true, summary->error_count > 0, SK_NONE, NULL},
+         &summary->error_rate);
+}
+
+static void gather_measures(Gatherer *gatherer, const Summary *summary) {
+  bool varies = summary->fought || summary->rounds.count > 1;
+  gather(gatherer, (Series){SERIES_ROUNDS, format_text("rounds"), format_text("rounds"), false, varies, SK_NONE, NULL},
+         summary->rounds.count ? &summary->rounds.mean : NULL);
+  for (int32_t i = 0; i < summary->roster.measures.count; i++) {
+    const Member *measure = &summary->roster.measures.members[i];
+    char *key = format_text("measure.%s", measure->name), *label = format_text("%s", measure->name);
+    gather(gatherer, (Series){SERIES_MEASURE, key, label, measure->is_bool, true, SK_NONE, NULL},
+           summary->measures[i].count ? &summary->measures[i].mean : NULL);
+  }
+}
+
+/* Units get pictures only where no outcome and no measure tells what the question was. */
+static void gather_units(Gatherer *gatherer, const Summary *summary) {
+  bool finished = summary->rounds.count > 0;
+  bool featured = finished && !summary->fought && summary->roster.measures.count == 0;
+  for (int32_t i = 0; i < summary->roster.units.count; i++) {
+    const Member *member = &summary->roster.units.members[i];
+    const UnitSummary *unit = &summary->units[i];
+    char *key = format_text("survival.%s", member->name), *label = format_text("%s survives", member->name);
+    bool falls = unit->survival.value + summary->error_rate.value < 1 - 1e-12;
+    gather(gatherer, (Series){SERIES_UNIT, key, label, true, featured && falls, member->team, NULL}, &unit->survival);
+    for (UnitFigure figure = 0; figure < (summary->sampled ? FIGURE_COUNT : FIGURE_HP + 1); figure++) {
+      key = format_text("%s.%s", figure_key(figure), member->name);
+      label = format_text("%s's %s", member->name, figure_key(figure));
+      bool hurt = figure == FIGURE_HP && hp_varies(summary, i);
+      gather(gatherer, (Series){SERIES_UNIT, key, label, false, featured && hurt, member->team, NULL},
+             finished ? &unit->figures[figure].mean : NULL);
+    }
+  }
+}
+
+static int32_t gather_all(Gatherer *gatherer, void (*gather_point)(Gatherer *, const Summary *)) {
+  for (gatherer->point = 0; gatherer->point < gatherer->study->count; gatherer->point++)
+    gather_point(gatherer, gatherer->study->points[gatherer->point]);
+  return gatherer->list.count;
+}
+
+SeriesList series_of_study(const Study *study) {
+  Gatherer gatherer = {.indexes = must_exist(json_object()), .study = study};
+  bool fought = false;
+  for (int32_t i = 0; i < study->count; i++) fought |= study->points[i]->fought;
+  if (fought) {
+    gatherer.list.win_count = gather_all(&gatherer, gather_wins);
+    gather_all(&gatherer, gather_other_endings);
+  }
+  gatherer.list.outcome_count = gather_all(&gatherer, gather_errors);
+  gather_all(&gatherer, gather_measures);
+  gather_all(&gatherer, gather_units);
+  json_decref(gatherer.indexes);
+  return gatherer.list;
+}
+
+void series_free(SeriesList *list) {
+  for (int32_t i = 0; i < list->count; i++) {
+    free(list->series[i].key);
+    free(list->series[i].label);
+    free(list->series[i].values);
+  }
+  free(list->series);
+}
+
+int32_t grid_rows(const Grid *grid) { return grid->sweep_count > 1 ? grid->sweeps[1].count : 1; }
+
+void series_range(const Series *series, const Grid *grid, double *least, double *greatest) {
+  *least = INFINITY;
+  *greatest = -INFINITY;
+  for (int32_t i = 0; i < grid_size(grid); i++) {
+    if (!series->values[i]) continue;
+    *least = fmin(*least, series->values[i]->value);
+    *greatest = fmax(*greatest, series->values[i]->value);
+  }
+  if (*least > *greatest) *least = *greatest = 0;
+}
+
+bool series_mirrors(const SeriesList *list, const Series *series) {
+  return list->win_count == 2 && series == &list->series[1];
+}
+
+Phrase series_text(const Series *series, double value) {
+  return series->is_rate ? percent_text(value, 0) : number_text(value);
+}
+
+int32_t crossing_team_count(const SeriesList *list) {
+  for (int32_t i = list->win_count; i < list->outcome_count; i++)
+    if (list->series[i].featured) return list->win_count;
+  return list->win_count == 2 ? 1 : list->win_count;
+}
+
+/* How far a rate is above 50%. What odds in doubles cannot tell from it counts as 0. */
+static double lead_of(const Estimate *rate) { return fabs(rate->value - 0.5) < 1e-12 ? 0 : rate->value - 0.5; }
+
+Crossings find_crossings(const Series *series, const Grid *grid) {
+  Crossings found = {must_allocate((size_t)grid_size(grid), sizeof(Crossing)), 0};
+  for (int32_t row = 0; row < grid_rows(grid); row++) {
+    for (int32_t column = 0; column < grid->sweeps[0].count; column++) {
+      const Estimate *here = series_at(series, grid, column, row);
+      const Estimate *before = column > 0 ? series_at(series, grid, column - 1, row) : NULL;
+      if (!here || (before && lead_of(before) == 0)) continue;
+      if (lead_of(here) == 0)
+        found.crossings[found.count++] = (Crossing){row, column};
+      else if (before && lead_of(before) * lead_of(here) < 0)
+        found.crossings[found.count++] = (Crossing){row, column - lead_of(here) / (here->value - before->value)};
+    }
+  }
+  return found;
+}
+
+static void write_crossing(FILE *file, const Sweep *sweep, double position) {
+  char before[SWEEP_LABEL_SIZE], after[SWEEP_LABEL_SIZE];
+  sweep_label(sweep, (int32_t)floor(position), before);
+  sweep_label(sweep, (int32_t)ceil(position), after);
+  if (position == floor(position))
+    fprintf(file, "at %s = %s", sweep->name, before);
+  else
+    fprintf(file, "at %s ≈ %s%s, between %s and %s", sweep->name, number_text(sweep_shown(sweep, position)).text,
+            sweep->unit, before, after);
+}
+
+char *crossing_sentence(const Series *series, const Grid *grid) {
+  Crossings found = find_crossings(series, grid);
+  TextBuilder sentence;
+  builder_start(&sentence);
+  if (found.count == 0) {
+    double least, greatest;
+    series_range(series, grid, &least, &greatest);
+    fprintf(sentence.file, "%s %s 50%% throughout", series->label, least > 0.5 ? "more than" : "less than");
+  } else {
+    fprintf(sentence.file, "%s 50%% ", series->label);
+    write_crossing(sentence.file, &grid->sweeps[0], found.crossings[0].position);
+  }
+  if (found.count > 1) {
+    fputs(found.count > 2 ? "; it crosses back and forth, last " : "; and again ", sentence.file);
+    write_crossing(sentence.file, &grid->sweeps[0], found.crossings[found.count - 1].position);
+  }
+  free(found.crossings);
+  return builder_finish(&sentence);
+}
+
+int32_t fairest_point(const SeriesList *list, const Study *study) {
+  int32_t fairest = SK_NONE;
+  double least = INFINITY;
+  for (int32_t point = 0; point < study->count && list->win_count > 1; point++) {
+    double unfairness = 0;
+    for (int32_t team = 0; team < list->win_count; team++) {
+      const Estimate *rate = list->series[team].values[point];
+      unfairness += pow((rate ? rate->value : 0) - 1.0 / list->win_count, 2);
+    }
+    if (unfairness < least) {
+      least = unfairness;
+      fairest = point;
+    }
+  }
+  return fairest;
+}

@@ -1,0 +1,123 @@
+/* Writes a simulation's totals as a shard. */
+#include "report/balance/shard.h"
+#include "report/formats/json.h"
+#include "report/formats/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+uint64_t shard_start(uint64_t runs, uint64_t count, uint64_t index) {
+  return (uint64_t)((UnsignedWide)runs * (index - 1) / count);
+}
+
+static json_t *big_json(const mpz_t number) {
+  char *digits = must_allocate(mpz_sizeinbase(number, 10) + 2, 1);
+  json_t *text = json_text(mpz_get_str(digits, 10, number));
+  free(digits);
+  return text;
+}
+
+static json_t *wide_json(UnsignedWide number) {
+  mpz_t big;
+  mpz_init(big);
+  big_from_wide(big, number);
+  json_t *text = big_json(big);
+  mpz_clear(big);
+  return text;
+}
+
+static json_t *moments_json(const Moments *moments) {
+  mpz_t sum, squares;
+  mpz_inits(sum, squares, NULL);
+  moments_get(moments, sum, squares);
+  json_t *pair = json_pack("[oo]", big_json(sum), big_json(squares));
+  mpz_clears(sum, squares, NULL);
+  return pair;
+}
+
+static json_t *fraction_json(Fraction value) {
+  return json_sprintf("%" PRId64 "/%" PRId64, value.numerator, value.denominator);
+}
+
+static json_t *histogram_json(const Histogram *histogram) {
+  Bin *bins = must_exist(histogram_bins(histogram));
+  json_t *rows = json_array();
+  for (const Bin *bin = bins; bin < bins + histogram->bin_count; bin++)
+    json_push(rows, json_pack("[ooII]", fraction_json(bin->least), fraction_json(bin->greatest), (json_int_t)bin->count,
+                              (json_int_t)bin->first_battle));
+  free(bins);
+  return json_pack("{siso}", "coarseness", histogram->coarseness, "bins", rows);
+}
+
+static json_t *unit_json(const Member *member, const UnitTotals *unit) {
+  json_t *object = must_exist(json_pack("{sosisisI}", "name", json_text(member->name), "team", member->team, "max_hp",
+                                        member->max_hp, "survivals", (json_int_t)unit->survivals));
+  for (UnitFigure figure = 0; figure < FIGURE_COUNT; figure++)
+    json_put(object, figure_key(figure), moments_json(&unit->figures[figure]));
+  return object;
+}
+
+static json_t *skill_json(const Member *member, const SkillTotals *skill) {
+  json_t *refusals = json_array();
+  for (int32_t reason = 0; reason < REASON_COUNT; reason++)
+    json_push(refusals, json_integer((json_int_t)skill->refusals[reason]));
+  return json_pack("{sosbsIsIsoso}", "name", json_text(member->name), "known", skill->known, "casts",
+                   (json_int_t)skill->casts, "successes", (json_int_t)skill->successes, "damage",
+                   wide_json(skill->damage), "refusals", refusals);
+}
+
+static json_t *measure_json(const Member *member, const MeasureTotals *measure) {
+  return json_pack("{sosbsoso}", "name", json_text(member->name), "is_bool", member->is_bool, "sums",
+                   moments_json(&measure->moments), "values", histogram_json(&measure->values));
+}
+
+static json_t *mishap_json(const Mishap *mishap) {
+  return json_pack("{sIsIsIsososisi}", "site", (json_int_t)mishap->site, "count", (json_int_t)mishap->count, "first",
+                   (json_int_t)mishap->first_battle, "message", json_text(mishap->message), "file",
+                   json_text(mishap->file), "line", mishap->line, "column", mishap->column);
+}
+
+static json_t *put_array(json_t *object, const char *key) {
+  json_t *array = json_array();
+  json_put(object, key, array);
+  return array;
+}
+
+json_t *sample_json(const Sample *sample) {
+  const Roster *roster = &sample->roster;
+  const Totals *totals = &sample->totals;
+  json_t *object = must_exist(json_pack("{sIsosIso}", "program", (json_int_t)sample->fingerprint, "encounter",
+                                        json_text(roster->encounter), "battles", (json_int_t)totals->battles, "rounds",
+                                        moments_json(&totals->rounds)));
+  json_t *array = put_array(object, "teams");
+  for (int32_t i = 0; i < roster->teams.count; i++)
+    json_push(array, json_pack("{so}", "name", json_text(roster->teams.members[i].name)));
+  array = put_array(object, "endings");
+  for (int32_t i = 0; i < totals->ending_count; i++) json_push(array, histogram_json(&totals->endings[i]));
+  array = put_array(object, "units");
+  for (int32_t i = 0; i < totals->unit_count; i++)
+    json_push(array, unit_json(&roster->units.members[i], &totals->units[i]));
+  array = put_array(object, "skills");
+  for (int32_t i = 0; i < totals->skill_count; i++)
+    json_push(array, skill_json(&roster->skills.members[i], &totals->skills[i]));
+  array = put_array(object, "measures");
+  for (int32_t i = 0; i < totals->measure_count; i++)
+    json_push(array, measure_json(&roster->measures.members[i], &totals->measures[i]));
+  array = put_array(object, "errors");
+  for (int32_t i = 0; i < totals->mishap_count; i++) json_push(array, mishap_json(&totals->mishaps[i]));
+  return object;
+}
+
+static json_t *words_json(const char *const *words) {
+  json_t *array = json_array();
+  for (; *words; words++) json_push(array, json_text(*words));
+  return array;
+}
+
+json_t *shard_json(const ShardHeader *header, json_t *points) {
+  return must_exist(json_pack("{sisssIsIsIsososososo}", "version", SHARD_VERSION, "release", SK_VERSION, "index",
+                              (json_int_t)header->index, "count", (json_int_t)header->count, "runs",
+                              (json_int_t)header->runs, "seed", wide_json(header->seed), "settings",
+                              words_json(header->settings), "sweeps", words_json(header->sweeps), "steps",
+                              json_text(header->steps), "points", points));
+}

@@ -1,0 +1,55 @@
+/* Keeps a study's points, and says in words what it is. */
+#include "report/balance/study.h"
+
+#include "report/formats/numbers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+void study_add(Study *study, Summary *summary) {
+  if (!study->points) study->points = must_allocate((size_t)grid_size(&study->grid), sizeof(Summary *));
+  study->points[study->count++] = summary;
+}
+
+void study_free(Study *study) {
+  for (int32_t i = 0; i < study->count; i++) summary_free(study->points[i]);
+  free(study->points);
+}
+
+static void write_runs(FILE *file, const Study *study) {
+  uint64_t fewest = UINT64_MAX, most = 0;
+  for (int32_t i = 0; i < study->count; i++) {
+    uint64_t runs = study->points[i]->runs;
+    if (runs < fewest) fewest = runs;
+    if (runs > most) most = runs;
+  }
+  if (fewest < most) fprintf(file, "%s to ", count_text(fewest).text);
+  fprintf(file, "%s battle%s", count_text(most).text, most == 1 ? "" : "s");
+}
+
+char *study_method(const Study *study) {
+  const Summary *first = study->points[0];
+  TextBuilder method;
+  builder_start(&method);
+  if (first->sampled)
+    write_runs(method.file, study);
+  else
+    fputs("exact odds", method.file);
+  if (study->grid.sweep_count > 0)
+    fprintf(method.file, " at %s%s point%s", study->count > 1 ? "each of " : "",
+            count_text((uint64_t)study->count).text, plural(study->count));
+  if (first->sampled) fprintf(method.file, ", seed %" PRIu64, first->seed);
+  if (study->interrupted) fputs(", interrupted", method.file);
+  return builder_finish(&method);
+}
+
+char *point_label(const Grid *grid, int32_t point) {
+  TextBuilder text;
+  builder_start(&text);
+  for (int32_t i = 0; i < grid->sweep_count; i++) {
+    char label[SWEEP_LABEL_SIZE];
+    fprintf(text.file, "%s%s=%s", i ? ", " : "", grid->sweeps[i].name,
+            sweep_label(&grid->sweeps[i], grid_position(grid, point, i), label));
+  }
+  return builder_finish(&text);
+}

@@ -1,0 +1,69 @@
+/* A study as CSV: a header, and a row for each point. */
+#include "report/balance/series.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. */
+static void write_text(FILE *file, const char *text, const char *suffix) {
+  TextBuilder safe;
+  builder_start(&safe);
+  terminal_print(&(Terminal){.file = safe.file}, STYLE_PLAIN, "%s%s", text, suffix);
+  char *cell = builder_finish(&safe);
+  bool quoted = strpbrk(cell, ",;\"") != NULL;
+  if (quoted) fputc('"', file);
+  if (*cell && strchr("=+-@ ", *cell)) fputc('\'', file);
+  for (const char *at = cell; *at; at++) {
+    if (*at == '"') fputc('"', file);
+    fputc(*at, file);
+  }
+  if (quoted) fputc('"', file);
+  free(cell);
+}
+
+static void write_header(FILE *file, const Study *study, const SeriesList *list) {
+  bool sampled = study->points[0]->sampled;
+  for (int32_t i = 0; i < study->grid.sweep_count; i++) {
+    write_text(file, study->grid.sweeps[i].name, "");
+    fputc(',', file);
+  }
+  if (sampled) fputs("runs,", file);
+  static const char *const suffixes[] = {"", ".low", ".high"};
+  for (int32_t i = 0; i < list->count; i++) {
+    for (int32_t part = 0; part < (sampled ? 3 : 1); part++) {
+      if (i > 0 || part > 0) fputc(',', file);
+      write_text(file, list->series[i].key, suffixes[part]);
+    }
+  }
+  fputc('\n', file);
+}
+
+static void write_cells(FILE *file, const Estimate *estimate, bool sampled) {
+  if (!estimate)
+    fputs(sampled ? ",," : "", file);
+  else if (sampled)
+    fprintf(file, "%.15g,%.15g,%.15g", estimate->value, estimate->low, estimate->high);
+  else if (estimate->exact)
+    fputs(estimate->exact, file);
+  else
+    fprintf(file, "%.15g", estimate->value);
+}
+
+void write_study_csv(FILE *file, const Study *study) {
+  const Grid *grid = &study->grid;
+  SeriesList list = series_of_study(study);
+  write_header(file, study, &list);
+  for (int32_t point = 0; point < study->count; point++) {
+    const Summary *summary = study->points[point];
+    for (int32_t i = 0; i < grid->sweep_count; i++)
+      fprintf(file, "%.15g,", sweep_number(&grid->sweeps[i], grid_position(grid, point, i)));
+    if (summary->sampled) fprintf(file, "%" PRIu64 ",", summary->runs);
+    for (int32_t i = 0; i < list.count; i++) {
+      if (i > 0) fputc(',', file);
+      write_cells(file, list.series[i].values[point], summary->sampled);
+    }
+    fputc('\n', file);
+  }
+  series_free(&list);
+}

@@ -1,0 +1,219 @@
+/* A study as JSON. It holds no timings and no paths but those of errors, so equal results give equal bytes. */
+#include "report/balance/series.h"
+#include "report/battle/events.h"
+#include "report/formats/json.h"
+#include "report/formats/numbers.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static json_t *new_object(void) { return must_exist(json_object()); }
+static json_t *new_array(void) { return must_exist(json_array()); }
+
+static json_t *number_json(double number) {
+  bool is_whole = number == floor(number) && fabs(number) <= (double)JSON_SAFE_BITS;
+  return is_whole ? json_integer((json_int_t)number) : json_real(number);
+}
+
+static json_t *count_json(UnsignedWide count) {
+  return count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count);
+}
+
+static json_t *value_json(Fraction value) {
+  return value.denominator == 1 ? json_integer(value.numerator) : json_real(fraction_number(value));
+}
+
+static json_t *pair_json(double low, double high) { return json_pack("[oo]", number_json(low), number_json(high)); }
+
+static json_t *estimate_json(const Estimate *estimate) {
+  return estimate->exact ? json_text(estimate->exact) : number_json(estimate->value);
+}
+
+/* A NULL estimate is one of nothing, such as the mean of no battles. */
+static void put_estimate(json_t *object, const Summary *summary, const char *key, const Estimate *estimate) {
+  json_put(object, key, estimate ? estimate_json(estimate) : json_null());
+  if (!summary->sampled) return;
+  char *interval_key = format_text("%s_interval", key);
+  json_put(object, interval_key, estimate ? pair_json(estimate->low, estimate->high) : json_null());
+  free(interval_key);
+}
+
+static json_t *bar_json(const Summary *summary, const Bar *bar) {
+  json_t *object = new_object();
+  json_put(object, "value", value_json(bar->least));
+  if (bar->probability.exact && bar->least.denominator != 1)
+    json_put(object, "fraction", json_sprintf("%" PRId64 "/%" PRId64, bar->least.numerator, bar->least.denominator));
+  if (sk_fraction_compare(bar->least, bar->greatest) != 0) json_put(object, "up_to", value_json(bar->greatest));
+  put_estimate(object, summary, "probability", &bar->probability);
+  return object;
+}
+
+static json_t *spread_json(const Summary *summary, const Spread *spread) {
+  json_t *object = new_object(), *bars = new_array();
+  put_estimate(object, summary, "mean", spread->count ? &spread->mean : NULL);
+  for (int32_t i = 0; i < spread->count; i++) json_push(bars, bar_json(summary, &spread->bars[i]));
+  json_put(object, "distribution", bars);
+  return object;
+}
+
+static json_t *outcome_json(const Summary *summary) {
+  const Members *teams = &summary->roster.teams;
+  json_t *outcome = new_object(), *wins = new_object(), *intervals = new_object(), *seeds = new_object();
+  for (int32_t i = 0; i < teams->count; i++) {
+    const EndingSummary *win = &summary->endings[i];
+    json_put(wins, teams->members[i].name, estimate_json(&win->probability));
+    json_put(intervals, teams->members[i].name, pair_json(win->probability.low, win->probability.high));
+    json_put(seeds, teams->members[i].name, win->has_example ? json_seed(win->seed) : json_null());
+  }
+  json_t *typical = new_object();
+  json_put(typical, "wins", seeds);
+  json_put(outcome, "wins", wins);
+  if (summary->sampled) json_put(outcome, "wins_interval", json_incref(intervals));
+  for (OtherEnding other = 0; other < OTHER_ENDING_COUNT; other++) {
+    const EndingSummary *ending = &summary->endings[teams->count + (int32_t)other];
+    if (other == ENDING_NO_FIGHT && ending->probability.value == 0) continue;
+    put_estimate(outcome, summary, ending_key(other), &ending->probability);
+    json_put(typical, ending_key(other), ending->has_example ? json_seed(ending->seed) : json_null());
+  }
+  if (summary->sampled) json_put(outcome, "typical_seeds", json_incref(typical));
+  json_decref(intervals);
+  json_decref(typical);
+  return outcome;
+}
+
+static json_t *unit_summary_json(const Summary *summary, int32_t index) {
+  const Member *member = &summary->roster.units.members[index];
+  const UnitSummary *unit = &summary->units[index];
+  json_t *object = new_object();
+  json_put(object, "name", json_text(member->name));
+  json_put(object, "team", json_text(summary->roster.teams.members[member->team].name));
+  put_estimate(object, summary, "survival", &unit->survival);
+  if (!summary->sampled) json_put(object, "hp", spread_json(summary, &unit->figures[FIGURE_HP]));
+  for (UnitFigure figure = 0; figure < FIGURE_COUNT && summary->sampled; figure++) {
+    json_t *mean = new_object();
+    put_estimate(mean, summary, "mean", summary->finished ? &unit->figures[figure].mean : NULL);
+    json_put(object, figure_key(figure), mean);
+  }
+  return object;
+}
+
+static json_t *skill_json(const Summary *summary, const SkillSummary *skill) {
+  json_t *object = new_object(), *refusals = new_object();
+  json_put(object, "name", json_text(skill->name));
+  json_put(object, "casts", count_json(skill->totals.casts));
+  json_put(object, "successes", count_json(skill->totals.successes));
+  put_estimate(object, summary, "success_rate", skill->totals.casts ? &skill->success : NULL);
+  json_put(object, "damage", count_json(skill->totals.damage));
+  for (int32_t reason = 0; reason < REASON_COUNT; reason++)
+    if (skill->totals.refusals[reason])
+      json_put(refusals, reason_name((sk_reason)reason), count_json(skill->totals.refusals[reason]));
+  json_put(object, "refusals", refusals);
+  return object;
+}
+
+static void put_skills(json_t *object, const Summary *summary) {
+  json_t *skills = new_array(), *never_cast = new_array();
+  for (const SkillSummary *skill = summary->skills; skill < summary->skills + summary->skill_count; skill++) {
+    json_push(skills, skill_json(summary, skill));
+    if (skill->totals.casts > 0) continue;
+    const char *reason = skill->usual_refusal ? reason_name(skill->usual_refusal) : NULL;
+    json_push(never_cast, json_pack("{soso}", "name", json_text(skill->name), "reason", json_text(reason)));
+  }
+  json_put(object, "skills", skills);
+  json_put(object, "never_cast", never_cast);
+}
+
+static json_t *error_json(const Summary *summary, const ErrorSummary *error) {
+  json_t *object = new_object();
+  json_put(object, "message", json_text(error->message));
+  if (error->line > 0) {
+    json_put(object, "file", json_text(error->file));
+    json_put(object, "line", json_integer(error->line));
+    json_put(object, "column", json_integer(error->column));
+  }
+  put_estimate(object, summary, "probability", &error->probability);
+  if (summary->sampled) json_put(object, "seed", json_seed(error->seed));
+  return object;
+}
+
+static void put_summary(json_t *object, const Summary *summary) {
+  const Roster *roster = &summary->roster;
+  json_put(object, "encounter", json_text(roster->encounter));
+  if (summary->sampled) {
+    json_put(object, "runs", count_json(summary->runs));
+    json_put(object, "seed", json_seed(summary->seed));
+  }
+  if (summary->fought) json_put(object, "outcome", outcome_json(summary));
+  json_put(object, "rounds", spread_json(summary, &summary->rounds));
+  json_t *units = new_array(), *measures = new_object(), *errors = new_array();
+  for (int32_t i = 0; i < roster->units.count; i++) json_push(units, unit_summary_json(summary, i));
+  json_put(object, "units", units);
+  if (summary->sampled) put_skills(object, summary);
+  for (int32_t i = 0; i < roster->measures.count; i++)
+    json_put(measures, roster->measures.members[i].name, spread_json(summary, &summary->measures[i]));
+  json_put(object, "measures", measures);
+  for (int32_t i = 0; i < summary->error_count; i++) json_push(errors, error_json(summary, &summary->errors[i]));
+  json_put(object, "errors", errors);
+}
+
+static json_t *sweep_json(const Sweep *sweep) {
+  json_t *values = new_array();
+  for (int32_t i = 0; i < sweep->count; i++) json_push(values, number_json(sweep_number(sweep, i)));
+  return json_pack("{soso}", "name", json_text(sweep->name), "values", values);
+}
+
+static json_t *settings_json(const Grid *grid, double first, double second) {
+  json_t *settings = new_object();
+  for (int32_t i = 0; i < grid->sweep_count; i++)
+    json_put(settings, grid->sweeps[i].name, number_json(sweep_number(&grid->sweeps[i], i == 0 ? first : second)));
+  return settings;
+}
+
+static json_t *crossings_json(const Study *study) {
+  const Grid *grid = &study->grid;
+  json_t *array = new_array();
+  SeriesList list = series_of_study(study);
+  for (const Series *wins = list.series; wins < list.series + list.win_count; wins++) {
+    Crossings found = find_crossings(wins, grid);
+    for (const Crossing *crossing = found.crossings; crossing < found.crossings + found.count; crossing++) {
+      json_t *between = pair_json(sweep_number(grid->sweeps, floor(crossing->position)),
+                                  sweep_number(grid->sweeps, ceil(crossing->position)));
+      json_push(array, json_pack("{sososo}", "team", json_text(strchr(wins->key, '.') + 1), "settings",
+                                 settings_json(grid, crossing->position, crossing->row), "between", between));
+    }
+    free(found.crossings);
+  }
+  series_free(&list);
+  return array;
+}
+
+static void put_sweeps(json_t *object, const Study *study) {
+  const Grid *grid = &study->grid;
+  const Summary *first = study->points[0];
+  json_t *sweeps = new_array(), *points = new_array();
+  for (int32_t i = 0; i < grid->sweep_count; i++) json_push(sweeps, sweep_json(&grid->sweeps[i]));
+  for (int32_t i = 0; i < study->count; i++) {
+    json_t *point = new_object();
+    int32_t column = i / grid_rows(grid), row = i % grid_rows(grid);
+    json_put(point, "settings", settings_json(grid, column, row));
+    put_summary(point, study->points[i]);
+    json_push(points, point);
+  }
+  json_put(object, "encounter", json_text(first->roster.encounter));
+  if (first->sampled) json_put(object, "seed", json_seed(first->seed));
+  json_put(object, "sweeps", sweeps);
+  json_put(object, "crossings", crossings_json(study));
+  json_put(object, "points", points);
+}
+
+json_t *study_json(const Study *study) {
+  json_t *object = new_object();
+  if (study->grid.sweep_count > 0)
+    put_sweeps(object, study);
+  else
+    put_summary(object, study->points[0]);
+  if (study->interrupted) json_put(object, "interrupted", json_true());
+  return object;
+}

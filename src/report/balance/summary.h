@@ -1,0 +1,89 @@
+/* The results of one encounter, as every report reads them, whether `odds` worked them out or `sim` sampled them. */
+#ifndef SKIRMISH_REPORT_BALANCE_SUMMARY_H
+#define SKIRMISH_REPORT_BALANCE_SUMMARY_H
+
+#include "analysis/exact/odds.h"
+#include "analysis/sampling/totals.h"
+#include "report/formats/terminal.h"
+
+typedef struct {
+  double value, low, high; /* the interval is the value itself unless it was sampled */
+  char *exact;             /* a fraction such as "51/400", or NULL */
+} Estimate;
+
+typedef struct {
+  Fraction least, greatest; /* they differ where a sample had too many values to keep apart */
+  Estimate probability;
+} Bar;
+
+typedef struct {
+  Estimate mean;
+  Bar *bars; /* by rising value */
+  int32_t count;
+} Spread;
+
+typedef struct {
+  Estimate probability;
+  bool has_example; /* a sampled battle of middling length that ended so */
+  uint64_t seed;
+} EndingSummary;
+
+typedef struct {
+  Estimate survival;
+  Spread figures[FIGURE_COUNT]; /* odds give only hp; a sample gives only means */
+} UnitSummary;
+
+typedef struct {
+  const char *name;
+  SkillTotals totals;
+  Estimate success;
+  sk_reason usual_refusal; /* SK_REASON_NONE if no order to cast it was refused */
+} SkillSummary;
+
+typedef struct {
+  char *message, *file;
+  int32_t line, column;
+  Estimate probability;
+  uint64_t seed; /* if it was sampled */
+} ErrorSummary;
+
+/* Probabilities are of all runs. Means are over the runs that finish. */
+typedef struct {
+  Roster roster;
+  bool sampled;
+  uint64_t runs, finished, seed; /* if it was sampled */
+  bool fought;
+  EndingSummary *endings; /* see OtherEnding */
+  int32_t ending_count;
+  Spread rounds;
+  UnitSummary *units;   /* as in the roster */
+  Spread *measures;     /* as in the roster */
+  SkillSummary *skills; /* those that were cast, or known and never cast */
+  int32_t skill_count;
+  ErrorSummary *errors; /* the likeliest first */
+  int32_t error_count;
+  Estimate error_rate;
+} Summary;
+
+/* `battle` is the one that the odds start from, and gives the names. */
+Summary *summary_of_odds(const Odds *odds, const sk_battle *battle);
+/* Takes over the roster. */
+Summary *summary_of_totals(const Totals *totals, Roster *roster, uint64_t seed);
+/* NULL is ignored. */
+void summary_free(Summary *summary);
+
+/* "horde wins", "draw" and so on, for the caller to free. */
+char *ending_label(const Summary *summary, int32_t ending);
+/* "draw", "timeout" or "no_fight". */
+const char *ending_key(OtherEnding ending);
+/* Whether a report should list it: every team's win, and the other endings if they happen. */
+bool ending_matters(const Summary *summary, int32_t ending);
+/* Why a skill that was never cast was not, as the end of a sentence, for the caller to free. */
+char *never_cast_reason(const SkillSummary *skill);
+/* Whether any unit's figure is above 0. */
+bool figure_matters(const Summary *summary, UnitFigure figure);
+
+/* Tables and histograms for people, with no heading and without the errors. */
+void print_summary(const Terminal *terminal, const Summary *summary);
+
+#endif

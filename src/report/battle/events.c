@@ -1,0 +1,252 @@
+/* One table names each kind of event and the keys under which its fields appear. */
+#include "report/battle/events.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/battle/units.h"
+#include "report/formats/json.h"
+#include "report/script/diagnostics.h"
+
+enum { EVENTS_VERSION = 1 };
+
+/* A field with no key is left out, or is written by put_special. */
+typedef struct {
+  const char *event, *unit, *other, *name, *amount, *value, *text;
+  bool has_cell;
+} EventKeys;
+
+/* clang-format off */
+static const EventKeys KEYS[] = {
+    [SK_EVENT_FIGHT]       = {.event = "fight"},
+    [SK_EVENT_FIGHT_END]   = {"fight_end", .name = "winner"},
+    [SK_EVENT_ROUND]       = {.event = "round"},
+    [SK_EVENT_TURN]        = {"turn",      .unit = "unit"},
+    [SK_EVENT_TURN_END]    = {"turn_end",  .unit = "unit"},
+    [SK_EVENT_CAST]        = {"cast",      .unit = "unit", .other = "target", .name = "skill"},
+    [SK_EVENT_CAST_END]    = {"cast_end",  .unit = "unit", .name = "skill"},
+    [SK_EVENT_COMBAT]      = {"combat",    .unit = "unit", .other = "target"},
+    [SK_EVENT_COUNTER]     = {"counter",   .unit = "unit", .other = "target"},
+    [SK_EVENT_USE]         = {"use",       .unit = "unit", .other = "target", .name = "item"},
+    [SK_EVENT_DAMAGE]      = {"damage",    .unit = "unit", .other = "by", .name = "passive", .amount = "amount", .value = "hp"},
+    [SK_EVENT_HEAL]        = {"heal",      .unit = "unit", .other = "by", .name = "passive", .amount = "amount", .value = "hp"},
+    [SK_EVENT_DEFEAT]      = {"defeat",    .unit = "unit", .other = "by"},
+    [SK_EVENT_REVIVE]      = {"revive",    .unit = "unit", .other = "by", .has_cell = true},
+    [SK_EVENT_SUMMON]      = {"summon",    .unit = "unit", .other = "by", .has_cell = true},
+    [SK_EVENT_APPLY]       = {"apply",     .unit = "unit", .other = "by", .name = "status", .value = "stacks"},
+    [SK_EVENT_REMOVE]      = {"remove",    .unit = "unit", .name = "status", .amount = "amount", .value = "stacks"},
+    [SK_EVENT_EXPIRE]      = {"expire",    .unit = "unit", .name = "status"},
+    [SK_EVENT_CANCEL]      = {"cancel",    .unit = "unit", .name = "passive"},
+    [SK_EVENT_MOVE]        = {"move",      .unit = "unit", .has_cell = true},
+    [SK_EVENT_PUSH]        = {"push",      .unit = "unit", .other = "by", .has_cell = true},
+    [SK_EVENT_GIVE]        = {"give",      .unit = "unit", .name = "item"},
+    [SK_EVENT_TRADE]       = {"trade",     .unit = "unit", .other = "target", .name = "item"},
+    [SK_EVENT_DROP]        = {"drop",      .unit = "unit", .name = "item"},
+    [SK_EVENT_EQUIP]       = {"equip",     .unit = "unit", .name = "item"},
+    [SK_EVENT_UNEQUIP]     = {"unequip",   .unit = "unit", .name = "item"},
+    [SK_EVENT_BECOME]      = {"become",    .unit = "unit", .name = "role"},
+    [SK_EVENT_LEARN]       = {"learn",     .unit = "unit", .name = "skill"},
+    [SK_EVENT_LEVEL]       = {"level",     .unit = "unit", .name = "skill", .value = "level"},
+    [SK_EVENT_STAT]        = {"stat",      .unit = "unit", .name = "stat", .amount = "amount", .value = "value"},
+    [SK_EVENT_PAY]         = {"pay",       .unit = "unit", .name = "pool", .amount = "amount", .value = "value"},
+    [SK_EVENT_WIN]         = {"win",       .name = "team"},
+    [SK_EVENT_SAY]         = {"say",       .text = "text"},
+    [SK_EVENT_REFUSAL]     = {"refusal",   .unit = "unit", .name = "action", .text = "text"},
+    [SK_EVENT_TRACE_OPEN]  = {"trace_open",  .text = "text"},
+    [SK_EVENT_TRACE_CLOSE] = {"trace_close", .text = "text"},
+    [SK_EVENT_TRACE]       = {"trace",       .text = "text"}};
+/* clang-format on */
+
+static const char *const REASONS[] = {[SK_REASON_NONE] = "none",
+                                      [SK_REASON_NOT_NOW] = "not_now",
+                                      [SK_REASON_INVALID] = "invalid",
+                                      [SK_REASON_NO_ACTIONS] = "no_actions",
+                                      [SK_REASON_ALREADY_MOVED] = "already_moved",
+                                      [SK_REASON_ACTOR_DEFEATED] = "actor_defeated",
+                                      [SK_REASON_PREVENTED] = "prevented",
+                                      [SK_REASON_NO_TARGET] = "no_target",
+                                      [SK_REASON_OUT_OF_RANGE] = "out_of_range",
+                                      [SK_REASON_NOT_KNOWN] = "not_known",
+                                      [SK_REASON_CONDITION] = "condition",
+                                      [SK_REASON_COOLDOWN] = "cooldown",
+                                      [SK_REASON_COST] = "cost",
+                                      [SK_REASON_NOT_CARRIED] = "not_carried",
+                                      [SK_REASON_CANNOT_WIELD] = "cannot_wield",
+                                      [SK_REASON_NOTHING_EQUIPPED] = "nothing_equipped",
+                                      [SK_REASON_NO_ROOM] = "no_room",
+                                      [SK_REASON_ROLE] = "role",
+                                      [SK_REASON_NO_WAY] = "no_way",
+                                      [SK_REASON_NO_EFFECT] = "no_effect"};
+
+const char *event_name(sk_event_kind kind) { return is_index(kind, COUNT_OF(KEYS)) ? KEYS[kind].event : "unknown"; }
+
+const char *reason_name(int64_t reason) { return is_index(reason, COUNT_OF(REASONS)) ? REASONS[reason] : NULL; }
+
+static json_t *name_json(const sk_battle *battle, sk_sort sort, int32_t index) {
+  return json_text(sk_name(battle, sort, index));
+}
+
+static json_t *turns_json(int64_t turns) { return turns == SK_NONE ? json_null() : json_integer(turns); }
+
+static json_t *outcome_json(int64_t outcome) {
+  static const char *const names[] = {
+      [SK_OUTCOME_WIN] = "win", [SK_OUTCOME_DRAW] = "draw", [SK_OUTCOME_TIMEOUT] = "timeout"};
+  return json_text(is_index(outcome, COUNT_OF(names)) ? names[outcome] : NULL);
+}
+
+static json_t *tags_json(const char *text) {
+  json_t *tags = json_array();
+  while (*(text += strspn(text, ", "))) {
+    size_t length = strcspn(text, ", ");
+    json_push(tags, json_text_of(text, length));
+    text += length;
+  }
+  return tags;
+}
+
+static void put_cell(json_t *object, const sk_battle *battle, int32_t x, int32_t y) {
+  bool has_map = sk_battle_get(battle, SK_BATTLE_WIDTH) > 0;
+  json_put(object, "x", has_map ? json_integer(x) : json_null());
+  json_put(object, "y", has_map ? json_integer(y) : json_null());
+}
+
+static void put_special(json_t *object, const sk_event *event) {
+  switch (event->kind) {
+  case SK_EVENT_FIGHT_END: json_put(object, "outcome", outcome_json(event->value)); break;
+  case SK_EVENT_CAST_END:
+  case SK_EVENT_TRACE_CLOSE: json_put(object, "success", json_boolean(event->value)); break;
+  case SK_EVENT_DAMAGE: json_put(object, "tags", tags_json(event->text)); break;
+  case SK_EVENT_APPLY: json_put(object, "turns", turns_json(event->amount)); break;
+  case SK_EVENT_REFUSAL: json_put(object, "reason", json_text(reason_name(event->value))); break;
+  default: break;
+  }
+}
+
+static json_t *new_event(const sk_battle *battle, const char *name) {
+  return must_exist(json_pack("{ss si}", "event", name, "round", sk_battle_get(battle, SK_BATTLE_ROUND)));
+}
+
+json_t *event_json(const sk_battle *battle, const sk_event *event) {
+  json_t *object = new_event(battle, event_name(event->kind));
+  if (!is_index(event->kind, COUNT_OF(KEYS))) return object;
+  const EventKeys *keys = &KEYS[event->kind];
+  if (keys->unit) json_put(object, keys->unit, name_json(battle, SK_SORT_UNIT, event->unit));
+  if (keys->other) json_put(object, keys->other, name_json(battle, SK_SORT_UNIT, event->other));
+  if (keys->amount) json_put(object, keys->amount, json_integer(event->amount));
+  if (keys->name) json_put(object, keys->name, json_text(*event->name ? event->name : NULL));
+  if (keys->value) json_put(object, keys->value, json_integer(event->value));
+  if (keys->text) json_put(object, keys->text, json_text(event->text));
+  if (keys->has_cell) put_cell(object, battle, event->x, event->y);
+  put_special(object, event);
+  return object;
+}
+
+static json_t *pools_json(sk_battle *battle, int32_t unit) {
+  json_t *pools = json_object();
+  for (int32_t stat = 0; stat < sk_name_count(battle, SK_SORT_STAT); stat++) {
+    int32_t maximum = is_other_pool(battle, stat) ? sk_unit_stat(battle, unit, stat + 1) : 0;
+    if (maximum > 0)
+      json_put(pools, sk_name(battle, SK_SORT_STAT, stat),
+               json_pack("{si si}", "value", sk_unit_stat(battle, unit, stat), "max", maximum));
+  }
+  return pools;
+}
+
+static json_t *statuses_json(const sk_battle *battle, int32_t unit) {
+  json_t *statuses = json_object();
+  for (int32_t status = 0; status < sk_name_count(battle, SK_SORT_STATUS); status++) {
+    int32_t stacks = sk_unit_get(battle, unit, SK_UNIT_STACKS, status);
+    if (stacks > 0)
+      json_put(statuses, sk_name(battle, SK_SORT_STATUS, status),
+               json_pack("{si so}", "stacks", stacks, "turns",
+                         turns_json(sk_unit_get(battle, unit, SK_UNIT_TURNS_LEFT, status))));
+  }
+  return statuses;
+}
+
+json_t *unit_json(sk_battle *battle, int32_t unit) {
+  json_t *object = json_object();
+  json_put(object, "name", name_json(battle, SK_SORT_UNIT, unit));
+  json_put(object, "team", name_json(battle, SK_SORT_TEAM, sk_unit_get(battle, unit, SK_UNIT_TEAM, 0)));
+  json_put(object, "hp", json_integer(sk_unit_get(battle, unit, SK_UNIT_HP, 0)));
+  json_put(object, "max_hp", json_integer(sk_unit_get(battle, unit, SK_UNIT_MAX_HP, 0)));
+  put_cell(object, battle, sk_unit_get(battle, unit, SK_UNIT_X, 0), sk_unit_get(battle, unit, SK_UNIT_Y, 0));
+  json_put(object, "role", name_json(battle, SK_SORT_ROLE, sk_unit_get(battle, unit, SK_UNIT_ROLE, 0)));
+  json_put(object, "wields", name_json(battle, SK_SORT_ITEM, sk_unit_get(battle, unit, SK_UNIT_EQUIPPED, 0)));
+  json_put(object, "pools", pools_json(battle, unit));
+  json_put(object, "statuses", statuses_json(battle, unit));
+  return object;
+}
+
+static json_t *units_json(sk_battle *battle) {
+  json_t *units = json_array();
+  for (int32_t unit = 0; unit < sk_name_count(battle, SK_SORT_UNIT); unit++) json_push(units, unit_json(battle, unit));
+  return units;
+}
+
+static json_t *terrain_json(const sk_battle *battle, int32_t x, int32_t y) {
+  Label symbol = cell_symbol(battle, x, y);
+  return json_pack("{so so sb}", "name", name_json(battle, SK_SORT_TERRAIN, sk_cell_get(battle, x, y, SK_CELL_TERRAIN)),
+                   "symbol", json_text(symbol.text), "solid", sk_cell_get(battle, x, y, SK_CELL_SOLID));
+}
+
+/* Lists only the terrains that are on the map, in reading order. */
+static json_t *map_json(const sk_battle *battle) {
+  int32_t width = sk_battle_get(battle, SK_BATTLE_WIDTH), height = sk_battle_get(battle, SK_BATTLE_HEIGHT);
+  if (width == 0) return json_null();
+  json_t *terrains = json_array(), *rows = json_array();
+  size_t *listed = must_allocate((size_t)sk_name_count(battle, SK_SORT_TERRAIN), sizeof *listed); /* from 1 */
+  for (int32_t y = 0; y < height; y++) {
+    json_t *row = json_array();
+    for (int32_t x = 0; x < width; x++) {
+      size_t *position = &listed[sk_cell_get(battle, x, y, SK_CELL_TERRAIN)];
+      if (*position == 0) {
+        json_push(terrains, terrain_json(battle, x, y));
+        *position = json_array_size(terrains);
+      }
+      json_push(row, json_integer((json_int_t)*position - 1));
+    }
+    json_push(rows, row);
+  }
+  free(listed);
+  return json_pack("{si si so so}", "width", width, "height", height, "terrains", terrains, "cells", rows);
+}
+
+json_t *start_json(sk_battle *battle, uint64_t seed) {
+  json_t *object = new_event(battle, "start"), *teams = json_array();
+  for (int32_t team = 0; team < sk_name_count(battle, SK_SORT_TEAM); team++)
+    json_push(teams, name_json(battle, SK_SORT_TEAM, team));
+  json_put(object, "version", json_integer(EVENTS_VERSION));
+  json_put(object, "encounter", json_text(battle_name(battle)));
+  json_put(object, "seed", json_seed(seed));
+  json_put(object, "teams", teams);
+  json_put(object, "units", units_json(battle));
+  json_put(object, "map", map_json(battle));
+  return object;
+}
+
+static json_t *measures_json(const sk_battle *battle) {
+  json_t *measures = json_object();
+  for (int32_t measure = 0; measure < sk_name_count(battle, SK_SORT_MEASURE); measure++) {
+    int64_t numerator = 0, denominator = 1;
+    if (!sk_measure_get(battle, measure, &numerator, &denominator)) continue;
+    json_put(measures, sk_name(battle, SK_SORT_MEASURE, measure),
+             denominator == 1 ? json_integer(numerator) : json_real((double)numerator / (double)denominator));
+  }
+  return measures;
+}
+
+json_t *end_json(sk_battle *battle, bool failed) {
+  json_t *object = new_event(battle, failed ? "error" : "end");
+  if (failed) {
+    if (json_object_update_new(object, battle_error_json(battle)) != 0) out_of_memory();
+  } else {
+    int32_t winner = sk_battle_get(battle, SK_BATTLE_WINNER);
+    json_put(object, "outcome",
+             outcome_json(winner != SK_NONE ? SK_OUTCOME_WIN : sk_battle_get(battle, SK_BATTLE_OUTCOME)));
+    json_put(object, "winner", name_json(battle, SK_SORT_TEAM, winner));
+  }
+  json_put(object, "measures", measures_json(battle));
+  json_put(object, "units", units_json(battle));
+  return object;
+}

@@ -1,0 +1,73 @@
+/* Lays the story out for the terminal. A bullet opens each turn; when explaining, rails join each block to its result,
+ * and the source line stands on the right. */
+#include "report/battle/narrator.h"
+
+#include "report/battle/board.h"
+#include "report/battle/units.h"
+#include "report/script/excerpt.h"
+
+enum { DEEPEST_INDENT = 32, PLACE_COLUMN = 76, MAX_REDRAWN_WIDTH = 32, MAX_REDRAWN_HEIGHT = 24 };
+
+static int32_t print_margin(const Narrator *narrator, const sk_battle *battle, const Line *line) {
+  const Terminal *terminal = narrator->terminal;
+  int32_t width = narrator->in_round || narrator->story.in_turn ? 2 : 0;
+  if (line->opens_turn) {
+    int32_t team = sk_unit_get(battle, sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), SK_UNIT_TEAM, 0);
+    terminal_print(terminal, team_style(team_colour(battle, team)), "•");
+    terminal_print(terminal, STYLE_PLAIN, " ");
+  } else {
+    terminal_repeat(terminal, STYLE_PLAIN, " ", width);
+  }
+  int32_t depth = line->depth < DEEPEST_INDENT ? line->depth : DEEPEST_INDENT;
+  bool closes =
+      depth > 0 && narrator->explain && (line->kind == LINE_TRACE_CLOSE || line->event->kind == SK_EVENT_CAST_END);
+  terminal_repeat(terminal, narrator->explain ? STYLE_DIM : STYLE_PLAIN, narrator->explain ? "│ " : "  ",
+                  depth - closes);
+  if (closes) terminal_print(terminal, STYLE_DIM, "└ ");
+  if (line->depth > depth) terminal_print(terminal, STYLE_DIM, "(%d deep) ", line->depth);
+  return width + 2 * depth;
+}
+
+static void print_place(const Terminal *terminal, const sk_battle *battle, int32_t column) {
+  sk_place place;
+  if (!sk_battle_place(battle, 0, &place)) return;
+  terminal_repeat(terminal, STYLE_PLAIN, " ", column < PLACE_COLUMN ? PLACE_COLUMN - column : 0);
+  terminal_print(terminal, STYLE_DIM, "  %s:%d", short_file_name(&place), place.line);
+}
+
+/* A map that fills the screen would crowd out the story. */
+static void redraw_map(Narrator *narrator, const sk_battle *battle) {
+  bool fits = sk_battle_get(battle, SK_BATTLE_WIDTH) <= MAX_REDRAWN_WIDTH &&
+              sk_battle_get(battle, SK_BATTLE_HEIGHT) <= MAX_REDRAWN_HEIGHT;
+  if (!narrator->draws_maps || !narrator->map_changed || !fits || sk_battle_get(battle, SK_BATTLE_WIDTH) == 0) return;
+  terminal_newline(narrator->terminal);
+  draw_map(narrator->terminal, battle);
+  narrator->map_changed = false;
+}
+
+static void print_line(void *context, sk_battle *battle, const Line *line) {
+  Narrator *narrator = context;
+  const Terminal *terminal = narrator->terminal;
+  bool is_heading = line->kind == LINE_ROUND || line->kind == LINE_OUTCOME;
+  if (line->kind == LINE_ROUND) redraw_map(narrator, battle);
+  if (is_heading || narrator->outcome_told || (narrator->spaced && !narrator->started)) terminal_newline(terminal);
+  if (is_heading) narrator->in_round = line->kind == LINE_ROUND;
+  narrator->outcome_told = line->kind == LINE_OUTCOME;
+  narrator->started = true;
+
+  int32_t column = is_heading ? 0 : print_margin(narrator, battle, line);
+  column += sentence_print(&line->sentence, terminal);
+  bool has_place = !is_heading && line->kind != LINE_TRACE_CLOSE && line->event->kind != SK_EVENT_CAST_END &&
+                   line->event->kind != SK_EVENT_TURN_END;
+  if (narrator->explain && has_place) print_place(terminal, battle, column);
+  terminal_newline(terminal);
+}
+
+void narrate(void *context, sk_battle *battle, const sk_event *event) {
+  Narrator *narrator = context;
+  sk_event_kind kind = event->kind;
+  if (kind == SK_EVENT_MOVE || kind == SK_EVENT_PUSH || kind == SK_EVENT_SUMMON || kind == SK_EVENT_REVIVE ||
+      kind == SK_EVENT_DEFEAT)
+    narrator->map_changed = true;
+  story_tell(&narrator->story, &(Audience){print_line, narrator, narrator->explain}, battle, event);
+}

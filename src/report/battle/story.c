@@ -1,0 +1,128 @@
+/* Follows the nesting of events, and turns each into no line, one, or several. */
+#include "report/battle/story.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+  Story *story;
+  const Audience *audience;
+  sk_battle *battle;
+  const sk_event *event;
+} Telling;
+
+static void tell(const Telling *telling, LineKind kind, Sentence sentence) {
+  Story *story = telling->story;
+  if (sentence.count == 0) return;
+  Line line = {kind, story->depth, story->in_turn && !story->turn_told, sentence, telling->event};
+  story->turn_told = true;
+  telling->audience->hear(telling->audience->context, telling->battle, &line);
+  sentence_free(&sentence);
+}
+
+static void tell_text(const Telling *telling, LineKind kind, Style style) {
+  const char *text = telling->event->text;
+  do {
+    size_t length = strcspn(text, "\n");
+    Sentence sentence = {0};
+    sentence_add(&sentence, style, "%.*s", (int)length, text);
+    tell(telling, kind, sentence);
+    text += length;
+  } while (*text++ && *text);
+}
+
+static void tell_event(const Telling *telling) {
+  Sentence sentence = {0};
+  sentence_add_event(&sentence, telling->battle, telling->event);
+  tell(telling, LINE_EVENT, sentence);
+}
+
+/* Without this, a stunned or stranded unit would just be missing from the round. */
+static void tell_idle_turn(const Telling *telling) {
+  int32_t unit = telling->event->unit;
+  bool fighting = sk_battle_get(telling->battle, SK_BATTLE_OUTCOME) == SK_OUTCOME_FIGHTING;
+  if (telling->story->acted || !fighting || sk_unit_get(telling->battle, unit, SK_UNIT_HP, 0) == 0) return;
+  Sentence sentence = {0};
+  sentence_add_unit(&sentence, telling->battle, unit);
+  sentence_add(&sentence, STYLE_DIM,
+               telling->story->prevented ? " could not act this turn." : " did nothing this turn.");
+  tell(telling, LINE_EVENT, sentence);
+}
+
+/* A skill that has done something before it fails has not come to nothing, and one miss need only be told once. */
+static void tell_cast_end(const Telling *telling) {
+  const sk_event_kind previous = telling->story->previous;
+  if (telling->event->value || (telling->story->just_failed && !telling->audience->explain)) return;
+  if (previous == SK_EVENT_CAST || previous == SK_EVENT_PAY || previous == SK_EVENT_REFUSAL ||
+      telling->audience->explain) {
+    tell_event(telling);
+    return;
+  }
+  Sentence sentence = {0};
+  sentence_add(&sentence, STYLE_DIM, "%s goes no further.", telling->event->name);
+  tell(telling, LINE_EVENT, sentence);
+}
+
+static bool is_deed(sk_event_kind kind) {
+  return kind == SK_EVENT_CAST || kind == SK_EVENT_COMBAT || kind == SK_EVENT_USE || kind == SK_EVENT_MOVE ||
+         kind == SK_EVENT_TRADE || kind == SK_EVENT_EQUIP || kind == SK_EVENT_UNEQUIP || kind == SK_EVENT_DROP;
+}
+
+/* A tactic tries many things each turn, so its refusals would drown the story. */
+static void tell_refusal(const Telling *telling) {
+  Story *story = telling->story;
+  const sk_event *event = telling->event;
+  bool is_active = event->unit == sk_battle_get(telling->battle, SK_BATTLE_ACTIVE_UNIT);
+  if (is_active && event->value == SK_REASON_PREVENTED) story->prevented = true;
+  bool is_routine = event->value == SK_REASON_ACTOR_DEFEATED || event->value == SK_REASON_NO_TARGET ||
+                    event->value == SK_REASON_NO_EFFECT || event->value == SK_REASON_ROLE;
+  if (telling->audience->explain || !story->in_turn || (story->depth > 0 && !is_routine)) tell_event(telling);
+}
+
+static void tell_heading(const Telling *telling) {
+  Sentence sentence = {0};
+  bool is_round = telling->event->kind == SK_EVENT_ROUND;
+  if (is_round)
+    sentence_add(&sentence, STYLE_BOLD, "Round %" PRId64, telling->event->value);
+  else
+    sentence_add_outcome(&sentence, telling->battle);
+  tell(telling, is_round ? LINE_ROUND : LINE_OUTCOME, sentence);
+}
+
+static void tell_trace(const Telling *telling) {
+  const sk_event *event = telling->event;
+  if (!telling->audience->explain) return;
+  if (event->kind == SK_EVENT_TRACE_CLOSE)
+    tell_text(telling, LINE_TRACE_CLOSE, event->value ? STYLE_GOOD : STYLE_BAD);
+  else
+    tell_text(telling, LINE_TRACE, STYLE_DIM);
+}
+
+void story_tell(Story *story, const Audience *audience, sk_battle *battle, const sk_event *event) {
+  const Telling telling = {story, audience, battle, event};
+  if (is_deed(event->kind) && event->unit == sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT)) story->acted = true;
+  switch (event->kind) {
+  case SK_EVENT_ROUND:
+  case SK_EVENT_FIGHT_END: tell_heading(&telling); break;
+  case SK_EVENT_TURN: *story = (Story){.depth = story->depth, .in_turn = true}; break;
+  case SK_EVENT_TURN_END:
+    if (story->in_turn) tell_idle_turn(&telling);
+    story->in_turn = false;
+    break;
+  case SK_EVENT_SAY: tell_text(&telling, LINE_EVENT, STYLE_SPEECH); break;
+  case SK_EVENT_HEAL:
+    /* A passive such as lifesteal would say "0 hp" after every blow of an unhurt unit. */
+    if (event->amount > 0 || !*event->name || audience->explain) tell_event(&telling);
+    break;
+  case SK_EVENT_CAST_END: tell_cast_end(&telling); break;
+  case SK_EVENT_REFUSAL: tell_refusal(&telling); break;
+  case SK_EVENT_TRACE_OPEN:
+  case SK_EVENT_TRACE_CLOSE:
+  case SK_EVENT_TRACE: tell_trace(&telling); break;
+  default: tell_event(&telling);
+  }
+  story->previous = event->kind;
+  story->just_failed = event->kind == SK_EVENT_CAST_END && !event->value;
+  if (event->kind == SK_EVENT_CAST || event->kind == SK_EVENT_TRACE_OPEN) story->depth++;
+  if ((event->kind == SK_EVENT_CAST_END || event->kind == SK_EVENT_TRACE_CLOSE) && story->depth > 0) story->depth--;
+}

@@ -1,0 +1,40 @@
+/* Gives a battle's events the shape of a story: which are worth telling, and how deep in turns, casts and explained
+ * blocks each one lies. The narrator and the replay page are its two audiences. */
+#ifndef SKIRMISH_REPORT_BATTLE_STORY_H
+#define SKIRMISH_REPORT_BATTLE_STORY_H
+
+#include "report/battle/sentence.h"
+
+typedef enum {
+  LINE_EVENT,
+  LINE_ROUND,
+  LINE_OUTCOME,
+  LINE_TRACE,
+  LINE_TRACE_CLOSE /* ends the block that was opened one level up */
+} LineKind;
+
+typedef struct {
+  LineKind kind;
+  int32_t depth;
+  bool opens_turn;
+  Sentence sentence;
+  const sk_event *event;
+} Line;
+
+typedef struct {
+  void (*hear)(void *context, sk_battle *battle, const Line *line);
+  void *context;
+  bool explain; /* tell traces, and the refusals that tactics run into */
+} Audience;
+
+/* Starts as all zeros. */
+typedef struct {
+  int32_t depth;
+  bool in_turn, turn_told, acted, prevented;
+  sk_event_kind previous;
+  bool just_failed; /* the previous event was a cast that failed */
+} Story;
+
+void story_tell(Story *story, const Audience *audience, sk_battle *battle, const sk_event *event);
+
+#endif

@@ -1,0 +1,50 @@
+/* Jansson's calls, with their failures handled in one place. */
+#include "report/formats/json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/formats/terminal.h"
+
+json_t *json_text_of(const char *text, size_t size) {
+  char *valid = valid_text(text, size);
+  json_t *string = must_exist(json_string_nocheck(valid));
+  free(valid);
+  return string;
+}
+
+json_t *json_text(const char *text) { return text ? json_text_of(text, strlen(text)) : json_null(); }
+
+json_t *json_seed(uint64_t seed) {
+  return seed <= INT64_MAX ? json_integer((json_int_t)seed) : json_sprintf("%" PRIu64, seed);
+}
+
+void json_put(json_t *object, const char *key, json_t *value) {
+  char *valid = valid_text(key, strlen(key));
+  if (json_object_set_new_nocheck(object, valid, value) != 0) out_of_memory();
+  free(valid);
+}
+
+void json_push(json_t *array, json_t *value) {
+  if (json_array_append_new(array, value) != 0) out_of_memory();
+}
+
+/* Outside its strings, JSON holds nothing unsafe but line feeds, so the dump can be escaped as a whole. */
+void json_write_escaping(FILE *file, const json_t *value, size_t flags, const char *also) {
+  char *text = must_exist(json_dumps(value, flags | JSON_ENCODE_ANY));
+  size_t size = strlen(text), start = 0;
+  for (size_t at = 0, next = 0; at < size; at = next) {
+    next = at + character_size(text + at, size - at);
+    int32_t point = strchr(also, text[at]) ? (unsigned char)text[at] : unsafe_character(text + at, size - at);
+    if (point < 0 || point == '\n') continue;
+    fwrite(text + start, 1, at - start, file);
+    fprintf(file, "\\u%04X", (unsigned)point);
+    start = next;
+  }
+  fwrite(text + start, 1, size - start, file);
+  fputc('\n', file);
+  free(text);
+}
+
+void json_write(FILE *file, const json_t *value, size_t flags) { json_write_escaping(file, value, flags, ""); }

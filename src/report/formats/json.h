@@ -1,0 +1,22 @@
+/* Building JSON without a check at every call: these end the command if memory runs out. */
+#ifndef SKIRMISH_REPORT_FORMATS_JSON_H
+#define SKIRMISH_REPORT_FORMATS_JSON_H
+
+#include <jansson.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* A string from any bytes, such as a path that is not UTF-8; null for NULL. */
+json_t *json_text(const char *text);
+json_t *json_text_of(const char *text, size_t size);
+/* A seed must come back digit for digit, so one that is too large for Jansson's integers is a string. */
+json_t *json_seed(uint64_t seed);
+/* Both take over `value`. */
+void json_put(json_t *object, const char *key, json_t *value);
+void json_push(json_t *array, json_t *value);
+/* Writes `value` and a line feed, with the control characters that JSON allows raw escaped too. */
+void json_write(FILE *file, const json_t *value, size_t flags);
+/* Also escapes the ASCII characters in `also`, which must be no part of JSON's own syntax. */
+void json_write_escaping(FILE *file, const json_t *value, size_t flags, const char *also);
+
+#endif
