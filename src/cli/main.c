@@ -1,7 +1,9 @@
 /* The skirmish command: parses the command line and runs the subcommand on a stack that is large enough. */
 #include <errno.h>
+#include <gmp.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/arguments/complete.h"
@@ -18,6 +20,14 @@ typedef struct {
   sigset_t signal_mask;
   ExitStatus status;
 } Invocation;
+
+/* GMP's own allocator aborts when memory runs out. */
+static void *allocate_limbs(size_t size) { return must_exist(malloc(size)); }
+
+static void *resize_limbs(void *block, size_t old_size, size_t size) {
+  (void)old_size;
+  return must_exist(realloc(block, size));
+}
 
 static ExitStatus dispatch(const Options *options) {
   if (options->help) {
@@ -62,6 +72,7 @@ int main(int argc, char **argv) {
    * write error. */
   signal(SIGPIPE, SIG_DFL);
   signal(SIGXFSZ, SIG_IGN);
+  mp_set_memory_functions(allocate_limbs, resize_limbs, NULL);
   /* Messages are written in many small pieces. */
   setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 

@@ -6,7 +6,7 @@ import stat
 import subprocess
 import unittest
 
-from support import PATIENCE, SKIRMISH, CommandTest
+from support import INSTRUMENTED, PATIENCE, SKIRMISH, CommandTest
 
 DUEL = """
     const might = 7
@@ -85,6 +85,14 @@ class Reading(CommandTest):
             for choice in [], ["caev"]:
                 self.assertRegex(self.skirmish("run", name, *choice, status=2).stderr, "(?s)bridge.*cave")
 
+    @unittest.skipIf(INSTRUMENTED, "sanitizers need more address space")
+    def test_fractions_that_outgrow_memory_end_with_a_message(self):
+        self.write("huge.skill", "encounter main { measure total = 1000d100 }")
+        little_memory = lambda: resource.setrlimit(resource.RLIMIT_AS, (60 << 20, 60 << 20))
+        done = self.skirmish("odds", "huge.skill", "--exact", "--max-states", 2000000000, status=3,
+                             preexec_fn=little_memory)
+        self.assertEqual(done.stderr, "skirmish: error: out of memory\n")
+
     def test_deep_source_does_not_depend_on_the_stack_limit(self):
         self.write("deep.skill", "encounter e { say " + "(" * 1900 + "41 + d1" + ")" * 1900 + " }")
         small_stack = lambda: resource.setrlimit(resource.RLIMIT_STACK, (256 << 10, 256 << 10))
@@ -109,6 +117,51 @@ class Writing(CommandTest):
                 self.assertIn("will not write over", self.skirmish(*line, status=2).stderr)
         self.command("sh", "-c", '"$0" compile - -o duel.skill <duel.skill', SKIRMISH, status=2)
         self.assertEqual(self.contents(), before)
+
+    def test_never_over_a_script_or_a_spreadsheet(self):
+        for name in "b.skill", "B.SKILL", "rules.txt":
+            self.write(name, DUEL)
+        self.write("wide", DUEL.encode("utf-16"))
+        self.write("draft.Skill", "unit {")
+        for name in "units.csv", "UNITS.CSV", "units.tsv", "units.xlsx":
+            self.write(name, "name,hp\nimp,3\n")
+        (self.folder / "near.html").symlink_to("draft.Skill")
+        (self.folder / "far.html").symlink_to("near.html")
+        (self.folder / "sheet.html").symlink_to("units.csv")
+        self.write("1.json", self.skirmish("sim", "duel.skill", "--runs", 2, "--shard", "1/1").stdout)
+        before = self.contents()
+        lines = [["compile", "duel.skill", "-o"], ["run", "duel.skill", "--html"], ["sim", "duel.skill", "--html"],
+                 ["odds", "duel.skill", "--html"], ["merge", "1.json", "--html"]]
+        for out in set(before) - {"duel.skill", "1.json"}:
+            refusals = [self.skirmish(*line, out, status=2) for line in lines]
+            refusals.append(self.skirmish("play", "duel.skill", "--team", "red", input=f"save {out}\n", status=2))
+            for done in refusals:
+                self.assertRegex(done.stderr, f"will not write over {out}, which is a (script|spreadsheet)")
+        self.assertEqual(self.contents(), before)
+
+    def test_an_earlier_output_is_replaced_whatever_its_name(self):
+        self.write("blank", "")
+        for out in "odd.skill", "odd.csv", "blank":
+            self.skirmish("compile", "duel.skill", "-o", out)
+            self.skirmish("run", "duel.skill", "--html", out)
+            self.skirmish("compile", "duel.skill", "-o", out)
+            self.skirmish("check", out)
+
+    def test_a_descriptor_keeps_its_place_in_a_log(self):
+        for command in "run --seed 1", "sim --runs 9":
+            page = self.skirmish(*command.split(), "duel.skill", "--html", "-").stdout
+            for out, redirection in ("/dev/stdout", ">>"), ("/dev/fd/1", ">>"), ("/dev/fd/5", "5>>"):
+                log = self.write("log", "earlier\n")
+                self.command("sh", "-c", f'"$0" {command} duel.skill --html {out} {redirection}log', SKIRMISH)
+                self.assertEqual(log.read_text(), "earlier\n" + page)
+
+    def test_a_closed_pipe_does_not_lose_the_page(self):
+        self.write("long.skill", CHATTER.replace("1000000", "20000"))
+        self.skirmish("run", "long.skill", "--seed", 1, "--html", "whole")
+        process = self.start("run", "long.skill", "--seed=1", "--html", "out")
+        process.stdout.close()
+        self.assertEqual(process.wait(PATIENCE), -signal.SIGPIPE)
+        self.assertEqual(self.contents()["out"], self.contents()["whole"])
 
     def test_a_failed_compile_or_a_full_disk_leaves_the_earlier_file(self):
         self.write("out", "earlier")

@@ -30,14 +30,14 @@ static ExitStatus write_bytecode(const Options *options, const char *path, const
   if (status != STATUS_OK) return status;
   fwrite(bytes, 1, size, output.file);
   status = output_commit(options, &output);
-  if (status == STATUS_OK && !options->quiet && strcmp(path, "-") != 0)
+  if (status == STATUS_OK && !options->quiet && !is_standard_output(path))
     print_summary(options, path, script->compilation ? compilation_program(script->compilation) : script->program,
                   size);
   return status;
 }
 
 static ExitStatus compile_to(const Options *options, const char *path) {
-  if (strcmp(path, "-") == 0 && isatty(fileno(options->out.file))) {
+  if (is_standard_output(path) && isatty(fileno(options->out.file))) {
     fail(options, STATUS_USAGE, "will not write bytecode to a terminal");
     advise(options, "name a file with -o OUT.skb");
     return STATUS_USAGE;

@@ -1,7 +1,6 @@
 /* skirmish run: plays one encounter for up to three audiences: a reader, a program, and the replay page. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/commands/commands.h"
 #include "cli/commands/replay_hint.h"
@@ -128,7 +127,7 @@ static ExitStatus play_and_record(Run *run, const Input *input, const Script *sc
 }
 
 ExitStatus command_run(const Options *options) {
-  bool prints = !options->json && !(options->html && strcmp(options->html, "-") == 0);
+  bool prints = !options->json && !is_standard_output(options->html);
   Run run = {.options = options,
              .seed = choose_seed(options),
              .prints = prints,

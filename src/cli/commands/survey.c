@@ -10,10 +10,8 @@
 /* More digits would only show how doubles round: 0.61 as 0.60999999999999999. */
 enum { JSON_DIGITS = 15 };
 
-static bool page_takes_output(const Options *options) { return options->html && strcmp(options->html, "-") == 0; }
-
 ExitStatus check_report(const Options *options, const sk_compilation *sources) {
-  if (page_takes_output(options) && (options->json || options->csv))
+  if (options->html && strcmp(options->html, "-") == 0 && (options->json || options->csv))
     return fail(options, STATUS_USAGE, "--html - and --%s cannot both write to standard output",
                 options->json ? "json" : "csv");
   return options->html ? output_check(options, options->html, sources) : STATUS_OK;
@@ -39,7 +37,7 @@ ExitStatus report_study(const Options *options, const Study *study, const sk_com
     print_report_json(options, study_json(study), false);
   else if (options->csv)
     write_study_csv(options->out.file, study);
-  else if (!page_takes_output(options))
+  else if (!is_standard_output(options->html))
     print_study(&options->out, study);
   return status;
 }
