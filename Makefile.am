@@ -204,7 +204,7 @@ FUZZ_SECONDS = 600
 .PHONY: fuzz
 fuzz: skirmish$(EXEEXT) distdir
 	$(MKDIR_P) fuzzing && cp -Rp $(distdir)/. fuzzing && rm -rf $(distdir)
-	cd fuzzing && ./configure --quiet --disable-shared CC=clang CPPFLAGS=-DSK_FUZZING \
+	cd fuzzing && ./configure --quiet --disable-shared CC=clang CPPFLAGS='-DSK_FUZZING -DSK_ASSERTIONS' \
 	  CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 	$(MAKE) $(AM_MAKEFLAGS) -C fuzzing LDFLAGS=-fsanitize=fuzzer $(BUILT_SOURCES)
 	$(MAKE) $(AM_MAKEFLAGS) -C fuzzing LDFLAGS=-fsanitize=fuzzer $(fuzz_programs)

@@ -17,7 +17,7 @@
 #define YY_FATAL_ERROR(message) report_fatal(yyget_extra(yyscanner)->session, NOWHERE, "%s", message)
 /* flex's own fatal error function is dead code here, but must not link the library to stderr or exit. */
 #define fprintf(...) (void)msg
-#define exit(status) __builtin_trap()
+#define exit(status) TRAP()
 #pragma GCC diagnostic ignored "-Wunused-function"
 
 #define MATCH ((Text){yytext, yyleng})

@@ -24,7 +24,10 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+/* Define SK_BUILDING_DLL to make a Windows DLL of the runtime; DLL_EXPORT is libtool's word for it. */
+#if defined(_WIN32) && (defined(SK_BUILDING_DLL) || defined(DLL_EXPORT))
+#define SK_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SK_API __attribute__((visibility("default")))
 #else
 #define SK_API

@@ -46,7 +46,10 @@ void arena_release(Arena *arena) {
 }
 
 void arena_clear(Arena *arena) {
-  if (!arena->current) return arena_release(arena);
+  if (!arena->current) {
+    arena_release(arena);
+    return;
+  }
   ArenaBlock *kept = (ArenaBlock *)(arena->current - ALIGNMENT);
   for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
     next = block->next;

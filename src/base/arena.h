@@ -17,13 +17,13 @@ typedef struct {
 } Arena;
 
 /* Zeroed. */
-void *arena_allocate(Arena *arena, size_t size) __attribute__((returns_nonnull));
+void *arena_allocate(Arena *arena, size_t size) NEVER_NULL;
 void arena_release(Arena *arena);
 /* Likewise, but keeps a block for what comes next, which spares the system from mapping the memory again. */
 void arena_clear(Arena *arena);
 char *arena_copy_text(Arena *arena, const char *text, size_t length);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
-char *arena_format_list(Arena *arena, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+char *arena_format_list(Arena *arena, const char *format, va_list arguments) VPRINTF_LIKE(2);
 /* Makes room for `count` items, moving the array if it has to. */
 void *arena_reserve(Arena *arena, void *items, int32_t *capacity, int64_t count, size_t item_size);
 
@@ -36,8 +36,7 @@ void *arena_reserve(Arena *arena, void *items, int32_t *capacity, int64_t count,
     int32_t count, capacity; \
   }
 #define RESERVE(arena, vector, wanted) \
-  ((vector).items = \
-       arena_reserve(arena, (vector).items, &(vector).capacity, wanted, sizeof(__typeof__(*(vector).items))))
+  ((vector).items = arena_reserve(arena, (vector).items, &(vector).capacity, wanted, sizeof((vector).items[0])))
 /* The value must not itself push to the same vector. */
 #define PUSH(arena, vector, ...) \
   (RESERVE(arena, vector, (vector).count + 1), (vector).items[(vector).count++] = __VA_ARGS__)

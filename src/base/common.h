@@ -1,14 +1,10 @@
-/* Small helpers, and hints for compilers that take them. */
+/* Small helpers. */
 #ifndef SKIRMISH_BASE_COMMON_H
 #define SKIRMISH_BASE_COMMON_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/platform.h"
 
 #define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#define PRINTF_LIKE(format_position) __attribute__((format(printf, (format_position), (format_position) + 1)))
 
 static inline int64_t lesser(int64_t left, int64_t right) { return left < right ? left : right; }
 static inline int64_t greater(int64_t left, int64_t right) { return left > right ? left : right; }
@@ -21,9 +17,6 @@ static inline bool is_utf8_continuation(char byte) { return ((unsigned char)byte
 static inline int64_t weighted(int64_t left, int64_t left_weight, int64_t right, int64_t right_weight) {
   return (int64_t)((uint64_t)left * (uint64_t)left_weight + (uint64_t)right * (uint64_t)right_weight);
 }
-
-/* For hot code that is short of machine registers, where loading a value again is cheaper than keeping it. */
-static ALWAYS_INLINE void forget_loads(void) { __asm__ volatile("" ::: "memory"); }
 
 /* Folds a value into a running hash. Stored formats depend on it. */
 static inline uint64_t hash_step(uint64_t hash, uint64_t value) {

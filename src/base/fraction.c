@@ -13,61 +13,68 @@ uint64_t sk_common_divisor(uint64_t left, uint64_t right) {
   return left;
 }
 
-static UnsignedWide wide_common_divisor(UnsignedWide left, UnsignedWide right) {
-  while ((left | right) >> 64 != 0) {
-    if (right == 0) return left;
-    const UnsignedWide rest = left % right;
+/* Neither is negative. */
+static Wide wide_common_divisor(Wide left, Wide right) {
+  while ((wide_high(left) | wide_high(right)) != 0) {
+    if (wide_is_zero(right)) return left;
+    const Wide rest = wide_remainder(left, right);
     left = right;
     right = rest;
   }
-  return sk_common_divisor((uint64_t)left, (uint64_t)right);
+  return wide_join(0, sk_common_divisor(wide_low(left), wide_low(right)));
 }
 
-static bool fits(Wide value) { return value >= INT64_MIN && value <= INT64_MAX; }
-
-Arithmetic sk_fraction_make(Wide numerator, Wide denominator, Fraction *result) {
-  if (denominator == 0) return ARITHMETIC_DIVISION_BY_ZERO;
-  if (denominator < 0) {
-    numerator = -numerator;
-    denominator = -denominator;
+Arithmetic sk_fraction_reduce(Wide numerator, Wide denominator, Fraction *result) {
+  if (wide_is_zero(denominator)) return ARITHMETIC_DIVISION_BY_ZERO;
+  if (wide_is_negative(denominator)) {
+    numerator = wide_negation(numerator);
+    denominator = wide_negation(denominator);
   }
-  if (denominator != 1) {
-    const Wide magnitude = numerator < 0 ? -numerator : numerator;
-    const Wide divisor = (Wide)wide_common_divisor((UnsignedWide)magnitude, (UnsignedWide)denominator);
-    if (fits(numerator) && fits(denominator)) {
+  if (wide_is_less(wide_from(1), denominator)) {
+    const Wide divisor =
+        wide_common_divisor(wide_is_negative(numerator) ? wide_negation(numerator) : numerator, denominator);
+    if (wide_fits(numerator) && wide_fits(denominator)) {
       /* A 128-bit division is a library call, and most values are small. */
-      *result = (Fraction){(int64_t)numerator / (int64_t)divisor, (int64_t)denominator / (int64_t)divisor};
+      const int64_t small_divisor = (int64_t)wide_low(divisor);
+      *result =
+          (Fraction){(int64_t)wide_low(numerator) / small_divisor, (int64_t)wide_low(denominator) / small_divisor};
       return ARITHMETIC_OK;
     }
-    numerator /= divisor;
-    denominator /= divisor;
+    numerator = wide_quotient(numerator, divisor);
+    denominator = wide_quotient(denominator, divisor);
   }
-  if (!fits(numerator) || !fits(denominator)) return ARITHMETIC_OVERFLOW;
-  *result = (Fraction){(int64_t)numerator, (int64_t)denominator};
+  if (!wide_fits(numerator) || !wide_fits(denominator)) return ARITHMETIC_OVERFLOW;
+  *result = (Fraction){(int64_t)wide_low(numerator), (int64_t)wide_low(denominator)};
   return ARITHMETIC_OK;
+}
+
+Arithmetic sk_fraction_make(int64_t numerator, int64_t denominator, Fraction *result) {
+  return sk_fraction_reduce(wide_from(numerator), wide_from(denominator), result);
 }
 
 Arithmetic sk_fraction_apply(Operation operation, Fraction left, Fraction right, Fraction *result) {
   if (left.denominator <= 0 || right.denominator <= 0) return ARITHMETIC_DIVISION_BY_ZERO;
-  const Wide first = (Wide)left.numerator * right.denominator;
-  const Wide second = (Wide)right.numerator * left.denominator;
-  const Wide denominator = (Wide)left.denominator * right.denominator;
+  const Wide first = wide_product(left.numerator, right.denominator);
+  const Wide second = wide_product(right.numerator, left.denominator);
+  const Wide denominator = wide_product(left.denominator, right.denominator);
   switch (operation) {
-  case OPERATION_ADD: return sk_fraction_make(first + second, denominator, result);
-  case OPERATION_SUBTRACT: return sk_fraction_make(first - second, denominator, result);
-  case OPERATION_MULTIPLY: return sk_fraction_make((Wide)left.numerator * right.numerator, denominator, result);
-  case OPERATION_DIVIDE: return sk_fraction_make(first, second, result);
+  case OPERATION_ADD: return sk_fraction_reduce(wide_sum(first, second), denominator, result);
+  case OPERATION_SUBTRACT: return sk_fraction_reduce(wide_difference(first, second), denominator, result);
+  case OPERATION_MULTIPLY:
+    return sk_fraction_reduce(wide_product(left.numerator, right.numerator), denominator, result);
+  case OPERATION_DIVIDE: return sk_fraction_reduce(first, second, result);
   case OPERATION_MODULO: break;
   }
-  if (second == 0) return ARITHMETIC_DIVISION_BY_ZERO;
-  const Wide rest = first % second;
-  return sk_fraction_make(rest != 0 && (rest < 0) != (second < 0) ? rest + second : rest, denominator, result);
+  if (wide_is_zero(second)) return ARITHMETIC_DIVISION_BY_ZERO;
+  const Wide rest = wide_remainder(first, second);
+  const bool has_wrong_sign = !wide_is_zero(rest) && wide_is_negative(rest) != wide_is_negative(second);
+  return sk_fraction_reduce(has_wrong_sign ? wide_sum(rest, second) : rest, denominator, result);
 }
 
 int32_t sk_fraction_compare(Fraction left, Fraction right) {
-  const Wide first = (Wide)left.numerator * right.denominator;
-  const Wide second = (Wide)right.numerator * left.denominator;
-  return (first > second) - (first < second);
+  const Wide first = wide_product(left.numerator, right.denominator);
+  const Wide second = wide_product(right.numerator, left.denominator);
+  return wide_is_less(second, first) - wide_is_less(first, second);
 }
 
 int64_t sk_fraction_round(Fraction value, Rounding rounding) {

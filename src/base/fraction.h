@@ -2,12 +2,9 @@
 #ifndef SKIRMISH_BASE_FRACTION_H
 #define SKIRMISH_BASE_FRACTION_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/wide.h"
 
-__extension__ typedef __int128 Wide;
-__extension__ typedef unsigned __int128 UnsignedWide;
+#include <stddef.h>
 
 /* Results are in lowest terms with a positive denominator. Operands need only the positive denominator. */
 typedef struct {
@@ -23,7 +20,8 @@ enum { FRACTION_TEXT_SIZE = 48 };
 static inline Fraction whole_fraction(int64_t value) { return (Fraction){value, 1}; }
 
 uint64_t sk_common_divisor(uint64_t left, uint64_t right);
-Arithmetic sk_fraction_make(Wide numerator, Wide denominator, Fraction *result);
+Arithmetic sk_fraction_reduce(Wide numerator, Wide denominator, Fraction *result);
+Arithmetic sk_fraction_make(int64_t numerator, int64_t denominator, Fraction *result);
 Arithmetic sk_fraction_apply(Operation operation, Fraction left, Fraction right, Fraction *result);
 /* -1, 0 or 1. */
 int32_t sk_fraction_compare(Fraction left, Fraction right);

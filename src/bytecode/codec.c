@@ -15,7 +15,7 @@ enum {
   BYTE_FAMILY = 255
 };
 
-static __attribute__((noinline)) bool grow_output(Codec *codec) {
+static OUT_OF_LINE bool grow_output(Codec *codec) {
   const size_t capacity = codec->position * 2 + 4096;
   uint8_t *grown = codec->allocator->resize(codec->allocator->context, codec->output, capacity);
   if (!grown) {
@@ -106,8 +106,7 @@ static uint32_t remember(Codec *codec, uint32_t value) {
 }
 
 /* The number of significant bits in unary, then the bits below the leading one. */
-static __attribute__((noinline)) uint32_t transfer_packed(Codec *codec, uint32_t family, uint32_t role,
-                                                          uint32_t value) {
+static OUT_OF_LINE uint32_t transfer_packed(Codec *codec, uint32_t family, uint32_t role, uint32_t value) {
   uint64_t contexts[CONTEXT_COUNT];
   gather_contexts(codec, family, role, contexts);
   uint32_t length = 0;
@@ -119,7 +118,7 @@ static __attribute__((noinline)) uint32_t transfer_packed(Codec *codec, uint32_t
   return remember(codec, result);
 }
 
-static __attribute__((noinline)) uint32_t transfer_plain(Codec *codec, uint32_t value) {
+static OUT_OF_LINE uint32_t transfer_plain(Codec *codec, uint32_t value) {
   uint32_t result = 0;
   for (uint32_t shift = 0; shift < 32; shift += 7) {
     const uint32_t rest = value >> shift;

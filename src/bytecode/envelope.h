@@ -4,6 +4,7 @@
 #ifndef SKIRMISH_BYTECODE_ENVELOPE_H
 #define SKIRMISH_BYTECODE_ENVELOPE_H
 
+#include "base/platform.h"
 #include "skirmish.h"
 
 enum { ENVELOPE_HEADER_SIZE = 12, ENVELOPE_TRAILER_SIZE = 4 };
@@ -19,7 +20,6 @@ uint32_t sk_checksum(const void *bytes, size_t size);
 void sk_envelope_seal(uint8_t *bytes, size_t size, EnvelopeKind kind, uint16_t flags);
 sk_status sk_envelope_open(const uint8_t *bytes, size_t size, EnvelopeKind kind, uint16_t *flags, sk_error *error);
 /* Sets the message, if there is somewhere to put it, and returns `status`. */
-sk_status sk_refuse_file(sk_error *error, sk_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+sk_status sk_refuse_file(sk_error *error, sk_status status, const char *format, ...) PRINTF_LIKE(3);
 
 #endif

@@ -25,7 +25,7 @@ static const char *list_sorts(const Checker *checker, Sorts sorts) {
   const char *list = "";
   for (; sorts; sorts &= sorts - 1) {
     const char *separator = sorts & (sorts - 1) ? ", " : " or ";
-    list = arena_format(checker->arena, "%s%s%s", list, *list ? separator : "", sort_word((Sort)__builtin_ctz(sorts)));
+    list = arena_format(checker->arena, "%s%s%s", list, *list ? separator : "", sort_word((Sort)lowest_bit(sorts)));
   }
   return list;
 }
@@ -57,8 +57,8 @@ static void advise_declaring(Checker *checker, Diagnostic *error, const char *na
              "`stat`, read as `self.%s`",
              name, name, name);
   } else {
-    add_help(session, error, "declare it at the top level: `%s %s%s`", sort_word((Sort)(31 - __builtin_clz(sorts))),
-             name, sorts == ONLY(FUNC) ? "(x) = ..." : " { }");
+    add_help(session, error, "declare it at the top level: `%s %s%s`", sort_word((Sort)highest_bit(sorts)), name,
+             sorts == ONLY(FUNC) ? "(x) = ..." : " { }");
   }
 }
 
@@ -91,7 +91,7 @@ void report_unknown(Checker *checker, const Node *name, Sorts sorts, const char 
   } else if (is_of(other, ONLY(STAT)) && sorts == ONLY(POOL)) {
     add_help(session, error, "only a pool can be spent: declare it with `pool %s` instead", text);
   } else if (!advise_on_foreign_name(session, error, text, sorts) && !advise_guess(session, error, &guess) &&
-             (!other || namespace_of(other->sort) != namespace_of((Sort)__builtin_ctz(sorts)))) {
+             (!other || namespace_of(other->sort) != namespace_of((Sort)lowest_bit(sorts)))) {
     advise_declaring(checker, error, text, sorts);
   }
 }
@@ -106,7 +106,7 @@ Declaration *resolve(Checker *checker, Node *name, Sorts sorts) {
     }
     return NULL;
   }
-  Declaration *found = look_up(name, namespace_of((Sort)__builtin_ctz(sorts)));
+  Declaration *found = look_up(name, namespace_of((Sort)lowest_bit(sorts)));
   if (is_of(found, sorts)) return name->declaration = found;
   report_unknown(checker, name, sorts, describe_sorts(checker, sorts), (Guess){.wanted = name->name->text});
   return NULL;

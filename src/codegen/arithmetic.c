@@ -46,7 +46,7 @@ static bool try_scaling(Value value, Fraction by, Value *result) {
     *result = whole_value(0);
     return true;
   }
-  if ((Wide)value.denominator * by.denominator > 1 << 29 || !is_safe_numerator(value.low) ||
+  if (saturated_product(value.denominator, by.denominator) > 1 << 29 || !is_safe_numerator(value.low) ||
       !is_safe_numerator(value.high) || !multiply_numerator(&value, by.numerator)) {
     return false;
   }
@@ -100,13 +100,13 @@ static bool try_adding(Coder *coder, Value left, Value right, bool subtracts, Va
 static bool try_multiplying(Coder *coder, Value left, Value right, Value *result) {
   if (is_constant(left)) return try_scaling(right, left.constant, result);
   if (is_constant(right)) return try_scaling(left, right.constant, result);
-  const Wide corners[] = {(Wide)left.low * right.low, (Wide)left.low * right.high, (Wide)left.high * right.low,
-                          (Wide)left.high * right.high};
+  const int64_t corners[] = {saturated_product(left.low, right.low), saturated_product(left.low, right.high),
+                             saturated_product(left.high, right.low), saturated_product(left.high, right.high)};
   Value product = register_value(REGISTER(), INT64_MAX, INT64_MIN);
   for (int32_t i = 0; i < COUNT_OF(corners); i++) {
     if (!is_safe_numerator(corners[i]) || (int64_t)left.denominator * right.denominator > 1 << 29) return false;
-    product.low = lesser(product.low, (int64_t)corners[i]);
-    product.high = greater(product.high, (int64_t)corners[i]);
+    product.low = lesser(product.low, corners[i]);
+    product.high = greater(product.high, corners[i]);
   }
   product.denominator = left.denominator * right.denominator;
   const Register first = in_register(coder, left);
@@ -169,7 +169,7 @@ Value round_as(Coder *coder, Value value, Rounding rounding) {
   if (divisor & (divisor - 1)) {
     EMIT(QUOTIENT, .a = whole, .b = value.base, .c = value.factor, .k = value.offset + bias, .j = divisor);
   } else {
-    EMIT(SHIFT, .a = whole, .b = value.base, .c = value.factor, .d = __builtin_ctz((unsigned)divisor),
+    EMIT(SHIFT, .a = whole, .b = value.base, .c = value.factor, .d = lowest_bit((uint64_t)divisor),
          .k = value.offset + bias);
   }
   return register_value(whole, floor_divide(value.low + bias, divisor), floor_divide(value.high + bias, divisor));

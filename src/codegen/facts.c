@@ -148,7 +148,7 @@ static void forget_changed_fields(Facts *facts, const Op *op) {
 static void forget_what_changes(Facts *facts, const Op *op) {
   if (effect_of(op) == EFFECT_STORE || effect_of(op) == EFFECT_CHANGE) forget_changed_fields(facts, op);
   for (uint32_t written = written_operands(op); written; written &= written - 1) {
-    const Register changed = op->operands[__builtin_ctz(written)];
+    const Register changed = op->operands[lowest_bit(written)];
     for (int32_t i = facts->count - 1; i >= 0; i--) {
       if (facts->facts[i].holder == changed) forget(facts, i);
     }

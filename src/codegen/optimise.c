@@ -12,7 +12,7 @@ typedef struct {
 
 static inline void count_registers(int32_t *counts, const Op *op, uint32_t positions, int32_t change) {
   for (; positions; positions &= positions - 1) {
-    const Register named = op->operands[__builtin_ctz(positions)];
+    const Register named = op->operands[lowest_bit(positions)];
     if (named >= 0) counts[named] += change;
   }
 }
@@ -26,7 +26,7 @@ static Survey survey_of(Function *function) {
     count_registers(survey.reads, op, read_operands(op), 1);
     count_registers(survey.writes, op, written_operands(op), 1);
     for (uint32_t left = target_operands(op); left; left &= left - 1)
-      survey.is_target[op->operands[__builtin_ctz(left)]] = true;
+      survey.is_target[op->operands[lowest_bit(left)]] = true;
   }
   return survey;
 }

@@ -217,10 +217,10 @@ Value lower_sum(Coder *coder, const Node *node) {
   Pass pass = {0};
   pass_begin(coder, &pass, set);
   const Value key = lower_key(coder, &pass, node->right->next);
-  const Wide low = (Wide)lesser(lowest_numerator(key), 0) * MAX_UNITS;
-  const Wide high = (Wide)greater(highest_numerator(key), 0) * MAX_UNITS;
+  const int64_t low = saturated_product(lesser(lowest_numerator(key), 0), MAX_UNITS);
+  const int64_t high = saturated_product(greater(highest_numerator(key), 0), MAX_UNITS);
   if (key.form != FORM_PAIR && is_safe_numerator(low) && is_safe_numerator(high))
-    total = carrying(total, key, (int64_t)low, (int64_t)high);
+    total = carrying(total, key, low, high);
   if (total.form == FORM_SCALED) {
     EMIT(SUM, .a = total.base, .b = total.base, .c = in_register(coder, key), .k = 1, .j = 1);
   } else {

@@ -131,12 +131,14 @@ Value pin(Coder *coder, Value value) {
   return is_constant(value) || (!value.field && !value.is_borrowed) ? value : duplicate(coder, value);
 }
 
-bool is_safe_numerator(Wide numerator) { return numerator <= greatest_numerator && numerator >= -greatest_numerator; }
+bool is_safe_numerator(int64_t numerator) {
+  return numerator <= greatest_numerator && numerator >= -greatest_numerator;
+}
 
 bool multiply_numerator(Value *value, int64_t by) {
-  const Wide ends[] = {(Wide)value->low * by, (Wide)value->high * by};
-  const Wide factor = (Wide)value->factor * by;
-  const Wide offset = (Wide)value->offset * by;
+  const int64_t ends[] = {saturated_product(value->low, by), saturated_product(value->high, by)};
+  const int64_t factor = saturated_product(value->factor, by);
+  const int64_t offset = saturated_product(value->offset, by);
   if (by == 1) return true;
   if (factor > GREATEST_FACTOR || factor < -GREATEST_FACTOR || offset > GREATEST_FACTOR || offset < -GREATEST_FACTOR ||
       !is_safe_numerator(ends[0]) || !is_safe_numerator(ends[1])) {
@@ -144,8 +146,8 @@ bool multiply_numerator(Value *value, int64_t by) {
   }
   value->factor = (int32_t)factor;
   value->offset = (int32_t)offset;
-  value->low = (int64_t)ends[by < 0];
-  value->high = (int64_t)ends[by >= 0];
+  value->low = ends[by < 0];
+  value->high = ends[by >= 0];
   return true;
 }
 
@@ -159,8 +161,8 @@ static bool rescale(Value *value, int64_t denominator) {
     value->denominator = (int32_t)denominator;
     return true;
   }
-  const Wide numerator = (Wide)value->constant.numerator * (denominator / own);
-  if (is_safe_numerator(numerator)) value->constant = (Fraction){(int64_t)numerator, denominator};
+  const int64_t numerator = saturated_product(value->constant.numerator, denominator / own);
+  if (is_safe_numerator(numerator)) value->constant = (Fraction){numerator, denominator};
   return is_safe_numerator(numerator);
 }
 

@@ -56,7 +56,7 @@ static inline int64_t highest_numerator(Value value) {
   return is_constant(value) ? value.constant.numerator : value.high;
 }
 /* Small enough that a sum of two, or rounding, cannot overflow. */
-bool is_safe_numerator(Wide numerator);
+bool is_safe_numerator(int64_t numerator);
 /* Of a scaled value. False, and no change, if the result might not fit. */
 bool multiply_numerator(Value *value, int64_t by);
 /* 0 for a pair. */

@@ -2,6 +2,7 @@
  */
 #include "compiler/compilation.h"
 
+#include "base/disk.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "bytecode/format.h"
@@ -41,8 +42,7 @@ static void read_embedded(Loader *loader, const sk_program *program) {
 static void read_main_file(sk_compilation *compilation, const CompileRequest *request, Loader *loader) {
   Session *session = &compilation->session;
   const char *path = request->path ? request->path : "<input>";
-  const char *slash = strrchr(path, '/');
-  const char *portable = slash ? slash + 1 : path;
+  const char *portable = disk_base_name(path);
   const char *problem = NULL;
   source_add(session, "std.skill", "std.skill", standard_rules, standard_rules_size);
   if (request->text) {

@@ -55,10 +55,12 @@ static bool is_allowed(const Session *session, const char *name, Span span) {
     if (strcmp(*silenced, name) == 0) return true;
   }
   const char *rest = session->files.items[span.file].text.bytes + span.offset;
+  char line[LONGEST_COMMENTED_LINE + 1];
   size_t length = 0;
-  while (length < LONGEST_COMMENTED_LINE && rest[length] && rest[length] != '\n') length++;
-  const char *allow = memmem(rest, length, "allow:", strlen("allow:"));
-  return allow && memmem(allow, length - (size_t)(allow - rest), name, strlen(name));
+  for (; length < LONGEST_COMMENTED_LINE && rest[length] && rest[length] != '\n'; length++) line[length] = rest[length];
+  line[length] = '\0';
+  const char *allow = strstr(line, "allow:");
+  return allow && strstr(allow, name);
 }
 
 Diagnostic *report_warning(Session *session, Warning warning, Span span, const char *format, ...) {

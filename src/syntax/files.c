@@ -1,43 +1,28 @@
 #include "syntax/files.h"
 
+#include "base/disk.h"
 #include "base/limits.h"
 #include "syntax/diagnostics.h"
 #include "syntax/reader.h"
 #include "syntax/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-/* Gives the bytes read, or -1. It does not wait, in case the file has become a pipe since it was looked at. */
-static int64_t read_whole(const char *path, char *bytes, int64_t capacity) {
-  const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) return -1;
-  int64_t size = 0;
-  ssize_t count;
-  while ((count = read(descriptor, bytes + size, (size_t)(capacity - size))) > 0) size += count;
-  const int cause = errno;
-  close(descriptor);
-  errno = cause;
-  return count < 0 ? -1 : size;
-}
 
 int32_t files_open(Loader *loader, const char *path, const char *portable, const char **problem) {
   Session *session = loader->session;
-  struct stat facts;
-  if (stat(path, &facts) != 0) {
+  DiskFacts facts;
+  if (!disk_examine(path, &facts)) {
     *problem = strerror(errno);
     return -1;
   }
-  if (!S_ISREG(facts.st_mode)) {
-    *problem = S_ISDIR(facts.st_mode) ? "it is a directory" : "it is a device or a pipe, not a regular file";
+  if (facts.kind != DISK_FILE) {
+    *problem = facts.kind == DISK_DIRECTORY ? "it is a directory" : "it is a device or a pipe, not a regular file";
     return -1;
   }
-  const int64_t capacity = lesser(facts.st_size, MAX_SOURCE_BYTES + 1);
+  const int64_t capacity = lesser(facts.size, MAX_SOURCE_BYTES + 1);
   char *bytes = arena_allocate(&session->arena, (size_t)capacity);
-  const int64_t size = read_whole(path, bytes, capacity);
+  const int64_t size = disk_read(path, bytes, capacity);
   if (size < 0) {
     *problem = strerror(errno);
     return -1;
@@ -54,15 +39,15 @@ static bool is_new(Loader *loader, const void *key, size_t size) {
 
 /* Two paths may lead to one file through links. */
 static bool is_new_on_disk(Loader *loader, const char *path) {
-  struct stat facts;
-  if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) return true;
-  const uint64_t identity[] = {0, facts.st_dev, facts.st_ino};
+  DiskFacts facts;
+  if (!disk_examine(path, &facts) || facts.kind != DISK_FILE) return true;
+  const uint64_t identity[] = {0, facts.volume, facts.number};
   return is_new(loader, identity, sizeof identity);
 }
 
 static char *beside(Session *session, const char *file, const char *path) {
-  const char *slash = path[0] == '/' ? NULL : strrchr(file, '/');
-  return arena_format(&session->arena, "%.*s%s", slash ? (int)(slash + 1 - file) : 0, file, path);
+  const int folder_length = disk_is_absolute(path) ? 0 : (int)(disk_base_name(file) - file);
+  return arena_format(&session->arena, "%.*s%s", folder_length, file, path);
 }
 
 /* Takes out `./` and `folder/../`, in place. */
@@ -104,7 +89,8 @@ static int32_t find_import(Loader *loader, const Node *import) {
   const int32_t file = loader->forbids_imports ? -1 : files_open(loader, path, portable, &problem);
   if (file >= 0) return file;
   Diagnostic *error = report_error(session, import->left->span, "cannot import `%s`: %s", written, problem);
-  if (!loader->forbids_imports && access(arena_format(&session->arena, "%s.skill", path), R_OK) == 0) {
+  DiskFacts facts;
+  if (!loader->forbids_imports && disk_examine(arena_format(&session->arena, "%s.skill", path), &facts)) {
     advise_writing(session, error, arena_format(&session->arena, "\"%s.skill\"", written));
   }
   loader->lacks_files = true;

@@ -56,15 +56,28 @@ void read_word(Reader *reader, Token *token, Text text) {
   }
 }
 
-/* Takes digits and underscores from `*offset` on. Once past 2^120 the value stays there. */
+static bool is_huge(Wide value) { return wide_high(value) >> 56 != 0; }
+
+/* Once past 2^120 the value stays there. */
+static Wide append_digit(Wide value, int32_t digit) {
+  if (is_huge(value)) return value;
+  const Wide tenfold = wide_sum(unsigned_product(wide_low(value), 10), wide_join(wide_high(value) * 10, 0));
+  return wide_sum(tenfold, wide_from(digit));
+}
+
+/* Takes digits and underscores from `*offset` on. */
 static Wide take_digits(Text text, int32_t *offset, Wide value, Wide *scale) {
-  const Wide huge = (Wide)1 << 120;
   for (; *offset < text.length && text.bytes[*offset] != '.' && text.bytes[*offset] != 'd'; ++*offset) {
     if (text.bytes[*offset] == '_') continue;
-    value = value < huge ? value * 10 + (text.bytes[*offset] - '0') : huge;
-    if (scale) *scale = *scale < huge ? *scale * 10 : huge + 1;
+    value = append_digit(value, text.bytes[*offset] - '0');
+    if (scale) *scale = is_huge(*scale) ? wide_join((uint64_t)1 << 56, 1) : append_digit(*scale, 0);
   }
   return value;
+}
+
+static int64_t take_count(Text text, int32_t *offset) {
+  const Wide count = take_digits(text, offset, wide_from(0), NULL);
+  return wide_fits(count) ? (int64_t)wide_low(count) : INT64_MAX;
 }
 
 void read_number(Reader *reader, Token *token, Text text) {
@@ -73,11 +86,11 @@ void read_number(Reader *reader, Token *token, Text text) {
     while (text.bytes[text.length - 1] == '0' || text.bytes[text.length - 1] == '_') text.length--;
   }
   int32_t offset = 0;
-  Wide scale = 1;
-  Wide value = take_digits(text, &offset, 0, NULL);
+  Wide scale = wide_from(1);
+  Wide value = take_digits(text, &offset, wide_from(0), NULL);
   offset++;
   value = take_digits(text, &offset, value, &scale);
-  if (value >= (Wide)1 << 120 || sk_fraction_make(value, scale, &token->number) != ARITHMETIC_OK) {
+  if (is_huge(value) || sk_fraction_reduce(value, scale, &token->number) != ARITHMETIC_OK) {
     report_error(reader->session, token->span, "overflow: this number does not fit the limit of 64 bits");
     token->number = whole_fraction(1);
   }
@@ -86,10 +99,10 @@ void read_number(Reader *reader, Token *token, Text text) {
 void read_dice(Reader *reader, Token *token, Text text) {
   if (reader->is_quiet) return;
   int32_t offset = 0;
-  const Wide count = text.bytes[0] == 'd' ? 1 : take_digits(text, &offset, 0, NULL);
+  const int64_t count = text.bytes[0] == 'd' ? 1 : take_count(text, &offset);
   offset++;
-  const Wide sides = take_digits(text, &offset, 0, NULL);
-  token->number = (Fraction){(int64_t)count, (int64_t)sides};
+  const int64_t sides = take_count(text, &offset);
+  token->number = (Fraction){count, sides};
   if (sides >= 1 && sides <= MAX_SIDES && count <= MAX_DICE) return;
   token->number = whole_fraction(1);
   const char *too_many = count > MAX_DICE ? "this is past the limit of 10,000 dice in one roll"

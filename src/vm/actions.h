@@ -29,7 +29,7 @@ typedef enum { WAY_NEXT, WAY_JUMP, WAY_BACK, WAY_HAND_OVER } Way;
 /* For a step that counts the units it visits. */
 #define NEED_WORK_FOR_A_SET() HAND_OVER_IF(WORLD->work < 64)
 
-#define ACTION(name) static ALWAYS_INLINE Way act_##name(__attribute__((unused)) Cursor *cursor)
+#define ACTION(name) static ALWAYS_INLINE Way act_##name(MAYBE_UNUSED Cursor *cursor)
 #define ACTION_OF_ONE(name, operand) \
   static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit); \
   ACTION(name) { return act_on_##name(cursor, UNIT(operand)); } \
@@ -101,11 +101,11 @@ ACTION(CHANCE_OVER) {
 }
 ACTION(DIE) {
   DRAW();
-  const UnsignedWide scaled = (UnsignedWide)generator_peek(&cursor->battle->generator) * (uint64_t)AT->k;
-  HAND_OVER_IF((uint64_t)scaled < (uint64_t)AT->k);
+  const Wide scaled = unsigned_product(generator_peek(&cursor->battle->generator), (uint64_t)AT->k);
+  HAND_OVER_IF(wide_low(scaled) < (uint64_t)AT->k);
   SPEND(1);
   generator_next(&cursor->battle->generator);
-  GIVE((int64_t)(scaled >> 64) + 1);
+  GIVE((int64_t)wide_high(scaled) + 1);
 }
 ACTION(DICE) { DRAW(); SPEND(AT->b); GIVE(generator_dice(&cursor->battle->generator, AT->b, AT->k)); }
 ACTION(RANDOM) {
@@ -159,7 +159,7 @@ ACTION(FIRST) {
   const uint64_t set = (uint64_t)VALUE;
   if (!set) return WAY_JUMP;
   R(b) = (int64_t)(set & (set - 1));
-  return find(cursor, __builtin_ctzll(set));
+  return find(cursor, lowest_bit(set));
 }
 ACTION(NEXT) {
   VALUE = R(b);

@@ -5,9 +5,7 @@
 
 #include "vm/battle.h"
 
-#define OUT_OF_LINE __attribute__((noinline))
-#define HANDLER_PARAMETERS \
-  __attribute__((unused)) sk_battle *battle, const Instruction *at, __attribute__((unused)) int64_t *registers
+#define HANDLER_PARAMETERS MAYBE_UNUSED sk_battle *battle, const Instruction *at, MAYBE_UNUSED int64_t *registers
 
 static inline const Instruction *stop_at(sk_battle *battle, const Instruction *at, sk_status verdict) {
   battle->world.state->position = (int32_t)(at - battle->code);
@@ -19,8 +17,8 @@ static inline const Instruction *stop_at(sk_battle *battle, const Instruction *a
 #define DO(name) static ALWAYS_INLINE const Instruction *do_##name(HANDLER_PARAMETERS)
 #define GO(distance) return at + (distance)
 #define NEXT() GO(1)
-/* The empty asm keeps this a branch, so that the next instruction need not wait for the condition. */
-#define JUMP_IF(condition) do { if (condition) { __asm__ volatile(""); GO(at->j); } NEXT(); } while (0)
+/* This stays a branch, so that the next instruction need not wait for the condition. */
+#define JUMP_IF(condition) do { if (condition) { KEEP_BRANCH(); GO(at->j); } NEXT(); } while (0)
 #define STOP(status) return stop_at(battle, at, status)
 #define CHECK_WORK() do { if (UNLIKELY(world->work < 0)) return out_of_work(battle, at); } while (0)
 #define SPEND(steps) do { world->work -= (steps); CHECK_WORK(); } while (0)

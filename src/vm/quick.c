@@ -14,18 +14,13 @@ static inline const Step *step_of_unready(const StepHandler *unready) { return s
 
 /* clang-format off */
 #ifdef STEPS_TAIL_CALL
-#if __has_attribute(musttail)
-#define TAIL_CALL __attribute__((musttail)) return
-#else
-#define TAIL_CALL return
-#endif
 #define BEGIN() Cursor local = {battle, step_of(way_in), registers, first, second, 0}, *const cursor = &local
 #define RUN(handler, edge) TAIL_CALL (handler).run(local.battle, edge, local.registers, local.first, local.second)
 #define FOLLOW(edge) RUN(*(edge), edge)
 #define HAND_OVER() return hand_over(local.battle, AT)
 /* As a call, this spares every handler from keeping its step where results are returned. */
-static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const Step *at) {
-  __asm__ volatile("" : : "r"(battle));
+static OUT_OF_LINE const Step *hand_over(sk_battle *battle, const Step *at) {
+  KEEP_VALUE(battle);
   return at;
 }
 #else
@@ -35,7 +30,7 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
 #define FOLLOW(edge) return cursor->at = step_of(edge), NULL
 #endif
 
-/* One step of a sequence, and the way to the one after it. The empty asm keeps each way out a branch of its own, which
+/* One step of a sequence, and the way to the one after it. Each way out stays a branch of its own, which
  * is found to be mispredicted sooner than one jump to a chosen place would be. */
 #define PERFORM(before, kind, after) \
   if (STEP_##kind != STEP_NOTHING) { \
@@ -44,7 +39,7 @@ static __attribute__((noinline)) const Step *hand_over(sk_battle *battle, const 
     if (way == WAY_HAND_OVER) HAND_OVER(); \
     if (way == WAY_BACK) FOLLOW(AT->back); \
     if (STEP_##after != STEP_NOTHING ? UNLIKELY(way == WAY_JUMP) : way == WAY_JUMP) { \
-      __asm__ volatile(""); \
+      KEEP_BRANCH(); \
       FOLLOW(AT->jump); \
     } \
     AT = STRIDE_##kind > 0 ? AT + STRIDE_##kind : step_of(AT->next); \

@@ -44,8 +44,8 @@ static ALWAYS_INLINE uint64_t generator_next(Generator *generator) {
 static ALWAYS_INLINE uint64_t generator_below(Generator *generator, uint64_t count) {
   if (UNLIKELY(count <= 1)) return count == 1 ? 0 : generator_next(generator);
   for (;;) {
-    const UnsignedWide scaled = (UnsignedWide)generator_next(generator) * count;
-    if (!UNLIKELY((uint64_t)scaled < count) || (uint64_t)scaled >= (0 - count) % count) return (uint64_t)(scaled >> 64);
+    const Wide scaled = unsigned_product(generator_next(generator), count);
+    if (!UNLIKELY(wide_low(scaled) < count) || wide_low(scaled) >= (0 - count) % count) return wide_high(scaled);
   }
 }
 
@@ -53,9 +53,9 @@ static ALWAYS_INLINE uint64_t generator_below(Generator *generator, uint64_t cou
  * digits, so the answer does not depend on whether the fraction is in lowest terms. */
 static ALWAYS_INLINE bool generator_chance(Generator *generator, uint64_t numerator, uint64_t denominator) {
   for (;;) {
-    const UnsignedWide scaled = (UnsignedWide)generator_next(generator) * denominator;
-    const uint64_t whole = (uint64_t)(scaled >> 64);
-    const uint64_t rest = (uint64_t)scaled;
+    const Wide scaled = unsigned_product(generator_next(generator), denominator);
+    const uint64_t whole = wide_high(scaled);
+    const uint64_t rest = wide_low(scaled);
     if (!UNLIKELY(rest > 0 - denominator) || whole != numerator - 1) return whole < numerator;
     numerator = 0 - rest;
   }

@@ -128,9 +128,9 @@ DO(LOAD) { R(a) = weighted(FIELD(b, c), at->k, at->j, 1); NEXT(); }
 DO(SUM) { R(a) = weighted(R(b), at->k, R(c), at->j); NEXT(); }
 DO(SUM_FIELD) { R(a) = weighted(R(b), at->k, FIELD(c, d), at->j); NEXT(); }
 DO(SUM_FIELDS) { R(a) = weighted(FIELD(b, c), at->k, FIELD(d, e), at->j); NEXT(); }
-DO(ADD) { CHECKED(__builtin_add_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
-DO(SUBTRACT) { CHECKED(__builtin_sub_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
-DO(MULTIPLY) { CHECKED(__builtin_mul_overflow(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
+DO(ADD) { CHECKED(sum_overflows(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
+DO(SUBTRACT) { CHECKED(difference_overflows(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
+DO(MULTIPLY) { CHECKED(product_overflows(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
 DO(QUOTIENT) { R(a) = floor_quotient(weighted(R(b), at->c, at->k, 1), at->j); NEXT(); }
 DO(SHIFT) { R(a) = weighted(R(b), at->c, at->k, 1) >> at->d; NEXT(); }
 DO(MODULO) {
@@ -464,7 +464,7 @@ DO(DISPROVE) { battle->error = sk_line_finish(battle); STOP(SK_ERROR_EXPECTATION
 static ALWAYS_INLINE const Instruction *perform(HANDLER_PARAMETERS) {
   switch ((Opcode)at->opcode) {
     OPCODES(CASE)
-  default: __builtin_unreachable();
+  default: UNREACHABLE();
   }
 }
 

@@ -24,8 +24,7 @@ typedef struct {
 
 /* Each handler tail-calls the next, with the cursor as its arguments. Where tail calls cannot be counted on, each moves
  * the cursor and returns NULL to a loop. Either way, what is returned in the end is the step to hand over at. */
-#if defined(SK_PORTABLE_DISPATCH) || !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || \
-    defined(__SANITIZE_THREAD__)
+#if defined(SK_PORTABLE_DISPATCH) || !defined(TAIL_CALL)
 #define STEP_PARAMETERS Cursor *cursor
 #else
 #define STEPS_TAIL_CALL

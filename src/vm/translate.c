@@ -73,14 +73,21 @@ static void swap_weights(Step *step) {
 
 /* Where the order does not matter, the first unit at hand goes first. */
 static void sum_fields(Draft *draft, Step *step) {
-  if (step->b == step->d) return of_one(draft, STEP_SUM_OWN_FIELDS, step->b);
+  if (step->b == step->d) {
+    of_one(draft, STEP_SUM_OWN_FIELDS, step->b);
+    return;
+  }
   if (step->d == step->first) swap(&step->b, &step->d), swap(&step->c, &step->e), swap_weights(step);
   of_two(draft, STEP_SUM_FIELDS, step->b, step->d);
 }
 
 static void test_fields(Draft *draft, Step *step, StepKind of_one_unit, StepKind of_two_units) {
-  if (step->a == step->c) return of_one(draft, of_one_unit, step->a);
-  if (step->c == step->first) swap(&step->a, &step->c), swap(&step->b, &step->d), step->e = __builtin_bswap16(step->e);
+  if (step->a == step->c) {
+    of_one(draft, of_one_unit, step->a);
+    return;
+  }
+  if (step->c == step->first)
+    swap(&step->a, &step->c), swap(&step->b, &step->d), step->e = (uint16_t)(step->e << 8 | step->e >> 8);
   of_two(draft, of_two_units, step->a, step->c);
 }
 
@@ -94,7 +101,10 @@ static void combine(Draft *draft, Step *step, StepKind kind, const Instruction *
 static void look_up(Draft *draft, Step *step, const Encounter *encounter) {
   step->table = encounter->numbers.rows + step->k;
   step->k = encounter->numbers.count - step->k;
-  if (step->e == 0) return of_one(draft, STEP_OWN_LISTED, step->a);
+  if (step->e == 0) {
+    of_one(draft, STEP_OWN_LISTED, step->a);
+    return;
+  }
   of_two(draft, STEP_LISTED, step->c, step->a);
 }
 
@@ -132,7 +142,7 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
   /* A word of the generator passes if it is below k, or below j for each chance in k. */
   case OP_CHANCE_CONSTANT:
     draft->kind = STEP_CHANCE;
-    step->k = (int64_t)(uint64_t)(((UnsignedWide)at->b << 64) / (uint32_t)at->k);
+    step->k = (int64_t)wide_low(wide_quotient(wide_join(at->b, 0), wide_from((uint32_t)at->k)));
     break;
   case OP_CHANCE_OVER:
     draft->kind = STEP_CHANCE_OVER;
@@ -274,7 +284,7 @@ static void translate_cast(Draft *draft, Step *step, const Instruction *at, cons
 }
 
 /* Being cold has it compiled for size. */
-__attribute__((cold)) Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step) {
+RARELY_RUN Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step) {
   const Instruction *at = &encounter->code.rows[position];
   const OpcodeShape *shape = sk_opcode_shape(at->opcode);
   const OperandKind last = shape->operands[OPERAND_COUNT - 1];

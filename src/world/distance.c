@@ -105,7 +105,7 @@ int32_t sk_nearest_free_cell(World *world, int32_t origin) {
   /* The cells with no way through are all equally far. */
   for (int32_t word = 0; cell == 0 && word < world->board_words; word++, world->work--) {
     const uint64_t free_cells = world->atlas.open[word] & ~world->occupied[word];
-    if (free_cells) cell = word * 64 + __builtin_ctzll(free_cells);
+    if (free_cells) cell = word * 64 + lowest_bit(free_cells);
   }
   return cell;
 }

@@ -4,19 +4,18 @@
 #include <string.h>
 
 static ALWAYS_INLINE int32_t *list_cells(int32_t *list, int32_t word, uint64_t cells) {
-  for (; cells; cells &= cells - 1) *list++ = word * 64 + __builtin_ctzll(cells);
+  for (; cells; cells &= cells - 1) *list++ = word * 64 + lowest_bit(cells);
   return list;
 }
 
 /* The 64 cells that start `shift` cells after those of `words[0]`. */
 static ALWAYS_INLINE uint64_t shifted(const uint64_t *words, int32_t shift) {
   const uint64_t *first = words + (shift >> 6);
-  return (uint64_t)(((UnsignedWide)first[1] << 64 | first[0]) >> (shift & 63));
+  return wide_bits_at(wide_join(first[1], first[0]), shift & 63);
 }
 
 /* Floods `count` words of the boards. Gives the end of the list. */
-static __attribute__((noinline)) int32_t *flood_any(World *world, const Unit *unit, int32_t movement, int32_t first,
-                                                    int32_t count) {
+static OUT_OF_LINE int32_t *flood_any(World *world, const Unit *unit, int32_t movement, int32_t first, int32_t count) {
   const Atlas *atlas = &world->atlas;
   const uint64_t *own_team = team_board(world, unit[FIELD_TEAM]);
   uint64_t *restrict closed = atlas->blocked;
@@ -49,26 +48,25 @@ static __attribute__((noinline)) int32_t *flood_any(World *world, const Unit *un
   return list;
 }
 
-typedef uint64_t Pair __attribute__((vector_size(16), aligned(8), may_alias));
-
+#if HAS_VECTORS
 /* FLOOD_WORDS words of a board. */
 typedef struct {
-  Pair low, high;
+  WordPair low, high;
 } Window;
 
 static ALWAYS_INLINE Window window_at(const uint64_t *words) {
-  return (Window){*(const Pair *)words, *(const Pair *)(words + 2)};
+  return (Window){*(const WordPair *)words, *(const WordPair *)(words + 2)};
 }
 
-static ALWAYS_INLINE Pair spread(Pair before, Pair cells, Pair after, int32_t stride) {
+static ALWAYS_INLINE WordPair spread(WordPair before, WordPair cells, WordPair after, int32_t stride) {
   return cells << 1 | cells >> 1 | cells << stride | cells >> stride | before >> 63 | before >> (64 - stride) |
          after << 63 | after << (64 - stride);
 }
 
 static ALWAYS_INLINE Window neighbours(Window cells, int32_t stride) {
-  const Pair middle = {cells.low[1], cells.high[0]};
-  return (Window){spread((Pair){0, cells.low[0]}, cells.low, middle, stride),
-                  spread(middle, cells.high, (Pair){cells.high[1], 0}, stride)};
+  const WordPair middle = {cells.low[1], cells.high[0]};
+  return (Window){spread((WordPair){0, cells.low[0]}, cells.low, middle, stride),
+                  spread(middle, cells.high, (WordPair){cells.high[1], 0}, stride)};
 }
 
 /* The same flood in vector registers, for the usual move, which fits FLOOD_WORDS words. Past the end of a board it sees
@@ -106,14 +104,21 @@ static int32_t *flood_window(World *world, const Unit *unit, int32_t movement, i
   }
   return list;
 }
+#endif
+
+static int32_t *flood(World *world, const Unit *unit, int32_t movement, int32_t first, int32_t count) {
+#if HAS_VECTORS
+  if (count <= FLOOD_WORDS && world->atlas.stride < 64) return flood_window(world, unit, movement, first);
+#endif
+  return flood_any(world, unit, movement, first, count);
+}
 
 void sk_flood_stops(World *world, const Unit *unit, int32_t movement) {
   Atlas *atlas = &world->atlas;
   const int32_t first = (int32_t)greater(unit[FIELD_CELL] - movement * atlas->stride, 0) >> 6;
   const int32_t count =
       (int32_t)lesser(((unit[FIELD_CELL] + movement * atlas->stride) >> 6) + 1, world->board_words) - first;
-  const int32_t *end = count <= FLOOD_WORDS && atlas->stride < 64 ? flood_window(world, unit, movement, first)
-                                                                  : flood_any(world, unit, movement, first, count);
+  const int32_t *end = flood(world, unit, movement, first, count);
   atlas->list_length = (int32_t)(end - atlas->list);
   world->work -= atlas->list_length + movement * count / 4;
 }

@@ -7,7 +7,7 @@
 
 /* `bits` must lie within the world's slot_bits. */
 static inline const Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
-  return world->units + ((uint32_t)(word * 64 + __builtin_ctzll(bits)) << world->unit_shift);
+  return world->units + ((uint32_t)(word * 64 + lowest_bit(bits)) << world->unit_shift);
 }
 
 static ALWAYS_INLINE int32_t set_size(const uint64_t *set, int32_t words) {
@@ -24,7 +24,7 @@ static ALWAYS_INLINE int32_t set_size(const uint64_t *set, int32_t words) {
 static inline int32_t set_member(const uint64_t *set, int64_t index, int32_t words) {
   for (int32_t word = 0; word < words; word++) {
     for (uint64_t bits = set[word]; bits; bits &= bits - 1) {
-      if (index-- == 0) return word * 64 + __builtin_ctzll(bits);
+      if (index-- == 0) return word * 64 + lowest_bit(bits);
     }
   }
   return 0;
@@ -36,7 +36,7 @@ static ALWAYS_INLINE int32_t set_take_first(uint64_t *set, int32_t words) {
     const uint64_t bits = set[word];
     if (!bits) continue;
     set[word] = bits & (bits - 1);
-    return word * 64 + __builtin_ctzll(bits);
+    return word * 64 + lowest_bit(bits);
   }
   return -1;
 }
@@ -69,8 +69,8 @@ typedef struct {
 } Stretch;
 
 static ALWAYS_INLINE Stretch stretch_of(World *world, int32_t word, uint64_t members) {
-  const int32_t first = __builtin_ctzll(members);
-  const int32_t last = 63 ^ __builtin_clzll(members);
+  const int32_t first = lowest_bit(members);
+  const int32_t last = highest_bit(members);
   const ptrdiff_t apart = (ptrdiff_t)1 << world->unit_shift;
   world->work -= last - first + 1;
   return (Stretch){world->units + (word * 64 + first) * apart, world->units + (word * 64 + last) * apart, apart, first};
@@ -121,7 +121,7 @@ static ALWAYS_INLINE int32_t word_lowest(World *world, uint64_t set, Formula key
   int64_t least = INT64_MAX - 63;
   int64_t work = world->work;
   for (set &= world->slot_bits; set; set &= set - 1, work--) {
-    const uint32_t slot = (uint32_t)__builtin_ctzll(set);
+    const uint32_t slot = (uint32_t)lowest_bit(set);
     const Unit *field = fields + (slot << world->unit_shift);
     least = lesser(least, (field[0] * key.k + field[apart] * key.j) * 64 + slot);
   }
@@ -169,7 +169,7 @@ static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, cons
   for (int32_t word = 0; word < words; word++) {
     for (uint64_t bits = set[word] & world->slot_bits; bits; bits &= bits - 1, visited++) {
       const uint64_t distance = row[lowest_member(world, word, bits)[FIELD_CELL]];
-      const uint64_t key = distance << 32 | (uint32_t)(word * 64 + __builtin_ctzll(bits));
+      const uint64_t key = distance << 32 | (uint32_t)(word * 64 + lowest_bit(bits));
       best = key < best ? key : best;
     }
   }

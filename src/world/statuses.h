@@ -38,7 +38,7 @@ static inline void forget_status(const World *world, Unit *unit, int32_t status)
 static inline void stop_spent_timers(Unit *timers, uint32_t count) {
   const Unit *end = timers + count;
   for (; UNLIKELY(count % TIMERS_IN_A_GROUP); count--, timers++) *timers -= *timers == 1;
-  for (TimerGroup *group = (TimerGroup *)timers; group != (const TimerGroup *)end; group++) *group += *group == 1;
+  for (Lanes *group = (Lanes *)timers; group != (const Lanes *)end; group++) *group += LANE_MASK(*group == 1);
 }
 
 #endif

@@ -15,7 +15,7 @@ void sk_begin_fight(World *world) {
 static int32_t only_team_standing(const World *world) {
   if (world->state->teams_standing != 1) return 0;
   for (int32_t word = 0; word < world->set_words; word++) {
-    if (world->living[word]) return unit_in_slot(world, word * 64 + __builtin_ctzll(world->living[word]))[FIELD_TEAM];
+    if (world->living[word]) return unit_in_slot(world, word * 64 + lowest_bit(world->living[word]))[FIELD_TEAM];
   }
   return 0;
 }
@@ -54,16 +54,15 @@ void sk_queue_the_living(World *world) {
  * for the usual handful of units beats any other way. This one counts for four units at once, and is false if there are
  * too many or an initiative is not a small whole number. */
 static bool sort_few(World *world, int32_t length) {
-  enum { MOST = 32, LANES = 4, KEY_BITS = 24 };
-  typedef int32_t Lanes __attribute__((vector_size(LANES * sizeof(int32_t))));
+  enum { MOST = 32, KEY_BITS = 24 };
   union {
     int32_t each[MOST];
-    Lanes groups[MOST / LANES];
+    Lanes groups[MOST / LANE_COUNT];
   } keys, places;
   int32_t slots[MOST];
   if (length > MOST) return false;
   uint64_t misfits = 0;
-  keys.groups[(uint32_t)(length - 1) / LANES % (MOST / LANES)] = (Lanes){0};
+  keys.groups[(uint32_t)(length - 1) / LANE_COUNT % (MOST / LANE_COUNT)] = (Lanes){0};
   for (int32_t i = 0; i < length; i++) {
     const uint64_t raised = (uint64_t)world->keys[i].numerator + (1U << (KEY_BITS - 1));
     misfits |= raised >> KEY_BITS | ((uint64_t)world->keys[i].denominator - 1);
@@ -71,9 +70,9 @@ static bool sort_few(World *world, int32_t length) {
     slots[i] = world->queue[i];
   }
   if (misfits) return false;
-  for (int32_t group = 0; group * LANES < length; group++) {
+  for (int32_t group = 0; group * LANE_COUNT < length; group++) {
     Lanes later = {0};
-    for (int32_t other = 0; other < length; other++) later -= keys.groups[group] > keys.each[other];
+    for (int32_t other = 0; other < length; other++) later -= LANE_MASK(keys.groups[group] > keys.each[other]);
     places.groups[group] = later;
   }
   for (int32_t i = 0; i < length; i++) world->queue[places.each[i]] = slots[i];

@@ -36,8 +36,7 @@ static ALWAYS_INLINE Unit *begin_turn(World *world) {
     uint32_t count = (uint32_t)settings->timer_count;
     world->work -= count / TIMERS_IN_A_STEP;
     for (; UNLIKELY(count % TIMERS_IN_A_GROUP); count--, timers++) *timers -= *timers > 1;
-    for (TimerGroup *group = (TimerGroup *)timers; group != (TimerGroup *)(timers + count); group++)
-      *group += *group > 1;
+    for (Lanes *group = (Lanes *)timers; group != (Lanes *)(timers + count); group++) *group += LANE_MASK(*group > 1);
     return unit;
   }
   return NULL;

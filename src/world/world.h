@@ -59,8 +59,8 @@ static inline bool has_bit(const uint64_t *bits, int32_t index) { return bits[in
 static inline void set_bit(uint64_t *bits, int32_t index) { bits[index >> 6] |= (uint64_t)1 << (index & 63); }
 static inline void clear_bit(uint64_t *bits, int32_t index) { bits[index >> 6] &= ~((uint64_t)1 << (index & 63)); }
 
-/* Four timers at once. The compiler pads their run to a multiple of four, though nothing depends on that. */
-typedef int32_t TimerGroup __attribute__((vector_size(16), aligned(4), may_alias));
+/* Timers are counted down as Lanes. The compiler pads their run to a multiple of four, though nothing depends on that.
+ */
 enum { TIMERS_IN_A_GROUP = 4, TIMERS_IN_A_STEP = 16 };
 
 /* Tells the listener, which there must be. Its units and names are filled in from the other arguments. */
