@@ -20,6 +20,7 @@
 
 %code {
 #include "syntax/diagnostics.h"
+#include "syntax/notebook.h"
 #include "syntax/source.h"
 
 #include <string.h>
@@ -405,6 +406,15 @@ static const char *describe(Reader *reader, yysymbol_kind_t symbol) {
   return name[0] == '\'' ? arena_format(&reader->session->arena, "`%c`", name[1]) : name;
 }
 
+static void note_expected(Notebook *notebook, const yysymbol_kind_t *symbols, int32_t count) {
+  notebook->expected.count = 0;
+  for (int32_t kind = 0; kind <= YYMAXUTOK; kind++) {
+    for (int32_t i = 0; i < count; i++) {
+      if (symbols[i] == YYTRANSLATE(kind)) PUSH(&notebook->session->arena, notebook->expected, kind);
+    }
+  }
+}
+
 static int yyreport_syntax_error(const yypcontext_t *context, Reader *reader) {
   yysymbol_kind_t symbols[YYNTOKENS];
   Expected expected = {.count = yypcontext_expected_tokens(context, symbols, YYNTOKENS)};
@@ -421,6 +431,8 @@ static int yyreport_syntax_error(const yypcontext_t *context, Reader *reader) {
     expected.has_colon |= strcmp(name, "':'") == 0;
     expected.has_parenthesis |= strcmp(name, "')'") == 0;
   }
+  if (reader->session->notebook && reader->previous.kind == TOKEN_STRAY)
+    note_expected(reader->session->notebook, symbols, expected.count);
   report_syntax_error(reader, &expected);
   layout_skip_line(reader);
   return 0;

@@ -13,13 +13,22 @@ typedef struct {
 
 static const Function functions[] = {BUILTIN_FUNCTIONS(BUILTIN_FUNCTION)};
 
-static const char *show_signature(Checker *checker, const Function *function) {
+static const Function *find_function(const char *word) {
+  for (int32_t i = 0; i < COUNT_OF(functions); i++) {
+    if (strcmp(functions[i].word, word) == 0) return &functions[i];
+  }
+  return NULL;
+}
+
+const char *describe_parameters(Arena *arena, const char *function) {
   static const char letters[] = "nuskFSKIT";
   static const char *const words[] = {"NUMBER", "UNIT",  "SET",  "it.STAT", "UNIT.STAT",
                                       "STATUS", "SKILL", "ITEM", "TEAM"};
+  const Function *found = find_function(function);
+  if (!found) return NULL;
   const char *list = "";
-  for (const char *letter = function->signature; *letter && strchr(letters, *letter); letter++) {
-    list = arena_format(checker->arena, "%s%s%s", list, *list ? ", " : "", words[strchr(letters, *letter) - letters]);
+  for (const char *letter = found->signature; *letter && strchr(letters, *letter); letter++) {
+    list = arena_format(arena, "%s%s%s", list, *list ? ", " : "", words[strchr(letters, *letter) - letters]);
   }
   return list;
 }
@@ -64,7 +73,8 @@ static Type check_builtin_call(Checker *checker, Node *node, const Function *fun
     Diagnostic *error =
         report_error(checker->session, node->left->span, "`%s` takes %d value%s%s, but has %d here", function->word,
                      listed, listed == 1 ? "" : "s", signature[listed] == '+' ? " or more" : "", given);
-    add_help(checker->session, error, "write `%s(%s)`%s", function->word, show_signature(checker, function),
+    add_help(checker->session, error, "write `%s(%s)`%s", function->word,
+             describe_parameters(checker->arena, function->word),
              function->builtin == BUILTIN_RANDOM && given == 0 ? ", or `chance 30% { }` for a probability" : "");
     return TYPE_UNKNOWN;
   }
@@ -138,10 +148,9 @@ static Declaration *find_func(const Node *name) {
 Type check_call(Checker *checker, Node *node) {
   Declaration *func = find_func(node->left);
   if (func) return check_func_call(checker, node, func);
-  Guess guess = {.wanted = node->left->name->text};
-  for (int32_t i = 0; i < COUNT_OF(functions); i++) {
-    if (strcmp(functions[i].word, guess.wanted) == 0) return check_builtin_call(checker, node, &functions[i]);
-  }
+  const Function *function = find_function(node->left->name->text);
+  if (function) return check_builtin_call(checker, node, function);
+  Guess guess = guess_start(checker->session, node->left->name->text);
   for (int32_t i = 0; i < COUNT_OF(functions); i++) guess_consider(&guess, functions[i].word);
   report_unknown(checker, node->left, ONLY(FUNC), "a func", guess);
   return TYPE_UNKNOWN;
@@ -151,11 +160,14 @@ static Type parameter_type(Checker *checker, const Node *name) {
   static const char *const words[] = {
       [TYPE_NUMBER] = "number", [TYPE_BOOL] = "bool", [TYPE_UNIT] = "unit", [TYPE_UNITS] = "units"};
   if (!name) return TYPE_NUMBER;
+  Guess guess = guess_start(checker->session, name->name->text);
   for (Type type = TYPE_NUMBER; type <= TYPE_UNITS; type++) {
-    if (strcmp(words[type], name->name->text) == 0) return type;
+    if (strcmp(words[type], guess.wanted) == 0) return type;
+    guess_consider(&guess, words[type]);
   }
   Diagnostic *error = report_error(checker->session, name->span, "`%s` is not a type", name->name->text);
-  add_help(checker->session, error, "a parameter is `bool`, `unit` or `units`, or a number if no type is given");
+  if (!advise_guess(checker->session, error, &guess))
+    add_help(checker->session, error, "a parameter is `bool`, `unit` or `units`, or a number if no type is given");
   return TYPE_UNKNOWN;
 }
 

@@ -47,7 +47,7 @@ static void replace_standard(Checker *checker, Declaration *declaration, Declara
   if (!*standard || !(*standard)->node) {
     Diagnostic *error = report_error(session, declaration->span, "the standard rules have no %s `%s` to override",
                                      sort_word(declaration->sort), name);
-    Guess guess = {.wanted = name};
+    Guess guess = guess_start(checker->session, name);
     for (int32_t i = 0; checker->everything.items[i]->is_standard; i++) {
       if (checker->everything.items[i]->sort == declaration->sort)
         guess_consider(&guess, name_of(checker->everything.items[i]));

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const char *describe_type(Type type) {
+const char *describe_type(Type type) {
   static const char *const words[] = {"a value", "a number", "true or false", "a unit", "a set of units"};
   return words[type];
 }
@@ -152,11 +152,13 @@ static void report_unknown_value(Checker *checker, const Node *node) {
     advise_writing(session, report_error(session, node->span, "`%s` is a func, so it needs parentheses", text),
                    arena_format(checker->arena, "%s()", text));
   } else {
-    Guess guess = {.wanted = text};
+    Guess guess = guess_start(checker->session, text);
     for (int32_t i = checker->variables.count - 1; i >= 0; i--)
       guess_consider(&guess, checker->variables.items[i]->name->text);
     for (int32_t i = 0; i < COUNT_OF(reserved); i++) guess_consider(&guess, reserved[i]);
-    for (int32_t i = 0; i < COUNT_OF(builtin_names); i++) guess_consider(&guess, builtin_names[i].word);
+    for (int32_t i = 0; i < COUNT_OF(builtin_names); i++) {
+      if (!guess.notebook || !home_of(checker, builtin_names[i].builtin)) guess_consider(&guess, builtin_names[i].word);
+    }
     report_unknown(checker, node, ONLY(CONST) | ONLY(TEAM), "a value", guess);
   }
 }
@@ -237,7 +239,7 @@ static void check_relation(Checker *checker, Node *node) {
                      "`is` asks about a class, tag, role, status or team, and `%s` is one unit", name->name->text);
     add_help(checker->session, error, "to compare two units, use `%s`", node->variant == RELATION_IS ? "==" : "!=");
   } else {
-    Guess guess = {.wanted = name->name->text};
+    Guess guess = guess_start(checker->session, name->name->text);
     for (int32_t i = 0; i < COUNT_OF(builtin_names); i++) {
       if (builtin_names[i].builtin > BUILTIN_CAUSE) guess_consider(&guess, builtin_names[i].word);
     }
@@ -399,7 +401,7 @@ Node *check_duration(Checker *checker, Node *node) {
     return NULL;
   }
   const bool is_number = check_typed(checker, node->left, TYPE_NUMBER);
-  Guess guess = {.wanted = node->right->name->text};
+  Guess guess = guess_start(checker->session, node->right->name->text);
   for (int32_t i = 0; i < COUNT_OF(words); i++) {
     guess_consider(&guess, words[i]);
     if (strcmp(words[i], guess.wanted) != 0) continue;

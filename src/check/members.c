@@ -100,7 +100,7 @@ static void check_modifier(Checker *checker, Declaration *owner, Node *line) {
 }
 
 static Event find_event(Checker *checker, const Node *name) {
-  Guess guess = {.wanted = name->name->text};
+  Guess guess = guess_start(checker->session, name->name->text);
   for (Event event = 0; event < EVENT_COUNT; event++) {
     if (strcmp(event_word(event), guess.wanted) == 0) return event;
   }
@@ -137,8 +137,12 @@ static const char *home_of_handler(const Declaration *owner, Event event) {
 static Timing check_timing(Checker *checker, const Node *word) {
   if (!word) return TIMING_PLAIN;
   if (strcmp(word->name->text, "early") == 0) return TIMING_EARLY;
-  if (strcmp(word->name->text, "late") != 0)
-    report_error(checker->session, word->span, "only `early` or `late` may follow an event's name");
+  if (strcmp(word->name->text, "late") == 0) return TIMING_LATE;
+  Guess guess = guess_start(checker->session, word->name->text);
+  guess_consider(&guess, "early");
+  guess_consider(&guess, "late");
+  advise_guess(checker->session,
+               report_error(checker->session, word->span, "only `early` or `late` may follow an event's name"), &guess);
   return TIMING_LATE;
 }
 

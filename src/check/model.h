@@ -271,6 +271,9 @@ Declaration *kind_of(const Declaration *item);
 const char *name_of(const Declaration *declaration);
 Declaration *terrain_at(const Model *model, const Board *board, int32_t cell);
 const char *event_word(Event event);
+const char *describe_type(Type type);
+/* A built-in function's parameters, such as "UNIT, STATUS"; NULL if there is none of that name. */
+const char *describe_parameters(Arena *arena, const char *function);
 /* Such as "skill fireball" or "on turn_start in status poison". */
 const char *describe_declaration(Session *session, const Declaration *declaration);
 

@@ -1,6 +1,7 @@
 /* Finding what a name means, and saying what was probably meant when it means nothing. */
 #include "check/checker.h"
 #include "syntax/keywords.h"
+#include "syntax/notebook.h"
 
 #include <string.h>
 
@@ -36,6 +37,7 @@ const char *describe_sorts(Checker *checker, Sorts sorts) {
 }
 
 void guess_declaration(const Checker *checker, Guess *guess, Sorts sorts) {
+  if (guess->notebook) guess->notebook->fitting_sorts |= sorts;
   for (int32_t i = 0; i < checker->model->declarations.count; i++) {
     const Declaration *declaration = checker->model->declarations.items[i];
     if (declaration->name && is_of(declaration, sorts)) guess_consider(guess, declaration->name->text);
@@ -70,7 +72,7 @@ static bool advise_on_foreign_name(Session *session, Diagnostic *error, const ch
 }
 
 void report_unknown(Checker *checker, const Node *name, Sorts sorts, const char *wanted, Guess guess) {
-  if (name->name->is_doubtful || checker->request->lacks_files) return;
+  if ((name->name->is_doubtful || checker->request->lacks_files) && !guess.notebook) return;
   Session *session = checker->session;
   const char *text = name->name->text;
   const Declaration *other = NULL;
@@ -108,7 +110,7 @@ Declaration *resolve(Checker *checker, Node *name, Sorts sorts) {
   }
   Declaration *found = look_up(name, namespace_of((Sort)lowest_bit(sorts)));
   if (is_of(found, sorts)) return name->declaration = found;
-  report_unknown(checker, name, sorts, describe_sorts(checker, sorts), (Guess){.wanted = name->name->text});
+  report_unknown(checker, name, sorts, describe_sorts(checker, sorts), guess_start(checker->session, name->name->text));
   return NULL;
 }
 

@@ -121,7 +121,7 @@ static void report_unknown_property(Checker *checker, const Declaration *declara
       report_error(session, name->span, "%s has no property%s `%s`",
                    declaration->sort == SORT_RULES ? "`rules`" : describe_sorts(checker, 1U << declaration->sort),
                    is_unit ? " or stat" : "", word);
-  Guess guess = {.wanted = word};
+  Guess guess = guess_start(checker->session, word);
   guess_property(checker, &guess, declaration->sort);
   if (advise_guess(session, error, &guess) || advise_from_phrasebook(session, error, MEANT_PROPERTY, word) ||
       advise_from_phrasebook(session, error, meant_as_property_of(declaration->sort), word))
@@ -145,7 +145,7 @@ static void report_unknown_property(Checker *checker, const Declaration *declara
 }
 
 static int32_t check_choice(Checker *checker, const Rule *rule, const Node *value) {
-  Guess guess = {.wanted = span_text(checker->session, value->span)};
+  Guess guess = guess_start(checker->session, span_text(checker->session, value->span));
   const char *list = "";
   for (int32_t i = 0; rule->choices[i]; i++) {
     if (strcmp(rule->choices[i], guess.wanted) == 0) return i;

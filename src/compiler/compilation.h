@@ -4,6 +4,7 @@
 
 #include "codegen/codegen.h"
 #include "compiler/compiler.h"
+#include "syntax/notebook.h"
 
 struct sk_compilation {
   sk_allocator allocator;
@@ -11,6 +12,7 @@ struct sk_compilation {
   Session session;
   Workspace workspace;
   const Model *model;
+  Notebook notebook;
   int32_t first_setting, setting_count; /* files */
   sk_status verdict;                    /* to give in place of SK_ERROR_SOURCE, if it is not SK_OK */
 

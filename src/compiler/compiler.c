@@ -9,7 +9,7 @@
 #include "check/check.h"
 #include "syntax/files.h"
 #include "syntax/keywords.h"
-#include "syntax/reader.h"
+#include "syntax/notebook.h"
 #include "syntax/source.h"
 
 #include <string.h>
@@ -78,7 +78,11 @@ static void read_settings(sk_compilation *compilation, const CompileRequest *req
 
 static void check(sk_compilation *compilation, const CompileRequest *request) {
   Session *session = &compilation->session;
-  Loader loader = {.session = session, .forbids_imports = request->options.flags & SK_COMPILE_NO_IMPORTS};
+  Loader loader = {.session = session,
+                   .forbids_imports = request->options.flags & SK_COMPILE_NO_IMPORTS,
+                   .importer = request->importer};
+  if (request->takes_notes) session->notebook = &compilation->notebook;
+  compilation->notebook = (Notebook){.session = session, .blank = request->blank};
   keywords_install(session);
   if (request->embedded) read_embedded(&loader, request->embedded);
   if (!request->embedded) read_main_file(compilation, request, &loader);
@@ -97,7 +101,8 @@ static void check(sk_compilation *compilation, const CompileRequest *request) {
   read_settings(compilation, request, &loader);
   wanted.first_setting = compilation->first_setting;
   wanted.setting_count = compilation->setting_count;
-  compilation->model = check_program(session, &wanted);
+  compilation->notebook.declarations = wanted.declarations;
+  compilation->notebook.model = compilation->model = check_program(session, &wanted);
   if (session->error_count > 0 || !compilation->model->why_none_chosen) return;
   compilation->verdict = SK_ERROR_ARGUMENT;
   report_error(session, NOWHERE, "%s", compilation->model->why_none_chosen);
@@ -143,7 +148,7 @@ static void generate(sk_compilation *compilation, const CompileRequest *request)
 
 static void translate(sk_compilation *compilation, const CompileRequest *request) {
   check(compilation, request);
-  if (compilation->session.error_count == 0) generate(compilation, request);
+  if (compilation->session.error_count == 0 && !request->only_checks) generate(compilation, request);
 }
 
 static void publish(sk_compilation *compilation, const CompileRequest *request) {
@@ -175,7 +180,7 @@ sk_status compile(const CompileRequest *request, sk_compilation **compilation) {
     return SK_ERROR_MEMORY;
   }
   *compilation = made;
-  if (made->bytecode) return SK_OK;
+  if (made->session.error_count == 0) return SK_OK;
   return made->verdict != SK_OK ? made->verdict : SK_ERROR_SOURCE;
 }
 

@@ -3,8 +3,10 @@
 #define SKIRMISH_COMPILER_COMPILER_H
 
 #include "skirmish-compiler.h"
+#include "syntax/files.h"
 
 struct Model;
+struct Notebook;
 
 typedef enum {
   COMPILE_EVERYTHING, /* every encounter, and the tests written in the main file */
@@ -20,6 +22,7 @@ typedef struct {
   const void *text;
   size_t size;
   const sk_program *embedded;
+  Importer importer;
 
   CompileScope scope;
   const char *encounter; /* NULL for the only one, or `main` */
@@ -34,12 +37,19 @@ typedef struct {
   bool unoptimised;
   bool keep_paths;   /* name files as they were opened, rather than relative to the main file */
   int64_t max_steps; /* for one constant; 0 for the default */
+
+  /* For an editor. */
+  bool only_checks; /* make no bytecode */
+  bool takes_notes;
+  const char *blank; /* see syntax/notebook.h */
 } CompileRequest;
 
 sk_status compile(const CompileRequest *request, sk_compilation **compilation);
 
 /* The checked program (check/model.h), or NULL after an error. */
 const struct Model *compilation_model(const sk_compilation *compilation);
+/* What was noted for an editor, errors or none; NULL without `takes_notes`. */
+const struct Notebook *compilation_notebook(const sk_compilation *compilation);
 /* The program that was written, for counting its parts. It has not been verified, so it cannot be run. */
 const sk_program *compilation_program(const sk_compilation *compilation);
 /* Every file that was read from disk, as it was opened; NULL past the last. */

@@ -89,6 +89,8 @@ const Model *compilation_model(const sk_compilation *compilation) {
   return compilation->bytecode ? compilation->model : NULL;
 }
 
+const Notebook *compilation_notebook(const sk_compilation *compilation) { return compilation->session.notebook; }
+
 const char *compilation_path(const sk_compilation *compilation, int32_t index) {
   for (int32_t i = 0; i < compilation->session.files.count; i++) {
     const SourceFile *file = &compilation->session.files.items[i];

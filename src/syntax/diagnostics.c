@@ -1,5 +1,7 @@
 #include "syntax/diagnostics.h"
 
+#include "syntax/notebook.h"
+
 #include <string.h>
 
 enum { MAX_ERRORS = 100, MAX_WARNINGS = 200, LONGEST_GUESS = 64, LONGEST_COMMENTED_LINE = 1000 };
@@ -113,7 +115,14 @@ static int32_t edit_distance(const char *left, int32_t left_length, const char *
   return (int32_t)rows[left_length % 3][right_length];
 }
 
+Guess guess_start(const Session *session, const char *wanted) {
+  Notebook *notebook = session->notebook;
+  const bool is_blank = notebook && notebook->blank && strcmp(notebook->blank, wanted) == 0;
+  return (Guess){.wanted = wanted, .notebook = is_blank ? notebook : NULL};
+}
+
 void guess_consider(Guess *guess, const char *candidate) {
+  if (guess->notebook) PUSH(&guess->notebook->session->arena, guess->notebook->fitting_words, candidate);
   const int32_t wanted = (int32_t)strnlen(guess->wanted, LONGEST_GUESS + 1);
   const int32_t offered = (int32_t)strnlen(candidate, LONGEST_GUESS + 1);
   const int32_t longer = (int32_t)greater(wanted, offered);

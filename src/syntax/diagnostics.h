@@ -30,12 +30,14 @@ void add_fix(Diagnostic *diagnostic, Span span, const char *replacement);
 /* "write `X`", with X as the fix for the diagnostic's own span. */
 void advise_writing(Session *session, Diagnostic *diagnostic, const char *replacement);
 
-/* Finds the closest of the spellings offered to it, if any is close. Start it as {.wanted = text}. */
+/* Finds the closest of the spellings offered to it, if any is close. */
 typedef struct {
   const char *wanted, *best;
   int32_t distance;
+  struct Notebook *notebook; /* if it wants every spelling: an editor completes with what the checker guesses from */
 } Guess;
 
+Guess guess_start(const Session *session, const char *wanted);
 void guess_consider(Guess *guess, const char *candidate);
 /* "did you mean `X`?", with the fix. False if there is no guess. */
 bool advise_guess(Session *session, Diagnostic *diagnostic, const Guess *guess);

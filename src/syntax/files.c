@@ -45,9 +45,12 @@ static bool is_new_on_disk(Loader *loader, const char *path) {
   return is_new(loader, identity, sizeof identity);
 }
 
-static char *beside(Session *session, const char *file, const char *path) {
+/* No path holds a NUL, so the one that ends this key tells it from a portable path. */
+static bool is_new_to_importer(Loader *loader, const char *path) { return is_new(loader, path, strlen(path) + 1); }
+
+static char *beside(Arena *arena, const char *file, const char *path) {
   const int folder_length = disk_is_absolute(path) ? 0 : (int)(disk_base_name(file) - file);
-  return arena_format(&session->arena, "%.*s%s", folder_length, file, path);
+  return arena_format(arena, "%.*s%s", folder_length, file, path);
 }
 
 /* Takes out `./` and `folder/../`, in place. */
@@ -69,12 +72,16 @@ static const char *tidy(char *path) {
   return path;
 }
 
+const char *files_resolve(Arena *arena, const char *importer, const char *written) {
+  return tidy(beside(arena, importer, written));
+}
+
 /* The file's index, or -1 if there is nothing more to read. */
 static int32_t find_import(Loader *loader, const Node *import) {
   Session *session = loader->session;
   const SourceFile importer = session->files.items[import->span.file];
   const char *written = import->left->text.bytes;
-  const char *portable = tidy(beside(session, importer.portable, written));
+  const char *portable = files_resolve(&session->arena, importer.portable, written);
   if (!is_new(loader, portable, strlen(portable))) return -1;
   for (int32_t i = MAIN_FILE; i < loader->given_count; i++) {
     const GivenFile *given = &loader->given[i];
@@ -83,14 +90,25 @@ static int32_t find_import(Loader *loader, const Node *import) {
   }
   if (loader->given_count > 0) return -1;
 
-  const char *path = beside(session, importer.path, written);
   const char *problem = "imports are switched off here";
-  if (!loader->forbids_imports && !is_new_on_disk(loader, path)) return -1;
-  const int32_t file = loader->forbids_imports ? -1 : files_open(loader, path, portable, &problem);
+  ImportAnswer answer = loader->forbids_imports ? IMPORT_MISSING : IMPORT_FROM_DISK;
+  if (answer == IMPORT_FROM_DISK && loader->importer.read) {
+    const char *wanted = files_resolve(&session->arena, importer.path, written);
+    /* `../game/a.skill` and `a.skill` may be one file. */
+    if (!is_new_to_importer(loader, wanted)) return -1;
+    const void *bytes = "";
+    size_t size = 0;
+    answer = loader->importer.read(loader->importer.context, wanted, &bytes, &size);
+    if (answer == IMPORT_FOUND) return source_add(session, wanted, portable, bytes, size);
+    problem = strerror(ENOENT);
+  }
+  const char *path = beside(&session->arena, importer.path, written);
+  if (answer == IMPORT_FROM_DISK && !is_new_on_disk(loader, path)) return -1;
+  const int32_t file = answer == IMPORT_FROM_DISK ? files_open(loader, path, portable, &problem) : -1;
   if (file >= 0) return file;
   Diagnostic *error = report_error(session, import->left->span, "cannot import `%s`: %s", written, problem);
   DiskFacts facts;
-  if (!loader->forbids_imports && disk_examine(arena_format(&session->arena, "%s.skill", path), &facts)) {
+  if (answer == IMPORT_FROM_DISK && disk_examine(arena_format(&session->arena, "%s.skill", path), &facts)) {
     advise_writing(session, error, arena_format(&session->arena, "\"%s.skill\"", written));
   }
   loader->lacks_files = true;
@@ -117,6 +135,7 @@ void files_include(Loader *loader, int32_t file) {
   const SourceFile *source = &loader->session->files.items[file];
   if (file == MAIN_FILE) {
     is_new(loader, source->portable, strlen(source->portable));
+    is_new_to_importer(loader, files_resolve(&loader->session->arena, "", source->path));
     if (loader->given_count == 0 && !loader->forbids_imports) is_new_on_disk(loader, source->path);
   }
   include(loader, file, 0);

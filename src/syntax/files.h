@@ -9,9 +9,19 @@ typedef struct {
   Text text;
 } GivenFile;
 
+typedef enum { IMPORT_FOUND, IMPORT_MISSING, IMPORT_FROM_DISK } ImportAnswer;
+
+/* Supplies files from elsewhere than the disk. `path` is the importing file's folder and what the `import` says, with
+ * no `./` or `folder/../`. The bytes of a file that is found need last only until the next call. */
+typedef struct {
+  ImportAnswer (*read)(void *context, const char *path, const void **bytes, size_t *size);
+  void *context;
+} Importer;
+
 typedef struct {
   Session *session;
   bool forbids_imports;
+  Importer importer; /* asked before the disk, if `read` is set */
   /* If there are any, imports are looked up here rather than on disk. */
   const GivenFile *given;
   int32_t given_count;
@@ -21,6 +31,8 @@ typedef struct {
   bool lacks_files; /* an import failed, so unknown names would be no news */
 } Loader;
 
+/* The path that an `import` in the file at `importer` names, with no `./` or `folder/../`. */
+const char *files_resolve(Arena *arena, const char *importer, const char *written);
 /* Reads and adds a file from disk. Gives its index, or -1 and the reason. */
 int32_t files_open(Loader *loader, const char *path, const char *portable, const char **problem);
 /* Parses a file of the session and appends its declarations, with each import's where it is first named. */

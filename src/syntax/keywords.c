@@ -84,6 +84,8 @@ static const Keyword keywords[] = {{"and", WORD_RESERVED, TOKEN_AND, 0},
                                    {"away", WORD_CLAUSE, TOKEN_PREPOSITION, 0},
                                    VERBS(VERB_KEYWORD)};
 
+const Keyword *keyword_at(int32_t index) { return is_index(index, COUNT_OF(keywords)) ? &keywords[index] : NULL; }
+
 void keywords_install(Session *session) {
   for (int32_t i = 0; i < COUNT_OF(keywords); i++) intern_text(session, keywords[i].text)->keyword = &keywords[i];
 }

@@ -12,6 +12,8 @@ typedef struct Keyword {
   int32_t token, variant;
 } Keyword;
 
+/* NULL past the last. */
+const Keyword *keyword_at(int32_t index);
 void keywords_install(Session *session);
 void guess_keyword(Guess *guess, WordClass word_class);
 

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "grammar/parser.h"
 #include "syntax/keywords.h"
-#include "syntax/reader.h"
+#include "syntax/notebook.h"
 
 #include <string.h>
 
@@ -37,7 +37,7 @@ static bool is_one_of(int32_t kind, const int32_t *kinds) {
 
 #define IS_ONE_OF(kind, ...) is_one_of(kind, (const int32_t[]){__VA_ARGS__, -1})
 
-static bool ends_value(int32_t kind) {
+bool ends_value(int32_t kind) {
   return IS_ONE_OF(kind, TOKEN_NAME, TOKEN_NUMBER, TOKEN_DICE, TOKEN_STRING, TOKEN_BOOLEAN, TOKEN_PRONOUN, ')', '%');
 }
 
@@ -184,6 +184,7 @@ static bool is_head(const Level *level, Token token) {
 
 static void follow(Reader *reader, Token token) {
   Level *level = level_of(reader);
+  if (reader->session->notebook) PUSH(&reader->session->arena, reader->session->notebook->tokens, token);
   reader->line_of_previous = *level;
   reader->before_previous = reader->previous;
   reader->previous = token;

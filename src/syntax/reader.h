@@ -74,6 +74,8 @@ void read_string(Reader *reader, Token *token, Text inside, bool has_escapes);
 /* layout.c */
 Token layout_next(Reader *reader);
 const Token *layout_peek(Reader *reader, int32_t distance);
+/* Whether a value can end with this kind of token. */
+bool ends_value(int32_t kind);
 /* Skips the rest of the line that the latest token is on, with any bodies that open on it. */
 void layout_skip_line(Reader *reader);
 

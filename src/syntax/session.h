@@ -59,6 +59,7 @@ typedef struct {
   VECTOR(Diagnostic *) diagnostics;
   int32_t error_count;
   const char *const *silenced;
+  struct Notebook *notebook; /* NULL unless an editor asked for one */
 } Session;
 
 Name *intern(Session *session, const char *text, size_t length);
