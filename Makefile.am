@@ -49,6 +49,7 @@ unit_tests = \
   tests/unit/test_forks \
   tests/unit/test_maps \
   tests/unit/test_orders \
+  tests/unit/test_plain_c \
   tests/unit/test_totals
 
 dist_man_MANS = \
@@ -233,3 +234,5 @@ clean-local:
 EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/fixtures tests/language
 EXTRA_DIST += grammar/lexer.l grammar/parser.y tests/fuzz/campaign.sh tests/fuzz/finds
 CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c
+
+include src/bindings/files.am

@@ -45,7 +45,7 @@ static int32_t wanted_at(const Quickener *quickener, int32_t position, int32_t t
   return writes(quickener->encounter, position, wanted) ? SK_NONE : wanted;
 }
 
-static void place_units(const Quickener *quickener, int32_t position) {
+static void bring_units(const Quickener *quickener, int32_t position) {
   Draft *draft = &quickener->drafts[position];
   Step *step = &quickener->steps[position];
   int32_t wanted = SK_NONE;
@@ -76,7 +76,7 @@ static void draft_function(const Quickener *quickener, int32_t start, int32_t en
     *draft = sk_translate(quickener->encounter, position, first, &quickener->steps[position]);
     if (draft->next > position && step_facts(draft->kind).stride == 0) draft->next = past_skips(quickener, draft->next);
     if (draft->jump > position) draft->jump = past_skips(quickener, draft->jump);
-    place_units(quickener, position);
+    bring_units(quickener, position);
   }
 }
 

@@ -98,7 +98,7 @@ static void combine(Draft *draft, Step *step, StepKind kind, const Instruction *
 }
 
 /* k is how many numbers there are from the table's start on. */
-static void look_up(Draft *draft, Step *step, const Encounter *encounter) {
+static void find_table(Draft *draft, Step *step, const Encounter *encounter) {
   step->table = encounter->numbers.rows + step->k;
   step->k = encounter->numbers.count - step->k;
   if (step->e == 0) {
@@ -177,7 +177,7 @@ static void translate_test(Draft *draft, Step *step, const Instruction *at, cons
   case OP_IF_SUM_BELOW: swap_edges(draft); /* fall through */
   case OP_IF_NOT_SUM_BELOW: test_fields(draft, step, STEP_OWN_SUM_BELOW, STEP_SUM_BELOW); break;
   case OP_IF_LISTED: swap_edges(draft); /* fall through */
-  case OP_IF_NOT_LISTED: look_up(draft, step, encounter); break;
+  case OP_IF_NOT_LISTED: find_table(draft, step, encounter); break;
   case OP_IF_REACHES: swap_edges(draft); /* fall through */
   case OP_IF_NOT_REACHES: of_two(draft, STEP_REACHES, at->a, at->b); break;
   case OP_IF_IN_RANGE: swap_edges(draft); /* fall through */

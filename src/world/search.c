@@ -32,7 +32,7 @@ static int64_t still_to_go(const Search *search, CellFacts cell) {
          greater(0, greater(search->top - cell.y, cell.y - search->bottom));
 }
 
-static inline void offer(Atlas *atlas, Search *search, int32_t cell, int64_t cost) {
+static inline void offer_cell(Atlas *atlas, Search *search, int32_t cell, int64_t cost) {
   cost = lesser(cost, UINT32_MAX - 1);
   if (atlas->stamps[cell] >= atlas->stamp && atlas->found[cell] <= cost) return;
   const int64_t estimate = cost + still_to_go(search, atlas->cells[cell]);
@@ -56,7 +56,7 @@ void sk_search_begin(Atlas *atlas, Search *search, int32_t origin) {
   atlas->stamp += 2;
   search->estimate = -1;
   search->heap_size = search->stack_size = search->visited = 0;
-  if (is_on_map(atlas, origin)) offer(atlas, search, origin, 0);
+  if (is_on_map(atlas, origin)) offer_cell(atlas, search, origin, 0);
 }
 
 static int32_t take(Atlas *atlas, Search *search) {
@@ -82,7 +82,7 @@ int32_t sk_search_next(Atlas *atlas, Search *search) {
     if (!has_bit(atlas->open, next) || (search->blocked && has_bit(search->blocked, next))) continue;
     const int32_t paid = search->payment == PAY_ENTERING ? next : cell;
     const int64_t step = search->payment == PAY_STEPS ? 1 : atlas->costs[atlas->cells[paid].terrain];
-    offer(atlas, search, next, atlas->found[cell] + step);
+    offer_cell(atlas, search, next, atlas->found[cell] + step);
   }
   return cell;
 }
