@@ -3,7 +3,17 @@
 
 #include <math.h>
 
-_Static_assert(sizeof(long) >= sizeof(int64_t), "GMP takes its small operands as long");
+/* GMP takes its small operands as long, which has only 32 bits on Windows and in WebAssembly. */
+static void set_integer(mpz_t result, int64_t value) {
+  const uint64_t size = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+  mpz_import(result, 1, 1, sizeof size, 0, 0, &size);
+  if (value < 0) mpz_neg(result, result);
+}
+
+static void set_ratio(mpq_t result, int64_t numerator, int64_t denominator) {
+  set_integer(mpq_numref(result), numerator);
+  set_integer(mpq_denref(result), denominator);
+}
 
 void weight_init(bool exact, Weight *weight) {
   if (exact)
@@ -30,7 +40,7 @@ void weight_set(bool exact, Weight *weight, const mpz_t numerator, const mpz_t d
 
 void weight_set_ratio(bool exact, Weight *weight, int64_t numerator, int64_t denominator) {
   if (exact)
-    mpq_set_si(weight->fraction, numerator, (unsigned long)denominator);
+    set_ratio(weight->fraction, numerator, denominator);
   else
     weight->approximate = (double)numerator / (double)denominator;
 }
@@ -92,6 +102,6 @@ void weight_get(bool exact, const Weight *weight, mpq_t result) {
 }
 
 void rational_set(mpq_t result, Fraction value) {
-  mpq_set_si(result, value.numerator, (unsigned long)value.denominator);
+  set_ratio(result, value.numerator, value.denominator);
   mpq_canonicalize(result);
 }

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/exact/weight.h"
 #include "report/formats/json.h"
 #include "report/formats/numbers.h"
 #include "report/script/diagnostics.h"
@@ -51,7 +52,7 @@ static char *bound_text(const MeasureRow *measure, int32_t end) {
   const Fraction bound = sk_measure_bound(measure, end);
   mpq_t value;
   mpq_init(value);
-  mpq_set_si(value, bound.numerator, (unsigned long)bound.denominator);
+  rational_set(value, bound);
   char *text = mean_text(value, measure->is_bool, true);
   mpq_clear(value);
   return text;
