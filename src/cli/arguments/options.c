@@ -1,6 +1,7 @@
-/* What every subcommand does with its options: report a failure, and settle on a seed. */
+/* What every subcommand does with its options: report a failure, and settle on a seed and on threads. */
 #include "cli/arguments/options.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -54,4 +55,15 @@ uint64_t choose_seed(const Options *options) {
   /* The clock may tick coarsely, so an odd multiplier spreads what does differ over the high bits. */
   uint64_t mixed = ((uint64_t)now.tv_sec << 40 ^ (uint64_t)getpid() << 24 ^ (uint64_t)now.tv_nsec) * 0x9e3779b97f4a7c15;
   return (mixed >> 32) % FRESH_SEED_LIMIT;
+}
+
+/* A batch system or `taskset` may allow fewer cores than the machine has. */
+int32_t choose_jobs(const Options *options) {
+  if (options->jobs) return (int32_t)options->jobs;
+#ifdef CPU_COUNT
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  long online = sysconf(_SC_NPROCESSORS_ONLN);
+  return online > 1 ? (int32_t)online : 1;
 }

@@ -54,5 +54,7 @@ void advise(const Options *options, const char *format, ...) PRINTF_LIKE(2);
 ExitStatus exit_status_of(sk_status status);
 /* --seed, or else a fresh one that is short enough to type again. */
 uint64_t choose_seed(const Options *options);
+/* --jobs, or else a thread for each core. */
+int32_t choose_jobs(const Options *options);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_shell_word(FILE *file, const char *before, const char *word) {
+void write_shell_word(FILE *file, const char *before, const char *word) {
   bool plain = *word != '\0';
   for (const char *at = word; *at; at++)
     plain &= isalnum((unsigned char)*at) || (*at & 0x80) || strchr("_-+=./%:,", *at);

@@ -14,6 +14,8 @@ typedef struct {
   int64_t max_steps; /* 0 for the default */
 } Replay;
 
+/* Writes `before` as it is, and `word` in quotes if a shell needs them. */
+void write_shell_word(FILE *file, const char *before, const char *word);
 /* Quoted for a shell. The caller frees it. */
 char *replay_command(const Replay *replay);
 /* A sentence, and then the command. */

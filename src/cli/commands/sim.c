@@ -9,9 +9,7 @@
 #include "report/formats/json.h"
 #include "report/script/diagnostics.h"
 
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { DEFAULT_RUNS = 10000, DEFAULT_SEED = 1 };
 static const uint64_t MOST_RUNS = 1000000000000;
@@ -24,16 +22,6 @@ typedef struct {
   Progress progress;
   uint64_t earlier_battles; /* at the points before the one in hand */
 } Simulation;
-
-/* A batch system or `taskset` may allow fewer cores than the machine has. */
-static int32_t core_count(void) {
-#ifdef CPU_COUNT
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  long online = sysconf(_SC_NPROCESSORS_ONLN);
-  return online > 1 ? (int32_t)online : 1;
-}
 
 static void show_progress(void *context, uint64_t done, uint64_t planned) {
   Simulation *simulation = context;
@@ -113,7 +101,7 @@ static ExitStatus plan_simulation(const Options *options, Simulation *simulation
   *plan = (SimPlan){.seed = options->seed.given ? options->seed.value : DEFAULT_SEED,
                     .end = runs,
                     .precision = options->precision,
-                    .jobs = options->jobs ? (int32_t)options->jobs : core_count(),
+                    .jobs = choose_jobs(options),
                     .max_steps = options->max_steps,
                     .progress = simulation->progress.terminal ? show_progress : NULL,
                     .context = simulation};

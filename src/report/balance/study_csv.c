@@ -1,31 +1,13 @@
 /* A study as CSV: a header, and a row for each point. */
 #include "report/balance/series.h"
+#include "report/formats/csv.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. */
-static void write_text(FILE *file, const char *text, const char *suffix) {
-  TextBuilder safe;
-  builder_start(&safe);
-  terminal_print(&(Terminal){.file = safe.file}, STYLE_PLAIN, "%s%s", text, suffix);
-  char *cell = builder_finish(&safe);
-  bool quoted = strpbrk(cell, ",;\"") != NULL;
-  if (quoted) fputc('"', file);
-  if (*cell && strchr("=+-@ ", *cell)) fputc('\'', file);
-  for (const char *at = cell; *at; at++) {
-    if (*at == '"') fputc('"', file);
-    fputc(*at, file);
-  }
-  if (quoted) fputc('"', file);
-  free(cell);
-}
 
 static void write_header(FILE *file, const Study *study, const SeriesList *list) {
   bool sampled = study->points[0]->sampled;
   for (int32_t i = 0; i < study->grid.sweep_count; i++) {
-    write_text(file, study->grid.sweeps[i].name, "");
+    csv_text(file, study->grid.sweeps[i].name, "");
     fputc(',', file);
   }
   if (sampled) fputs("runs,", file);
@@ -33,7 +15,7 @@ static void write_header(FILE *file, const Study *study, const SeriesList *list)
   for (int32_t i = 0; i < list->count; i++) {
     for (int32_t part = 0; part < (sampled ? 3 : 1); part++) {
       if (i > 0 || part > 0) fputc(',', file);
-      write_text(file, list->series[i].key, suffixes[part]);
+      csv_text(file, list->series[i].key, suffixes[part]);
     }
   }
   fputc('\n', file);

@@ -12,11 +12,6 @@
 static json_t *new_object(void) { return must_exist(json_object()); }
 static json_t *new_array(void) { return must_exist(json_array()); }
 
-static json_t *number_json(double number) {
-  bool is_whole = number == floor(number) && fabs(number) <= (double)JSON_SAFE_BITS;
-  return is_whole ? json_integer((json_int_t)number) : json_real(number);
-}
-
 static json_t *count_json(UnsignedWide count) {
   return count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count);
 }
@@ -25,10 +20,10 @@ static json_t *value_json(Fraction value) {
   return value.denominator == 1 ? json_integer(value.numerator) : json_real(fraction_number(value));
 }
 
-static json_t *pair_json(double low, double high) { return json_pack("[oo]", number_json(low), number_json(high)); }
+static json_t *pair_json(double low, double high) { return json_pack("[oo]", json_number(low), json_number(high)); }
 
 static json_t *estimate_json(const Estimate *estimate) {
-  return estimate->exact ? json_text(estimate->exact) : number_json(estimate->value);
+  return estimate->exact ? json_text(estimate->exact) : json_number(estimate->value);
 }
 
 /* A NULL estimate is one of nothing, such as the mean of no battles. */
@@ -160,14 +155,14 @@ static void put_summary(json_t *object, const Summary *summary) {
 
 static json_t *sweep_json(const Sweep *sweep) {
   json_t *values = new_array();
-  for (int32_t i = 0; i < sweep->count; i++) json_push(values, number_json(sweep_number(sweep, i)));
+  for (int32_t i = 0; i < sweep->count; i++) json_push(values, json_number(sweep_number(sweep, i)));
   return json_pack("{soso}", "name", json_text(sweep->name), "values", values);
 }
 
 static json_t *settings_json(const Grid *grid, double first, double second) {
   json_t *settings = new_object();
   for (int32_t i = 0; i < grid->sweep_count; i++)
-    json_put(settings, grid->sweeps[i].name, number_json(sweep_number(&grid->sweeps[i], i == 0 ? first : second)));
+    json_put(settings, grid->sweeps[i].name, json_number(sweep_number(&grid->sweeps[i], i == 0 ? first : second)));
   return settings;
 }
 

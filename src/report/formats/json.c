@@ -2,6 +2,7 @@
 #include "report/formats/json.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,11 @@ json_t *json_text(const char *text) { return text ? json_text_of(text, strlen(te
 
 json_t *json_seed(uint64_t seed) {
   return seed <= INT64_MAX ? json_integer((json_int_t)seed) : json_sprintf("%" PRIu64, seed);
+}
+
+json_t *json_number(double number) {
+  bool is_whole = number == floor(number) && fabs(number) < 0x1p53;
+  return is_whole ? json_integer((json_int_t)number) : json_real(number);
 }
 
 void json_put(json_t *object, const char *key, json_t *value) {

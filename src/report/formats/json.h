@@ -11,6 +11,8 @@ json_t *json_text(const char *text);
 json_t *json_text_of(const char *text, size_t size);
 /* A seed must come back digit for digit, so one that is too large for Jansson's integers is a string. */
 json_t *json_seed(uint64_t seed);
+/* An integer if it is whole, and small enough for every reader to keep. */
+json_t *json_number(double number);
 /* Both take over `value`. */
 void json_put(json_t *object, const char *key, json_t *value);
 void json_push(json_t *array, json_t *value);
