@@ -37,7 +37,8 @@ typedef enum {
 } Field;
 
 typedef enum { BLOCKING_ENEMIES, BLOCKING_ALL, BLOCKING_NONE } Blocking;
-typedef enum { DISTANCE_WALKING, DISTANCE_MANHATTAN } DistanceRule;
+typedef enum { DISTANCE_WALKING, DISTANCE_MANHATTAN, DISTANCE_STRAIGHT } DistanceRule;
+typedef enum { GRID_SQUARE, GRID_DIAGONAL, GRID_HEX } GridKind;
 typedef enum { AIM_ENEMY, AIM_ALLY, AIM_SELF, AIM_FALLEN } Aim;
 typedef enum { EXPECT_NOTHING, EXPECT_EXACTLY, EXPECT_BETWEEN } Expectation;
 

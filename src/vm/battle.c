@@ -44,11 +44,30 @@ static void point_into_state(sk_battle *battle, char *state) {
   world->has_map = layout->cell_count > 0;
 }
 
+static TerrainFacts describe_terrain(const void *terrains, int32_t terrain) {
+  const TerrainRow *row = (const TerrainRow *)terrains + terrain;
+  return (TerrainFacts){.cost = row->cost, .is_solid = row->solid, .is_opaque = row->solid};
+}
+
+static MapRules map_rules(const Encounter *encounter) {
+  const Settings *settings = &encounter->settings;
+  return (MapRules){.grid = GRID_SQUARE,
+                    .distance = (DistanceRule)settings->distance_rule,
+                    .blocking = (Blocking)settings->blocking,
+                    .width = settings->width,
+                    .height = settings->height,
+                    .most_units = settings->unit_capacity,
+                    .cells = encounter->cells.rows,
+                    .terrain_count = encounter->terrains.count,
+                    .terrains = encounter->terrains.rows,
+                    .describe = describe_terrain};
+}
+
 static void place_units(sk_battle *battle) {
   const Encounter *encounter = battle->world.encounter;
   for (int32_t i = 0; i < encounter->placements.count; i++) {
     const PlacementRow *row = &encounter->placements.rows[i];
-    sk_place_unit(&battle->world, row->template_index, row->team, cell_at(encounter, row->x, row->y));
+    sk_place_unit(&battle->world, row->template_index, row->team, cell_at(&battle->world.atlas, row->x, row->y));
   }
   memcpy(battle->fresh, battle->world.state, used_state_size(battle, battle->world.state));
 }
@@ -62,6 +81,7 @@ sk_status sk_battle_open(const sk_program *program, int32_t index, uint64_t seed
   const BattleParts parts = battle_parts(encounter);
   const size_t name_size = summoned_name_size(encounter);
   const int32_t line_capacity = encounter->strings.size + SPARE_LINE_BYTES;
+  const MapRules map = map_rules(encounter);
   Atlas measured;
 
   const size_t hosted_at = aligned(parts.end);
@@ -70,8 +90,8 @@ sk_status sk_battle_open(const sk_program *program, int32_t index, uint64_t seed
   const size_t line_at =
       names_at + aligned(name_size * (size_t)(encounter->settings.unit_capacity - encounter->placements.count));
   const size_t atlas_at = line_at + aligned((size_t)line_capacity);
-  char *memory = sk_allocate(&program->allocator,
-                             atlas_at + sk_atlas_prepare(&measured, encounter, NULL) + (size_t)2 * CACHE_LINE);
+  char *memory =
+      sk_allocate(&program->allocator, atlas_at + sk_atlas_prepare(&measured, &map, NULL) + (size_t)2 * CACHE_LINE);
   if (!memory) return SK_ERROR_MEMORY;
   char *start = memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE);
   memset(start, 0, fresh_at);
@@ -94,7 +114,7 @@ sk_status sk_battle_open(const sk_program *program, int32_t index, uint64_t seed
   made->world.tally = (Tally){(ptrdiff_t)(parts.unit_tallies - parts.state) - layout->units,
                               (void *)(start + parts.chains), (void *)(start + parts.refusals)};
   point_into_state(made, start + parts.state);
-  sk_atlas_prepare(&made->world.atlas, encounter, start + atlas_at);
+  sk_atlas_prepare(&made->world.atlas, &map, start + atlas_at);
   place_units(made);
   sk_battle_restart(made, seed);
   *battle = made;

@@ -67,7 +67,7 @@ static sk_reason prepare(const sk_battle *battle, const sk_order *order, int64_t
     if (!is_index(order->subject, world->encounter->items.count)) return SK_REASON_INVALID;
     frame[FIRST_ARGUMENT] = order->subject + 1;
   }
-  if (order->kind == SK_ORDER_MOVE) frame[FIRST_ARGUMENT] = cell_at(world->encounter, order->x, order->y);
+  if (order->kind == SK_ORDER_MOVE) frame[FIRST_ARGUMENT] = cell_at(&world->atlas, order->x, order->y);
   if (order->kind == SK_ORDER_USE && order->target == SK_NONE) frame[1] = frame[0];
   *function = world->encounter->settings.orders[order->kind];
   return *function ? SK_REASON_NONE : why_never(order->kind);

@@ -155,7 +155,7 @@ static int32_t unit_on(const World *world, int32_t cell) {
 
 int32_t sk_cell_get(const sk_battle *battle, int32_t x, int32_t y, sk_cell_fact fact) {
   const World *world = &battle->world;
-  const int32_t cell = cell_at(world->encounter, x, y);
+  const int32_t cell = cell_at(&world->atlas, x, y);
   if (cell == 0) return fact == SK_CELL_TERRAIN || fact == SK_CELL_UNIT ? SK_NONE : 0;
   const int32_t terrain = world->atlas.cells[cell].terrain - 1;
   switch (fact) {

@@ -169,7 +169,7 @@ DO(COORDINATE) {
   R(a) = at->c ? cell.y : cell.x;
   NEXT();
 }
-DO(CELL) { R(a) = cell_at(world->encounter, R(b), R(c)); NEXT(); }
+DO(CELL) { R(a) = cell_at(&world->atlas, R(b), R(c)); NEXT(); }
 DO(DISTANCE) { R(a) = unit_distance(world, UNIT(b), UNIT(c), INT64_MAX); CHECK_WORK(); NEXT(); }
 DO(CARRIED) { R(a) = sk_carried(world, UNIT(b), R(c)); NEXT(); }
 

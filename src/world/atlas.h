@@ -18,6 +18,26 @@ enum {
 };
 
 typedef struct {
+  int32_t cost; /* 0 if it depends on the mover */
+  bool is_solid, is_opaque;
+  bool is_laid; /* some `lay` may put it down */
+} TerrainFacts;
+
+/* All that the atlas is made from. With no map the width is 0. */
+typedef struct {
+  GridKind grid;
+  DistanceRule distance;
+  Blocking blocking;
+  int32_t width, height;
+  int32_t most_units;
+  bool ground_changes;
+  const int32_t *cells; /* the terrain of each, from 0, in reading order; these must outlive the atlas */
+  int32_t terrain_count;
+  const void *terrains;
+  TerrainFacts (*describe)(const void *terrains, int32_t terrain);
+} MapRules;
+
+typedef struct {
   int32_t terrain; /* from 1; 0 on the border */
   int16_t x, y;
 } CellFacts;
@@ -30,6 +50,7 @@ typedef struct {
 } RowCache;
 
 typedef struct {
+  MapRules rules;
   int32_t stride, cell_count;
   bool is_small, has_walls;
   bool is_level; /* every step costs 1, for everyone */
@@ -53,7 +74,7 @@ typedef struct {
 } Atlas;
 
 /* With NULL memory it only measures. Returns the bytes needed; the memory need not be zeroed. */
-size_t sk_atlas_prepare(Atlas *atlas, const Encounter *encounter, void *memory);
+size_t sk_atlas_prepare(Atlas *atlas, const MapRules *rules, void *memory);
 
 static inline uint64_t *terrain_board(const Atlas *atlas, int32_t terrain) {
   return atlas->terrain_boards + (ptrdiff_t)terrain * atlas->terrain_board_words;
@@ -68,9 +89,9 @@ static inline bool is_on_map(const Atlas *atlas, int64_t cell) {
 }
 
 /* 0 off the map. */
-static inline int32_t cell_at(const Encounter *encounter, int64_t x, int64_t y) {
-  if (x < 0 || y < 0 || x >= encounter->settings.width || y >= encounter->settings.height) return 0;
-  return (int32_t)((y + 1) * encounter->layout.stride + x);
+static inline int32_t cell_at(const Atlas *atlas, int64_t x, int64_t y) {
+  if (x < 0 || y < 0 || x >= atlas->rules.width || y >= atlas->rules.height) return 0;
+  return (int32_t)((y + 1) * atlas->stride + x);
 }
 
 #endif

@@ -75,7 +75,7 @@ static const uint32_t *survey(World *world, RowCache *cache, uint64_t tag, int32
 }
 
 const uint32_t *sk_survey_distances(World *world, int32_t origin, int64_t bound) {
-  const bool is_straight = !world->atlas.has_walls || world->encounter->settings.distance_rule == DISTANCE_MANHATTAN;
+  const bool is_straight = !world->atlas.has_walls || world->atlas.rules.distance != DISTANCE_WALKING;
   return survey(world, &world->atlas.distances, 1, origin, PAY_STEPS, is_straight, bound);
 }
 
@@ -83,9 +83,9 @@ const uint32_t *sk_survey_ways(World *world, int32_t goal) {
   Atlas *atlas = &world->atlas;
   uint64_t tag = 1;
   if (atlas->ways.ways > 1) {
-    for (int32_t i = 1; i <= world->encounter->terrains.count; i++) tag = hash_step(tag, atlas->costs[i]) | 1;
+    for (int32_t i = 1; i <= atlas->rules.terrain_count; i++) tag = hash_step(tag, atlas->costs[i]) | 1;
     /* Costs that keep changing would refill a row each time, so a share of that is always charged. */
-    world->work -= atlas->cell_count / 4 + world->encounter->terrains.count;
+    world->work -= atlas->cell_count / 4 + atlas->rules.terrain_count;
   }
   return survey(world, &atlas->ways, tag, goal, PAY_LEAVING, atlas->is_level && !atlas->has_walls, ONLY_THE_LEAST);
 }

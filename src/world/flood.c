@@ -73,7 +73,7 @@ static ALWAYS_INLINE Window neighbours(Window cells, int32_t stride) {
  * other parts of the state, but no terrain lies there. */
 static int32_t *flood_window(World *world, const Unit *unit, int32_t movement, int32_t first) {
   const Atlas *atlas = &world->atlas;
-  const int32_t rule = world->encounter->settings.blocking;
+  const Blocking rule = world->atlas.rules.blocking;
   const Window occupied = window_at(world->occupied + first);
   const Window passed = rule == BLOCKING_ALL    ? (Window){{0}, {0}}
                         : rule == BLOCKING_NONE ? occupied

@@ -6,7 +6,7 @@
 
 /* One word of the board of cells that a unit of a team may not pass through. */
 static inline uint64_t blocked_word(const World *world, const uint64_t *own_team, int32_t word) {
-  const int32_t rule = world->encounter->settings.blocking;
+  const Blocking rule = world->atlas.rules.blocking;
   if (rule == BLOCKING_NONE) return 0;
   return world->occupied[word] & (rule == BLOCKING_ALL ? UINT64_MAX : ~own_team[word]);
 }

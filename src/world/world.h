@@ -19,6 +19,7 @@ typedef struct World {
   uint64_t *living, *occupied;
   Fraction *measures, *keys;
   int32_t *queue;
+  uint64_t *ground; /* NULL unless ground can change: a hash of the changes, then a uint16_t for each cell */
   /* Copied from the layout, to be one load away. */
   uint64_t slot_bits; /* the bits in a word of a set that stand for slots */
   uint32_t handle_mask;
