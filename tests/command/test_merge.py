@@ -86,6 +86,39 @@ class Merge(WithScripts):
             self.assertRegex(self.refusal("bad.json"), f"bad.json .*{cause}")
         self.skirmish("merge", "absent.json", status=2)
 
+    def test_a_changed_number_is_refused(self):
+        (name,) = self.make_shards(1, "duel.skill", "--runs", 3, "-e", "fight; measure part = d6 / d4")
+        old = (ROOT / "tests/command/shards/no-checksum.json").read_text()
+        self.skirmish("merge", "-", input=old, status=3)
+        # With no checksum, nothing vouches for these.
+        unsaid = {"program", "max_hp", "version", "index", "count", "site", "first", "bins"}
+        for text, exempt in ((self.folder / name).read_text(), set()), (old, unsaid):
+            original = json.loads(text)
+            for *way, last in paths_in(original["shard"], ("shard",)):
+                holder = document = copy.deepcopy(original)
+                for key in way:
+                    holder = holder[key]
+                value = holder[last]
+                if exempt & {*way, last} or "refusals" in way and last > 0 or not str(value).isdigit():
+                    continue
+                holder[last] = type(value)(int(value) * 2 + 1)
+                self.write("changed.json", json.dumps(document))
+                with self.subTest(way=way, last=last):
+                    self.assertRegex(self.refusal("changed.json"), "damaged|later release")
+
+    def test_totals_that_contradict_each_other_are_refused_with_no_report_or_checksum(self):
+        shard = self.json("sim", "duel.skill", "--runs", 100, "--shard", "1/1")["shard"]
+        shard["points"][0]["units"][0]["survivals"] -= 10
+        self.write("bare.json", json.dumps({"shard": shard}))
+        self.assertIn('"survivals" disagrees', self.refusal("bare.json"))
+
+    def test_a_shard_that_was_saved_again_merges(self):
+        (name,) = self.make_shards(1, "duel.skill", "--runs", 20, "--set", "aim=1/3 # é𝄞")
+        text = json.dumps(json.loads((self.folder / name).read_bytes()), indent=1, sort_keys=True, ensure_ascii=False)
+        for encoding in "utf-8", "utf-16-le", "utf-16-be":
+            self.write("again.json", ("\ufeff" + text.replace("\n", "\r\n")).encode(encoding))
+            self.assertEqual(self.json("merge", "again.json"), self.json("merge", name))
+
     def test_no_change_to_a_shard_crashes_it(self):
         steps = "fight; measure part = d6 / d4"
         (name,) = self.make_shards(1, "risky.skill", "--runs", 30, "--sweep", "sides=3..4", "-e", steps, status=3)

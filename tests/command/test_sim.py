@@ -9,7 +9,7 @@ import signal
 import subprocess
 import unittest
 
-from balance_scripts import WithScripts
+from balance_scripts import DUEL, WithScripts
 from support import INSTRUMENTED, PATIENCE, ROOT, SKIRMISH, for_each_file
 
 
@@ -84,7 +84,7 @@ class Figures(WithScripts):
 
     def test_the_text_has_a_histogram(self):
         text = self.skirmish("sim", "dice.skill").stdout
-        self.assertRegex(text, r"harm: mean [67]\.\d\d ±0\.05\n")
+        self.assertRegex(text, r"harm: mean [67]\.\d\d ±0\.0[56]\n")
         self.assertRegex(text, r"\n +7 +1[67]\.\d% +█{30}\n")
 
     @for_each_file(ROOT / "tests" / "bench" / f"{name}.c" for name in ("brawl", "field", "nested"))
@@ -133,6 +133,27 @@ class Precision(WithScripts):
             self.assertTrue(0.0095 < high - low <= 0.01)
         self.assertEqual(report, self.json("sim", "duel.skill", "--runs", report["runs"]))
 
+    def test_both_ends_of_a_lopsided_interval_are_within_it(self):
+        sure = ["sim", "duel.skill", "--set", "aim=1", "--precision", "0.2%"]
+        self.assertLessEqual(self.json(*sure)["outcome"]["wins_interval"]["blue"][1], 0.002)
+        self.assertRegex(self.skirmish(*sure).stdout, r"blue wins +0% +±0\.2\b")
+
+    def test_the_printed_range_covers_the_interval(self):
+        for aim, runs in ("1", 100), ("97%", 30), ("1%", 300), ("25%", 7), ("25%", 2000):
+            line = ["sim", "duel.skill", "--set", f"aim={aim}", "--runs", runs]
+            report, text = self.json(*line), self.skirmish(*line).stdout
+            cases = [(f"{team} wins", 100, interval) for team, interval in report["outcome"]["wins_interval"].items()]
+            cases += [("quick: true in", 100, report["measures"]["quick"]["mean_interval"]),
+                      ("share: mean", 1, report["measures"]["share"]["mean_interval"])]
+            for label, scale, (low, high) in cases:
+                shown, margin = map(float, re.search(label + r" +([\d.]+)%? +±([\d.]+)", text).groups())
+                needed = max(shown - scale * low, scale * high - shown)
+                self.assertTrue(needed - 1e-9 <= margin <= needed + 0.1, (label, shown, margin, low, high))
+
+    def test_a_later_point_that_falls_short_is_named(self):
+        done = self.skirmish("sim", "duel.skill", "--precision", "1%", "--runs", 1000, "--sweep", "aim=0..0.5:0.5", "-e", "fight")
+        self.assertIn("short of --precision, first at aim=0.5", done.stderr)
+
     def test_runs_is_its_ceiling(self):
         done = self.skirmish("sim", "duel.skill", "--precision", "0.01%", "--runs", 2500, "--json")
         self.assertEqual(json.loads(done.stdout)["runs"], 2500)
@@ -140,6 +161,35 @@ class Precision(WithScripts):
 
     def test_with_no_rate_it_says_so(self):
         self.assertIn("no win rate", self.skirmish("sim", "dice.skill", "--precision", "1%").stderr)
+
+
+class Settings(WithScripts):
+    def setUp(self):
+        super().setUp()
+        self.write("spare.skill", DUEL + "const spare = 1; unit ogre { hp: 90 }; item pike: spear { power: 5 }")
+
+    def warnings(self, command, *arguments):
+        return re.findall(r"warning: (--.*) cannot change", self.skirmish(command, "spare.skill", *arguments).stderr)
+
+    def test_one_that_cannot_change_the_encounter_gets_a_warning(self):
+        settings = ["--set=ogre.hp=1", "--set=aim=1", "--set=spare=3", "--set=aim=1/2", "--set=bob.hp=20"]
+        for line in ["sim", "--runs=1"], ["odds", "-e", "fight"], ["run"], ["compile"], ["sim", "--runs=1", "--sweep=ann.hp=1..2"]:
+            self.assertEqual(self.warnings(*line, *settings), ["--set ogre.hp=1", "--set aim=1", "--set spare=3"])
+        self.assertEqual(self.warnings("run", "-q", *settings), [])
+
+    def test_so_does_a_sweep(self):
+        for sweeps in ["pike.power=1..3"], ["pike.power=1..3", "ann.hp=1..2"], ["ann.hp=1..2", "pike.power=1..3"]:
+            self.assertEqual(self.warnings("sim", "--runs=1", *(f"--sweep={sweep}" for sweep in sweeps)), ["--sweep pike.power=1..3"])
+
+    def test_one_that_matters_at_some_point_gets_none(self):
+        steps = "if spare == 2 { damage aim * 100 to ann }"
+        self.assertEqual(self.warnings("odds", "-e", steps, "--set", "aim=5%", "--sweep", "spare=1..3"), [])
+
+    def test_adding_to_a_value_is_refused_with_no_offer_of_something_else(self):
+        for sign in "+-*/":
+            said = self.skirmish("sim", "duel.skill", "--set", f"ann.hp{sign}=10", status=2).stderr
+            self.assertIn(f"cannot change one with `{sign}=`", said)
+            self.assertNotIn("hp=10", said)
 
 
 class Errors(WithScripts):
@@ -205,8 +255,12 @@ class LongRuns(WithScripts):
 
     def test_ctrl_c_in_a_sweep_still_writes_the_page(self):
         for sweeps in (["--sweep", "ann.hp=1..3"], ["--sweep", "ann.hp=1..3", "--sweep", "bob.hp=1..3"]):
-            self.assertIn("interrupted", self.interrupt(*sweeps, "--html", "report.html"))
-            self.assertTrue((self.folder / "report.html").read_text("utf-8").endswith("</html>\n"))
+            text = self.interrupt(*sweeps, "--html", "report.html")
+            page = (self.folder / "report.html").read_text("utf-8")
+            self.assertTrue(page.endswith("</html>\n"))
+            for report in text, page:
+                self.assertRegex(report, "interrupted with [28] to go")
+                self.assertNotRegex(report, "throughout|most even")
 
     def test_an_interrupted_shard_is_not_merged(self):
         self.assertIn("interrupted", self.skirmish("merge", "-", input=self.interrupt("--shard", "1/1"), status=1).stderr)

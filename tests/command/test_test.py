@@ -84,6 +84,19 @@ class Verdicts(CommandTest):
         self.assertEqual(rolls(), rolls())
         self.assertNotEqual(rolls("--seed", 5), rolls("--seed", 6))
 
+    def test_a_small_sample_is_not_ok(self):
+        steps = "var total = 0; repeat 2_000_000 { total += d6 }; expect total > 0"
+        test = self.judge(steps, "--max-states", 5000)
+        self.assertEqual((test["runs"], test["inconclusive"]), (30, True))
+        self.assertNotIn("inconclusive", self.judge(f"{VAST}; say a * b + c * a", "--max-states", 5000))
+        few = ["test", "game.skill", "--max-states", 5000, "--runs", 400]
+        self.assertRegex(self.skirmish(*few, "-q").stdout, r"WEAK  it .*400 runs.* 1 in 100 could be overlooked")
+        self.assertIn("# SKIP too few", self.skirmish(*few, "--tap").stdout)
+
+    def test_a_tenth_is_written_as_a_tenth(self):
+        self.assertEqual(self.judge("expect d10 > 1", status=1)["failures"][0]["probability"], 0.1)
+        self.assertEqual(self.judge("measure m = d5 / 10 expect 1", status=1)["failures"][0]["mean"], 0.3)
+
     def test_a_failure_found_before_giving_up_stands(self):
         steps = f"chance 1/1_000_000_000 {{ expect false }}; {VAST}; say a * b + c * a"
         failure, = self.judge(steps, "--max-states", 5000, status=1)["failures"]
@@ -111,6 +124,25 @@ class Files(CommandTest):
         os.symlink("..", self.folder / "rules" / "loop")
         files = [test["file"] for test in self.json("test", "rules/")["tests"]]
         self.assertEqual(files, ["rules/a/deep.skill", "rules/b.skill"])
+
+    def test_no_test_is_skipped_in_silence(self):
+        for name in "rules/LOUD.SKILL", "rules/.old/draft.skill", "lib/shared.skill", "far/away.skill":
+            self.write(name, ARENA + HOLDS)
+        self.write("rules/main.skill", 'import "../lib/shared.skill"')
+        os.symlink("../far", self.folder / "rules" / "linked")
+        os.mkfifo(self.folder / "rules" / "pipe.skill")
+
+        def left_out(*paths):
+            report = self.json("test", *paths)
+            return report["passed"], [entry["path"].rsplit("/")[-1] for entry in report["left_out"]]
+
+        self.assertEqual(left_out("rules"), (1, ["draft.skill", "linked", "shared.skill", "pipe.skill"]))
+        self.assertEqual(left_out("rules", "lib", "far", "rules/.old"), (4, ["pipe.skill"]))
+        self.assertIn("left out: rules/linked: it is a link", self.skirmish("test", "rules", "-q").stdout)
+        self.assertIn("\n# left out: rules/linked", self.skirmish("test", "rules", "--tap").stdout)
+        self.skirmish("compile", "rules/main.skill", "-o", "main.skb")
+        self.skirmish("compile", "far/away.skill", "--strip", "-o", "bare.skb")
+        self.assertEqual(left_out("far", "main.skb", "bare.skb"), (1, ["bare.skb", "shared.skill"]))
 
     def test_a_file_that_does_not_compile_is_one_failure_and_the_rest_still_run(self):
         self.write("bad.skill", ARENA + HOLDS + HOLDS.replace("holds", "too") + "skill { ")

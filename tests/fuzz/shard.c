@@ -5,9 +5,7 @@
 #include "report/balance/study.h"
 
 static void report(ShardFile *sum) {
-  Study study = {.settings = sum->header.settings, .steps = sum->header.steps, .grid = sum->grid};
-  for (Sample *sample = sum->samples; sample < sum->samples + sum->sample_count; sample++)
-    study_add(&study, summary_of_totals(&sample->totals, &sample->roster, sum->header.seed));
+  Study study = shard_study(sum);
   print_study(nowhere(), &study);
   json_decref(study_json(&study));
   write_study_csv(nowhere()->file, &study);

@@ -37,6 +37,22 @@ bool roster_of_battle(const sk_battle *battle, Roster *roster) {
   return true;
 }
 
+static bool members_copy(const Members *list, Members *copy) {
+  if (!members_allocate(copy, list->count)) return false;
+  for (int32_t i = 0; i < list->count; i++) {
+    copy->members[i] = list->members[i];
+    copy->members[i].name = strdup(list->members[i].name);
+    if (!copy->members[i].name) return false;
+  }
+  return true;
+}
+
+bool roster_copy(const Roster *roster, Roster *copy) {
+  *copy = (Roster){.encounter = strdup(roster->encounter)};
+  return copy->encounter && members_copy(&roster->teams, &copy->teams) && members_copy(&roster->units, &copy->units) &&
+         members_copy(&roster->skills, &copy->skills) && members_copy(&roster->measures, &copy->measures);
+}
+
 static bool members_equal(const Members *one, const Members *other) {
   if (one->count != other->count) return false;
   for (int32_t i = 0; i < one->count; i++) {

@@ -23,6 +23,7 @@ typedef struct {
 
 /* Lists the units that the battle has now. False if memory ran out; free the roster either way. */
 bool roster_of_battle(const sk_battle *battle, Roster *roster);
+bool roster_copy(const Roster *roster, Roster *copy);
 /* Makes room for `count` zeroed members. */
 bool members_allocate(Members *list, int32_t count);
 bool roster_equal(const Roster *one, const Roster *other);

@@ -147,7 +147,10 @@ static sk_status play_stage(Stage *stage) {
   return atomic_load(&stage->stop) < stage->end ? SK_ERROR_LIMIT : SK_OK;
 }
 
-static double half_width(Interval interval) { return (interval.high - interval.low) / 2; }
+/* Wilson's interval is lopsided near 0 and 1. */
+static double longer_side(Interval interval) {
+  return fmax(interval.high - interval.value, interval.value - interval.low);
+}
 
 double sample_precision(const Sample *sample) {
   const Totals *totals = &sample->totals;
@@ -155,11 +158,11 @@ double sample_precision(const Sample *sample) {
   double widest = 0;
   if (totals->endings[no_fight].total < totals->finished)
     for (int32_t i = 0; i < no_fight; i++)
-      widest = fmax(widest, half_width(rate_interval(totals->endings[i].total, totals->battles)));
+      widest = fmax(widest, longer_side(rate_interval(totals->endings[i].total, totals->battles)));
   for (int32_t i = 0; i < totals->measure_count; i++) {
     const MeasureTotals *measure = &totals->measures[i];
     if (sample->roster.measures.members[i].is_bool && measure->values.total > 0)
-      widest = fmax(widest, half_width(truth_interval(&measure->moments, measure->values.total)));
+      widest = fmax(widest, longer_side(truth_interval(&measure->moments, measure->values.total)));
   }
   return widest;
 }

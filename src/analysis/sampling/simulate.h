@@ -33,7 +33,8 @@ void sample_free(Sample *sample);
 
 /* The seed that replays one battle of a simulation. With seed 1, these are 1, 2, 3 and so on. */
 uint64_t battle_seed(uint64_t seed, uint64_t index);
-/* The half-width of the widest interval among the outcomes and the true-or-false measures; 0 if there are none. */
+/* The furthest that an interval reaches from its rate, among the outcomes and the true-or-false measures; 0 if there
+ * are none. */
 double sample_precision(const Sample *sample);
 
 #endif

@@ -34,6 +34,49 @@ void moments_add_fixed(Moments *moments, Wide fixed) {
   mpz_addmul(moments->fixed_squares, value, value);
 }
 
+void moments_add_many(Moments *moments, Fraction value, uint64_t count) {
+  Moments one;
+  mpz_t times;
+  moments_init(&one);
+  mpz_init(times);
+  moments_add_fixed(&one, fixed_point(value));
+  big_from_wide(times, count);
+  mpz_addmul(moments->fixed_sum, one.fixed_sum, times);
+  mpz_addmul(moments->fixed_squares, one.fixed_squares, times);
+  mpz_clear(times);
+  moments_free(&one);
+}
+
+bool moments_equal(const Moments *one, const Moments *other) {
+  mpz_t sum, squares, other_sum, other_squares;
+  mpz_inits(sum, squares, other_sum, other_squares, NULL);
+  moments_get(one, sum, squares);
+  moments_get(other, other_sum, other_squares);
+  bool equal = mpz_cmp(sum, other_sum) == 0 && mpz_cmp(squares, other_squares) == 0;
+  mpz_clears(sum, squares, other_sum, other_squares, NULL);
+  return equal;
+}
+
+bool moments_fit_counts(const Moments *moments, uint64_t fewest, uint64_t most) {
+  mpz_t sum, squares, bound;
+  mpz_inits(sum, squares, bound, NULL);
+  moments_get(moments, sum, squares);
+  bool fit =
+      mpz_divisible_2exp_p(sum, FIXED_POINT_BITS) && mpz_divisible_2exp_p(squares, 2 * (mp_bitcnt_t)FIXED_POINT_BITS);
+  mpz_tdiv_q_2exp(sum, sum, FIXED_POINT_BITS);
+  mpz_tdiv_q_2exp(squares, squares, 2 * (mp_bitcnt_t)FIXED_POINT_BITS);
+  big_from_wide(bound, fewest);
+  /* A whole number and its square are both odd or both even. */
+  fit = fit && mpz_cmp(sum, bound) >= 0 && mpz_cmp(squares, sum) >= 0 && mpz_congruent_2exp_p(sum, squares, 1);
+  /* By Cauchy and Schwarz, squares <= sum^2 <= most * squares. */
+  mpz_mul(sum, sum, sum);
+  big_from_wide(bound, most);
+  mpz_mul(bound, bound, squares);
+  fit = fit && mpz_cmp(squares, sum) <= 0 && mpz_cmp(sum, bound) <= 0;
+  mpz_clears(sum, squares, bound, NULL);
+  return fit;
+}
+
 void moments_merge(Moments *moments, const Moments *more) {
   mpz_t sum, squares;
   mpz_inits(sum, squares, NULL);

@@ -26,6 +26,10 @@ void big_from_wide(mpz_t number, UnsignedWide value);
 void moments_init(Moments *moments);
 void moments_free(Moments *moments);
 void moments_add_fixed(Moments *moments, Wide fixed);
+void moments_add_many(Moments *moments, Fraction value, uint64_t count);
+bool moments_equal(const Moments *one, const Moments *other);
+/* Whether they could be the sums of whole numbers, none negative, of which from `fewest` to `most` are above 0. */
+bool moments_fit_counts(const Moments *moments, uint64_t fewest, uint64_t most);
 void moments_merge(Moments *moments, const Moments *more);
 /* Sets two initialised numbers to the whole of both sums, in fixed point. */
 void moments_get(const Moments *moments, mpz_t sum, mpz_t squares);

@@ -22,6 +22,8 @@ typedef struct {
 /* Adds "NAME=LO..HI[:STEP]". Returns NULL, or what is wrong with it. */
 const char *grid_add(Grid *grid, const char *text);
 int32_t grid_size(const Grid *grid);
+/* The positions in the second sweep, or 1. */
+static inline int32_t grid_rows(const Grid *grid) { return grid->sweep_count > 1 ? grid->sweeps[1].count : 1; }
 /* Which of a sweep's values a point has. */
 int32_t grid_position(const Grid *grid, int32_t point, int32_t sweep);
 

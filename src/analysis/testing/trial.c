@@ -8,7 +8,7 @@
 
 static const double NORMAL_999 = 3.2905267314919255;
 
-enum { MOST_RUNS = 20000, LEAST_RUNS = 30, ENOUGH_WORK = 100000000, MAX_FAULTS = 64 };
+enum { LEAST_RUNS = 30, ENOUGH_WORK = 100000000, MAX_FAULTS = 64 };
 
 typedef struct {
   sk_battle *battle;
@@ -55,22 +55,22 @@ static void record_measures(Sampler *sampler) {
   }
 }
 
-static bool play(Sampler *sampler, uint64_t seed) {
+static bool play(Sampler *sampler, uint64_t seed, uint64_t runs) {
   sk_battle *battle = sampler->battle;
   Trial *trial = sampler->trial;
   Generator seeds;
   generator_seed(&seeds, seed);
-  for (int64_t work = 0; trial->runs < MOST_RUNS && trial->fault_count < MAX_FAULTS;) {
+  for (int64_t work = 0; trial->runs < (runs ? runs : FULL_SAMPLE) && trial->fault_count < MAX_FAULTS;) {
     const uint64_t run_seed = generator_next(&seeds);
     sk_battle_restart(battle, run_seed);
     const sk_status status = sk_advance(battle);
     trial->runs++;
-    work += battle->limit - battle->world.work;
+    work = lesser(work + battle->limit - battle->world.work, ENOUGH_WORK);
     if (status == SK_FINISHED)
       record_measures(sampler);
     else if (!record_fault(sampler, status, run_seed))
       return false;
-    if (work >= ENOUGH_WORK && (trial->runs >= LEAST_RUNS || trial->fault_count > 0)) break;
+    if (work >= ENOUGH_WORK && ((!runs && trial->runs >= LEAST_RUNS) || trial->fault_count > 0)) break;
   }
   return true;
 }
@@ -90,16 +90,16 @@ static void estimate(const Sampler *sampler, const Encounter *test) {
   }
 }
 
-sk_status trial_run(const sk_program *program, int32_t index, uint64_t seed, int64_t max_steps, Trial *trial) {
+sk_status trial_run(const sk_program *program, int32_t index, const TestOptions *options, Trial *trial) {
   const Encounter *test = &program->encounters.rows[index];
   const size_t measures = (size_t)test->measures.count;
   *trial = (Trial){.faults = calloc(MAX_FAULTS, sizeof(Fault)), .means = calloc(measures + 1, sizeof(Interval))};
   Sampler sampler = {.trial = trial, .sums = calloc(measures + 1, sizeof(Moments))};
   sk_status status = SK_ERROR_MEMORY;
-  if (trial->faults && trial->means && sampler.sums && sk_battle_open(program, index, seed, &sampler.battle) == SK_OK) {
-    if (max_steps) sk_battle_limit(sampler.battle, max_steps);
+  if (trial->faults && trial->means && sampler.sums && sk_battle_open(program, index, 0, &sampler.battle) == SK_OK) {
+    if (options->max_steps) sk_battle_limit(sampler.battle, options->max_steps);
     for (size_t i = 0; i < measures; i++) moments_init(&sampler.sums[i]);
-    if (play(&sampler, seed)) {
+    if (play(&sampler, options->seed, options->runs)) {
       estimate(&sampler, test);
       status = SK_OK;
     }

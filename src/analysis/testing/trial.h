@@ -2,8 +2,7 @@
 #ifndef SKIRMISH_ANALYSIS_TESTING_TRIAL_H
 #define SKIRMISH_ANALYSIS_TESTING_TRIAL_H
 
-#include "analysis/common/fault.h"
-#include "analysis/sampling/statistics.h"
+#include "analysis/testing/verdict.h"
 
 typedef struct {
   uint64_t runs;
@@ -12,8 +11,8 @@ typedef struct {
   Interval *means; /* by measure, over the runs that finished, at 99.9% */
 } Trial;
 
-/* `max_steps` may be 0 for the default. Returns SK_OK or SK_ERROR_MEMORY; either way, free the trial. */
-sk_status trial_run(const sk_program *program, int32_t index, uint64_t seed, int64_t max_steps, Trial *trial);
+/* Returns SK_OK or SK_ERROR_MEMORY; either way, free the trial. */
+sk_status trial_run(const sk_program *program, int32_t index, const TestOptions *options, Trial *trial);
 void trial_free(Trial *trial);
 
 #endif

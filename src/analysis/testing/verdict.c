@@ -97,7 +97,7 @@ static void judge_trial(const Encounter *test, Trial *trial, Verdict *verdict) {
 static sk_status judge_sample(const sk_program *program, int32_t index, const TestOptions *options, Odds *partial,
                               Verdict *verdict) {
   Trial trial;
-  const sk_status status = trial_run(program, index, options->seed, options->max_steps, &trial);
+  const sk_status status = trial_run(program, index, options, &trial);
   if (partial && partial->fault_count > 0 && trial.fault_count == 0) {
     verdict->chances = CHANCES_AT_LEAST;
     take_faults(verdict, &partial->faults, &partial->fault_count);

@@ -6,11 +6,12 @@
 #include "analysis/sampling/statistics.h"
 #include "bytecode/program.h"
 
-enum { DEFAULT_TEST_STATES = 4000000 };
+enum { DEFAULT_TEST_STATES = 4000000, FULL_SAMPLE = 20000 };
 
 typedef struct {
   uint64_t seed;
   int64_t max_states, max_steps; /* 0 for the defaults */
+  uint64_t runs;                 /* in a sample; 0 for FULL_SAMPLE, or fewer if they are long */
 } TestOptions;
 
 /* A measure whose mean is not as expected. */
@@ -41,5 +42,11 @@ sk_status judge_test(const sk_program *program, int32_t index, const TestOptions
 void verdict_free(Verdict *verdict);
 
 static inline bool verdict_passed(const Verdict *verdict) { return verdict->fault_count + verdict->miss_count == 0; }
+/* Nothing failed, but in too few runs to show much. */
+static inline bool verdict_is_weak(const Verdict *verdict) {
+  return verdict_passed(verdict) && verdict->runs > 0 && verdict->runs < FULL_SAMPLE;
+}
+/* A sample meets a failure that comes once in this many runs, 98 times in 100. */
+static inline uint64_t rarest_met(uint64_t runs) { return runs > 4 ? runs / 4 : 1; }
 
 #endif

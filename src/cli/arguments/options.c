@@ -25,6 +25,16 @@ ExitStatus fail(const Options *options, ExitStatus status, const char *format, .
   return status;
 }
 
+void caution(const Options *options, const char *format, ...) {
+  fflush(options->out.file);
+  terminal_print(&options->err, STYLE_BOLD, "skirmish: ");
+  terminal_print(&options->err, STYLE_WARNING, "warning: ");
+  va_list arguments;
+  va_start(arguments, format);
+  print_message(options, STYLE_BOLD, format_text_list(format, arguments));
+  va_end(arguments);
+}
+
 void advise(const Options *options, const char *format, ...) {
   terminal_print(&options->err, STYLE_ACCENT, "  help: ");
   va_list arguments;

@@ -49,7 +49,8 @@ typedef struct {
 
 /* Prints "skirmish: error: ..." on standard error, and returns `status`. */
 ExitStatus fail(const Options *options, ExitStatus status, const char *format, ...) PRINTF_LIKE(3);
-/* A line of advice, to follow a failure. */
+void caution(const Options *options, const char *format, ...) PRINTF_LIKE(2);
+/* A line of advice, to follow a failure or a warning. */
 void advise(const Options *options, const char *format, ...) PRINTF_LIKE(2);
 ExitStatus exit_status_of(sk_status status);
 /* --seed, or else a fresh one that is short enough to type again. */

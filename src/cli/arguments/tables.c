@@ -61,7 +61,7 @@ const Flag FLAGS[] = {
     {"strict", 0, NULL, VALUE_NONE, FIELD(strict), CHECK, "fail on warnings too", 0},
     {"filter", 0, "TEXT", VALUE_TEXT, FIELD(filter), TEST, "run only the tests whose title holds TEXT", 0},
     {"exact", 0, NULL, VALUE_NONE, FIELD(exact), ODDS | REPL, "give fractions rather than decimals", 0},
-    {"runs", 0, "N", VALUE_COUNT, FIELD(runs), SIM, "play N battles", MAX_RUNS},
+    {"runs", 0, "N", VALUE_COUNT, FIELD(runs), TEST | SIM, "play N battles", MAX_RUNS},
     {"precision", 0, "P%", VALUE_PRECISION, FIELD(precision), SIM, "play until the win rates are that tight", 0},
     {"jobs", 'j', "N", VALUE_COUNT, FIELD(jobs), SIM, "use N threads rather than every core", MAX_JOBS},
     {"shard", 0, "I/N", VALUE_SHARD, FIELD(shard), SIM, "play only part I of N, for merge to join", 0},

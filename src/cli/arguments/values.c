@@ -79,6 +79,11 @@ static ExitStatus store_colour(Options *options, const Flag *flag, const char *v
 static ExitStatus store_setting(const Options *options, const Flag *flag, const char *value, Words *words) {
   const char *equals = strchr(value, '=');
   if (!equals || equals == value || !equals[1]) return refuse(options, flag, value, flag->placeholder);
+  if (strchr("+-*/", equals[-1])) {
+    fail(options, STATUS_USAGE, "--%s replaces a value, and cannot change one with `%c=`", flag->name, equals[-1]);
+    advise(options, "work out the whole new value, and give that after a plain `=`");
+    return STATUS_USAGE;
+  }
   words->items[words->count++] = value;
   return STATUS_OK;
 }

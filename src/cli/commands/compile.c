@@ -5,7 +5,7 @@
 
 #include "bytecode/program.h"
 #include "cli/commands/commands.h"
-#include "cli/files/load.h"
+#include "cli/files/idle_settings.h"
 #include "cli/files/output.h"
 
 /* duel.skill gives duel.skb. */
@@ -52,6 +52,7 @@ static ExitStatus compile_to(const Options *options, const char *path) {
     bool needs_stripping = options->strip && input.bytecode && !input.bytecode->stripped;
     status =
         script_load(options, &input, &request, LOAD_BYTES_ONLY | (needs_stripping ? LOAD_FROM_SOURCE : 0), &script);
+    if (status == STATUS_OK) warn_of_idle_settings(options, &request, &script);
   }
   if (status == STATUS_OK) status = write_bytecode(options, path, &input, &script);
   script_free(&script);

@@ -92,10 +92,8 @@ static void print_errors(const Terminal *terminal, const Study *study, int32_t p
   settings_free(&settings);
 }
 
-static ExitStatus report_sum(const Options *options, ShardFile *sum) {
-  Study study = {.settings = sum->header.settings, .steps = sum->header.steps, .grid = sum->grid};
-  for (Sample *sample = sum->samples; sample < sum->samples + sum->sample_count; sample++)
-    study_add(&study, summary_of_totals(&sample->totals, &sample->roster, sum->header.seed));
+static ExitStatus report_sum(const Options *options, const ShardFile *sum) {
+  Study study = shard_study(sum);
   ExitStatus status = report_study(options, &study, NULL);
   fflush(options->out.file);
   for (int32_t point = 0; point < study.count && status == STATUS_OK; point++) {

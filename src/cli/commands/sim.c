@@ -21,6 +21,7 @@ typedef struct {
   const Survey *survey;
   Progress progress;
   uint64_t earlier_battles; /* at the points before the one in hand */
+  bool fell_short;          /* of the precision, at one of those */
 } Simulation;
 
 static void show_progress(void *context, uint64_t done, uint64_t planned) {
@@ -56,25 +57,32 @@ static void describe_errors(Survey *survey, const Summary *summary) {
   print_more_errors(&survey->errors, summary);
 }
 
-static void remark_on_precision(Survey *survey, const Simulation *simulation, const Sample *sample) {
+/* A sweep would repeat it, so only the first point that falls short is named. */
+static void remark_on_precision(Survey *survey, Simulation *simulation, const Sample *sample) {
   double reached = sample_precision(sample), wanted = simulation->plan.precision;
-  if (wanted == 0 || survey->options->quiet || survey->study.interrupted || survey->study.count > 0) return;
+  if (wanted == 0 || survey->options->quiet || survey->study.interrupted || simulation->fell_short) return;
+  simulation->fell_short = reached == 0 || reached > wanted;
+  char *point = point_label(&survey->study.grid, survey->study.count);
   if (reached == 0)
     terminal_print(&survey->errors, STYLE_WARNING,
-                   "--precision found no win rate or true-or-false measure to tighten\n");
+                   "--precision found no win rate or true-or-false measure to tighten%s%s\n", *point ? " at " : "",
+                   point);
   else if (reached > wanted)
-    terminal_print(&survey->errors, STYLE_WARNING, "--runs ran out at ±%s, short of --precision\n",
-                   percent_text(reached, 2).text);
+    terminal_print(&survey->errors, STYLE_WARNING, "--runs ran out at ±%s, short of --precision%s%s\n",
+                   percent_text(reached, 2).text, *point ? ", first at " : "", point);
+  free(point);
 }
 
 static void keep_sample(Survey *survey, Simulation *simulation, Sample *sample) {
   const SimPlan *plan = &simulation->plan;
   survey->study.interrupted = atomic_load(plan->interrupted);
-  if (survey->study.interrupted && sample->totals.battles == 0 && survey->study.count > 0) return;
+  /* A point that was cut short would pass for the equal of the whole ones. */
+  if (survey->study.interrupted && survey->study.count > 0) return;
   remark_on_precision(survey, simulation, sample);
   if (simulation->shard_points) json_push(simulation->shard_points, sample_json(sample));
   simulation->earlier_battles += sample->totals.battles;
   Summary *summary = summary_of_totals(&sample->totals, &sample->roster, plan->seed);
+  summary->precision = plan->precision;
   study_add(&survey->study, summary);
   describe_errors(survey, summary);
 }
@@ -129,6 +137,7 @@ ExitStatus command_sim(const Options *options) {
   if (status == STATUS_OK && simulation.shard_points) {
     json_t *report = study_json(&survey.study);
     json_put(report, "shard", shard_json(&simulation.shard, json_incref(simulation.shard_points)));
+    json_put(report, "shard_checksum", json_integer(shard_checksum(json_object_get(report, "shard"))));
     print_report_json(options, report, true);
   } else if (status == STATUS_OK) {
     status = report_study(options, &survey.study, survey.script.compilation);

@@ -1,14 +1,12 @@
 /* Walks the points of a study, and hands the study to the reports. */
 #include "cli/commands/survey.h"
 
+#include "cli/files/idle_settings.h"
 #include "cli/files/output.h"
 #include "report/formats/json.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* More digits would only show how doubles round: 0.61 as 0.60999999999999999. */
-enum { JSON_DIGITS = 15 };
 
 ExitStatus check_report(const Options *options, const sk_compilation *sources) {
   if (options->html && strcmp(options->html, "-") == 0 && (options->json || options->csv))
@@ -18,7 +16,7 @@ ExitStatus check_report(const Options *options, const sk_compilation *sources) {
 }
 
 void print_report_json(const Options *options, json_t *report, bool compact) {
-  json_write(options->out.file, report, JSON_REAL_PRECISION(JSON_DIGITS) | (compact ? JSON_COMPACT : JSON_INDENT(2)));
+  json_write(options->out.file, report, JSON_FIGURES | (compact ? JSON_COMPACT : JSON_INDENT(2)));
   json_decref(report);
 }
 
@@ -79,13 +77,50 @@ static ExitStatus read_sweeps(const Options *options, Grid *grid) {
   return STATUS_OK;
 }
 
+static CompileRequest point_request(const Survey *survey) {
+  CompileRequest request = input_request(survey->options, &survey->input, COMPILE_ONE_ENCOUNTER);
+  request.options.settings = survey->settings.items;
+  return request;
+}
+
 static ExitStatus load_point(Survey *survey, int32_t point, uint32_t flags) {
-  const Options *options = survey->options;
   script_free(&survey->script);
   settings_at(&survey->study, point, &survey->settings);
-  CompileRequest request = input_request(options, &survey->input, COMPILE_ONE_ENCOUNTER);
-  request.options.settings = survey->settings.items;
-  return script_load(options, &survey->input, &request, flags, &survey->script);
+  CompileRequest request = point_request(survey);
+  return script_load(survey->options, &survey->input, &request, flags, &survey->script);
+}
+
+/* A sweep can bring in what a setting is about, so one that is idle at the point in hand is tried at the others. */
+static void warn_of_settings(Survey *survey) {
+  const Options *options = survey->options;
+  for (int32_t i = 0; i < options->settings.count && !options->quiet; i++) {
+    bool is_idle = true;
+    const Grid *grid = &survey->study.grid;
+    /* The diagonal meets every value of both sweeps. */
+    int32_t columns = grid_size(grid) / grid_rows(grid), rows = grid_rows(grid);
+    CompileRequest request = point_request(survey);
+    for (int32_t step = 0; step < greater(columns, rows) && is_idle; step++) {
+      is_idle = load_point(survey, step % columns * rows + step % rows, LOAD_SILENT) == STATUS_OK;
+      request = point_request(survey);
+      is_idle = is_idle && is_idle_setting(&request, &survey->script, i);
+    }
+    if (is_idle) warn_of_idle_setting(options, &request, i);
+  }
+}
+
+/* A sweep is idle if every point has the same program as the one at that sweep's first value. */
+static void warn_of_sweeps(const Survey *survey, const uint64_t *fingerprints) {
+  const Grid *grid = &survey->study.grid;
+  Options later = *survey->options;
+  later.err = survey->errors;
+  for (int32_t i = 0; i < grid->sweep_count && !later.quiet && survey->study.count == grid_size(grid); i++) {
+    bool is_idle = grid->sweeps[i].count > 1;
+    for (int32_t point = 0, stride = i == 0 ? grid_rows(grid) : 1; point < grid_size(grid); point++)
+      is_idle &= fingerprints[point] == fingerprints[point - stride * grid_position(grid, point, i)];
+    if (!is_idle) continue;
+    caution(&later, "--sweep %s cannot change this encounter", later.sweeps.items[i]);
+    advise(&later, "nothing that is played uses `%s`", grid->sweeps[i].name);
+  }
 }
 
 static ExitStatus name_point(const Survey *survey, int32_t point, ExitStatus status) {
@@ -102,10 +137,15 @@ static ExitStatus survey_points(Survey *survey, PointSurveyor surveyor, void *co
   if (status == STATUS_OK) status = check_report(survey->options, survey->script.compilation);
   /* A value that the script refuses is likeliest at an end, and should not be found only after all the work. */
   if (status == STATUS_OK && last > 0) status = name_point(survey, last, load_point(survey, last, LOAD_NO_WARNINGS));
+  if (status == STATUS_OK) warn_of_settings(survey);
+  uint64_t *fingerprints = must_allocate((size_t)last + 1, sizeof *fingerprints);
   for (int32_t point = 0; point <= last && status == STATUS_OK && !survey->study.interrupted; point++) {
     if (last > 0) status = load_point(survey, point, LOAD_NO_WARNINGS);
+    if (last > 0 && status == STATUS_OK) fingerprints[point] = program_fingerprint(survey->script.compilation);
     status = name_point(survey, point, status == STATUS_OK ? surveyor(survey, context) : status);
   }
+  if (status == STATUS_OK) warn_of_sweeps(survey, fingerprints);
+  free(fingerprints);
   return status;
 }
 

@@ -10,6 +10,7 @@
 #include "bytecode/program.h"
 #include "cli/arguments/suggest.h"
 #include "cli/arguments/tables.h"
+#include "cli/files/idle_settings.h"
 #include "report/script/diagnostics.h"
 
 enum {
@@ -199,7 +200,9 @@ ExitStatus load_encounter(const Options *options, Input *input, Script *script) 
   ExitStatus status = input_read(options, options->operands.items[0], input);
   if (status != STATUS_OK) return status;
   CompileRequest request = input_request(options, input, COMPILE_ONE_ENCOUNTER);
-  return script_load(options, input, &request, 0, script);
+  status = script_load(options, input, &request, 0, script);
+  if (status == STATUS_OK) warn_of_idle_settings(options, &request, script);
+  return status;
 }
 
 ExitStatus script_start(const Options *options, const Script *script, uint64_t seed, sk_battle **battle) {

@@ -8,7 +8,7 @@
 Phrase rate_text(const Summary *summary, double rate);
 /* A percentage if `is_rate`, or else a number. */
 Phrase estimate_text(const Summary *summary, const Estimate *estimate, bool is_rate);
-/* Half the interval, such as "±1.0"; "" if there is none. */
+/* Such as "±1.0": enough to reach both ends of the interval from the figure as it is shown. "" if there is none. */
 Phrase margin_text(const Summary *summary, const Estimate *estimate, bool is_rate);
 /* A sentence on how often the error happens, for the caller to free. */
 char *error_frequency(const Summary *summary, const ErrorSummary *error);

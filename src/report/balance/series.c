@@ -118,8 +118,6 @@ void series_free(SeriesList *list) {
   free(list->series);
 }
 
-int32_t grid_rows(const Grid *grid) { return grid->sweep_count > 1 ? grid->sweeps[1].count : 1; }
-
 void series_range(const Series *series, const Grid *grid, double *least, double *greatest) {
   *least = INFINITY;
   *greatest = -INFINITY;
@@ -175,14 +173,31 @@ static void write_crossing(FILE *file, const Sweep *sweep, double position) {
             sweep->unit, before, after);
 }
 
-char *crossing_sentence(const Series *series, const Grid *grid) {
+/* Says only what the points that were played, and their intervals, bear out. */
+static void write_no_crossing(FILE *file, const Series *series, const Study *study) {
+  char first[SWEEP_LABEL_SIZE], last[SWEEP_LABEL_SIZE];
+  const Sweep *sweep = study->grid.sweeps;
+  bool above = true, below = true;
+  for (int32_t point = 0; point < study->count; point++) {
+    above &= series->values[point] && series->values[point]->low > 0.5;
+    below &= !series->values[point] || series->values[point]->high < 0.5;
+  }
+  if (study->count < sweep->count)
+    fprintf(file, "The sweep was interrupted: %s was not played from %s to %s", sweep->name,
+            sweep_label(sweep, study->count, first), sweep_label(sweep, sweep->count - 1, last));
+  else if (above || below)
+    fprintf(file, "%s %s than 50%% throughout", series->label, above ? "more" : "less");
+  else
+    fprintf(file, "%s: no crossing of 50%% was seen, but an interval reaches it", series->label);
+}
+
+char *crossing_sentence(const Series *series, const Study *study) {
+  const Grid *grid = &study->grid;
   Crossings found = find_crossings(series, grid);
   TextBuilder sentence;
   builder_start(&sentence);
   if (found.count == 0) {
-    double least, greatest;
-    series_range(series, grid, &least, &greatest);
-    fprintf(sentence.file, "%s %s 50%% throughout", series->label, least > 0.5 ? "more than" : "less than");
+    write_no_crossing(sentence.file, series, study);
   } else {
     fprintf(sentence.file, "%s 50%% ", series->label);
     write_crossing(sentence.file, &grid->sweeps[0], found.crossings[0].position);
@@ -196,6 +211,7 @@ char *crossing_sentence(const Series *series, const Grid *grid) {
 }
 
 int32_t fairest_point(const SeriesList *list, const Study *study) {
+  if (study->count < grid_size(&study->grid)) return SK_NONE;
   int32_t fairest = SK_NONE;
   double least = INFINITY;
   for (int32_t point = 0; point < study->count && list->win_count > 1; point++) {

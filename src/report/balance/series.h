@@ -38,8 +38,6 @@ typedef struct {
 SeriesList series_of_study(const Study *study);
 void series_free(SeriesList *list);
 
-/* The positions in the second sweep, or 1. */
-int32_t grid_rows(const Grid *grid);
 static inline const Estimate *series_at(const Series *series, const Grid *grid, int32_t column, int32_t row) {
   return series->values[column * grid_rows(grid) + row];
 }
@@ -56,8 +54,9 @@ int32_t crossing_team_count(const SeriesList *list);
 /* The caller frees the array. */
 Crossings find_crossings(const Series *series, const Grid *grid);
 /* For one sweep, a sentence on where the series crosses 50%. The caller frees it. */
-char *crossing_sentence(const Series *series, const Grid *grid);
-/* The point at which the teams' win rates are nearest to even; SK_NONE with fewer than two teams. */
+char *crossing_sentence(const Series *series, const Study *study);
+/* The point at which the teams' win rates are nearest to even; SK_NONE with fewer than two teams, or unplayed points.
+ */
 int32_t fairest_point(const SeriesList *list, const Study *study);
 
 #endif

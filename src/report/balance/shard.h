@@ -5,14 +5,13 @@
  *             "points": [{"program", "encounter", "teams", "battles", "endings", "rounds", "units", "skills",
  *                         "measures", "errors"}...]}
  *
- * Numbers that can pass 2^53 are decimal strings. A pair of them is a sum and a sum of squares in fixed point. */
+ * Numbers that can pass 2^53 are decimal strings. A pair of them is a sum and a sum of squares in fixed point. Beside
+ * it, "shard_checksum" is the CRC-32 of its compact JSON with sorted keys; the earliest shards have none. */
 #ifndef SKIRMISH_REPORT_BALANCE_SHARD_H
 #define SKIRMISH_REPORT_BALANCE_SHARD_H
 
 #include "analysis/sampling/simulate.h"
-#include "analysis/sampling/sweep.h"
-
-#include <jansson.h>
+#include "report/balance/study.h"
 
 enum { SHARD_VERSION = 1 };
 
@@ -39,10 +38,16 @@ json_t *sample_json(const Sample *sample);
 /* The value of the key "shard". Takes over `points`, an array from sample_json. */
 json_t *shard_json(const ShardHeader *header, json_t *points);
 
+json_int_t shard_checksum(const json_t *shard);
+
 /* Reads any bytes. Returns SK_OK, or SK_ERROR_FORMAT or SK_ERROR_VERSION with a phrase to put after the file's name.
  * Free the shard either way. */
 sk_status shard_read(const void *bytes, size_t size, ShardFile *shard, sk_error *error);
 void shard_free(ShardFile *shard);
+/* The report of its totals, which borrows from the shard. */
+Study shard_study(const ShardFile *shard);
+/* The key of a figure that the rest of the shard belies, or NULL. */
+const char *shard_contradiction(const ShardFile *shard);
 /* NULL if both are parts of one simulation, or else what differs, such as "--seed". */
 const char *shard_difference(const ShardFile *one, const ShardFile *other);
 

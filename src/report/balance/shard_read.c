@@ -2,6 +2,7 @@
  * notes the first such part, so that the others need not check. */
 #include "bytecode/envelope.h"
 #include "report/balance/shard.h"
+#include "report/formats/json.h"
 #include "report/formats/memory.h"
 
 #include <errno.h>
@@ -99,9 +100,11 @@ static void read_histogram(Reader *reader, const json_t *object, uint64_t most, 
                as_count(reader, row_of(row, 2), most - histogram->total, "bins"),
                as_count(reader, row_of(row, 3), reader->end - 1, "bins")};
     int32_t order = sk_fraction_compare(bin.least, bin.greatest);
-    bool sound = bin.count > 0 && bin.first_battle >= reader->first && (coarseness ? order <= 0 : order == 0);
+    bool sound = bin.count > 0 && bin.first_battle >= reader->first && bin.count <= reader->end - bin.first_battle &&
+                 (coarseness ? order <= 0 : order == 0);
     if (require(reader, sound, "bins") && !histogram_add_bins(histogram, &bin, 1, coarseness)) out_of_memory();
   }
+  require(reader, coarseness == 0 || histogram->total > MAX_BINS, "coarseness");
 }
 
 static const json_t *read_members(Reader *reader, const json_t *point, const char *key, Members *list) {
@@ -164,7 +167,7 @@ static void read_mishaps(Reader *reader, const json_t *point, Totals *totals) {
                      .line = read_small(reader, row, "line"),
                      .column = read_small(reader, row, "column")};
     bool in_order = i == 0 || mishap.site > totals->mishaps[i - 1].site;
-    if (!require(reader, in_order && mishap.count > 0, "errors")) return;
+    if (!require(reader, in_order && mishap.count > 0 && mishap.first_battle >= reader->first, "errors")) return;
     if (!totals_add_mishap(totals, &mishap)) out_of_memory();
     unexplained -= mishap.count;
   }
@@ -235,8 +238,11 @@ static sk_status read_document(ShardFile *shard, sk_error *error) {
   shard->samples = must_allocate((size_t)count, sizeof *shard->samples);
   for (; shard->sample_count < count && !reader.damaged; shard->sample_count++)
     read_sample(&reader, row_of(points, shard->sample_count), &shard->samples[shard->sample_count]);
-  if (!reader.damaged) return SK_OK;
-  return sk_refuse_file(error, SK_ERROR_FORMAT, "is a damaged shard: \"%s\" is missing or wrong", reader.damaged);
+  if (reader.damaged)
+    return sk_refuse_file(error, SK_ERROR_FORMAT, "is a damaged shard: \"%s\" is missing or wrong", reader.damaged);
+  const char *key = shard_contradiction(shard);
+  if (!key) return SK_OK;
+  return sk_refuse_file(error, SK_ERROR_FORMAT, "is a damaged shard: \"%s\" disagrees with the rest of it", key);
 }
 
 sk_status shard_read(const void *bytes, size_t size, ShardFile *shard, sk_error *error) {
@@ -244,9 +250,8 @@ sk_status shard_read(const void *bytes, size_t size, ShardFile *shard, sk_error 
   if (size == 0)
     return sk_refuse_file(error, SK_ERROR_FORMAT, "is empty: the run that was to write it may have failed");
   json_error_t problem;
-  shard->document = json_loadb(bytes, size, JSON_REJECT_DUPLICATES, &problem);
+  shard->document = json_read(bytes, size, &problem);
   if (shard->document) return read_document(shard, error);
-  if (json_error_code(&problem) == json_error_out_of_memory) out_of_memory();
   return sk_refuse_file(error, SK_ERROR_FORMAT, "is not a shard, or is cut short: at line %d of the JSON, %s",
                         problem.line, problem.text);
 }

@@ -40,6 +40,8 @@ char *study_method(const Study *study) {
             count_text((uint64_t)study->count).text, plural(study->count));
   if (first->sampled) fprintf(method.file, ", seed %" PRIu64, first->seed);
   if (study->interrupted) fputs(", interrupted", method.file);
+  if (study->count < grid_size(&study->grid))
+    fprintf(method.file, " with %s to go", count_text((uint64_t)(grid_size(&study->grid) - study->count)).text);
   return builder_finish(&method);
 }
 

@@ -33,7 +33,7 @@ static void write_win_curves(FILE *file, const Study *study, const SeriesList *l
   write_legend(file, list);
   chart_curves(file, study, list, 0, list->outcome_count, CHART_FULL);
   for (const Series *series = list->series; series < list->series + crossing_team_count(list); series++) {
-    char *sentence = crossing_sentence(series, &study->grid);
+    char *sentence = crossing_sentence(series, study);
     MARKUP(file, "<p class=\"notice $\">$.</p>\n", series_class(list, series), sentence);
     free(sentence);
   }
@@ -124,7 +124,10 @@ static void write_sweeps(FILE *file, const Study *study) {
   int32_t shown = fairest == SK_NONE ? study->count / 2 : fairest;
   char *label = point_label(&study->grid, shown);
   MARKUP(file, "<h2 class=\"part\">$ <code>$</code></h2>\n",
-         fairest == SK_NONE ? "The middle of the sweep" : "The most even fight", label);
+         fairest != SK_NONE   ? "The most even fight"
+         : study->interrupted ? "One of the points played"
+                              : "The middle of the sweep",
+         label);
   free(label);
   write_summary_cards(file, study->points[shown]);
 }

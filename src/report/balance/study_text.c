@@ -55,7 +55,7 @@ static void print_one_sweep(const Terminal *terminal, const Study *study, const 
   for (const Series *series = list->series; series < list->series + list->count; series++)
     if (has_own_picture(series)) plot_curves(terminal, &study->grid, series, 1);
   for (int32_t team = 0; team < crossing_team_count(list); team++) {
-    char *sentence = crossing_sentence(&list->series[team], &study->grid);
+    char *sentence = crossing_sentence(&list->series[team], study);
     terminal_print(terminal, STYLE_PLAIN, team == 0 ? "\n%s.\n" : "%s.\n", sentence);
     free(sentence);
   }

@@ -52,6 +52,7 @@ typedef struct {
   Roster roster;
   bool sampled;
   uint64_t runs, finished, seed; /* if it was sampled */
+  double precision;              /* that was asked for, or 0 */
   bool fought;
   EndingSummary *endings; /* see OtherEnding */
   int32_t ending_count;

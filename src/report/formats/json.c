@@ -1,12 +1,35 @@
 /* Jansson's calls, with their failures handled in one place. */
 #include "report/formats/json.h"
 
+#include <iconv.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "report/formats/terminal.h"
+
+json_t *json_read(const void *bytes, size_t size, json_error_t *problem) {
+  static const char mark[] = "\xEF\xBB\xBF";
+  char *text = (char *)bytes, *converted = NULL;
+  /* Both UTF-16 marks begin with a byte that UTF-8 never has. What cannot be converted leaves the JSON cut short. */
+  if (size > 0 && (uint8_t)*text >= 0xFE) {
+    size_t room = 2 * size;
+    char *end = converted = must_allocate(room, 1);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter != -1) {
+      iconv(converter, &text, &size, &end, &room);
+      iconv_close(converter);
+    }
+    text = converted;
+    size = (size_t)(end - converted);
+  }
+  size_t skipped = size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+  json_t *value = json_loadb(text + skipped, size - skipped, JSON_REJECT_DUPLICATES, problem);
+  free(converted);
+  if (!value && json_error_code(problem) == json_error_out_of_memory) out_of_memory();
+  return value;
+}
 
 json_t *json_text_of(const char *text, size_t size) {
   char *valid = valid_text(text, size);

@@ -6,6 +6,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* For figures that were worked out in doubles. More digits would only show how those round: 0.61 as
+ * 0.60999999999999999. */
+#define JSON_FIGURES JSON_REAL_PRECISION(15)
+
+/* Reads UTF-8, or UTF-16 after a byte-order mark, as PowerShell saves a command's output. NULL if it is not JSON. */
+json_t *json_read(const void *bytes, size_t size, json_error_t *problem);
 /* A string from any bytes, such as a path that is not UTF-8; null for NULL. */
 json_t *json_text(const char *text);
 json_t *json_text_of(const char *text, size_t size);

@@ -226,6 +226,7 @@ json_t *test_result_json(const TestResult *result) {
                            place_in(result, result->test->settings.place).line, "title", json_text(test_title(result)),
                            "passed", verdict_passed(verdict), "method", verdict->runs > 0 ? "sampled" : "proved"));
   if (verdict->runs > 0) json_put(object, "runs", json_integer((json_int_t)verdict->runs));
+  if (verdict_is_weak(verdict)) json_put(object, "inconclusive", json_true());
   json_put(object, "failures", failures);
   return object;
 }
