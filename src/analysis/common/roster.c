@@ -37,6 +37,12 @@ bool roster_of_battle(const sk_battle *battle, Roster *roster) {
   return true;
 }
 
+int32_t members_find(const Members *list, const char *name) {
+  for (int32_t i = 0; i < list->count; i++)
+    if (strcmp(list->members[i].name, name) == 0) return i;
+  return SK_NONE;
+}
+
 static bool members_copy(const Members *list, Members *copy) {
   if (!members_allocate(copy, list->count)) return false;
   for (int32_t i = 0; i < list->count; i++) {

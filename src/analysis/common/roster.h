@@ -26,6 +26,8 @@ bool roster_of_battle(const sk_battle *battle, Roster *roster);
 bool roster_copy(const Roster *roster, Roster *copy);
 /* Makes room for `count` zeroed members. */
 bool members_allocate(Members *list, int32_t count);
+/* SK_NONE if it is not there. */
+int32_t members_find(const Members *list, const char *name);
 bool roster_equal(const Roster *one, const Roster *other);
 void roster_free(Roster *roster);
 

@@ -1,13 +1,15 @@
 /* Reads sweeps. Their values are exact fractions, so 0.1..0.3:0.1 ends on 0.3. */
 #include "analysis/sampling/sweep.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 /* Small enough that no value between the ends can overflow. */
 static const int64_t LARGEST_NUMBER = 1000000000000, LARGEST_DENOMINATOR = 1000000;
 
-static const char BAD_FORM[] = "write it as NAME=LO..HI or NAME=LO..HI:STEP, such as iron_axe.power=10..30:2";
+static const char BAD_FORM[] =
+    "write it as NAME=LO..HI[:STEP] or NAME=A,B,C, such as iron_axe.power=10..30:2 or lyn.wields=rapier,iron_axe";
 
 static bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
@@ -83,6 +85,71 @@ static const char *count_values(Sweep *sweep, Fraction last, bool has_step) {
   return NULL;
 }
 
+bool list_next(const char **list, ListItem *item) {
+  const char *start = *list + strspn(*list, " "), *end = start;
+  for (int32_t depth = 0; *end && (*end != ',' || depth > 0); end++) depth += (*end == '(') - (*end == ')');
+  *list = end + (*end == ',');
+  while (end > start && end[-1] == ' ') end--;
+  *item = (ListItem){start, (int)(end - start)};
+  return *start != '\0';
+}
+
+int32_t sweep_find(const Sweep *sweep, const char *label) {
+  const char *list = sweep->list;
+  ListItem item;
+  for (int32_t position = 0; list_next(&list, &item); position++)
+    if (strncmp(label, item.text, (size_t)item.length) == 0 && !label[item.length]) return position;
+  return -1;
+}
+
+/* Whether a list's value is a number, in `unit` or in none. Dice, such as 2d6, are not. */
+static bool read_listed(const char *label, char unit[SWEEP_UNIT_SIZE], Fraction *value) {
+  const char *at = label;
+  if (!read_number(&at, value) || (*at && *at != ' ' && *at != '%')) return false;
+  at = label;
+  return read_quantity(&at, value, unit) && !*at;
+}
+
+static double listed_number(const Sweep *sweep, int32_t position) {
+  char label[SWEEP_LABEL_SIZE], unit[SWEEP_UNIT_SIZE] = "";
+  Fraction value = {0, 1};
+  read_listed(sweep_label(sweep, position, label), unit, &value);
+  return (double)value.numerator * (*sweep->unit == '%' && !*unit ? 100 : 1) / (double)value.denominator;
+}
+
+static bool is_monotonic(const Sweep *sweep) {
+  bool rises = true, falls = true;
+  double previous = listed_number(sweep, 0);
+  for (int32_t i = 1; i < sweep->count; i++) {
+    double number = listed_number(sweep, i);
+    rises &= number > previous;
+    falls &= number < previous;
+    previous = number;
+  }
+  return rises || falls;
+}
+
+static const char *read_list(const char *list, Sweep *sweep) {
+  int32_t ranges = 0;
+  sweep->list = list;
+  for (ListItem item; list_next(&list, &item); sweep->count++) {
+    char label[SWEEP_LABEL_SIZE];
+    Fraction value;
+    if (item.length == 0) return "one of its values is empty";
+    if (snprintf(label, sizeof label, "%.*s", item.length, item.text) >= (int)sizeof label)
+      return "one of its values is too long";
+    if (*label == '0' && is_digit(label[1])) return "a comma parts two values, so write a large number as 1_000";
+    if (sweep_find(sweep, label) != sweep->count) return "one of its values is repeated";
+    if (sweep->count == MAX_POINTS) return "it has more than 10,000 values";
+    ranges += strstr(label, "..") != NULL;
+    sweep->has_names |= !read_listed(label, sweep->unit, &value);
+  }
+  if (sweep->has_names) *sweep->unit = '\0';
+  sweep->is_unordered = sweep->has_names || !is_monotonic(sweep);
+  /* A list of ranges suits a weapon's `range`, but 0,5..1,5 is a range with decimal commas. */
+  return ranges > 0 && ranges < sweep->count ? BAD_FORM : NULL;
+}
+
 static const char *read_sweep(const char *text, Sweep *sweep) {
   text += strspn(text, " ");
   size_t length = strcspn(text, " =");
@@ -90,8 +157,9 @@ static const char *read_sweep(const char *text, Sweep *sweep) {
   memcpy(sweep->name, text, length);
   const char *at = text + length;
   Fraction last;
-  if (length == 0 || !skip(&at, "=") || !read_quantity(&at, &sweep->first, sweep->unit) || !skip(&at, "..") ||
-      !read_quantity(&at, &last, sweep->unit))
+  if (length == 0 || !skip(&at, "=")) return BAD_FORM;
+  if (strchr(at, ',')) return read_list(at, sweep);
+  if (!read_quantity(&at, &sweep->first, sweep->unit) || !skip(&at, "..") || !read_quantity(&at, &last, sweep->unit))
     return BAD_FORM;
   bool has_step = skip(&at, ":");
   if (has_step && !read_quantity(&at, &sweep->step, sweep->unit)) return BAD_FORM;
@@ -101,11 +169,12 @@ static const char *read_sweep(const char *text, Sweep *sweep) {
 
 const char *grid_add(Grid *grid, const char *text) {
   if (grid->sweep_count == MAX_SWEEPS) return "there can be at most two sweeps";
-  Sweep sweep = {.step = {1, 1}};
+  Sweep sweep = {.first = {0, 1}, .step = {1, 1}};
   const char *problem = read_sweep(text, &sweep);
   if (problem) return problem;
   if (grid->sweep_count > 0 && strcmp(grid->sweeps[0].name, sweep.name) == 0) return "that name is swept already";
-  if (grid_size(grid) * sweep.count > MAX_POINTS) return "that makes more than 10,000 points: take a larger step";
+  if (grid_size(grid) * sweep.count > MAX_POINTS)
+    return "that makes more than 10,000 points: take a larger step, or fewer values";
   grid->sweeps[grid->sweep_count++] = sweep;
   return NULL;
 }
@@ -122,6 +191,13 @@ int32_t grid_position(const Grid *grid, int32_t point, int32_t sweep) {
 }
 
 const char *sweep_label(const Sweep *sweep, int32_t position, char label[SWEEP_LABEL_SIZE]) {
+  if (sweep->list) {
+    const char *list = sweep->list;
+    ListItem item = {"", 0};
+    for (int32_t i = 0; i <= position; i++) list_next(&list, &item);
+    snprintf(label, SWEEP_LABEL_SIZE, "%.*s", item.length, item.text);
+    return label;
+  }
   Fraction value = sweep->first;
   value_at(sweep, position, &value);
   char number[FRACTION_TEXT_SIZE];
@@ -132,6 +208,10 @@ const char *sweep_label(const Sweep *sweep, int32_t position, char label[SWEEP_L
 }
 
 double sweep_shown(const Sweep *sweep, double position) {
+  if (sweep->list) {
+    double before = listed_number(sweep, (int32_t)floor(position));
+    return before + (position - floor(position)) * (listed_number(sweep, (int32_t)ceil(position)) - before);
+  }
   /* One division, so that -0.3 + 3 * 0.1 is 0. */
   double first = (double)sweep->first.numerator * (double)sweep->step.denominator;
   double step = (double)sweep->step.numerator * (double)sweep->first.denominator;

@@ -68,7 +68,7 @@ const Flag FLAGS[] = {
     {"seed", 0, "N", VALUE_SEED, FIELD(seed), RUN | SIM | TEST | PLAY | REPL, "roll the same dice every time", 0},
     {"steps", 'e', "STEPS", VALUE_TEXT, FIELD(steps), RUN | SIM | ODDS, "run these in place of the encounter's own", 0},
     {"set", 0, "NAME=VALUE", VALUE_SETTING, FIELD(settings), COMPILING, "replace a const or a property; repeatable", 0},
-    {"sweep", 0, "NAME=LO..HI[:STEP]", VALUE_SETTING, FIELD(sweeps), SIM | ODDS, "try each value; two make a grid", 0},
+    {"sweep", 0, "NAME=VALUES", VALUE_SETTING, FIELD(sweeps), SIM | ODDS, "try LO..HI[:STEP], A,B,C or @GROUP; two make a grid", 0},
     {"explain", 0, NULL, VALUE_NONE, FIELD(explain), RUN | REPL, "show each block, check, roll and amount", 0},
     {"json", 0, NULL, VALUE_NONE, FIELD(json), RUN | CHECK | TEST | REPORTING, "write JSON for programs", 0},
     {"csv", 0, NULL, VALUE_NONE, FIELD(csv), REPORTING, "write a table for a spreadsheet", 0},

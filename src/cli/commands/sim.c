@@ -136,7 +136,8 @@ ExitStatus command_sim(const Options *options) {
   progress_clear(&simulation.progress);
   if (status == STATUS_OK && simulation.shard_points) {
     json_t *report = study_json(&survey.study);
-    json_put(report, "shard", shard_json(&simulation.shard, json_incref(simulation.shard_points)));
+    simulation.shard.sweeps = (const char **)survey.sweeps;
+    json_put(report, "shard", shard_json(&simulation.shard, &survey.study.grid, json_incref(simulation.shard_points)));
     json_put(report, "shard_checksum", json_integer(shard_checksum(json_object_get(report, "shard"))));
     print_report_json(options, report, true);
   } else if (status == STATUS_OK) {

@@ -1,6 +1,7 @@
 /* Walks the points of a study, and hands the study to the reports. */
 #include "cli/commands/survey.h"
 
+#include "cli/commands/sweep_names.h"
 #include "cli/files/idle_settings.h"
 #include "cli/files/output.h"
 #include "report/formats/json.h"
@@ -68,9 +69,14 @@ static bool is_set(const Options *options, const char *name) {
   return false;
 }
 
-static ExitStatus read_sweeps(const Options *options, Grid *grid) {
+static ExitStatus read_sweeps(Survey *survey) {
+  const Options *options = survey->options;
+  Grid *grid = &survey->study.grid;
+  survey->sweeps = must_allocate((size_t)options->sweeps.count + 1, sizeof *survey->sweeps);
   for (int32_t i = 0; i < options->sweeps.count; i++) {
-    const char *problem = grid_add(grid, options->sweeps.items[i]);
+    ExitStatus status = expand_groups(options, &survey->input, options->sweeps.items[i], &survey->sweeps[i]);
+    if (status != STATUS_OK) return status;
+    const char *problem = grid_add(grid, survey->sweeps[i]);
     if (!problem && is_set(options, grid->sweeps[i].name)) problem = "--set gives that name a value too";
     if (problem) return fail(options, STATUS_USAGE, "--sweep %s: %s", options->sweeps.items[i], problem);
   }
@@ -90,17 +96,23 @@ static ExitStatus load_point(Survey *survey, int32_t point, uint32_t flags) {
   return script_load(survey->options, &survey->input, &request, flags, &survey->script);
 }
 
+/* The diagonal meets every value of both sweeps. */
+static int32_t diagonal_length(const Grid *grid) { return (int32_t)greater(grid->sweeps[0].count, grid_rows(grid)); }
+
+static int32_t diagonal_point(const Grid *grid, int32_t step) {
+  int32_t rows = grid_rows(grid);
+  return step % (grid_size(grid) / rows) * rows + step % rows;
+}
+
 /* A sweep can bring in what a setting is about, so one that is idle at the point in hand is tried at the others. */
 static void warn_of_settings(Survey *survey) {
   const Options *options = survey->options;
   for (int32_t i = 0; i < options->settings.count && !options->quiet; i++) {
     bool is_idle = true;
     const Grid *grid = &survey->study.grid;
-    /* The diagonal meets every value of both sweeps. */
-    int32_t columns = grid_size(grid) / grid_rows(grid), rows = grid_rows(grid);
     CompileRequest request = point_request(survey);
-    for (int32_t step = 0; step < greater(columns, rows) && is_idle; step++) {
-      is_idle = load_point(survey, step % columns * rows + step % rows, LOAD_SILENT) == STATUS_OK;
+    for (int32_t step = 0; step < diagonal_length(grid) && is_idle; step++) {
+      is_idle = load_point(survey, diagonal_point(grid, step), LOAD_SILENT) == STATUS_OK;
       request = point_request(survey);
       is_idle = is_idle && is_idle_setting(&request, &survey->script, i);
     }
@@ -131,12 +143,25 @@ static ExitStatus name_point(const Survey *survey, int32_t point, ExitStatus sta
   return status;
 }
 
+/* A value that the script refuses should not be found only after all the work. In a range it is likeliest at an end. */
+static ExitStatus try_values(Survey *survey) {
+  const Grid *grid = &survey->study.grid;
+  int32_t point = grid_size(grid) - 1, steps = grid->sweeps[0].list || grid->sweeps[1].list ? diagonal_length(grid) : 0;
+  ExitStatus status = load_point(survey, point, LOAD_NO_WARNINGS);
+  for (int32_t step = 1; step < steps && status == STATUS_OK; step++) {
+    point = diagonal_point(grid, step);
+    status = load_point(survey, point, LOAD_NO_WARNINGS);
+  }
+  return name_point(survey, point, status);
+}
+
 static ExitStatus survey_points(Survey *survey, PointSurveyor surveyor, void *context) {
   int32_t last = grid_size(&survey->study.grid) - 1;
   ExitStatus status = name_point(survey, 0, load_point(survey, 0, 0));
   if (status == STATUS_OK) status = check_report(survey->options, survey->script.compilation);
-  /* A value that the script refuses is likeliest at an end, and should not be found only after all the work. */
-  if (status == STATUS_OK && last > 0) status = name_point(survey, last, load_point(survey, last, LOAD_NO_WARNINGS));
+  for (int32_t i = 0; i < survey->study.grid.sweep_count && status == STATUS_OK; i++)
+    find_swept_team(&survey->script, &survey->study.grid.sweeps[i]);
+  if (status == STATUS_OK && last > 0) status = try_values(survey);
   if (status == STATUS_OK) warn_of_settings(survey);
   uint64_t *fingerprints = must_allocate((size_t)last + 1, sizeof *fingerprints);
   for (int32_t point = 0; point <= last && status == STATUS_OK && !survey->study.interrupted; point++) {
@@ -155,8 +180,8 @@ ExitStatus survey_run(const Options *options, Survey *survey, PointSurveyor surv
                      .errors = options->err};
   builder_start(&survey->error_text);
   survey->errors.file = survey->error_text.file;
-  ExitStatus status = read_sweeps(options, &survey->study.grid);
-  if (status == STATUS_OK) status = input_read(options, options->operands.items[0], &survey->input);
+  ExitStatus status = input_read(options, options->operands.items[0], &survey->input);
+  if (status == STATUS_OK) status = read_sweeps(survey);
   return status == STATUS_OK ? survey_points(survey, surveyor, context) : status;
 }
 
@@ -167,6 +192,8 @@ ExitStatus survey_close(Survey *survey, ExitStatus status) {
   free(errors);
   settings_free(&survey->settings);
   study_free(&survey->study);
+  for (char **sweep = survey->sweeps; sweep && *sweep; sweep++) free(*sweep);
+  free(survey->sweeps);
   script_free(&survey->script);
   input_free(&survey->input);
   return status == STATUS_OK && survey->has_errors ? STATUS_RUNTIME : status;

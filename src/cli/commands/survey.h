@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   const Options *options;
   Study study;
+  char **sweeps; /* with their groups spelt out, ending with NULL */
   Input input;
   Script script;          /* of the point in hand, which is point `study.count` */
   PointSettings settings; /* of that point */

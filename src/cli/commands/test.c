@@ -3,10 +3,12 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/disk.h"
 #include "check/model.h"
 #include "cli/files/authored.h"
 #include "cli/files/idle_settings.h"
@@ -20,19 +22,17 @@ typedef struct {
   TestLog log;
   int64_t filtered_out;
   bool met_unreadable, met_stripped;
-  json_t *covered; /* the real paths of the files that were tested and the directories that were searched, as keys */
-  json_t *passed_over; /* by real path, the path and the reason; some may yet be covered */
+  json_t *covered;     /* a key for each file that was tested and each directory that was searched */
+  json_t *passed_over; /* by the same keys, a path and a reason; some may yet be covered */
 } Runner;
 
-static char *real_path(const char *path) {
-  char *real = realpath(path, NULL);
-  return real ? real : format_text("%s", path);
-}
-
+/* Two paths to one file have one key. */
 static void note_path(json_t *paths, const char *path, json_t *note) {
-  char *real = real_path(path);
-  json_put(paths, real, note);
-  free(real);
+  DiskFacts facts;
+  char *key = disk_examine(path, &facts) ? format_text("%" PRIu64 ":%" PRIu64, facts.volume, facts.number)
+                                         : format_text("%s", path);
+  json_put(paths, key, note);
+  free(key);
 }
 
 static void pass_over(Runner *runner, const char *path, const char *reason) {

@@ -27,6 +27,7 @@ function sortBy(table, heading) {
 
 for (const table of document.querySelectorAll("table")) {
   for (const heading of table.querySelectorAll("th")) {
+    if (heading.scope) continue; // A matrix keeps its order.
     const button = document.createElement("button");
     button.append(...heading.childNodes);
     button.addEventListener("click", () => sortBy(table, heading));

@@ -51,12 +51,12 @@ void frame_value_axis(Frame *frame, double low, double high, bool is_rate) {
   }
 }
 
-void frame_number_axis(const Frame *frame, bool whole) {
+void frame_number_axis(const Frame *frame, bool whole, double least) {
   double widest =
       fmax(text_width(number_text(round(frame->x.low)).text), text_width(number_text(round(frame->x.high)).text));
   double room = (frame->x.end - frame->x.start) / (CHARACTER * (widest + (whole ? 2 : 5)));
   double step = round_step(fmax((frame->x.high - frame->x.low) / fmin(room, MOST_TICKS), whole ? 1 : 0));
-  double first = ceil(frame->x.low / step);
+  double first = ceil(fmax(frame->x.low, least) / step);
   for (int32_t i = 0; i <= MOST_TICKS && (first + i) * step <= frame->x.high; i++)
     frame_label(frame, (first + i) * step, tick_text((first + i) * step, "").text);
 }
@@ -66,10 +66,20 @@ static int32_t label_stride(Scale scale, double size) {
   return (int32_t)round_step(fmax(1, size / fabs(pixel(scale, 1) - pixel(scale, 0))));
 }
 
-void frame_sweep_across(const Frame *frame, const Sweep *sweep) {
+static double widest_label(const Sweep *sweep) {
   char label[SWEEP_LABEL_SIZE];
   double widest = 1;
   for (int32_t i = 0; i < sweep->count; i++) widest = fmax(widest, text_width(sweep_label(sweep, i, label)));
+  return widest;
+}
+
+void frame_make_room(Frame *frame, const Sweep *down) {
+  frame->x.start = fmin(fmax(LEFT, CHARACTER * (widest_label(down) + 1)), frame->x.end / 2);
+}
+
+void frame_sweep_across(const Frame *frame, const Sweep *sweep) {
+  char label[SWEEP_LABEL_SIZE];
+  double widest = widest_label(sweep);
   for (int32_t i = 0; i < sweep->count; i += label_stride(frame->x, CHARACTER * (widest + 2)))
     frame_label(frame, i, sweep_label(sweep, i, label));
   frame_text(frame, "middle name", (frame->x.start + frame->x.end) / 2, frame->y.start + LINE * 1.7, sweep->name);

@@ -25,8 +25,10 @@ Frame frame_begin(FILE *file, double width, double height, int32_t label_lines, 
 void frame_end(const Frame *frame);
 /* Widens the range to round numbers, makes it the y scale, and draws its lines. */
 void frame_value_axis(Frame *frame, double low, double high, bool is_rate);
-/* Labels round numbers along x. */
-void frame_number_axis(const Frame *frame, bool whole);
+/* Labels round numbers along x, from `least` up. */
+void frame_number_axis(const Frame *frame, bool whole, double least);
+/* Widens the left margin for the labels of frame_sweep_down. */
+void frame_make_room(Frame *frame, const Sweep *down);
 /* Labels as many of a sweep's values as fit, and names it. The scale must be in positions. */
 void frame_sweep_across(const Frame *frame, const Sweep *sweep);
 void frame_sweep_down(const Frame *frame, const Sweep *sweep);

@@ -51,7 +51,7 @@ void chart_histogram(FILE *file, const Summary *summary, const char *title, cons
   if (all.count <= MOST_LABELLED_BARS && room > 40)
     for (int32_t i = 0; i < all.count; i++) frame_label(&frame, all.buckets[i].centre, all.buckets[i].label.text);
   else
-    frame_number_axis(&frame, all.width >= 1);
+    frame_number_axis(&frame, all.width >= 1, zero_apart ? 0 : -INFINITY);
   if (spread->mean.value > frame.x.low && spread->mean.value < frame.x.high) {
     double x = pixel(frame.x, spread->mean.value);
     frame_line(&frame, "guide", x, frame.y.start, x, frame.y.end - 4);
@@ -176,6 +176,11 @@ static bool lie_apart(const Estimate *one, const Estimate *other) {
   return one && other && (one->value > 0.5) != (other->value > 0.5);
 }
 
+static bool has_frontier(const HeatMap *map) {
+  const Sweep *sweeps = map->study->grid.sweeps;
+  return map->series->kind == SERIES_WIN && !(sweeps[0].is_unordered && sweeps[1].is_unordered);
+}
+
 /* Follows the edges between cells on either side of 50%. */
 static void draw_frontier(const HeatMap *map) {
   const Grid *grid = &map->study->grid;
@@ -203,7 +208,7 @@ static void write_colour_scale(const HeatMap *map) {
   else
     MARKUP(file, "<p class=\"scale\">$<i class=\"$\"></i>$</p>\n", series_text(series, map->least).text, tint,
            series_text(series, map->greatest).text);
-  if (series->kind == SERIES_WIN) fputs("<p class=\"muted\">A line marks where the rate crosses 50%.</p>\n", file);
+  if (has_frontier(map)) fputs("<p class=\"muted\">A line marks where the rate crosses 50%.</p>\n", file);
 }
 
 void chart_heat_map(FILE *file, const Study *study, const SeriesList *list, const Series *series, ChartSize size) {
@@ -216,6 +221,7 @@ void chart_heat_map(FILE *file, const Study *study, const SeriesList *list, cons
                  .rival = series->kind == SERIES_WIN && list->win_count == 2 ? &list->series[1] : NULL,
                  .greatest = 1};
   if (!series->is_rate) series_range(series, &study->grid, &map.least, &map.greatest);
+  frame_make_room(&map.frame, down);
   map.frame.x.low = map.frame.y.low = -0.5;
   map.frame.x.high = across->count - 0.5;
   map.frame.y.high = down->count - 0.5;
@@ -223,7 +229,7 @@ void chart_heat_map(FILE *file, const Study *study, const SeriesList *list, cons
   map.cell_height = (map.frame.y.start - map.frame.y.end) / down->count;
   for (int32_t point = 0; point < study->count; point++)
     if (series->values[point]) draw_cell(&map, point);
-  if (series->kind == SERIES_WIN) draw_frontier(&map);
+  if (has_frontier(&map)) draw_frontier(&map);
   frame_sweep_across(&map.frame, across);
   frame_sweep_down(&map.frame, down);
   frame_end(&map.frame);

@@ -89,7 +89,7 @@ static void set_scale(Canvas *canvas, const Series *series, const Grid *grid) {
 
 void plot_curves(const Terminal *terminal, const Grid *grid, const Series *series, int32_t count) {
   int32_t points = grid->sweeps[0].count;
-  if (points < 2) return;
+  if (points < 2 || grid->sweeps[0].is_unordered) return;
   int32_t room = (int32_t)clamped(terminal->columns - AXIS_COLUMNS - 2, NARROWEST_PLOT, PLOT_COLUMNS);
   int32_t step = (int32_t)lesser((room - 1) / (points - 1), WIDEST_STEP);
   Canvas canvas = {.columns = step > 0 ? step * (points - 1) + 1 : room};
@@ -115,15 +115,14 @@ static Style map_style(const SeriesList *list, const Series *series, const Estim
   return value->value > 0.5 ? style_of(series) : list->win_count == 2 ? team_style(1) : STYLE_DIM;
 }
 
-/* Every how many of the first sweep's values the terminal has room for. */
-static int32_t map_stride(const Terminal *terminal, const Grid *grid, const Series *series) {
+/* How many of the first sweep's values the terminal has room for. */
+static int32_t fitting_columns(const Terminal *terminal, const Grid *grid, const Series *series) {
   int64_t widest = 1;
   char label[SWEEP_LABEL_SIZE];
   for (int32_t point = 0; point < grid_size(grid); point++)
     widest = greater(widest, greater(text_width(map_text(series, series->values[point]).text),
                                      text_width(sweep_label(grid->sweeps, grid_position(grid, point, 0), label))));
-  int64_t fitting = greater((terminal->columns - MAP_MARGIN) / (widest + 2), 2);
-  return (int32_t)((grid->sweeps[0].count + fitting - 1) / fitting);
+  return (int32_t)greater((terminal->columns - MAP_MARGIN) / (widest + 2), 2);
 }
 
 static void add_crossing(Table *table, const Crossings *found, const Sweep *sweep, int32_t row) {
@@ -135,28 +134,45 @@ static void add_crossing(Table *table, const Crossings *found, const Sweep *swee
   table_blank(table);
 }
 
-void plot_map(const Terminal *terminal, const Grid *grid, const SeriesList *list, const Series *series) {
+typedef struct {
+  int32_t first, end, stride;
+} Columns;
+
+static void print_columns(const Terminal *terminal, const Grid *grid, const SeriesList *list, const Series *series,
+                          Columns columns) {
   const Sweep *across = &grid->sweeps[0], *down = &grid->sweeps[1];
-  int32_t stride = map_stride(terminal, grid, series);
-  terminal_print(terminal, STYLE_BOLD, "\n%s", series->label);
-  terminal_print(terminal, STYLE_DIM, ", by %s (across) and %s (down)\n", across->name, down->name);
-  Crossings found = series->kind == SERIES_WIN ? find_crossings(series, grid) : (Crossings){0};
+  Crossings found =
+      series->kind == SERIES_WIN && columns.end == across->count ? find_crossings(series, grid) : (Crossings){0};
   char label[SWEEP_LABEL_SIZE];
   Table *table = table_new();
-  table_column(table, "", ALIGN_RIGHT);
-  for (int32_t column = 0; column < across->count; column += stride)
+  table_column(table, "", down->has_names ? ALIGN_LEFT : ALIGN_RIGHT);
+  for (int32_t column = columns.first; column < columns.end; column += columns.stride)
     table_column(table, sweep_label(across, column, label), ALIGN_RIGHT);
   if (found.count > 0) table_column(table, "50% at", ALIGN_RIGHT);
   for (int32_t row = 0; row < down->count; row++) {
     table_cell(table, STYLE_DIM, "%s", sweep_label(down, row, label));
-    for (int32_t column = 0; column < across->count; column += stride) {
+    for (int32_t column = columns.first; column < columns.end; column += columns.stride) {
       const Estimate *value = series_at(series, grid, column, row);
       table_cell(table, map_style(list, series, value), "%s", map_text(series, value).text);
     }
     if (found.count > 0) add_crossing(table, &found, across, row);
   }
   table_finish(table, terminal, 2);
+  free(found.crossings);
+}
+
+/* A range that is too wide is thinned out. Each value of a list was asked for, so it goes on in another table. */
+void plot_map(const Terminal *terminal, const Grid *grid, const SeriesList *list, const Series *series) {
+  const Sweep *across = &grid->sweeps[0];
+  int32_t fitting = fitting_columns(terminal, grid, series), parts = (across->count + fitting - 1) / fitting;
+  int32_t stride = across->list ? 1 : parts, width = across->list ? fitting : across->count;
+  terminal_print(terminal, STYLE_BOLD, "\n%s", series->label);
+  terminal_print(terminal, STYLE_DIM, ", by %s (across) and %s (down)\n", across->name, grid->sweeps[1].name);
+  for (int32_t first = 0; first < across->count; first += width) {
+    if (first > 0) terminal_newline(terminal);
+    print_columns(terminal, grid, list, series,
+                  (Columns){first, (int32_t)lesser(first + width, across->count), stride});
+  }
   if (stride > 1)
     terminal_print(terminal, STYLE_DIM, "  Only one column in %d fits; --csv and --html have all.\n", stride);
-  free(found.crossings);
 }

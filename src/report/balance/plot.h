@@ -4,7 +4,8 @@
 
 #include "report/balance/series.h"
 
-/* Draws the featured ones of `count` series on one scale. They must all be rates, or none. */
+/* Draws the featured ones of `count` series on one scale. They must all be rates, or none. Values with no order get no
+ * curve. */
 void plot_curves(const Terminal *terminal, const Grid *grid, const Series *series, int32_t count);
 void plot_map(const Terminal *terminal, const Grid *grid, const SeriesList *list, const Series *series);
 

@@ -148,7 +148,7 @@ static double lead_of(const Estimate *rate) { return fabs(rate->value - 0.5) < 1
 
 Crossings find_crossings(const Series *series, const Grid *grid) {
   Crossings found = {must_allocate((size_t)grid_size(grid), sizeof(Crossing)), 0};
-  for (int32_t row = 0; row < grid_rows(grid); row++) {
+  for (int32_t row = 0; row < grid_rows(grid) && !grid->sweeps[0].is_unordered; row++) {
     for (int32_t column = 0; column < grid->sweeps[0].count; column++) {
       const Estimate *here = series_at(series, grid, column, row);
       const Estimate *before = column > 0 ? series_at(series, grid, column - 1, row) : NULL;
@@ -191,12 +191,31 @@ static void write_no_crossing(FILE *file, const Series *series, const Study *stu
     fprintf(file, "%s: no crossing of 50%% was seen, but an interval reaches it", series->label);
 }
 
-char *crossing_sentence(const Series *series, const Study *study) {
+/* With values that have no order, nothing crosses, and the question is which does best. */
+static void write_extremes(FILE *file, const Series *series, const Study *study) {
+  char best[SWEEP_LABEL_SIZE], worst[SWEEP_LABEL_SIZE];
+  const Estimate **values = series->values;
+  int32_t most = SK_NONE, least = SK_NONE;
+  for (int32_t point = 0; point < study->count; point++) {
+    if (values[point] && (most == SK_NONE || values[point]->value > values[most]->value)) most = point;
+    if (values[point] && (least == SK_NONE || values[point]->value < values[least]->value)) least = point;
+  }
+  const Sweep *sweep = study->grid.sweeps;
+  if (most == SK_NONE || values[most]->low <= values[least]->high + 1e-12)
+    fprintf(file, "%s no more with one %s than with another, as far as this shows", series->label, sweep->name);
+  else
+    fprintf(file, "%s most at %s = %s, and least at %s", series->label, sweep->name, sweep_label(sweep, most, best),
+            sweep_label(sweep, least, worst));
+}
+
+char *sweep_sentence(const Series *series, const Study *study) {
   const Grid *grid = &study->grid;
   Crossings found = find_crossings(series, grid);
   TextBuilder sentence;
   builder_start(&sentence);
-  if (found.count == 0) {
+  if (grid->sweeps[0].is_unordered && study->count == grid_size(grid)) {
+    write_extremes(sentence.file, series, study);
+  } else if (found.count == 0) {
     write_no_crossing(sentence.file, series, study);
   } else {
     fprintf(sentence.file, "%s 50%% ", series->label);

@@ -53,8 +53,8 @@ Phrase series_text(const Series *series, double value);
 int32_t crossing_team_count(const SeriesList *list);
 /* The caller frees the array. */
 Crossings find_crossings(const Series *series, const Grid *grid);
-/* For one sweep, a sentence on where the series crosses 50%. The caller frees it. */
-char *crossing_sentence(const Series *series, const Study *study);
+/* For one sweep, a sentence on where the series crosses 50%, or which name suits it best. The caller frees it. */
+char *sweep_sentence(const Series *series, const Study *study);
 /* The point at which the teams' win rates are nearest to even; SK_NONE with fewer than two teams, or unplayed points.
  */
 int32_t fairest_point(const SeriesList *list, const Study *study);

@@ -2,6 +2,7 @@
  * key that holds the integer totals behind it:
  *
  *   "shard": {"version", "release", "index", "count", "runs", "seed", "settings", "sweeps", "steps",
+ *             "swept_teams",
  *             "points": [{"program", "encounter", "teams", "battles", "endings", "rounds", "units", "skills",
  *                         "measures", "errors"}...]}
  *
@@ -19,7 +20,7 @@ enum { SHARD_VERSION = 1 };
 typedef struct {
   uint64_t index, count; /* the index is from 1 */
   uint64_t runs, seed;
-  const char **settings, **sweeps; /* as typed, ending with NULL */
+  const char **settings, **sweeps; /* as typed, but with groups spelt out; ending with NULL */
   const char *steps;               /* NULL if there are none */
 } ShardHeader;
 
@@ -36,7 +37,7 @@ uint64_t shard_start(uint64_t runs, uint64_t count, uint64_t index);
 
 json_t *sample_json(const Sample *sample);
 /* The value of the key "shard". Takes over `points`, an array from sample_json. */
-json_t *shard_json(const ShardHeader *header, json_t *points);
+json_t *shard_json(const ShardHeader *header, const Grid *grid, json_t *points);
 
 json_int_t shard_checksum(const json_t *shard);
 

@@ -214,6 +214,10 @@ static void read_header(Reader *reader, const json_t *object, ShardFile *shard) 
   if (!json_is_null(json_object_get(object, "steps"))) header->steps = read_text(reader, object, "steps");
   for (const char **sweep = header->sweeps; *sweep && !reader->damaged; sweep++)
     require(reader, !grid_add(&shard->grid, *sweep), "sweeps");
+  for (int32_t i = 0; i < shard->grid.sweep_count; i++) {
+    const json_t *team = row_of(json_object_get(object, "swept_teams"), i);
+    snprintf(shard->grid.sweeps[i].team, SWEEP_NAME_SIZE, "%s", team ? as_text(reader, team, "swept_teams") : "");
+  }
   if (!require(reader, header->index > 0, "index")) return;
   reader->first = shard_start(header->runs, header->count, header->index);
   reader->end = shard_start(header->runs, header->count, header->index + 1);

@@ -114,10 +114,13 @@ static json_t *words_json(const char *const *words) {
   return array;
 }
 
-json_t *shard_json(const ShardHeader *header, json_t *points) {
-  return must_exist(json_pack("{sisssIsIsIsososososo}", "version", SHARD_VERSION, "release", SK_VERSION, "index",
-                              (json_int_t)header->index, "count", (json_int_t)header->count, "runs",
-                              (json_int_t)header->runs, "seed", wide_json(header->seed), "settings",
-                              words_json(header->settings), "sweeps", words_json(header->sweeps), "steps",
-                              json_text(header->steps), "points", points));
+json_t *shard_json(const ShardHeader *header, const Grid *grid, json_t *points) {
+  json_t *object = must_exist(json_pack("{sisssIsIsIsososososo}", "version", SHARD_VERSION, "release", SK_VERSION,
+                                        "index", (json_int_t)header->index, "count", (json_int_t)header->count, "runs",
+                                        (json_int_t)header->runs, "seed", wide_json(header->seed), "settings",
+                                        words_json(header->settings), "sweeps", words_json(header->sweeps), "steps",
+                                        json_text(header->steps), "points", points));
+  json_t *teams = put_array(object, "swept_teams");
+  for (int32_t i = 0; i < grid->sweep_count; i++) json_push(teams, json_text(grid->sweeps[i].team));
+  return object;
 }

@@ -1,10 +1,11 @@
 /* A study as CSV: a header, and a row for each point. */
+#include "report/balance/matrix.h"
 #include "report/balance/series.h"
 #include "report/formats/csv.h"
 
 #include <inttypes.h>
 
-static void write_header(FILE *file, const Study *study, const SeriesList *list) {
+static void write_header(FILE *file, const Study *study, const SeriesList *list, bool is_matrix) {
   bool sampled = study->points[0]->sampled;
   for (int32_t i = 0; i < study->grid.sweep_count; i++) {
     csv_text(file, study->grid.sweeps[i].name, "");
@@ -18,7 +19,20 @@ static void write_header(FILE *file, const Study *study, const SeriesList *list)
       csv_text(file, list->series[i].key, suffixes[part]);
     }
   }
+  for (int32_t i = 0; i < MAX_SWEEPS && is_matrix; i++) {
+    fputc(',', file);
+    csv_text(file, "rank.", study->grid.sweeps[i].name);
+  }
   fputc('\n', file);
+}
+
+static void write_value(FILE *file, const Sweep *sweep, int32_t position) {
+  char label[SWEEP_LABEL_SIZE];
+  if (sweep->has_names)
+    csv_text(file, sweep_label(sweep, position, label), "");
+  else
+    fprintf(file, "%.15g", sweep_number(sweep, position));
+  fputc(',', file);
 }
 
 static void write_cells(FILE *file, const Estimate *estimate, bool sampled) {
@@ -35,17 +49,21 @@ static void write_cells(FILE *file, const Estimate *estimate, bool sampled) {
 void write_study_csv(FILE *file, const Study *study) {
   const Grid *grid = &study->grid;
   SeriesList list = series_of_study(study);
-  write_header(file, study, &list);
+  Matrix matrix;
+  bool is_matrix = matrix_of_study(study, &matrix);
+  write_header(file, study, &list, is_matrix);
   for (int32_t point = 0; point < study->count; point++) {
     const Summary *summary = study->points[point];
-    for (int32_t i = 0; i < grid->sweep_count; i++)
-      fprintf(file, "%.15g,", sweep_number(&grid->sweeps[i], grid_position(grid, point, i)));
+    for (int32_t i = 0; i < grid->sweep_count; i++) write_value(file, &grid->sweeps[i], grid_position(grid, point, i));
     if (summary->sampled) fprintf(file, "%" PRIu64 ",", summary->runs);
     for (int32_t i = 0; i < list.count; i++) {
       if (i > 0) fputc(',', file);
       write_cells(file, list.series[i].values[point], summary->sampled);
     }
+    for (int32_t i = 0; i < MAX_SWEEPS && is_matrix; i++)
+      fprintf(file, ",%d", matrix_rank(&matrix, i, grid_position(grid, point, i)) + 1);
     fputc('\n', file);
   }
+  matrix_free(&matrix);
   series_free(&list);
 }

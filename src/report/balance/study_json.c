@@ -1,4 +1,5 @@
 /* A study as JSON. It holds no timings and no paths but those of errors, so equal results give equal bytes. */
+#include "report/balance/matrix.h"
 #include "report/balance/series.h"
 #include "report/battle/events.h"
 #include "report/formats/json.h"
@@ -153,22 +154,29 @@ static void put_summary(json_t *object, const Summary *summary) {
   json_put(object, "errors", errors);
 }
 
+static json_t *swept_json(const Sweep *sweep, double position) {
+  char label[SWEEP_LABEL_SIZE];
+  return sweep->has_names ? json_text(sweep_label(sweep, (int32_t)position, label))
+                          : json_number(sweep_number(sweep, position));
+}
+
 static json_t *sweep_json(const Sweep *sweep) {
   json_t *values = new_array();
-  for (int32_t i = 0; i < sweep->count; i++) json_push(values, json_number(sweep_number(sweep, i)));
+  for (int32_t i = 0; i < sweep->count; i++) json_push(values, swept_json(sweep, i));
   return json_pack("{soso}", "name", json_text(sweep->name), "values", values);
 }
 
 static json_t *settings_json(const Grid *grid, double first, double second) {
   json_t *settings = new_object();
   for (int32_t i = 0; i < grid->sweep_count; i++)
-    json_put(settings, grid->sweeps[i].name, json_number(sweep_number(&grid->sweeps[i], i == 0 ? first : second)));
+    json_put(settings, grid->sweeps[i].name, swept_json(&grid->sweeps[i], i == 0 ? first : second));
   return settings;
 }
 
 static json_t *crossings_json(const Study *study) {
   const Grid *grid = &study->grid;
   json_t *array = new_array();
+  if (grid->sweeps[0].is_unordered) return array;
   SeriesList list = series_of_study(study);
   for (const Series *wins = list.series; wins < list.series + list.win_count; wins++) {
     Crossings found = find_crossings(wins, grid);
@@ -182,6 +190,34 @@ static json_t *crossings_json(const Study *study) {
   }
   series_free(&list);
   return array;
+}
+
+static json_t *with_record(json_t *object, const Matrix *matrix, Record record) {
+  put_estimate(must_exist(object), matrix->study->points[0], "wins", &record.wins);
+  put_estimate(object, matrix->study->points[0], "losses", &record.losses);
+  return object;
+}
+
+static json_t *matrix_json(const Matrix *matrix) {
+  const Entrant *entrants = matrix->ranking;
+  json_t *ranking = new_array(), *worst = new_array(), *winners = new_array(), *losers = new_array();
+  for (const Entrant *entrant = entrants; entrant < entrants + matrix->count; entrant++) {
+    json_t *row = json_pack("{soso}", "name", json_text(entrant->name), "worst_against",
+                            json_text(entrants[entrant->nemesis].name));
+    json_push(ranking, with_record(row, matrix, entrant->record));
+    if (entrant->beats_all || entrant->loses_to_all)
+      json_push(entrant->beats_all ? winners : losers, json_text(entrant->name));
+  }
+  for (const Matchup *matchup = matrix->worst; matchup < matrix->worst + matrix->worst_count; matchup++) {
+    json_t *row = json_pack("{soso}", "winner", json_text(entrants[matchup->winner].name), "loser",
+                            json_text(entrants[matchup->loser].name));
+    json_push(worst, with_record(row, matrix, matrix_record(matrix, matchup->winner, matchup->loser)));
+  }
+  json_t *first = json_pack("{so}", "team", json_text(matrix->study->grid.sweeps[matrix->first_sweep].team));
+  Estimate edge = record_edge(matrix->first_mover);
+  put_estimate(with_record(first, matrix, matrix->first_mover), matrix->study->points[0], "edge", &edge);
+  return json_pack("{sososososo}", "ranking", ranking, "worst_matchups", worst, "beats_everything", winners,
+                   "loses_to_everything", losers, "first_mover", first);
 }
 
 static void put_sweeps(json_t *object, const Study *study) {
@@ -200,6 +236,9 @@ static void put_sweeps(json_t *object, const Study *study) {
   if (first->sampled) json_put(object, "seed", json_seed(first->seed));
   json_put(object, "sweeps", sweeps);
   json_put(object, "crossings", crossings_json(study));
+  Matrix matrix;
+  if (matrix_of_study(study, &matrix)) json_put(object, "matrix", matrix_json(&matrix));
+  matrix_free(&matrix);
   json_put(object, "points", points);
 }
 

@@ -1,6 +1,7 @@
 /* A study as one page that needs no network. Its script only sorts the tables. */
 #include "report/balance/charts.h"
 #include "report/balance/estimates.h"
+#include "report/balance/matrix.h"
 #include "report/balance/summary_page.h"
 #include "report/formats/html.h"
 #include "report/formats/markup.h"
@@ -10,6 +11,8 @@
 extern const unsigned char asset_report_css[], asset_report_js[];
 
 enum { MOST_UNFOLDED_POINTS = 12 };
+
+static const double LEAST_LABELLED_SHARE = 0.12;
 
 static void write_header(FILE *file, const Study *study, const char *name) {
   char *method = study_method(study);
@@ -28,12 +31,33 @@ static void write_legend(FILE *file, const SeriesList *list) {
   fputs("</p>\n", file);
 }
 
-static void write_win_curves(FILE *file, const Study *study, const SeriesList *list) {
+/* For values with no order, which a curve would wrongly join. */
+static void write_bars(FILE *file, const Study *study, const SeriesList *list) {
+  fputs("<div class=\"bars\">\n", file);
+  for (int32_t point = 0; point < study->count; point++) {
+    char label[SWEEP_LABEL_SIZE];
+    MARKUP(file, "<span>$</span><div class=\"shares\">", sweep_label(study->grid.sweeps, point, label));
+    for (const Series *series = list->series; series < list->series + list->outcome_count; series++) {
+      const Estimate *rate = series->values[point];
+      if (!rate || rate->value <= 0) continue;
+      fprintf(file, "<span class=\"%s\" style=\"width:%.2f%%\"", series_class(list, series), 100 * rate->value);
+      MARKUP(file, " title=\"$\">$</span>", series->label,
+             rate->value >= LEAST_LABELLED_SHARE ? rate_text(study->points[point], rate->value).text : "");
+    }
+    fputs("</div>\n", file);
+  }
+  fputs("</div>\n", file);
+}
+
+static void write_outcomes(FILE *file, const Study *study, const SeriesList *list) {
   MARKUP(file, "<section class=\"card\" id=\"sweep\"><h2>Outcome <span>by $</span></h2>\n", study->grid.sweeps[0].name);
   write_legend(file, list);
-  chart_curves(file, study, list, 0, list->outcome_count, CHART_FULL);
+  if (study->grid.sweeps[0].is_unordered)
+    write_bars(file, study, list);
+  else
+    chart_curves(file, study, list, 0, list->outcome_count, CHART_FULL);
   for (const Series *series = list->series; series < list->series + crossing_team_count(list); series++) {
-    char *sentence = crossing_sentence(series, study);
+    char *sentence = sweep_sentence(series, study);
     MARKUP(file, "<p class=\"notice $\">$.</p>\n", series_class(list, series), sentence);
     free(sentence);
   }
@@ -56,7 +80,8 @@ static void write_series(FILE *file, const Study *study, const SeriesList *list,
 /* The first picture takes the whole width, as does one that would be left alone. */
 static void write_pictures(FILE *file, const Study *study, const SeriesList *list) {
   bool wins_share_chart = study->grid.sweep_count == 1 && list->win_count > 0;
-  if (wins_share_chart) write_win_curves(file, study, list);
+  if (wins_share_chart) write_outcomes(file, study, list);
+  if (study->grid.sweep_count == 1 && study->grid.sweeps[0].is_unordered) return;
   int32_t *drawn = must_allocate((size_t)list->count, sizeof *drawn), count = 0;
   for (int32_t i = wins_share_chart ? list->outcome_count : 0; i < list->count; i++)
     if (list->series[i].featured && !series_mirrors(list, &list->series[i])) drawn[count++] = i;
@@ -92,7 +117,9 @@ static void write_points(FILE *file, const Study *study, const SeriesList *list,
   fprintf(file,
           "<details class=\"card\" id=\"points\"%s><summary><h2>Every point</h2></summary>\n"
           "<div class=\"scroll\"><table><thead><tr>",
-          study->count <= MOST_UNFOLDED_POINTS ? " open" : "");
+          study->count <= MOST_UNFOLDED_POINTS || (study->grid.sweep_count == 1 && study->grid.sweeps[0].is_unordered)
+              ? " open"
+              : "");
   for (int32_t i = 0; i < study->grid.sweep_count; i++) MARKUP(file, "<th>$</th>", study->grid.sweeps[i].name);
   for (const Series *series = list->series; series < list->series + list->count; series++)
     if (series->featured) MARKUP(file, "<th>$</th>", series->label);
@@ -118,9 +145,16 @@ static void write_first_errors(FILE *file, const Study *study) {
 static void write_sweeps(FILE *file, const Study *study) {
   SeriesList list = series_of_study(study);
   int32_t fairest = fairest_point(&list, study);
-  write_pictures(file, study, &list);
-  write_points(file, study, &list, fairest);
+  Matrix matrix;
+  bool is_matrix = matrix_of_study(study, &matrix);
+  if (is_matrix)
+    write_matrix_cards(file, &matrix);
+  else
+    write_pictures(file, study, &list);
+  matrix_free(&matrix);
+  write_points(file, study, &list, is_matrix ? SK_NONE : fairest);
   series_free(&list);
+  if (is_matrix) return;
   int32_t shown = fairest == SK_NONE ? study->count / 2 : fairest;
   char *label = point_label(&study->grid, shown);
   MARKUP(file, "<h2 class=\"part\">$ <code>$</code></h2>\n",

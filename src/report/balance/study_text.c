@@ -1,5 +1,6 @@
 /* A study for the terminal: its heading, and then its summary or the pictures of its sweeps. */
 #include "report/balance/estimates.h"
+#include "report/balance/matrix.h"
 #include "report/balance/plot.h"
 #include "report/formats/table.h"
 
@@ -34,7 +35,7 @@ static void add_row(Table *table, const Study *study, const SeriesList *list, in
 
 static void print_points(const Terminal *terminal, const Study *study, const SeriesList *list) {
   Table *table = table_new();
-  table_column(table, study->grid.sweeps[0].name, ALIGN_RIGHT);
+  table_column(table, study->grid.sweeps[0].name, study->grid.sweeps[0].has_names ? ALIGN_LEFT : ALIGN_RIGHT);
   for (const Series *series = list->series; series < list->series + list->count; series++) {
     if (!series->featured) continue;
     table_column(table, series->label, ALIGN_RIGHT);
@@ -55,7 +56,7 @@ static void print_one_sweep(const Terminal *terminal, const Study *study, const 
   for (const Series *series = list->series; series < list->series + list->count; series++)
     if (has_own_picture(series)) plot_curves(terminal, &study->grid, series, 1);
   for (int32_t team = 0; team < crossing_team_count(list); team++) {
-    char *sentence = crossing_sentence(&list->series[team], study);
+    char *sentence = sweep_sentence(&list->series[team], study);
     terminal_print(terminal, STYLE_PLAIN, team == 0 ? "\n%s.\n" : "%s.\n", sentence);
     free(sentence);
   }
@@ -72,6 +73,15 @@ static void print_two_sweeps(const Terminal *terminal, const Study *study, const
   free(label);
 }
 
+static void print_sweeps(const Terminal *terminal, const Study *study) {
+  SeriesList list = series_of_study(study);
+  if (study->grid.sweep_count == 1)
+    print_one_sweep(terminal, study, &list);
+  else
+    print_two_sweeps(terminal, study, &list);
+  series_free(&list);
+}
+
 void print_study(const Terminal *terminal, const Study *study) {
   print_heading(terminal, study);
   if (study->grid.sweep_count == 0) {
@@ -79,10 +89,10 @@ void print_study(const Terminal *terminal, const Study *study) {
     print_summary(terminal, study->points[0]);
     return;
   }
-  SeriesList list = series_of_study(study);
-  if (study->grid.sweep_count == 1)
-    print_one_sweep(terminal, study, &list);
+  Matrix matrix;
+  if (matrix_of_study(study, &matrix))
+    print_matrix(terminal, &matrix);
   else
-    print_two_sweeps(terminal, study, &list);
-  series_free(&list);
+    print_sweeps(terminal, study);
+  matrix_free(&matrix);
 }

@@ -114,8 +114,7 @@ static void write_meter(FILE *file, const char *text, const char *detail, double
   MARKUP(file, " title=\"$\">$</td>", detail, text);
 }
 
-static void write_estimate_meter(FILE *file, const Summary *summary, const Estimate *estimate, bool is_rate,
-                                 double most) {
+void write_estimate_meter(FILE *file, const Summary *summary, const Estimate *estimate, bool is_rate, double most) {
   Phrase text = is_rate ? rate_text(summary, estimate->value) : column_text(estimate->value, 1);
   write_meter(file, text.text, estimate->exact ? estimate->exact : margin_text(summary, estimate, is_rate).text,
               estimate->value, most);
