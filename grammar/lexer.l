@@ -61,7 +61,7 @@ SHORT_TEXT  ([^"\\\n\0]|\\[^\n\0])*
 %%
 
 ({BLANK})+            ;
-(#|"//")[^\n\0]*      ;
+(#|"//")[^\n\0]*      note_comment(yyextra->session, token->span, yytext);
 \n                    { yyextra->line_start = yyextra->offset; return TOKEN_LINE_END; }
 ";"                   return TOKEN_END;
 

@@ -60,5 +60,6 @@ Model *check_program(Session *session, const CheckRequest *request) {
   }
   walk_dependencies(checker, ~(Sorts)0, spread_dice);
   if (session->error_count == 0) warn_about_program(checker);
+  explain_numbered_units(session);
   return model;
 }

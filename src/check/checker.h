@@ -118,6 +118,9 @@ void check_markers_are_used(Checker *checker, const Board *board);
 /* graph.c: visits each declaration after those it depends on, and reports cycles and chains that are too long. */
 void walk_dependencies(Checker *checker, Sorts roots, void (*visit)(Checker *, Declaration *));
 
+/* numbered.c */
+void explain_numbered_units(Session *session);
+
 /* settings.c, warnings.c */
 void apply_settings(Checker *checker);
 void warn_about_block(Checker *checker, const Node *block);

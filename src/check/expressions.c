@@ -128,6 +128,26 @@ static const char *home_of(Checker *checker, Builtin builtin) {
   }
 }
 
+static void report_bare_stat(Checker *checker, const Node *node) {
+  Session *session = checker->session;
+  const Declaration *routine = checker->scope.routine;
+  const char *text = node->name->text;
+  const char *whose = arena_format(checker->arena, "%s.%s", checker->scope.sets_open ? "it" : "self", text);
+  Diagnostic *error = report_error(session, node->span, "`%s` is a stat, so it needs a unit: whose is it?", text);
+  if (!checker->scope.has_self && !checker->scope.sets_open) {
+    add_help(session, error,
+             is_of(routine, ENCOUNTER_SORTS | ONLY(HANDLER) | ONLY(FORMULA))
+                 ? "put a unit and a dot before it"
+                 : "this is worked out before there are units, so use a number or a const");
+  } else if (look_up(node, NAMESPACE_STAT)->builtin >= STAT_X) {
+    add_help(session, error, "write `%s` for where a unit stands, or make a variable with `let %s = ...`", whose, text);
+  } else {
+    /* A stat may not depend on itself. */
+    const bool is_own = is_of(routine, ONLY(FORMULA)) && routine->node->left->name == node->name;
+    advise_writing(session, error, is_own ? arena_format(checker->arena, "base(%s)", whose) : whose);
+  }
+}
+
 static void report_unknown_value(Checker *checker, const Node *node) {
   static const char *const reserved[] = {"self", "target", "nobody", "true", "false"};
   Session *session = checker->session;
@@ -135,13 +155,7 @@ static void report_unknown_value(Checker *checker, const Node *node) {
   const Declaration *other = look_up(node, NAMESPACE_SHARED);
   if (node->name->is_doubtful) return;
   if (look_up(node, NAMESPACE_STAT)) {
-    const char *whose = arena_format(checker->arena, "%s.%s", checker->scope.sets_open ? "it" : "self", text);
-    Diagnostic *error = report_error(session, node->span, "`%s` is a stat, so it needs a unit: whose is it?", text);
-    add_help(session, error, "put a unit and a dot before it");
-    if (checker->scope.has_self || checker->scope.sets_open) advise_writing(session, error, whose);
-    if (look_up(node, NAMESPACE_STAT)->builtin >= STAT_X)
-      add_help(session, error, "write `%s` for where a unit stands, or make a variable with `let %s = ...`", whose,
-               text);
+    report_bare_stat(checker, node);
   } else if (is_of(other, UNIT_SORTS)) {
     Diagnostic *error =
         report_error(session, node->span, "`%s` is a declaration, and no one unit goes by that name here", text);
@@ -149,8 +163,9 @@ static void report_unknown_value(Checker *checker, const Node *node) {
              "a unit goes by its name in an encounter that places it once; otherwise write `units where it is %s`",
              text);
   } else if (is_of(other, ONLY(FUNC))) {
-    advise_writing(session, report_error(session, node->span, "`%s` is a func, so it needs parentheses", text),
-                   arena_format(checker->arena, "%s()", text));
+    Diagnostic *error = report_error(session, node->span, "`%s` is a func, so it needs parentheses", text);
+    if (other->node->right) add_help(session, error, "put a value for each of its parameters between them");
+    if (!other->node->right) advise_writing(session, error, arena_format(checker->arena, "%s()", text));
   } else {
     Guess guess = guess_start(checker->session, text);
     for (int32_t i = checker->variables.count - 1; i >= 0; i--)

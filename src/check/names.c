@@ -66,6 +66,7 @@ static void advise_declaring(Checker *checker, Diagnostic *error, const char *na
 
 static bool advise_on_foreign_name(Session *session, Diagnostic *error, const char *name, Sorts sorts) {
   if (sorts & ONLY(CONST)) return advise_from_phrasebook(session, error, MEANT_VALUE, name);
+  if (sorts == ONLY(FUNC)) return advise_from_phrasebook(session, error, MEANT_FUNC, name);
   if (sorts & ONLY(STAT)) return advise_from_phrasebook(session, error, MEANT_STAT, name);
   if (sorts == (ONLY(STATUS) | ONLY(TAG))) return advise_from_phrasebook(session, error, MEANT_STATUS, name);
   return sorts & ONLY(ROLE) && sorts & ONLY(TEAM) && advise_from_phrasebook(session, error, MEANT_STATE, name);

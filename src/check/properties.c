@@ -154,8 +154,9 @@ static int32_t check_choice(Checker *checker, const Rule *rule, const Node *valu
                         rule->choices[i]);
   }
   Diagnostic *error = report_error(checker->session, value->span, "`%s` takes %s", rule->word, list);
-  if (!advise_guess(checker->session, error, &guess))
-    advise_from_phrasebook(checker->session, error, MEANT_CHOICE, guess.wanted);
+  const Meant meant = rule->property == PROPERTY_AIM ? MEANT_AIM : MEANT_CHOICE;
+  if (!advise_from_phrasebook(checker->session, error, meant, guess.wanted))
+    advise_guess(checker->session, error, &guess);
   return 0;
 }
 
@@ -283,10 +284,57 @@ static void check_value(Checker *checker, Declaration *declaration, Node *line, 
   }
 }
 
+/* The expression, with `self.` before each bare stat; NULL if it is more than arithmetic on stats, numbers and dice. */
+static const char *as_formula(Checker *checker, const Node *node, bool *varies) {
+  Session *session = checker->session;
+  const bool is_bare_stat =
+      node->kind == NODE_NAME && look_up(node, NAMESPACE_STAT) && !look_up(node, NAMESPACE_SHARED);
+  *varies |= is_bare_stat || node->kind == NODE_DICE || node->kind == NODE_RANGE || node->kind == NODE_STAT;
+  if (is_bare_stat) return arena_format(checker->arena, "self.%s", node->name->text);
+  if (node->kind == NODE_STAT && node->left->kind != NODE_SELF) return NULL;
+  if (node->kind <= NODE_NAME || node->kind == NODE_STAT ||
+      (node->kind == NODE_PERCENT && node->left->kind == NODE_NUMBER))
+    return span_text(session, node->span);
+  if (node->kind != NODE_ARITHMETIC && node->kind != NODE_RANGE) return NULL;
+  const char *left = as_formula(checker, node->left, varies);
+  const char *right = as_formula(checker, node->right, varies);
+  if (!left || !right) return NULL;
+  if (node->kind == NODE_RANGE) return arena_format(checker->arena, "random(%s, %s)", left, right);
+  /* What lies around the operands is the operator and any parentheses. */
+  const char *text = session->files.items[node->span.file].text.bytes;
+  const int32_t middle = span_after(node->left->span).offset;
+  const int32_t end = span_after(node->right->span).offset;
+  return arena_format(checker->arena, "%.*s%s%.*s%s%.*s", node->left->span.offset - node->span.offset,
+                      text + node->span.offset, left, node->right->span.offset - middle, text + middle, right,
+                      span_after(node->span).offset - end, text + end);
+}
+
+/* For `hp: 40..44` and `hp: 10 * lv`, where mending the expression alone would only lead to the next error. */
+static bool report_varying_stat(Checker *checker, const Node *line, const Declaration *stat) {
+  Session *session = checker->session;
+  bool varies = false;
+  const bool is_setting = line->right->span.file >= checker->request->first_setting;
+  const char *formula = is_setting ? NULL : as_formula(checker, line->right, &varies);
+  if (!formula || !varies) return false;
+  const char *name = stat->name->text;
+  const char *filling =
+      stat->partner ? arena_format(checker->arena, "; self.%s = self.%s", stat->partner->name->text, name) : "";
+  const char *handler = arena_format(checker->arena, "on spawned { self.%s = %s%s }", name, formula, filling);
+  Diagnostic *error =
+      report_error(session, line->right->span, "this must be known before the fight, but `%s` %s",
+                   span_text(session, line->right->span),
+                   line->right->kind == NODE_RANGE ? "is a range, not one number" : "is not a constant");
+  add_help(session, error, "to work it out for each unit as it arrives, write `%s`", handler);
+  add_fix(error, line->span, handler);
+  return true;
+}
+
 static void check_stat_value(Checker *checker, Node *line, Declaration *stat) {
   line->declaration = stat;
   note_use(checker, stat, USE_PLAIN);
-  if (stat->builtin == STAT_CAPACITY) {
+  if (report_varying_stat(checker, line, stat)) {
+    line->low = UNLIMITED;
+  } else if (stat->builtin == STAT_CAPACITY) {
     line->low = UNLIMITED;
     check_limit(checker, line->right, 0, &line->low);
   } else {

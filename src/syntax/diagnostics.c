@@ -2,15 +2,34 @@
 
 #include "syntax/notebook.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_ERRORS = 100, MAX_WARNINGS = 200, LONGEST_GUESS = 64, LONGEST_COMMENTED_LINE = 1000 };
+enum { MAX_ERRORS = 100, MAX_WARNINGS = 200, LONGEST_GUESS = 64 };
 
 #define WARNING_NAME(name, text) text,
 
 const char *warning_name(Warning warning) {
   static const char *const names[] = {WARNINGS(WARNING_NAME)};
   return names[warning];
+}
+
+bool is_advice(const char *name) {
+  for (Warning warning = FIRST_ADVICE; warning < WARNING_COUNT; warning++) {
+    if (strcmp(warning_name(warning), name) == 0) return true;
+  }
+  return false;
+}
+
+void note_comment(Session *session, Span span, const char *text) {
+  SourceFile *file = &session->files.items[span.file];
+  /* A file is cut into tokens more than once. */
+  if (file->comments.count > 0 && file->comments.items[file->comments.count - 1].span.offset >= span.offset) return;
+  int32_t line_start = span.offset;
+  while (line_start > 0 && file->text.bytes[line_start - 1] != '\n') line_start--;
+  const char *allow = strstr(text, "allow:");
+  PUSH(&session->arena, file->comments,
+       (Comment){span, line_start, allow ? arena_copy_text(&session->arena, allow, strlen(allow)) : NULL});
 }
 
 static Diagnostic *make(Session *session, Span span, const char *message) {
@@ -36,7 +55,8 @@ Diagnostic *report_error(Session *session, Span span, const char *format, ...) {
   va_start(arguments, format);
   Diagnostic *diagnostic = make(session, span, arena_format_list(&session->arena, format, arguments));
   va_end(arguments);
-  if (is_repeat(session, diagnostic)) return diagnostic;
+  if (session->trial_errors) ++*session->trial_errors;
+  if (session->trial_errors || is_repeat(session, diagnostic)) return diagnostic;
   if (session->error_count >= MAX_ERRORS) report_fatal(session, span, "stopping after %d errors", MAX_ERRORS);
   session->error_count++;
   return PUSH(&session->arena, session->diagnostics, diagnostic);
@@ -47,22 +67,26 @@ void report_fatal(Session *session, Span span, const char *format, ...) {
   va_start(arguments, format);
   Diagnostic *diagnostic = make(session, span, arena_format_list(&session->arena, format, arguments));
   va_end(arguments);
+  session->trial_errors = NULL;
   session->error_count++;
   PUSH(&session->arena, session->diagnostics, diagnostic);
   longjmp(*session->arena.escape, SK_ERROR_SOURCE);
+}
+
+static int by_line(const void *offset, const void *element) {
+  const Comment *comment = element;
+  return (*(const int32_t *)offset > comment->span.offset) - (*(const int32_t *)offset < comment->line_start);
 }
 
 static bool is_allowed(const Session *session, const char *name, Span span) {
   for (const char *const *silenced = session->silenced; silenced && *silenced; silenced++) {
     if (strcmp(*silenced, name) == 0) return true;
   }
-  const char *rest = session->files.items[span.file].text.bytes + span.offset;
-  char line[LONGEST_COMMENTED_LINE + 1];
-  size_t length = 0;
-  for (; length < LONGEST_COMMENTED_LINE && rest[length] && rest[length] != '\n'; length++) line[length] = rest[length];
-  line[length] = '\0';
-  const char *allow = strstr(line, "allow:");
-  return allow && strstr(allow, name);
+  const SourceFile *file = &session->files.items[span.file];
+  if (file->comments.count == 0) return false;
+  const Comment *comment =
+      bsearch(&span.offset, file->comments.items, (size_t)file->comments.count, sizeof *comment, by_line);
+  return comment && comment->allowance && strstr(comment->allowance, name);
 }
 
 Diagnostic *report_warning(Session *session, Warning warning, Span span, const char *format, ...) {

@@ -12,12 +12,24 @@
   X(MODIFIED_STAT, "modified-stat") \
   X(UNREACHABLE, "unreachable") \
   X(MINUS_FOR_RANGE, "minus-for-range") \
-  X(BARE_PERCENT, "bare-percent")
+  X(BARE_PERCENT, "bare-percent") \
+  /* The rest are advice. */ \
+  X(NO_EFFECT, "no-effect") \
+  X(HIDDEN_NAME, "hidden-name") \
+  X(NEVER_TRUE, "never-true") \
+  X(NEVER_WORKS, "never-works") \
+  X(ALWAYS_ZERO, "always-zero") \
+  X(AIM_IGNORED, "aim-ignored") \
+  X(SILENCED_ATTACK, "silenced-attack")
 
 #define WARNING_ENUMERATOR(name, text) WARNING_##name,
-typedef enum { WARNINGS(WARNING_ENUMERATOR) WARNING_COUNT } Warning;
+typedef enum { WARNINGS(WARNING_ENUMERATOR) WARNING_COUNT, FIRST_ADVICE = WARNING_NO_EFFECT } Warning;
 
 const char *warning_name(Warning warning);
+/* Whether the warning of that name is only advice (check/advice.h). */
+bool is_advice(const char *name);
+/* Only a comment can switch a warning off, so the lexer tells of each. */
+void note_comment(Session *session, Span span, const char *text);
 
 /* Both return a diagnostic to add to, even when it is left out. Too many errors end the compilation. */
 Diagnostic *report_error(Session *session, Span span, const char *format, ...) PRINTF_LIKE(3);

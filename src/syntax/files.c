@@ -6,6 +6,7 @@
 #include "syntax/reader.h"
 #include "syntax/source.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
@@ -115,8 +116,37 @@ static int32_t find_import(Loader *loader, const Node *import) {
   return -1;
 }
 
-static void include(Loader *loader, int32_t file, int32_t depth) {
-  for (Node *node = read_source(loader->session, file, 0, READ_DECLARATIONS), *next; node; node = next) {
+static bool has_extension(const char *path, const char *extension) {
+  const char *dot = strrchr(path, '.');
+  for (; dot && *dot && tolower((unsigned char)*dot) == *extension; dot++) extension++;
+  return dot && !*dot && !*extension;
+}
+
+/* A file that is no script at all gets one error, rather than one for each of its lines. */
+static Node *read_import(Loader *loader, const Node *import, int32_t file) {
+  enum { MOST_ERRORS_IN_A_BROKEN_SCRIPT = 10 };
+  Session *session = loader->session;
+  const char *path = import->left->text.bytes;
+  int32_t errors = 0;
+  int32_t sound = 0;
+  session->trial_errors = &errors;
+  Node *declarations = read_source(session, file, 0, READ_DECLARATIONS);
+  session->trial_errors = NULL;
+  if (errors == 0) return declarations;
+  EACH_NODE (node, declarations) sound += node->kind != NODE_BROKEN;
+  const bool is_table = has_extension(path, ".csv") || has_extension(path, ".tsv");
+  const bool is_script = has_extension(path, ".skill") ? sound > 0 || errors <= MOST_ERRORS_IN_A_BROKEN_SCRIPT
+                                                       : !is_table && errors <= 2 * sound + 1;
+  if (is_script) return read_source(session, file, 0, READ_DECLARATIONS);
+  Diagnostic *error = report_error(session, import->left->span, "cannot import `%s`: it is %snot a script", path,
+                                   is_table ? "a spreadsheet, " : "");
+  add_help(session, error, "a script holds declarations, such as `unit goblin { hp: 8 }`");
+  loader->lacks_files = true;
+  return NULL;
+}
+
+static void include(Loader *loader, Node *declarations, int32_t depth) {
+  for (Node *node = declarations, *next; node; node = next) {
     next = node->next;
     node->next = NULL;
     if (node->kind != NODE_DECLARATION || node->variant != SORT_IMPORT) {
@@ -127,7 +157,7 @@ static void include(Loader *loader, int32_t file, int32_t depth) {
     if (imported < 0) continue;
     if (depth >= MAX_CHAIN)
       report_fatal(loader->session, node->span, "this is past the limit of 1,000 for a chain of imports");
-    include(loader, imported, depth + 1);
+    include(loader, read_import(loader, node, imported), depth + 1);
   }
 }
 
@@ -138,5 +168,5 @@ void files_include(Loader *loader, int32_t file) {
     is_new_to_importer(loader, files_resolve(&loader->session->arena, "", source->path));
     if (loader->given_count == 0 && !loader->forbids_imports) is_new_on_disk(loader, source->path);
   }
-  include(loader, file, 0);
+  include(loader, read_source(loader->session, file, 0, READ_DECLARATIONS), 0);
 }

@@ -110,6 +110,14 @@ static bool malformed_heading(const Mistake *mistake) {
     return explain(mistake, line->head.span, "a body goes between braces, not after a colon",
                    "write `{` in place of the colon, and `}` where the body ends");
   }
+  if (found->kind == ',' && before->kind == TOKEN_NAME && layout_peek(mistake->reader, 0)->kind == TOKEN_NAME) {
+    return explain(
+        mistake, found->span,
+        mistake->expected->has_colon ? "this sort of declaration takes one name" : "a declaration has only one parent",
+        mistake->expected->has_colon
+            ? "declare each by itself, as in `class scout; class guard`"
+            : "keep one, and share the rest another way: in `tags`, or in a skill with only modifiers and handlers");
+  }
   const bool follows_name = before->kind == TOKEN_NAME && mistake->expected->has_colon;
   if (follows_name && (found->kind == '=' || found->kind == TOKEN_IS || is_in_phrasebook(MEANT_LINK, mistake->text))) {
     report_habit(mistake->reader, found->span, "a parent follows a colon, as in `unit lyn: hero { }`", ":");

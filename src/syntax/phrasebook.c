@@ -71,8 +71,11 @@ static const Phrase phrases[] = {
 
     {MEANT_CHOICE, "attack attacks", "attacking is `combat`"},
     {MEANT_CHOICE, "all everything", "list each one, with commas between"},
-    {MEANT_CHOICE, "allies friend", "a friend is an `ally`; a step reaches them all with `to allies`"},
-    {MEANT_CHOICE, "enemies foe", "a foe is an `enemy`; a step reaches them all with `to enemies`"},
+
+    {MEANT_AIM, "all every everyone everything area aoe many",
+     "a skill aims at one unit, and a step reaches more: leave `aim` out, and write it like `damage 5 to enemies`"},
+    {MEANT_AIM, "allies friend", "a friend is an `ally`; a step reaches them all with `to allies`"},
+    {MEANT_AIM, "enemies foe", "a foe is an `enemy`; a step reaches them all with `to enemies`"},
 
     {MEANT_EVENT, "turn start each_turn tick", "turn_start"},
     {MEANT_EVENT, "end", "turn_end"},
@@ -95,6 +98,16 @@ static const Phrase phrases[] = {
     {MEANT_STAT, "max_health", "max_hp"},
     {MEANT_STAT, "alive is_alive dead is_dead defeated", "ask with `is`: `target is alive`, `target is defeated`"},
     {MEANT_STAT, "level", "a skill's own level is plain `level`; to give units one, declare `stat level`"},
+
+    {MEANT_FUNC, "sqrt root",
+     "numbers are exact, so there are no roots; compare squares, as in `if 3 * 3 < self.hp { }`, or give each unit the "
+     "result as a `stat`"},
+    {MEANT_FUNC, "pow power exp", "there are no powers; multiply instead: `self.hp * self.hp`"},
+    {MEANT_FUNC, "log ln log2 log10 sin cos tan",
+     "numbers are exact, so there is no such function; list the values, as in `if self.hp < 10 then 1 else 2`"},
+    {MEANT_FUNC, "rand randint", "random"},
+    {MEANT_FUNC, "int trunc", "floor"},
+    {MEANT_FUNC, "len length size", "count"},
 
     {MEANT_STATUS, "all everything",
      "to remove several statuses at once, give them one of their `tags` and remove that"},

@@ -14,10 +14,12 @@ typedef enum {
   MEANT_ITEM_PROPERTY,
   MEANT_UNIT_PROPERTY,
   MEANT_STATUS_PROPERTY,
+  MEANT_AIM,
   MEANT_CHOICE, /* a property's value, from a fixed few */
   MEANT_EVENT,
   MEANT_VALUE,
   MEANT_STAT,
+  MEANT_FUNC,
   MEANT_STATUS,
   MEANT_STATE /* what follows `is` */
 } Meant;

@@ -16,11 +16,18 @@ typedef struct {
 } Text;
 
 typedef struct {
+  Span span;
+  int32_t line_start;
+  const char *allowance; /* the part from `allow:` on, or NULL */
+} Comment;
+
+typedef struct {
   const char *path;         /* as it was opened */
   const char *shown;        /* the same, in UTF-8 */
   const char *portable;     /* relative to the main file, so that bytecode does not depend on where it was made */
   Text text;                /* UTF-8 with line feeds */
   VECTOR(int32_t) not_utf8; /* the offsets of characters that were guessed to be Latin-1 */
+  VECTOR(Comment) comments;
   bool is_on_disk;
 } SourceFile;
 
@@ -58,6 +65,7 @@ typedef struct {
   Map names;
   VECTOR(Diagnostic *) diagnostics;
   int32_t error_count;
+  int32_t *trial_errors; /* while this is set, errors are only counted there */
   const char *const *silenced;
   struct Notebook *notebook; /* NULL unless an editor asked for one */
 } Session;

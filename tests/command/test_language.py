@@ -1,7 +1,7 @@
 """The scripts in tests/language, which carry their own expectations.
 
-A script at the top holds `test` blocks, all to be proved from source and from bytecode. In errors/ and warnings/,
-comments mark every diagnostic that is due, and no other may appear:
+A script at the top holds `test` blocks, all to be proved from source and from bytecode. In errors/, warnings/ and
+advice/, comments mark every diagnostic that is due, and no other may appear:
 
     # error: A, B            an error on this line, whose message, help or fix includes A and B
     # error anywhere: A, B   the same on any line
@@ -76,3 +76,9 @@ class Scripts(CommandTest):
     def test_warnings(self, path):
         self.assert_marks_hold(path, status=0)
         self.skirmish("check", "--strict", "case.skill", status=1)
+
+    @for_each_file(LANGUAGE.glob("advice/*.skill"))
+    def test_advice(self, path):
+        self.assert_marks_hold(path, status=0)
+        self.skirmish("check", "--strict", "case.skill")
+        self.skirmish("check", "--pedantic", "case.skill", status=1)

@@ -44,7 +44,7 @@ typedef struct {
   double precision; /* 0.001 for "0.1%" */
   Shard shard;
   ColourChoice colour;
-  bool json, csv, tap, dot, exact, explain, quiet, strict, strip, unoptimised, help, version;
+  bool json, csv, tap, dot, exact, explain, quiet, strict, pedantic, strip, unoptimised, help, version;
 } Options;
 
 /* Prints "skirmish: error: ..." on standard error, and returns `status`. */

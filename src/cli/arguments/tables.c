@@ -59,6 +59,7 @@ const Flag FLAGS[] = {
     {"output", 'o', "OUT", VALUE_PATH, FIELD(output), COMPILE, "write to OUT rather than beside FILE", 0},
     {"strip", 0, NULL, VALUE_NONE, FIELD(strip), COMPILE, "leave out tests, source and positions", 0},
     {"strict", 0, NULL, VALUE_NONE, FIELD(strict), CHECK, "fail on warnings too", 0},
+    {"pedantic", 0, NULL, VALUE_NONE, FIELD(pedantic), CHECK, "fail on warnings and on advice too", 0},
     {"filter", 0, "TEXT", VALUE_TEXT, FIELD(filter), TEST, "run only the tests whose title holds TEXT", 0},
     {"exact", 0, NULL, VALUE_NONE, FIELD(exact), ODDS | REPL, "give fractions rather than decimals", 0},
     {"runs", 0, "N", VALUE_COUNT, FIELD(runs), TEST | SIM, "play N battles", MAX_RUNS},

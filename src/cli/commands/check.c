@@ -3,9 +3,10 @@
 #include "cli/files/load.h"
 #include "report/formats/json.h"
 #include "report/script/diagnostics.h"
+#include "syntax/diagnostics.h"
 
 typedef struct {
-  int32_t errors, warnings;
+  int32_t errors, warnings, advice;
 } Counts;
 
 static Counts count_diagnostics(const sk_compilation *compilation) {
@@ -13,6 +14,8 @@ static Counts count_diagnostics(const sk_compilation *compilation) {
   for (int32_t i = 0; compilation && i < sk_diagnostic_count(compilation); i++) {
     if (sk_diagnostic_get(compilation, i)->severity == SK_SEVERITY_ERROR)
       counts.errors++;
+    else if (is_advice(sk_diagnostic_get(compilation, i)->name))
+      counts.advice++;
     else
       counts.warnings++;
   }
@@ -25,7 +28,11 @@ static void print_verdict(const Options *options, const char *name, Counts count
   if (counts.errors > 0) terminal_print(out, STYLE_ERROR, "%d error%s", counts.errors, plural(counts.errors));
   if (counts.errors > 0 && counts.warnings > 0) terminal_print(out, STYLE_PLAIN, ", ");
   if (counts.warnings > 0) terminal_print(out, STYLE_WARNING, "%d warning%s", counts.warnings, plural(counts.warnings));
-  if (counts.errors + counts.warnings == 0) terminal_print(out, STYLE_GOOD, "ok");
+  const bool is_ok = counts.errors + counts.warnings == 0 && !(options->pedantic && counts.advice > 0);
+  if (is_ok) terminal_print(out, STYLE_GOOD, "ok");
+  if (counts.advice > 0 && (is_ok || counts.warnings > 0)) terminal_print(out, STYLE_PLAIN, ", ");
+  if (counts.advice > 0)
+    terminal_print(out, STYLE_WARNING, "%d piece%s of advice", counts.advice, plural(counts.advice));
   terminal_newline(out);
 }
 
@@ -48,14 +55,16 @@ static ExitStatus check_file(const Options *options, const char *path, Counts *t
     Options loud = *options;
     loud.quiet = false;
     CompileRequest request = input_request(options, &input, COMPILE_EVERYTHING);
-    status = script_load(&loud, &input, &request, options->json ? LOAD_SILENT : 0, &script);
+    status = script_load(&loud, &input, &request, LOAD_ADVICE | (options->json ? LOAD_SILENT : 0), &script);
   }
   Counts counts = count_diagnostics(script.compilation);
   bool was_judged = status == STATUS_OK || counts.errors > 0;
   if (!was_judged) counts.errors = 1;
-  if (status == STATUS_OK && options->strict && counts.warnings > 0) status = STATUS_BAD_INPUT;
+  const int32_t failings = options->pedantic ? counts.warnings + counts.advice : options->strict * counts.warnings;
+  if (status == STATUS_OK && failings > 0) status = STATUS_BAD_INPUT;
   totals->errors += counts.errors;
   totals->warnings += counts.warnings;
+  totals->advice += counts.advice;
 
   if (options->json)
     json_push(files, file_json(&input, script.compilation, status));
@@ -76,6 +85,7 @@ ExitStatus command_check(const Options *options) {
   }
   json_t *report = must_exist(json_pack("{sb si si so}", "ok", worst == STATUS_OK, "errors", totals.errors, "warnings",
                                         totals.warnings, "files", files));
+  if (totals.advice > 0) json_put(report, "advice", json_integer(totals.advice));
   if (options->json) json_write(options->out.file, report, JSON_INDENT(2));
   json_decref(report);
   return worst;

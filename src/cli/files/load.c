@@ -8,9 +8,11 @@
 
 #include "base/limits.h"
 #include "bytecode/program.h"
+#include "check/advice.h"
 #include "cli/arguments/suggest.h"
 #include "cli/arguments/tables.h"
 #include "cli/files/idle_settings.h"
+#include "compiler/compilation.h"
 #include "report/script/diagnostics.h"
 
 enum {
@@ -129,10 +131,18 @@ static void report_diagnostics(const Options *options, const sk_compilation *com
   }
 }
 
+void add_advice(sk_compilation *compilation) {
+  if (!compilation->model || compilation->session.error_count > 0) return;
+  if (setjmp(compilation->escape) != 0) out_of_memory();
+  give_advice(compilation->model);
+  publish_diagnostics(compilation);
+}
+
 static ExitStatus compile_script(const Options *options, const Input *input, const CompileRequest *request,
                                  uint32_t flags, Script *script) {
   sk_status status = compile(request, &script->compilation);
   if (status == SK_ERROR_MEMORY) out_of_memory();
+  if (flags & LOAD_ADVICE) add_advice(script->compilation);
   if (!(flags & LOAD_SILENT))
     report_diagnostics(options, script->compilation, !(flags & LOAD_NO_WARNINGS) && !options->quiet);
   if (status != SK_OK) return exit_status_of(status);

@@ -36,8 +36,12 @@ typedef enum {
   LOAD_NO_WARNINGS = 1, /* for a second compilation of the same file */
   LOAD_SILENT = 2,      /* the caller reports the compilation's diagnostics */
   LOAD_FROM_SOURCE = 4, /* compile bytecode again from the source in it, even if the request changes nothing */
-  LOAD_BYTES_ONLY = 8   /* what is compiled is not loaded, so the script has no program */
+  LOAD_BYTES_ONLY = 8,  /* what is compiled is not loaded, so the script has no program */
+  LOAD_ADVICE = 64
 } LoadFlag;
+
+/* Adds advice to the warnings of a compilation that has no errors. */
+void add_advice(sk_compilation *compilation);
 
 /* `path` may be "-". NULL gives an empty program. */
 ExitStatus input_read(const Options *options, const char *path, Input *input);

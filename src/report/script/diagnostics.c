@@ -14,6 +14,7 @@
 
 #include "report/formats/json.h"
 #include "report/script/excerpt.h"
+#include "syntax/diagnostics.h"
 
 /* How many places to show at each end of a long chain. */
 enum { CHAIN_END_LENGTH = 8 };
@@ -61,8 +62,8 @@ void print_diagnostic(const Terminal *terminal, const sk_diagnostic *diagnostic)
   if (shows_fix) draw_mended(terminal, &fix, diagnostic->replacement);
   if (*diagnostic->name)
     terminal_print(terminal, STYLE_DIM,
-                   "  note: if this is meant, end the line with `# allow: %s`, or use --allow %s\n", diagnostic->name,
-                   diagnostic->name);
+                   "  note: %sif this is meant, end the line with `# allow: %s`, or use --allow %s\n",
+                   is_advice(diagnostic->name) ? "only advice; " : "", diagnostic->name, diagnostic->name);
 }
 
 static json_t *span_json(const sk_span *span) {
@@ -80,6 +81,7 @@ json_t *diagnostic_json(const sk_diagnostic *diagnostic) {
     fix = json_pack("{so so}", "span", span_json(&diagnostic->fix), "replacement", json_text(diagnostic->replacement));
   json_put(object, "severity", json_text(diagnostic->severity == SK_SEVERITY_ERROR ? "error" : "warning"));
   json_put(object, "name", text_or_null(diagnostic->name));
+  if (is_advice(diagnostic->name)) json_put(object, "advice", json_true());
   json_put(object, "message", json_text(diagnostic->message));
   json_put(object, "help", text_or_null(diagnostic->help));
   json_put(object, "span", span_json(&diagnostic->span));
