@@ -1,0 +1,306 @@
+-- raid.skill for Lua 5.4 and LuaJIT. The argument is the number of battles.
+
+-- A battle branches too much for LuaJIT's default limits: give it room for many short traces.
+if jit then jit.opt.start("maxtrace=30000", "maxmcode=65536", "sizemcode=4096", "maxrecord=300", "loopunroll=60") end
+
+local random, floor, min = math.random, math.floor, math.min
+
+local MAX_ROUNDS = 40
+local round = 0
+-- The living, in placement order.
+local party, horde = {}, {}
+
+-- A status's field holds 1 more than the turns that it has left, or 0. Stats are worked out again when one comes or goes.
+local function refresh(u)
+  local base = u.base
+  local blessed, enraged = u.blessed > 0, u.enraged
+  u.atk = floor(base.atk * (blessed and 120 or 100) * (u.weakened > 0 and 85 or 100) * (enraged and 140 or 100) / 1000000)
+  u.def = floor(base.def * (u.guarded > 0 and 150 or 100) * (u.exposed > 0 and 80 or 100) / 10000)
+  u.mag = floor(base.mag * (blessed and 120 or 100) / 100)
+  u.res = floor(base.res * (u.cursed > 0 and 70 or 100) / 100)
+  u.spd = floor(base.spd * (blessed and 110 or 100) * (enraged and 130 or 100) / 10000)
+end
+
+local function apply(u, status, turns)
+  local is_new = u[status] == 0
+  u[status] = turns + 1
+  if is_new then refresh(u) end
+end
+
+-- Verbs
+
+local function bury(u)
+  local side = u.side
+  for i = 1, #side do
+    if side[i] == u then
+      table.remove(side, i)
+      return
+    end
+  end
+end
+
+-- An amount is over / under. Both stay whole, so that it is rounded once and exactly. u is nil if there is no dealer.
+local function damage(u, t, over, under, armour)
+  over, under = over * 100, under * (100 + armour)
+  if u and u.weakened > 0 then over, under = over * 9, under * 10 end
+  if t.guarded > 0 then over, under = over * 3, under * 4 end
+  if t.exposed > 0 then over, under = over * 5, under * 4 end
+  local hp = t.hp
+  if t.last_stand and hp * 5 < t.max_hp * 2 then over, under = over * 4, under * 5 end
+  local lost = min(hp, floor(over / under))
+  hp = hp - lost
+  t.hp = hp
+  if u and u.leech then u.hp = min(u.max_hp, u.hp + floor(lost * 35 / 100)) end
+  if hp == 0 then
+    bury(t)
+  elseif t.wrath then
+    t.fury = min(100, t.fury + floor(lost * 15 / 100))
+    if not t.enraged and hp * 10 < t.max_hp * 3 then
+      t.enraged = true
+      refresh(t)
+    end
+  end
+end
+
+-- Choosing a unit: the first placed wins a tie.
+
+local function weakest(side)
+  local best = side[1]
+  for i = 2, #side do
+    if side[i].hp < best.hp then best = side[i] end
+  end
+  return best
+end
+
+local function toughest(side)
+  local best = side[1]
+  for i = 2, #side do
+    if side[i].hp > best.hp then best = side[i] end
+  end
+  return best
+end
+
+local function fiercest(side)
+  local best = side[1]
+  for i = 2, #side do
+    if side[i].atk > best.atk then best = side[i] end
+  end
+  return best
+end
+
+local function most_hurt(side)
+  local best = side[1]
+  for i = 2, #side do
+    local t = side[i]
+    if t.hp * best.max_hp < best.hp * t.max_hp then best = t end
+  end
+  return best
+end
+
+-- Skills and tactics. first, second and third hold the round from which each skill with a cooldown can be cast.
+
+local function attack(u, t)
+  if random() >= 0.92 then return false end
+  local blow = u.atk * random(90, 110)
+  damage(u, t, blow * (random() < u.crit and 7 or 4), 400, t.def)
+  return true
+end
+
+local function spark(u)
+  local t = weakest(horde)
+  damage(u, t, u.mag * random(60, 80), 100, t.res)
+end
+
+local function count_hurt()
+  local count = 0
+  for i = 1, #party do
+    if party[i].hp * 10 < party[i].max_hp * 7 then count = count + 1 end
+  end
+  return count
+end
+
+local function defend(u)
+  if u.mana >= 14 and round >= u.first and count_hurt() >= 2 then
+    u.mana, u.first = u.mana - 14, round + 5
+    for i = 1, #party do apply(party[i], "guarded", 2) end
+  elseif u.mana >= 8 and round >= u.second then
+    u.mana, u.second = u.mana - 8, round + 3
+    local t = toughest(horde)
+    if attack(u, t) then apply(t, "exposed", 2) end
+  else
+    attack(u, weakest(horde))
+  end
+end
+
+local function stalk(u)
+  if u.mana >= 10 and round >= u.first then
+    u.mana, u.first = u.mana - 10, round + 3
+    local t = most_hurt(horde)
+    damage(u, t, u.atk * (5 * t.max_hp - 2 * t.hp), 2 * t.max_hp, t.def)
+  elseif u.mana >= 6 and round >= u.second then
+    u.mana, u.second = u.mana - 6, round + 2
+    local t = fiercest(horde)
+    if attack(u, t) and random() < 0.7 then apply(t, "weakened", 2) end
+  else
+    attack(u, weakest(horde))
+  end
+end
+
+-- Going backward through a side is safe while its members fall.
+local function bombard(u)
+  if #horde >= 3 and u.mana >= 24 and round >= u.first then
+    u.mana, u.first = u.mana - 24, round + 3
+    for i = #horde, 1, -1 do damage(u, horde[i], u.mag * 9, 10, horde[i].res) end
+  elseif u.mana >= 12 then
+    u.mana = u.mana - 12
+    local t = toughest(horde)
+    damage(u, t, u.mag * 14 + (random(6) + random(6)) * 10, 10, t.res)
+    if random() < 0.5 then t.burning, t.burns = 4, min(3, t.burns + 1) end
+  else
+    spark(u)
+  end
+end
+
+local function tend(u)
+  local t = most_hurt(party)
+  if u.mana >= 12 and t.hp * 5 < t.max_hp * 3 then
+    u.mana = u.mana - 12
+    t.hp = min(t.max_hp, t.hp + floor((u.mag * 12 + t.max_hp) / (t.cursed > 0 and 20 or 10)))
+  elseif u.mana >= 16 and round >= u.first then
+    u.mana, u.first = u.mana - 16, round + 5
+    for i = 1, #party do apply(party[i], "blessed", 3) end
+  else
+    spark(u)
+  end
+end
+
+local function swarm(u) attack(u, party[random(#party)]) end
+
+local summon
+
+local function rampage(u)
+  if #horde == 1 and u.mana >= 30 and round >= u.first then
+    u.mana, u.first = u.mana - 30, round + 5
+    summon()
+    summon()
+  elseif u.fury >= 60 and round >= u.second then
+    u.fury, u.second = u.fury - 60, round + 3
+    for i = #party, 1, -1 do
+      local t = party[i]
+      damage(u, t, u.atk * 45, 45 + t.spd, t.def)
+    end
+  elseif u.mana >= 15 and round >= u.third then
+    u.mana, u.third = u.mana - 15, round + 3
+    local t = most_hurt(party)
+    apply(t, "cursed", 2)
+    damage(u, t, u.mag * 100 + t.hp * 12, 100, t.res)
+  else
+    swarm(u)
+  end
+end
+
+-- Units. Their tables are made once and used in every battle.
+
+local function unit(side, tactic, passive, hp, mana, atk, def, mag, res, spd, crit)
+  return {
+    side = side, tactic = tactic, max_hp = hp, max_mana = mana, regain = floor(mana * 6 / 100), crit = crit / 100,
+    last_stand = passive == "last_stand", wrath = passive == "wrath", leech = passive == "leech",
+    base = { atk = atk, def = def, mag = mag, res = res, spd = spd },
+  }
+end
+
+local placed = {
+  unit(party, defend, "last_stand", 420, 50, 46, 60, 0, 25, 8, 5),
+  unit(party, stalk, nil, 290, 60, 58, 25, 0, 20, 15, 25),
+  unit(party, bombard, nil, 240, 120, 0, 12, 56, 45, 11, 0),
+  unit(party, tend, nil, 280, 110, 0, 20, 42, 50, 9, 0),
+  unit(horde, rampage, "wrath", 2500, 150, 88, 45, 54, 35, 10, 10),
+}
+local imps, summoned = {}, 0
+for i = 1, 16 do imps[i] = unit(horde, swarm, "leech", 85, 0, 34, 10, 0, 10, 13, 10) end
+
+local function enter(u)
+  u.hp, u.mana, u.fury, u.burns, u.enraged = u.max_hp, u.max_mana, 100, 0, false
+  u.guarded, u.exposed, u.blessed, u.weakened, u.cursed, u.burning = 0, 0, 0, 0, 0, 0
+  u.first, u.second, u.third = 0, 0, 0
+  refresh(u)
+  u.side[#u.side + 1] = u
+end
+
+function summon()
+  summoned = summoned + 1
+  enter(imps[summoned])
+end
+
+-- The battle
+
+local function turn(u)
+  if u.guarded > 1 then u.guarded = u.guarded - 1 end
+  if u.exposed > 1 then u.exposed = u.exposed - 1 end
+  if u.blessed > 1 then u.blessed = u.blessed - 1 end
+  if u.weakened > 1 then u.weakened = u.weakened - 1 end
+  if u.cursed > 1 then u.cursed = u.cursed - 1 end
+  u.mana = min(u.max_mana, u.mana + u.regain)
+  if u.burns > 0 then
+    damage(nil, u, 8 * u.burns, 1, u.res)
+    if u.hp == 0 then return end
+    u.burning = u.burning - 1
+    if u.burning == 1 then u.burns = 0 end
+  end
+  u.tactic(u)
+  local changed = false
+  if u.guarded == 1 then u.guarded, changed = 0, true end
+  if u.exposed == 1 then u.exposed, changed = 0, true end
+  if u.blessed == 1 then u.blessed, changed = 0, true end
+  if u.weakened == 1 then u.weakened, changed = 0, true end
+  if u.cursed == 1 then u.cursed, changed = 0, true end
+  if changed then refresh(u) end
+end
+
+-- Slot 0 stops the insertion sort.
+local order, initiative = {}, { [0] = 1000000 }
+
+local function line_up(side, count)
+  for i = 1, #side do
+    local u = side[i]
+    local roll, j = u.spd + random(8), count
+    while initiative[j] < roll do
+      initiative[j + 1], order[j + 1] = initiative[j], order[j]
+      j = j - 1
+    end
+    initiative[j + 1], order[j + 1] = roll, u
+    count = count + 1
+  end
+  return count
+end
+
+local function battle()
+  for i = #party, 1, -1 do party[i] = nil end
+  for i = #horde, 1, -1 do horde[i] = nil end
+  summoned = 0
+  for i = 1, #placed do enter(placed[i]) end
+  for r = 1, MAX_ROUNDS do
+    round = r
+    for i = 1, line_up(horde, line_up(party, 0)) do
+      local u = order[i]
+      if u.hp > 0 then
+        turn(u)
+        if not horde[1] then return 1 end
+        if not party[1] then return 2 end
+      end
+    end
+  end
+  return 3
+end
+
+local runs = floor(tonumber(arg[1] or 1000) or 0)
+if runs < 1 then io.stderr:write("usage: raid.lua BATTLES\n") os.exit(2) end
+math.randomseed(1)
+local wins, rounds = { 0, 0, 0 }, 0
+for _ = 1, runs do
+  local winner = battle()
+  wins[winner] = wins[winner] + 1
+  rounds = rounds + round
+end
+print(string.format('{"runs":%d,"wins":{"party":%.6f,"horde":%.6f},"rounds":%.6f}',
+  runs, wins[1] / runs, wins[2] / runs, rounds / runs))
