@@ -149,7 +149,7 @@ static void report_bare_stat(Checker *checker, const Node *node) {
 }
 
 static void report_unknown_value(Checker *checker, const Node *node) {
-  static const char *const reserved[] = {"self", "target", "nobody", "true", "false"};
+  static const char *const reserved[] = {"nobody", "true", "false"};
   Session *session = checker->session;
   const char *text = node->name->text;
   const Declaration *other = look_up(node, NAMESPACE_SHARED);
@@ -170,6 +170,9 @@ static void report_unknown_value(Checker *checker, const Node *node) {
     Guess guess = guess_start(checker->session, text);
     for (int32_t i = checker->variables.count - 1; i >= 0; i--)
       guess_consider(&guess, checker->variables.items[i]->name->text);
+    if (checker->scope.has_self || !guess.notebook) guess_consider(&guess, "self");
+    if (checker->scope.has_target || !guess.notebook) guess_consider(&guess, "target");
+    if (checker->scope.sets_open) guess_consider(&guess, "it");
     for (int32_t i = 0; i < COUNT_OF(reserved); i++) guess_consider(&guess, reserved[i]);
     for (int32_t i = 0; i < COUNT_OF(builtin_names); i++) {
       if (!guess.notebook || !home_of(checker, builtin_names[i].builtin)) guess_consider(&guess, builtin_names[i].word);

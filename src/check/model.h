@@ -259,6 +259,8 @@ const Node *find_property(const Declaration *declaration, Property property);
 const Node *own_property(const Declaration *declaration, Property property);
 int32_t property_number(const Declaration *declaration, Property property, int32_t otherwise);
 Declaration *property_declaration(const Declaration *declaration, Property property);
+/* Whether a child's value is added to its parent's, rather than replacing it. */
+bool property_adds_up(Property property);
 /* The value that a class or unit starts a stat with. */
 int32_t starting_value(const Declaration *unit, const Declaration *stat);
 /* Whether a list property of the declaration or of an ancestor holds `entry`, or an ancestor of it. */

@@ -128,6 +128,7 @@ Variable *variable_declare(Checker *checker, Name *name, Span span, Type type) {
   *variable = (Variable){.name = name, .span = span, .type = type, .hidden = name->variable};
   if (checker->scope.routine) variable->index = checker->scope.routine->variable_count++;
   name->variable = variable;
+  if (checker->session->notebook) PUSH(checker->arena, checker->session->notebook->variables, variable);
   return PUSH(checker->arena, checker->variables, variable);
 }
 

@@ -86,6 +86,13 @@ static const Rule *find_rule(const Node *name, Sorts takers) {
   return NULL;
 }
 
+bool property_adds_up(Property property) {
+  for (int32_t i = 0; i < COUNT_OF(rules); i++) {
+    if (rules[i].property == property) return rules[i].shape >= SHAPE_CHOICES && rules[i].shape <= SHAPE_SKILLS;
+  }
+  return false;
+}
+
 static Declaration *settable_stat(const Node *name, Sort sort) {
   Declaration *stat = UNIT_SORTS >> sort & 1 ? look_up(name, NAMESPACE_STAT) : NULL;
   if (!stat || stat->builtin >= STAT_X) return NULL;

@@ -9,6 +9,7 @@ typedef struct Notebook {
   VECTOR(Token) tokens;     /* as the layout gave them, with those of lines that did not parse, in the order read */
   VECTOR(int32_t) expected; /* the kinds of token that could have stood in place of the last TOKEN_STRAY */
   Node *declarations;
+  VECTOR(struct Variable *) variables;
   const struct Model *model; /* NULL if a limit ended the checking */
 
   /* To learn what fits a place, an editor writes the name `blank` there. Whatever the checker then weighs as a guess
