@@ -86,6 +86,10 @@ static void check(sk_compilation *compilation, const CompileRequest *request) {
   keywords_install(session);
   if (request->embedded) read_embedded(&loader, request->embedded);
   if (!request->embedded) read_main_file(compilation, request, &loader);
+  if (request->only_reads) {
+    compilation->notebook.declarations = read_source(session, MAIN_FILE, 0, READ_DECLARATIONS);
+    return;
+  }
   files_include(&loader, STANDARD_FILE);
   files_include(&loader, MAIN_FILE);
   for (const char *const *text = request->declarations; text && *text; text++)
@@ -148,7 +152,8 @@ static void generate(sk_compilation *compilation, const CompileRequest *request)
 
 static void translate(sk_compilation *compilation, const CompileRequest *request) {
   check(compilation, request);
-  if (compilation->session.error_count == 0 && !request->only_checks) generate(compilation, request);
+  if (compilation->session.error_count == 0 && !request->only_reads && !request->only_checks)
+    generate(compilation, request);
 }
 
 static void publish(sk_compilation *compilation, const CompileRequest *request) {

@@ -39,6 +39,7 @@ typedef struct {
   int64_t max_steps; /* for one constant; 0 for the default */
 
   /* For an editor. */
+  bool only_reads;  /* parse the main file, and not even its imports */
   bool only_checks; /* make no bytecode */
   bool takes_notes;
   const char *blank; /* see syntax/notebook.h */
