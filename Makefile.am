@@ -2,10 +2,11 @@
 
 # ---- Files ----
 
-# Each folder adds its files to one of these: libskirmish, which needs only libc; libskirmish-compiler; and the
-# command, apart from src/cli/main.c.
+# Each folder adds its files to one of these: libskirmish, which needs only libc; libskirmish-compiler;
+# libskirmish-forecast, which needs only the first; and the command, apart from src/cli/main.c.
 runtime_sources =
 compiler_sources =
+explorer_sources =
 command_sources =
 include src/base/files.am
 include src/bytecode/files.am
@@ -17,6 +18,7 @@ include src/codegen/files.am
 include src/compiler/files.am
 include src/analysis/common/files.am
 include src/analysis/exact/files.am
+include src/analysis/forecast/files.am
 include src/analysis/sampling/files.am
 include src/analysis/testing/files.am
 include src/report/balance/files.am
@@ -79,7 +81,7 @@ AM_CFLAGS = -std=gnu11 -Wall -Wextra $(CODE_CFLAGS)
 # ---- Libraries ----
 
 # The internal libraries are compiled once. The installed ones wrap them; the command and the tests link them directly.
-noinst_LTLIBRARIES = libquick.la libruntime.la libcompiler.la
+noinst_LTLIBRARIES = libquick.la libruntime.la libcompiler.la libexplorer.la
 AM_LIBTOOLFLAGS = --tag=disable-static
 libquick_la_SOURCES = src/vm/quick.c
 libquick_la_CFLAGS = $(AM_CFLAGS) $(RUNTIME_CFLAGS) $(QUICK_CFLAGS)
@@ -88,10 +90,11 @@ libruntime_la_CFLAGS = $(AM_CFLAGS) $(RUNTIME_CFLAGS)
 libruntime_la_LIBADD = libquick.la
 libcompiler_la_SOURCES = $(compiler_sources)
 nodist_libcompiler_la_SOURCES = src/standard_rules.c
+libexplorer_la_SOURCES = $(explorer_sources)
 
-include_HEADERS = src/skirmish.h src/skirmish-compiler.h
+include_HEADERS = src/skirmish.h src/skirmish-compiler.h src/skirmish-forecast.h
 pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = src/skirmish.pc src/skirmish-compiler.pc
+pkgconfig_DATA = src/skirmish.pc src/skirmish-compiler.pc src/skirmish-forecast.pc
 dist_pkgdata_DATA = src/std.skill
 nobase_dist_pkgdata_DATA = $(editor_files)
 
@@ -106,18 +109,27 @@ libskirmish_la_LIBTOOLFLAGS =
 
 # The compiler carries a private copy of the runtime's parts that it uses, since libskirmish does not export them.
 if LIBTOOL_COMPILER
-lib_LTLIBRARIES += libskirmish-compiler.la
+lib_LTLIBRARIES += libskirmish-compiler.la libskirmish-forecast.la
 endif
 libskirmish_compiler_la_SOURCES =
 libskirmish_compiler_la_LIBADD = libcompiler.la libruntime.la $(UTF8PROC_LIBS)
 libskirmish_compiler_la_LDFLAGS = -version-info $(interface_version) -export-symbols-regex '^sk_(compil|diagnostic_)'
 libskirmish_compiler_la_LIBTOOLFLAGS = $(compiler_libtool_flags)
 
+# A forecast plays on libskirmish itself, and copies only two small parts of it.
+libskirmish_forecast_la_SOURCES = src/base/memory.c src/bytecode/opcodes.c
+libskirmish_forecast_la_CFLAGS = $(AM_CFLAGS)
+libskirmish_forecast_la_LIBADD = libexplorer.la libskirmish.la
+libskirmish_forecast_la_LDFLAGS = -version-info $(interface_version) -export-symbols-regex '^sk_forecast_'
+libskirmish_forecast_la_LIBTOOLFLAGS = $(compiler_libtool_flags)
+
 if SEALED_ARCHIVE
 compiler_libtool_flags = --tag=disable-static
-lib_LIBRARIES = libskirmish-compiler.a
+lib_LIBRARIES = libskirmish-compiler.a libskirmish-forecast.a
 libskirmish_compiler_a_SOURCES =
 libskirmish_compiler_a_LIBADD = sealed-compiler.$(OBJEXT)
+libskirmish_forecast_a_SOURCES =
+libskirmish_forecast_a_LIBADD = sealed-forecast.$(OBJEXT)
 endif
 
 # One object whose only global names are the interface, so that none can clash with a name in a game.
@@ -125,12 +137,16 @@ sealed-compiler.$(OBJEXT): libcompiler.la libruntime.la
 	$(AM_V_GEN)$(LD) -r -o $@.tmp --whole-archive .libs/libcompiler.a --no-whole-archive .libs/libruntime.a
 	$(AM_V_at)$(OBJCOPY) --wildcard -G 'sk_compil*' -G 'sk_diagnostic_*' $@.tmp $@ && rm $@.tmp
 
+sealed-forecast.$(OBJEXT): libexplorer.la
+	$(AM_V_GEN)$(LD) -r -o $@.tmp --whole-archive .libs/libexplorer.a
+	$(AM_V_at)$(OBJCOPY) --wildcard -G 'sk_forecast_*' $@.tmp $@ && rm $@.tmp
+
 # ---- The command ----
 
 noinst_LIBRARIES = libcommand.a
 libcommand_a_SOURCES = $(command_sources)
 nodist_libcommand_a_SOURCES = src/assets.c
-internals = libcommand.a libcompiler.la libruntime.la
+internals = libcommand.a libexplorer.la libcompiler.la libruntime.la
 external_libraries = $(UTF8PROC_LIBS) $(COMMAND_LIBS)
 
 # bash-completion loads the script that has the command's name.

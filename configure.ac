@@ -70,5 +70,5 @@ AS_CASE(["$CFLAGS"], [*-flto*], [sealed=no])
 AM_CONDITIONAL([SEALED_ARCHIVE], [test "$sealed" = yes])
 AM_CONDITIONAL([LIBTOOL_COMPILER], [test "$enable_shared" = yes || test "$sealed" = no])
 
-AC_CONFIG_FILES([Makefile src/skirmish.pc src/skirmish-compiler.pc])
+AC_CONFIG_FILES([Makefile src/skirmish.pc src/skirmish-compiler.pc src/skirmish-forecast.pc])
 AC_OUTPUT

@@ -68,6 +68,29 @@ class Exploration(CommandTest):
         self.assertEqual([error["probability"] for error in report["errors"]], ["91/216"])
         self.assertEqual(report["measures"]["m"]["distribution"], [{"value": 1, "probability": "125/216"}])
 
+    def test_giving_up_names_the_rolls_that_multiplied_the_states(self):
+        self.write("once.skill", """\
+            stat place
+            on spawned { self.place = d20 }
+            encounter main { team a { 3 hero }; team b { 3 hero }; chance 50% { say 1 } }""")
+        self.assertRegex(self.skirmish("odds", "once.skill", "--max-states", 100_000, status=3).stderr,
+                         r"multiplied the states:\n +100% from 1d20 +once.skill:2 .*\n  help")
+
+    def test_a_tolerance_gives_lower_bounds_that_are_at_most_so_short(self):
+        duel = "odds", BENCHMARKS / "party.skill", "--set", "SIZE=1", "--set", "HP=12"
+        whole = self.json(*duel)
+        self.assertNotIn("unexplored", whole)
+        for tolerance, flags in [(0.1, []), (1e-8, []), (1e-3, ["--exact"])]:
+            with self.subTest(tolerance):
+                part = self.json(*duel, "--tolerance", tolerance, *flags)
+                left, wins = Fraction(part["unexplored"]), {team: Fraction(rate) for team, rate in part["outcome"]["wins"].items()}
+                self.assertTrue(0 < left <= tolerance)
+                self.assertAlmostEqual(sum(wins.values()) + left, 1, delta=0 if flags else 1e-14)
+                for team, rate in wins.items():
+                    self.assertTrue(0 < whole["outcome"]["wins"][team] - rate < left)
+        self.assertIn("unexplored", self.skirmish(*duel, "--tolerance", "1%").stdout.splitlines()[0])
+        self.assertRegex(self.skirmish(*duel, "--tolerance", "1%", "--csv").stdout, r"^unexplored,wins.red,")
+
     def test_what_is_too_large_is_refused_and_names_the_ways_out(self):
         self.write("table.skill", TABLE)
         for steps in ["measure m = 10000d1000000", "measure m = random(-9223372036854775807, 9223372036854775807)",

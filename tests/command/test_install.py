@@ -8,7 +8,8 @@ from pathlib import Path
 
 from support import BUILD, INSTRUMENTED, ROOT, CommandTest, needs, run
 
-LIBRARIES = {"libskirmish": "skirmish.h", "libskirmish-compiler": "skirmish-compiler.h"}
+LIBRARIES = {"libskirmish": "skirmish.h", "libskirmish-compiler": "skirmish-compiler.h",
+             "libskirmish-forecast": "skirmish-forecast.h"}
 PRINTS_OR_EXITS = r"(__)?(v?[fd]?printf|f?puts|f?putc|putchar|fwrite|write|perror|stderr|_?exit|abort|assert_fail)(_chk)?"
 # Without optimisation the code is larger, and bison's never-written yyloc_default is not seen to be constant.
 optimised_only = unittest.skipUnless(re.search(r"-O[123s]", os.environ.get("CFLAGS", "-O2")), "it needs optimisation")
@@ -54,7 +55,7 @@ class Installation(Installed):
             self.assertEqual(self.file(source.name).read_bytes(), source.read_bytes())
 
     def test_pkg_config_gives_the_version_of_the_command(self):
-        for package in "skirmish", "skirmish-compiler":
+        for package in "skirmish", "skirmish-compiler", "skirmish-forecast":
             search = os.pathsep.join([str(self.file(f"{package}.pc").parent), os.environ.get("PKG_CONFIG_PATH", "")])
             version = self.command("pkg-config", "--modversion", package, env={"PKG_CONFIG_PATH": search}).stdout
             self.assertIn(version.strip(), self.skirmish("--version").stdout.split())
@@ -102,6 +103,10 @@ class Libraries(Installed):
     def test_the_runtime_needs_only_libc(self):
         dynamic = self.command("readelf", "--dynamic", self.library("libskirmish.so")).stdout
         self.assertEqual(re.findall(r"\(NEEDED\).*\[(\w+)", dynamic), ["libc"])
+
+    def test_a_forecast_needs_only_the_runtime_and_libc(self):
+        dynamic = self.command("readelf", "--dynamic", self.library("libskirmish-forecast.so")).stdout
+        self.assertEqual(re.findall(r"\(NEEDED\).*\[(\w+)", dynamic), ["libskirmish", "libc"])
 
     @optimised_only
     def test_the_runtime_is_under_150_kb(self):

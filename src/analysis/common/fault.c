@@ -10,6 +10,11 @@ static int32_t place_index(const Encounter *encounter, int32_t position) {
   return encounter->code_places.count ? encounter->code_places.rows[position] : 0;
 }
 
+void describe_position(const sk_battle *battle, int32_t position, sk_place *place) {
+  const Encounter *encounter = battle->world.encounter;
+  sk_place_describe(battle->program, encounter, place_index(encounter, position), place);
+}
+
 uint64_t fault_identity(const sk_battle *battle, sk_status status) {
   const Encounter *encounter = battle->world.encounter;
   const int32_t position = battle->world.state->position, index = place_index(encounter, position);
@@ -38,13 +43,12 @@ void fault_retrace(Fault *fault, sk_battle *battle, Answerer answer, void *conte
     sk_draw_answer(battle, roll.outcome);
     sk_advance(battle);
   }
-  const Encounter *encounter = battle->world.encounter;
   fault->roll_count = (int32_t)lesser(count, FAULT_MAX_ROLLS);
   fault->earlier_rolls = count - fault->roll_count;
   for (int32_t i = 0; i < fault->roll_count; i++) {
     const int64_t slot = (fault->earlier_rolls + i) % FAULT_MAX_ROLLS;
     fault->rolls[i] = ring[slot];
-    sk_place_describe(battle->program, encounter, place_index(encounter, positions[slot]), &fault->rolls[i].place);
+    describe_position(battle, positions[slot], &fault->rolls[i].place);
   }
 }
 

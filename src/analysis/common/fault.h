@@ -29,6 +29,8 @@ typedef struct {
 /* Gives a draw's outcome, or false if the example has no more. */
 typedef bool (*Answerer)(void *context, const sk_draw *draw, int64_t *outcome);
 
+/* Where an instruction came from. Stripped bytecode leaves `place` as it is. */
+void describe_position(const sk_battle *battle, int32_t position, sk_place *place);
 /* The same number for every failure of one step of the source, however often it was inlined. */
 uint64_t fault_identity(const sk_battle *battle, sk_status status);
 /* Describes the error that has just stopped a battle, with probability 0 and no rolls. False without memory. Either

@@ -12,11 +12,11 @@ typedef struct {
 } DiceSum;
 
 typedef struct {
-  bool exact;
+  const Fractions *exact;
   Dictionary sums;
 } DiceCache;
 
-DiceCache dice_cache_new(Budget *budget, bool exact);
+DiceCache dice_cache_new(Budget *budget, const Fractions *exact);
 void dice_cache_free(DiceCache *cache);
 /* False if the budget fails. The sum lasts as long as the cache. */
 bool dice_sum(DiceCache *cache, int64_t count, int64_t sides, DiceSum *sum);

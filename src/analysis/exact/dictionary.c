@@ -1,7 +1,7 @@
 /* Open addressing with linear probing. A slot keeps part of the hash, so that a probe seldom touches another's key. */
 #include "analysis/exact/dictionary.h"
 
-#include "base/fraction.h"
+#include "base/wide.h"
 
 #include <string.h>
 
@@ -25,8 +25,8 @@ void dictionary_clear(Dictionary *dictionary) {
 uint64_t key_hash(Key key) {
   uint64_t hash = key.length;
   for (size_t i = 0; i < key.length; i++) {
-    const UnsignedWide product = (UnsignedWide)((hash + 0x2545f4914f6cdd1dU) ^ key.words[i]) * 0x9e3779b97f4a7c15U;
-    hash = (uint64_t)product ^ (uint64_t)(product >> 64);
+    const Wide product = unsigned_product((hash + 0x2545f4914f6cdd1dU) ^ key.words[i], 0x9e3779b97f4a7c15U);
+    hash = wide_low(product) ^ wide_high(product);
   }
   return hash;
 }

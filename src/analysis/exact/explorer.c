@@ -3,35 +3,84 @@
 
 #include "vm/battle.h"
 
-void explorer_start(Explorer *explorer, sk_battle *battle, bool exact, int64_t max_states) {
-  *explorer = (Explorer){.battle = battle, .exact = exact, .budget = budget_for(max_states)};
+#include <string.h>
+
+sk_status explorer_twin(const sk_battle *battle, sk_battle **twin) {
+  sk_status status = sk_battle_new(battle->program, sk_battle_get(battle, SK_BATTLE_ENCOUNTER), 0, twin);
+  if (status != SK_OK) return status;
+  sk_battle_ask_draws(*twin, true);
+  status = sk_battle_clone(*twin, battle);
+  sk_battle_reseed(*twin, 0);
+  return status;
+}
+
+void explorer_start(Explorer *explorer, sk_battle *battle, const Fractions *exact, Budget budget) {
+  *explorer = (Explorer){.battle = battle, .exact = exact, .budget = budget, .ranking.budget = &explorer->budget};
   explorer->dice = dice_cache_new(&explorer->budget, exact);
-  /* A battle that has come to its end without a draw needs no analysis. */
-  if (battle->world.state->phase != PHASE_AWAITING_DRAW) return;
-  liveness_analyse(&explorer->liveness, battle->world.encounter, &explorer->budget);
-  ranking_analyse(&explorer->ranking, battle->world.encounter, &explorer->budget);
-  camera_start(&explorer->camera, battle, &explorer->liveness, &explorer->budget);
+  explorer->blames = dictionary_new(&explorer->budget, sizeof(Blame));
 }
 
 void explorer_free(Explorer *explorer) {
-  liveness_free(&explorer->liveness);
+  liveness_free(&explorer->liveness, &explorer->budget);
   ranking_free(&explorer->ranking);
-  camera_free(&explorer->camera);
+  camera_free(&explorer->camera, &explorer->budget);
   dice_cache_free(&explorer->dice);
+  dictionary_clear(&explorer->blames);
+  budget_free(&explorer->budget, explorer->paused_code);
 }
 
-static void arrive(Search *search, sk_status status) {
+bool explorer_prepare(Explorer *explorer) {
+  if (!explorer->camera.battle) {
+    const Encounter *encounter = explorer->battle->world.encounter;
+    liveness_analyse(&explorer->liveness, encounter, &explorer->budget);
+    ranking_analyse(&explorer->ranking, encounter, &explorer->budget);
+    camera_start(&explorer->camera, explorer->battle, &explorer->liveness, &explorer->budget);
+  }
+  return explorer->budget.status == SK_OK;
+}
+
+bool explorer_pause_at(Explorer *explorer, const int32_t *positions, int32_t count) {
+  sk_battle *battle = explorer->battle;
+  if (!explorer->paused_code) {
+    const size_t size = (size_t)explorer->liveness.encounter->code.count * sizeof(Instruction);
+    explorer->paused_code = budget_allocate(&explorer->budget, size);
+    if (!explorer->paused_code) return false;
+    memcpy(explorer->paused_code, battle->code, size);
+  }
+  for (int32_t i = 0; i < count; i++) explorer->paused_code[positions[i]].opcode = OP_PAUSE;
+  explorer->steps = battle->steps;
+  battle->code = explorer->paused_code;
+  battle->steps = NULL;
+  return true;
+}
+
+void explorer_unpause(Explorer *explorer, const int32_t *positions, int32_t count) {
+  sk_battle *battle = explorer->battle;
+  battle->code = explorer->liveness.encounter->code.rows;
+  battle->steps = explorer->steps;
+  for (int32_t i = 0; i < count; i++) explorer->paused_code[positions[i]] = battle->code[positions[i]];
+}
+
+void explorer_blame(Explorer *explorer, int32_t position, const sk_draw *draw, int64_t states) {
+  bool added;
+  Blame *blame = dictionary_get(&explorer->blames, (Key){&(uint64_t){(uint64_t)position}, 1}, &added);
+  if (!blame) return;
+  if (draw) blame->draw = *draw;
+  blame->states += (double)states;
+}
+
+void search_arrive(Search *search, sk_status status) {
   Explorer *explorer = search->explorer;
   search->child.work = explorer->battle->limit - explorer->battle->world.work;
   if (status != SK_NEEDS_DRAW) {
     search->on_end(search->context, status, &search->child);
-  } else if (explorer->budget.status == SK_OK) {
+  } else if (explorer_prepare(explorer) && (!search->on_draw || search->on_draw(search->context, &search->child))) {
     frontier_add(&search->frontier, progress_of(&explorer->ranking, explorer->battle), snapshot_take(&explorer->camera),
                  &search->child);
   }
 }
 
-void search_start(Search *search, Explorer *explorer, sk_status status, Ending on_end, void *context) {
+void search_start(Search *search, Explorer *explorer, Ending on_end, void *context) {
   *search = (Search){.explorer = explorer,
                      .on_end = on_end,
                      .context = context,
@@ -40,14 +89,20 @@ void search_start(Search *search, Explorer *explorer, sk_status status, Ending o
                      .stage = merger_new(&explorer->budget, explorer->exact)};
   weight_init(explorer->exact, &search->child.weight);
   weight_set_ratio(explorer->exact, &search->child.weight, 1, 1);
-  arrive(search, status);
 }
 
 static int32_t outermost_position(const sk_battle *battle) {
   return battle->world.state->call_count ? battle->calls[0] : battle->world.state->position;
 }
 
-bool search_next(Search *search) {
+void search_enter(Search *search, Key snapshot, Paths *parent) {
+  search->parent = parent;
+  search->snapshot = snapshot;
+  snapshot_restore(&search->explorer->camera, snapshot);
+  search->parent_position = outermost_position(search->explorer->battle);
+}
+
+static bool take_parent(Search *search) {
   Explorer *explorer = search->explorer;
   search->parent = search->parent ? dictionary_next(&search->stage.paths, search->parent) : NULL;
   if (!search->parent) {
@@ -57,12 +112,18 @@ bool search_next(Search *search) {
     /* Where all paths have met, their fraction may have grown long and yet be simple. */
     if (search->stage.paths.count == 1) weight_reduce(explorer->exact, &search->parent->weight);
   }
+  return true;
+}
+
+bool search_next(Search *search) {
+  Explorer *explorer = search->explorer;
+  do {
+    if (!take_parent(search)) return false;
+  } while (search->tolerance && tolerance_drops(search->tolerance, &search->parent->weight));
   /* Every state that waits will be visited on from, so a fight that is too large can be given up early. */
   if (!budget_allows(&explorer->budget, (search->frontier.count + 1) * EFFORT_PER_STATE)) return false;
-  search->snapshot = dictionary_key(&search->stage.paths, search->parent);
   search->parent_step = trail_add(&search->trail, search->parent->step);
-  snapshot_restore(&explorer->camera, search->snapshot);
-  search->parent_position = outermost_position(explorer->battle);
+  search_enter(search, dictionary_key(&search->stage.paths, search->parent), search->parent);
   return explorer->budget.status == SK_OK;
 }
 
@@ -83,7 +144,7 @@ void search_follow(Search *search, const Weight *chance, Step step, int64_t work
   const int64_t work_left = battle->world.work = battle->limit - search->parent->work - work;
   const sk_status status = sk_advance(battle);
   explorer->budget.effort += effort_of_visit(search, work_left - battle->world.work);
-  arrive(search, status);
+  search_arrive(search, status);
 }
 
 static void answer(Search *search, int64_t outcome, const Weight *chance) {
@@ -93,10 +154,16 @@ static void answer(Search *search, int64_t outcome, const Weight *chance) {
   search_follow(search, chance, (Step){.count = 1, .outcome = outcome}, 0);
 }
 
-static void fork_range(Search *search, int64_t low, int64_t high, Weight *chance) {
+/* Past what any budget allows, it gives some number that is too. */
+static int64_t count_outcomes(const sk_draw *draw) {
+  if (draw->kind == SK_DRAW_CHANCE) return 2;
+  if (draw->kind == SK_DRAW_DICE) return draw->first * (draw->second - 1) + 1;
+  const uint64_t span = (uint64_t)draw->second - (uint64_t)draw->first;
+  return span < INT64_MAX / EFFORT_PER_STATE ? (int64_t)span + 1 : INT64_MAX / EFFORT_PER_STATE;
+}
+
+static void fork_range(Search *search, int64_t low, int64_t count, Weight *chance) {
   Budget *budget = &search->explorer->budget;
-  const uint64_t span = (uint64_t)high - (uint64_t)low;
-  const int64_t count = span < INT64_MAX / EFFORT_PER_STATE ? (int64_t)span + 1 : INT64_MAX / EFFORT_PER_STATE;
   if (!budget_allows(budget, count * EFFORT_PER_STATE)) return;
   weight_set_ratio(search->explorer->exact, chance, 1, count);
   for (int64_t i = 0; i < count && budget->status == SK_OK; i++) answer(search, low + i, chance);
@@ -108,10 +175,12 @@ static void fork_dice(Search *search, int64_t count, int64_t sides) {
   for (int64_t i = 0; i < sum.outcomes; i++) answer(search, count + i, dice_weight(&sum, i));
 }
 
-void search_fork(Search *search) {
-  const bool exact = search->explorer->exact;
+int64_t search_fork(Search *search) {
+  const Fractions *exact = search->explorer->exact;
   sk_draw draw;
   sk_draw_get(search->explorer->battle, &draw);
+  const int64_t outcomes = count_outcomes(&draw);
+  explorer_blame(search->explorer, search->explorer->battle->world.state->position, &draw, outcomes);
   Weight chance;
   weight_init(exact, &chance);
   if (draw.kind == SK_DRAW_CHANCE) {
@@ -120,11 +189,12 @@ void search_fork(Search *search) {
     weight_set_ratio(exact, &chance, draw.second - draw.first, draw.second);
     answer(search, 0, &chance);
   } else if (draw.kind == SK_DRAW_RANGE || draw.first == 1) {
-    fork_range(search, draw.first, draw.second, &chance);
+    fork_range(search, draw.first, outcomes, &chance);
   } else {
     fork_dice(search, draw.first, draw.second);
   }
   weight_clear(exact, &chance);
+  return outcomes;
 }
 
 void search_free(Search *search) {

@@ -11,7 +11,7 @@ typedef struct Stage {
   uint64_t progress[];
 } Stage;
 
-Merger merger_new(Budget *budget, bool exact) {
+Merger merger_new(Budget *budget, const Fractions *exact) {
   return (Merger){.exact = exact, .paths = dictionary_new(budget, sizeof(Paths))};
 }
 
@@ -27,7 +27,7 @@ bool merger_add(Merger *merger, Key key, const Paths *paths) {
   weight_add(merger->exact, &merged->weight, &paths->weight);
   if (paths->work > merged->work) merged->work = paths->work;
   if (merger->exact) {
-    const int64_t words = weight_words(true, &merged->weight), bytes = (words - words_before) * 8;
+    const int64_t words = weight_words(merger->exact, &merged->weight), bytes = (words - words_before) * 8;
     merger->held += bytes;
     budget_hold(merger->paths.budget, bytes);
     merger->paths.budget->effort += words * 8;
@@ -37,7 +37,8 @@ bool merger_add(Merger *merger, Key key, const Paths *paths) {
 
 void merger_clear(Merger *merger) {
   if (merger->exact)
-    for (Paths *paths = NULL; (paths = dictionary_next(&merger->paths, paths));) weight_clear(true, &paths->weight);
+    for (Paths *paths = NULL; (paths = dictionary_next(&merger->paths, paths));)
+      weight_clear(merger->exact, &paths->weight);
   budget_hold(merger->paths.budget, -merger->held);
   merger->held = 0;
   dictionary_clear(&merger->paths);

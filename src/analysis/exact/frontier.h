@@ -15,19 +15,19 @@ typedef struct {
 
 /* Paths, by snapshot or by any other key. */
 typedef struct {
-  bool exact;
+  const Fractions *exact;
   Dictionary paths;
-  int64_t held; /* bytes in GMP's hands */
+  int64_t held; /* bytes that the weights hold outside themselves */
 } Merger;
 
-Merger merger_new(Budget *budget, bool exact);
+Merger merger_new(Budget *budget, const Fractions *exact);
 /* Returns whether the key is new. */
 bool merger_add(Merger *merger, Key key, const Paths *paths);
 /* Leaves it empty and ready for use. */
 void merger_clear(Merger *merger);
 
 typedef struct {
-  bool exact;
+  const Fractions *exact;
   Budget *budget;
   struct Stage *root, *latest;
   int64_t count; /* of states */

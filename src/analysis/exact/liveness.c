@@ -5,7 +5,6 @@
 
 #include "world/world.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -58,7 +57,7 @@ static bool add_shifted(const Liveness *liveness, uint64_t *into, const uint64_t
   bool changed = false;
   for (size_t word = 0; word < liveness->words; word++) {
     for (uint64_t bits = from[word] & ~below(first, word); bits; bits &= bits - 1) {
-      const int32_t index = (int32_t)word * 64 + __builtin_ctzll(bits) + shift;
+      const int32_t index = (int32_t)word * 64 + lowest_bit(bits) + shift;
       if (index >= liveness->encounter->settings.window || has_bit(into, index)) continue;
       set_bit(into, index);
       changed = true;
@@ -187,12 +186,12 @@ bool liveness_analyse(Liveness *liveness, const Encounter *encounter, Budget *bu
     sweep(&solver, function);
   }
   if (allowance.status != SK_OK) budget->status = allowance.status;
-  free(solver.functions);
-  free(solver.calls);
-  free(solver.results);
-  free(solver.scratch);
-  free(solver.queue);
+  budget_free(budget, solver.functions);
+  budget_free(budget, solver.calls);
+  budget_free(budget, solver.results);
+  budget_free(budget, solver.scratch);
+  budget_free(budget, solver.queue);
   return budget->status == SK_OK;
 }
 
-void liveness_free(Liveness *liveness) { free(liveness->sets); }
+void liveness_free(Liveness *liveness, Budget *budget) { budget_free(budget, liveness->sets); }

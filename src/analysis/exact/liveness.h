@@ -13,7 +13,7 @@ typedef struct {
 
 /* False if the budget fails. Either way, free it. */
 bool liveness_analyse(Liveness *liveness, const Encounter *encounter, Budget *budget);
-void liveness_free(Liveness *liveness);
+void liveness_free(Liveness *liveness, Budget *budget);
 
 /* Just before the instruction runs. There is an empty set past the last. */
 static inline uint64_t *live_at(const Liveness *liveness, int32_t position) {

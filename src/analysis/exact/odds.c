@@ -1,6 +1,7 @@
 /* Explores a private copy of a battle, and finds an example of each fault. */
 #include "analysis/exact/odds.h"
 
+#include "analysis/exact/fractions.h"
 #include "analysis/exact/shortcut.h"
 #include "analysis/sampling/census.h"
 #include "vm/battle.h"
@@ -24,86 +25,119 @@ static bool answer_in_turn(void *context, const sk_draw *draw, int64_t *outcome)
 static bool find_examples(Census *census, const Trail *trail, const sk_battle *start) {
   sk_battle *battle = census->explorer->battle;
   Fault *fault = census->faults;
+  Budget spare = budget_for(INT64_MAX); /* the explorer's own may have failed */
   for (const Paths *paths = NULL; (paths = dictionary_next(&census->failures.paths, paths)); fault++) {
     size_t count;
-    int64_t *outcomes = trail_outcomes(trail, paths->step, &count);
+    int64_t *outcomes =
+        trail_outcomes(&(Trail){&spare, trail->steps, trail->count, trail->capacity}, paths->step, &count);
     if (!outcomes) return false;
     sk_battle_clone(battle, start);
     fault_retrace(fault, battle, answer_in_turn, &(Answers){outcomes, outcomes + count});
-    free(outcomes);
+    budget_free(&spare, outcomes);
   }
   return true;
 }
 
-static sk_status open_battle(const sk_program *program, int32_t index, const OddsOptions *options, sk_battle **battle) {
-  const sk_status status = sk_battle_open(program, index, 0, battle);
-  if (status != SK_OK) return status;
-  sk_battle_ask_draws(*battle, true);
-  if (options->max_steps) sk_battle_limit(*battle, options->max_steps);
-  return SK_OK;
+/* A roll that was inlined in many places counts as one. */
+static bool is_same_roll(const Culprit *left, const Culprit *right) {
+  return left->place.line == right->place.line && left->place.column == right->place.column &&
+         left->place.file == right->place.file &&
+         (left->place.line > 0 || (left->draw.first == right->draw.first && left->draw.second == right->draw.second));
 }
 
-static sk_status copy_battle(const sk_battle *battle, const OddsOptions *options, sk_battle **copy) {
-  const int32_t index = (int32_t)(battle->world.encounter - battle->program->encounters.rows);
-  const sk_status status = open_battle(battle->program, index, options, copy);
-  return status == SK_OK ? sk_battle_clone(*copy, battle) : status;
+static int compare_culprits(const void *left, const void *right) {
+  const Culprit *first = left, *second = right;
+  if (first->share != second->share) return first->share < second->share ? 1 : -1;
+  const int32_t lines = first->place.line - second->place.line;
+  return lines ? lines : first->place.column - second->place.column;
 }
 
-/* The battle has just stopped with `stop`. */
-static sk_status explore(sk_battle *battle, sk_status stop, int32_t units, const OddsOptions *options, Odds **odds) {
-  sk_battle *start = NULL;
-  sk_status status = copy_battle(battle, options, &start);
-  if (status != SK_OK) return status;
+static bool find_culprits(const Explorer *explorer, Odds *odds) {
+  const double least_share = 0.02;
+  const Dictionary *blames = &explorer->blames;
+  Culprit *culprits = calloc(blames->count + 1, sizeof *culprits);
+  if (!culprits) return false;
+  size_t count = 0;
+  double total = 0;
+  for (const Blame *blame = NULL; (blame = dictionary_next(blames, blame));) {
+    Culprit *same = culprits, *added = &culprits[count];
+    *added = (Culprit){.draw = blame->draw};
+    describe_position(explorer->battle, (int32_t)dictionary_key(blames, blame).words[0], &added->place);
+    while (!is_same_roll(same, added)) same++;
+    count += same == added;
+    same->share += blame->states;
+    total += blame->states;
+  }
+  qsort(culprits, count, sizeof *culprits, compare_culprits);
+  for (size_t i = 0; i < count && i < MAX_CULPRITS && culprits[i].share >= total * least_share; i++) {
+    culprits[i].share /= total;
+    odds->culprits[odds->culprit_count++] = culprits[i];
+  }
+  free(culprits);
+  return true;
+}
+
+/* The battle asks for its draws, and has yet to run. */
+static sk_status explore(sk_battle *battle, sk_battle *start, const OddsOptions *options, Odds **odds) {
+  const Fractions *exact = options->exact ? &FRACTIONS : NULL;
   Explorer explorer;
   Census census;
   Search search;
-  explorer_start(&explorer, battle, options->exact, options->max_states ? options->max_states : DEFAULT_MAX_STATES);
+  Tolerance tolerance;
+  explorer_start(&explorer, battle, exact, budget_for(options->max_states ? options->max_states : DEFAULT_MAX_STATES));
   Shortcuts shortcuts = shortcuts_new(&explorer);
-  census_start(&census, &explorer, units);
-  search_start(&search, &explorer, stop, census_record, &census);
+  tolerance_start(&tolerance, exact, options->tolerance);
+  census_start(&census, &explorer, sk_name_count(battle, SK_SORT_UNIT));
+  search_start(&search, &explorer, census_record, &census);
+  if (options->tolerance > 0) {
+    search.tolerance = &tolerance;
+    census.unexplored = &tolerance.dropped;
+  }
+  const sk_status stop = sk_advance(battle);
+  sk_battle_clone(start, battle);
+  search_arrive(&search, stop);
   while (search_next(&search))
     if (!shortcut_take(&shortcuts, &search)) search_fork(&search);
 
-  status = explorer.budget.status;
+  sk_status status = explorer.budget.status;
   const bool partial = status == SK_ERROR_LIMIT && options->keep_partial && census.values;
   if (status == SK_OK || partial) {
     *odds = find_examples(&census, &search.trail, start) ? census_odds(&census, partial) : NULL;
+    if (*odds && partial && !find_culprits(&explorer, *odds)) {
+      odds_free(*odds);
+      *odds = NULL;
+    }
     status = *odds ? SK_OK : SK_ERROR_MEMORY;
   }
   search_free(&search);
   census_free(&census);
+  tolerance_free(&tolerance);
   shortcuts_free(&shortcuts);
   explorer_free(&explorer);
-  sk_battle_free(start);
   return status;
 }
 
-/* Takes over the battle, whose opening gave `status`. */
-static sk_status odds_of(sk_battle *battle, sk_status status, const sk_order *order, const OddsOptions *options,
+/* `from` is NULL for the encounter's start. */
+static sk_status odds_of(const sk_program *program, int32_t index, const sk_battle *from, const OddsOptions *options,
                          Odds **odds) {
+  sk_battle *battle = NULL, *start = NULL;
+  sk_status status = sk_battle_open(program, index, 0, &battle);
+  if (status == SK_OK) status = sk_battle_open(program, index, 0, &start);
+  if (status == SK_OK && from) status = sk_battle_clone(battle, from);
   if (status == SK_OK) {
-    const int32_t units = battle->world.state->unit_count;
-    status = order ? sk_order_give(battle, order, NULL) : sk_advance(battle);
-    /* An order whose checks fail, or run into an error, has not begun. */
-    const bool begun = status <= SK_NEEDS_DRAW || battle->world.state->phase == PHASE_FAILED;
-    status = begun ? explore(battle, status, units, options, odds) : SK_REFUSED;
+    sk_battle_ask_draws(battle, true);
+    if (options->max_steps) sk_battle_limit(battle, options->max_steps);
+    status = explore(battle, start, options, odds);
   }
+  sk_battle_free(start);
   sk_battle_free(battle);
   return status;
 }
 
 sk_status odds_of_encounter(const sk_program *program, int32_t index, const OddsOptions *options, Odds **odds) {
-  sk_battle *battle = NULL;
-  const sk_status status = open_battle(program, index, options, &battle);
-  return odds_of(battle, status, NULL, options, odds);
-}
-
-sk_status odds_of_order(const sk_battle *battle, const sk_order *order, const OddsOptions *options, Odds **odds) {
-  sk_battle *copy = NULL;
-  const sk_status status = copy_battle(battle, options, &copy);
-  return odds_of(copy, status, order, options, odds);
+  return odds_of(program, index, NULL, options, odds);
 }
 
 sk_status odds_of_battle(const sk_battle *battle, const OddsOptions *options, Odds **odds) {
-  return odds_of_order(battle, NULL, options, odds);
+  return odds_of(battle->program, sk_battle_get(battle, SK_BATTLE_ENCOUNTER), battle, options, odds);
 }

@@ -1,20 +1,21 @@
 /* Exact odds: the distribution of an encounter's results over every way the dice can fall.
  *
  * Every probability and mean is an mpq_t. Without `exact` they were worked out in doubles, and mpq_get_d gives those
- * back. Probabilities are of all runs, so `finished` and the faults add up to 1. */
+ * back. Probabilities are of all runs, so `finished`, `unexplored` and the faults add up to 1. */
 #ifndef SKIRMISH_ANALYSIS_EXACT_ODDS_H
 #define SKIRMISH_ANALYSIS_EXACT_ODDS_H
 
 #include "analysis/common/fault.h"
 #include "base/fraction.h"
 
-enum { DEFAULT_MAX_STATES = 20000000 };
+enum { DEFAULT_MAX_STATES = 20000000, MAX_CULPRITS = 3 };
 
 typedef struct {
   bool exact;
   int64_t max_states; /* states to visit, a costly one counting as several; 0 for the default */
   int64_t max_steps;  /* work along any one path; 0 for the default */
   bool keep_partial;  /* past `max_states`, give SK_OK and the faults found so far */
+  double tolerance;   /* the probability that may be left unexplored */
 } OddsOptions;
 
 typedef struct {
@@ -34,11 +35,18 @@ typedef struct {
   Distribution hp;
 } UnitOdds;
 
+/* A roll in the source that multiplied the states. */
 typedef struct {
-  bool exact;
-  bool partial;   /* only `faults` means anything, and their probabilities may be higher */
+  sk_draw draw;
+  sk_place place; /* its line is 0 in stripped bytecode */
+  double share;   /* of all the states visited */
+} Culprit;
+
+typedef struct {
+  bool exact, has_tolerance;
+  bool partial;   /* only `faults`, whose probabilities may be higher, and `culprits` mean anything */
   int64_t states; /* visited, as `max_states` counts them */
-  mpq_t finished;
+  mpq_t finished, unexplored;
 
   bool fought; /* on any path */
   mpq_t *wins; /* by team */
@@ -54,6 +62,8 @@ typedef struct {
 
   Fault *faults; /* the likeliest first */
   int32_t fault_count;
+  Culprit culprits[MAX_CULPRITS]; /* the worst first, if it is partial */
+  int32_t culprit_count;
 } Odds;
 
 /* These return SK_OK, even if there are faults; SK_ERROR_LIMIT if there are more than `max_states` states; or
@@ -63,8 +73,6 @@ typedef struct {
 sk_status odds_of_encounter(const sk_program *program, int32_t index, const OddsOptions *options, Odds **odds);
 /* From where a live battle stands until it next pauses, awaits an order or finishes. The battle is not changed. */
 sk_status odds_of_battle(const sk_battle *battle, const OddsOptions *options, Odds **odds);
-/* Of one order, in a battle that awaits it. Also returns SK_REFUSED. The battle is not changed. */
-sk_status odds_of_order(const sk_battle *battle, const sk_order *order, const OddsOptions *options, Odds **odds);
 /* NULL is ignored. */
 void odds_free(Odds *odds);
 

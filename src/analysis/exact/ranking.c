@@ -3,8 +3,7 @@
 #include "analysis/exact/ranking.h"
 
 #include "vm/battle.h"
-
-#include <stdlib.h>
+#include "world/sets.h"
 
 typedef enum { COUNTER_NONE, COUNTER_NUMBER, COUNTER_SET, COUNTER_TURNS } Counter;
 
@@ -58,23 +57,19 @@ bool ranking_analyse(Ranking *ranking, const Encounter *encounter, Budget *budge
 }
 
 void ranking_free(Ranking *ranking) {
-  free(ranking->loops);
-  free(ranking->innermost);
-  free(ranking->words);
+  budget_free(ranking->budget, ranking->loops);
+  budget_free(ranking->budget, ranking->innermost);
+  budget_free(ranking->budget, ranking->words);
 }
 
 static uint64_t passes_left(const Ranking *ranking, const Loop *loop, const State *state, const uint64_t *registers) {
-  uint64_t members = 0;
   switch (loop->counter) {
   case COUNTER_NUMBER: return registers[loop->counter_register];
   case COUNTER_TURNS: return (uint64_t)state->queue_length;
-  case COUNTER_SET:
-    for (int32_t word = 0; word < ranking->encounter->layout.set_words; word++)
-      members += (uint64_t)__builtin_popcountll(registers[loop->counter_register + word]);
-    break;
+  case COUNTER_SET: return (uint64_t)set_size(registers + loop->counter_register, ranking->encounter->layout.set_words);
   case COUNTER_NONE: break;
   }
-  return members;
+  return 0;
 }
 
 Key progress_of(Ranking *ranking, const sk_battle *battle) {

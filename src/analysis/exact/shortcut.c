@@ -6,15 +6,13 @@
 #include "analysis/exact/region.h"
 #include "vm/battle.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { MAX_KEYS = 256, MAX_STATES_IN_ONE = 1 << 18, SHARE_OF_BUDGET = 4 };
 
 typedef struct {
   bool ready;
   Merger ways; /* by the exit's position, then the live registers that the region writes */
   int64_t most_work;
+  int32_t widest_draw; /* the position of the one with most outcomes, which takes the blame for them all */
 } Shortcut;
 
 typedef struct {
@@ -36,7 +34,7 @@ Shortcuts shortcuts_new(Explorer *explorer) {
 
 static void shortcut_clear(Shortcut *shortcut) {
   for (Paths *way = NULL; (way = dictionary_next(&shortcut->ways.paths, way));)
-    if (way->step.count > 1) free((void *)way->step.outcomes);
+    if (way->step.count > 1) budget_free(shortcut->ways.paths.budget, (void *)way->step.outcomes);
   merger_clear(&shortcut->ways);
 }
 
@@ -44,10 +42,9 @@ void shortcuts_free(Shortcuts *shortcuts) {
   for (Site *site = NULL; (site = dictionary_next(&shortcuts->sites, site));) {
     for (Shortcut *shortcut = NULL; (shortcut = dictionary_next(&site->shortcuts, shortcut));) shortcut_clear(shortcut);
     dictionary_clear(&site->shortcuts);
-    free(site->region);
+    budget_free(shortcuts->sites.budget, site->region);
   }
   dictionary_clear(&shortcuts->sites);
-  free(shortcuts->code);
 }
 
 /* Copies the region's results between the battle and `words`, and returns how many there are. */
@@ -58,7 +55,7 @@ static size_t copy_results(const Explorer *explorer, const Region *region, uint6
   size_t count = 0;
   for (size_t word = 0; word < explorer->liveness.words; word++)
     for (uint64_t bits = live[word] & region->written[word]; bits; bits &= bits - 1, count++) {
-      uint64_t *value = registers + word * 64 + __builtin_ctzll(bits);
+      uint64_t *value = registers + word * 64 + lowest_bit(bits);
       *(restoring ? value : words + count) = *(restoring ? words + count : value);
     }
   return count;
@@ -82,23 +79,11 @@ static void keep_examples(Shortcut *shortcut, const Search *search) {
     weight_reduce(search->explorer->exact, &way->weight);
     size_t count;
     int64_t *outcomes = trail_outcomes(&search->trail, way->step, &count);
-    if (!outcomes) budget->status = SK_ERROR_MEMORY;
-    if (outcomes && count > 1) {
+    if (outcomes && count > 1)
       way->step = (Step){.count = (uint32_t)count, .outcomes = outcomes};
-      budget_hold(budget, (int64_t)((count + 3) * sizeof *outcomes));
-    } else {
-      free(outcomes);
-    }
+    else
+      budget_release(budget, outcomes, count * sizeof *outcomes);
   }
-}
-
-static bool copy_code(Shortcuts *shortcuts) {
-  if (shortcuts->code) return true;
-  const Encounter *encounter = shortcuts->explorer->battle->world.encounter;
-  const size_t size = (size_t)encounter->code.count * sizeof(Instruction);
-  shortcuts->code = budget_allocate(&shortcuts->explorer->budget, size);
-  if (shortcuts->code) memcpy(shortcuts->code, encounter->code.rows, size);
-  return shortcuts->code != NULL;
 }
 
 /* Fails if the region has too many states, or can go wrong: the main search then meets the error itself. */
@@ -106,21 +91,21 @@ static bool work_out(Shortcuts *shortcuts, const Region *region, Shortcut *short
   Explorer *explorer = shortcuts->explorer;
   sk_battle *battle = explorer->battle;
   const int64_t share = explorer->budget.effort_limit / SHARE_OF_BUDGET - shortcuts->effort;
-  if (share <= 0 || !copy_code(shortcuts)) return false;
+  if (share <= 0 || !explorer_pause_at(explorer, region->exits, region->exit_count)) return false;
   const int64_t began = explorer->budget.effort;
   const int64_t deadline = began + lesser(share, (int64_t)MAX_STATES_IN_ONE * EFFORT_PER_STATE);
-  const Instruction *code = battle->code;
-  for (int32_t i = 0; i < region->exit_count; i++) shortcuts->code[region->exits[i]].opcode = OP_PAUSE;
-  const struct Step *steps = battle->steps;
-  battle->code = shortcuts->code;
-  battle->steps = NULL;
   battle->world.work = battle->limit;
 
   Builder builder = {explorer, region, shortcut, false};
+  int64_t most_outcomes = 0;
   Search search;
-  search_start(&search, explorer, SK_NEEDS_DRAW, leave_region, &builder);
+  search_start(&search, explorer, leave_region, &builder);
+  search_arrive(&search, SK_NEEDS_DRAW);
   while (!builder.failed && search_next(&search)) {
-    search_fork(&search);
+    const int32_t position = battle->world.state->position;
+    const int64_t outcomes = search_fork(&search);
+    if (outcomes > most_outcomes) shortcut->widest_draw = position;
+    most_outcomes = greater(most_outcomes, outcomes);
     builder.failed |= explorer->budget.effort > deadline;
   }
   if (builder.failed)
@@ -129,9 +114,7 @@ static bool work_out(Shortcuts *shortcuts, const Region *region, Shortcut *short
     keep_examples(shortcut, &search);
   search_free(&search);
 
-  battle->code = code;
-  battle->steps = steps;
-  for (int32_t i = 0; i < region->exit_count; i++) shortcuts->code[region->exits[i]] = code[region->exits[i]];
+  explorer_unpause(explorer, region->exits, region->exit_count);
   shortcuts->effort += explorer->budget.effort - began;
   return !builder.failed;
 }
@@ -181,6 +164,7 @@ bool shortcut_take(Shortcuts *shortcuts, Search *search) {
     snapshot_restore(&explorer->camera, search->snapshot);
   }
   if (!shortcut->ready || shortcut->most_work > explorer->battle->limit - search->parent->work) return false;
+  explorer_blame(explorer, shortcut->widest_draw, NULL, (int64_t)shortcut->ways.paths.count);
   follow_ways(shortcut, site->region, search);
   return true;
 }

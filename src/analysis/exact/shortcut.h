@@ -7,9 +7,8 @@
 
 typedef struct {
   Explorer *explorer;
-  Dictionary sites;  /* by position */
-  Instruction *code; /* a copy in which a region's exits can be made to pause */
-  int64_t effort;    /* spent on working shortcuts out */
+  Dictionary sites; /* by position */
+  int64_t effort;   /* spent on working shortcuts out */
 } Shortcuts;
 
 Shortcuts shortcuts_new(Explorer *explorer);

@@ -5,13 +5,12 @@
 
 #include "vm/battle.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { CHUNK = 64, BLOCK = 4 };
 
 /* The state's words are also read as the fields that they hold. */
-typedef uint64_t __attribute__((may_alias)) Word;
+typedef uint64_t ATTRIBUTE(may_alias) Word;
 
 bool camera_start(Camera *camera, sk_battle *battle, const Liveness *liveness, Budget *budget) {
   const Layout *layout = &liveness->encounter->layout;
@@ -23,9 +22,9 @@ bool camera_start(Camera *camera, sk_battle *battle, const Liveness *liveness, B
   return true;
 }
 
-void camera_free(Camera *camera) {
-  free(camera->baseline);
-  free(camera->words);
+void camera_free(Camera *camera, Budget *budget) {
+  budget_free(budget, camera->baseline);
+  budget_free(budget, camera->words);
 }
 
 static bool blocks_differ(const Word *left, const uint64_t *right) {
@@ -62,7 +61,7 @@ static ALWAYS_INLINE uint64_t *copy_frames(const Camera *camera, uint64_t *words
     for (size_t word = 0; word < liveness->words; word++) {
       uint64_t live = waiting ? live_across_call(liveness, position, word) : live_at(liveness, position)[word];
       for (; live; live &= live - 1, words++) {
-        uint64_t *value = registers + word * 64 + __builtin_ctzll(live);
+        uint64_t *value = registers + word * 64 + lowest_bit(live);
         *(restoring ? value : words) = *(restoring ? words : value);
       }
     }
@@ -89,6 +88,6 @@ void snapshot_restore(const Camera *camera, Key snapshot) {
   memcpy(world, camera->baseline, length * sizeof *world);
   for (size_t start = 0; start < length; start += CHUNK)
     for (uint64_t differing = *in++; differing; differing &= differing - 1)
-      world[start + (size_t)__builtin_ctzll(differing)] = *in++;
+      world[start + (size_t)lowest_bit(differing)] = *in++;
   copy_frames(camera, (uint64_t *)in, true);
 }

@@ -14,7 +14,7 @@ typedef struct {
 
 /* The battle as it stands is the baseline. False if the budget fails. Either way, free it. */
 bool camera_start(Camera *camera, sk_battle *battle, const Liveness *liveness, Budget *budget);
-void camera_free(Camera *camera);
+void camera_free(Camera *camera, Budget *budget);
 
 /* The snapshot lasts until the next is taken. */
 Key snapshot_take(const Camera *camera);

@@ -1,7 +1,6 @@
 /* Each step points to the one before it. */
 #include "analysis/exact/trail.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 uint32_t trail_add(Trail *trail, Step step) {
@@ -20,7 +19,7 @@ static const Step *before(const Trail *trail, const Step *step) {
 int64_t *trail_outcomes(const Trail *trail, Step last, size_t *count) {
   *count = 0;
   for (const Step *step = &last; step; step = before(trail, step)) *count += step->count;
-  int64_t *outcomes = malloc((*count + 1) * sizeof *outcomes);
+  int64_t *outcomes = budget_allocate(trail->budget, *count * sizeof *outcomes);
   if (!outcomes) return NULL;
   size_t end = *count;
   for (const Step *step = &last; step; step = before(trail, step)) {

@@ -21,8 +21,8 @@ typedef struct {
 
 /* Returns what to put in the `previous` of the steps that follow it. */
 uint32_t trail_add(Trail *trail, Step step);
-/* The outcomes of all the draws up to and including a step, oldest first. The caller frees them. NULL without memory.
- */
+/* The outcomes of all the draws up to and including a step, oldest first. The caller gives them back to the
+ * budget. NULL if that fails. */
 int64_t *trail_outcomes(const Trail *trail, Step last, size_t *count);
 void trail_free(Trail *trail);
 

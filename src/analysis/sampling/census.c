@@ -1,6 +1,7 @@
 /* Each result is a merger keyed by the fraction that it came to. */
 #include "analysis/sampling/census.h"
 
+#include "analysis/exact/fractions.h"
 #include "vm/battle.h"
 
 #include <stdlib.h>
@@ -71,15 +72,15 @@ void census_record(void *context, sk_status status, const Paths *paths) {
 
 static void add_up(const Merger *merger, mpq_t total) {
   Weight sum, part;
-  weight_init(true, &sum);
-  weight_init(true, &part);
+  weight_init(&FRACTIONS, &sum);
+  weight_init(&FRACTIONS, &part);
   for (const Paths *paths = NULL; (paths = dictionary_next(&merger->paths, paths));) {
-    if (!merger->exact) weight_get(false, &paths->weight, part.fraction);
-    weight_add(true, &sum, merger->exact ? &paths->weight : &part);
+    if (!merger->exact) weight_get(NULL, &paths->weight, part.fraction);
+    weight_add(&FRACTIONS, &sum, merger->exact ? &paths->weight : &part);
   }
-  weight_get(true, &sum, total);
-  weight_clear(true, &sum);
-  weight_clear(true, &part);
+  weight_get(&FRACTIONS, &sum, total);
+  weight_clear(&FRACTIONS, &sum);
+  weight_clear(&FRACTIONS, &part);
 }
 
 static int compare_shares(const void *left, const void *right) {
@@ -89,17 +90,17 @@ static int compare_shares(const void *left, const void *right) {
 static void find_mean(Distribution *distribution, const mpq_t total) {
   if (mpq_sgn(total) == 0) return;
   Weight sum, term;
-  weight_init(true, &sum);
-  weight_init(true, &term);
+  weight_init(&FRACTIONS, &sum);
+  weight_init(&FRACTIONS, &term);
   for (int32_t i = 0; i < distribution->count; i++) {
     rational_set(term.fraction, distribution->shares[i].value);
     mpq_mul(term.fraction, term.fraction, distribution->shares[i].probability);
-    weight_add(true, &sum, &term);
+    weight_add(&FRACTIONS, &sum, &term);
   }
-  weight_get(true, &sum, distribution->mean);
+  weight_get(&FRACTIONS, &sum, distribution->mean);
   mpq_div(distribution->mean, distribution->mean, total);
-  weight_clear(true, &sum);
-  weight_clear(true, &term);
+  weight_clear(&FRACTIONS, &sum);
+  weight_clear(&FRACTIONS, &term);
 }
 
 /* Doubles are scaled to add up to `finished` exactly, so that rounding cannot make a certain thing look less. */
@@ -168,13 +169,16 @@ static void take_faults(Census *census, Odds *odds) {
   add_up(&census->values[OUTCOME_VALUES], odds->finished);
   add_up(&census->failures, total);
   mpq_add(total, total, odds->finished);
+  if (census->unexplored) weight_get(census->explorer->exact, census->unexplored, odds->unexplored);
+  mpq_add(total, total, odds->unexplored);
   if (odds->exact || odds->partial) mpq_set_ui(total, 1, 1);
   mpq_div(odds->finished, odds->finished, total);
+  mpq_div(odds->unexplored, odds->unexplored, total);
   odds->faults = census->faults;
   census->faults = NULL;
   for (const Paths *paths = NULL; (paths = dictionary_next(&census->failures.paths, paths));) {
     mpq_ptr probability = odds->faults[odds->fault_count++].probability;
-    weight_get(odds->exact, &paths->weight, probability);
+    weight_get(census->explorer->exact, &paths->weight, probability);
     mpq_div(probability, probability, total);
   }
   faults_sort(odds->faults, odds->fault_count);
@@ -184,7 +188,7 @@ static void take_faults(Census *census, Odds *odds) {
 static Odds *odds_new(int32_t teams, int32_t units, int32_t measures) {
   Odds *odds = calloc(1, sizeof *odds);
   if (!odds) return NULL;
-  mpq_inits(odds->finished, odds->draw, odds->timeout, odds->undecided, odds->rounds.mean, NULL);
+  mpq_inits(odds->finished, odds->unexplored, odds->draw, odds->timeout, odds->undecided, odds->rounds.mean, NULL);
   odds->wins = calloc((size_t)teams + 1, sizeof *odds->wins);
   odds->units = calloc((size_t)units + 1, sizeof *odds->units);
   odds->measures = calloc((size_t)measures + 1, sizeof *odds->measures);
@@ -203,7 +207,8 @@ Odds *census_odds(Census *census, bool partial) {
   const Explorer *explorer = census->explorer;
   Odds *odds = odds_new(explorer->battle->world.encounter->teams.count, census->unit_count, census->measure_count);
   if (!odds) return NULL;
-  odds->exact = explorer->exact;
+  odds->exact = explorer->exact != NULL;
+  odds->has_tolerance = census->unexplored != NULL;
   odds->partial = partial;
   odds->states = explorer->budget.effort / EFFORT_PER_STATE;
   take_faults(census, odds);
@@ -214,7 +219,7 @@ Odds *census_odds(Census *census, bool partial) {
 
 void odds_free(Odds *odds) {
   if (!odds) return;
-  mpq_clears(odds->finished, odds->draw, odds->timeout, odds->undecided, NULL);
+  mpq_clears(odds->finished, odds->unexplored, odds->draw, odds->timeout, odds->undecided, NULL);
   distribution_clear(&odds->rounds);
   for (int32_t i = 0; i < odds->team_count; i++) mpq_clear(odds->wins[i]);
   for (int32_t i = 0; i < odds->unit_count; i++) {

@@ -12,6 +12,7 @@ typedef struct {
   Merger failures;
   Fault *faults; /* one for each of the failures, in the same order */
   size_t fault_capacity;
+  const Weight *unexplored; /* the paths that it will not be told of, or NULL */
 } Census;
 
 /* Counts the first `unit_count` units. Free it even if the budget fails. */

@@ -2,8 +2,8 @@
  * are worked out only to report a failure or to check a mean that lies near an end of its range. */
 #include "analysis/testing/verdict.h"
 
+#include "analysis/exact/fractions.h"
 #include "analysis/exact/odds.h"
-#include "analysis/exact/weight.h"
 #include "analysis/testing/trial.h"
 
 #include <math.h>

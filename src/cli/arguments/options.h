@@ -42,6 +42,7 @@ typedef struct {
   const char *html, *filter, *team, *load;
   int64_t runs, jobs, max_steps, max_states;
   double precision; /* 0.001 for "0.1%" */
+  double tolerance;
   Shard shard;
   ColourChoice colour;
   bool json, csv, tap, dot, exact, explain, quiet, strict, pedantic, strip, unoptimised, help, version;

@@ -62,6 +62,7 @@ const Flag FLAGS[] = {
     {"pedantic", 0, NULL, VALUE_NONE, FIELD(pedantic), CHECK, "fail on warnings and on advice too", 0},
     {"filter", 0, "TEXT", VALUE_TEXT, FIELD(filter), TEST, "run only the tests whose title holds TEXT", 0},
     {"exact", 0, NULL, VALUE_NONE, FIELD(exact), ODDS | REPL, "give fractions rather than decimals", 0},
+    {"tolerance", 0, "P", VALUE_PRECISION, FIELD(tolerance), ODDS, "leave out unlikely paths, up to P in all", 0},
     {"runs", 0, "N", VALUE_COUNT, FIELD(runs), TEST | SIM, "play N battles", MAX_RUNS},
     {"precision", 0, "P%", VALUE_PRECISION, FIELD(precision), SIM, "play until the win rates are that tight", 0},
     {"jobs", 'j', "N", VALUE_COUNT, FIELD(jobs), SIM, "use N threads rather than every core", MAX_JOBS},

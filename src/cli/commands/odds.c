@@ -16,6 +16,10 @@ static ExitStatus refuse_too_large(Survey *survey, const Odds *partial) {
   uint64_t limit = options->max_states ? (uint64_t)options->max_states : DEFAULT_MAX_STATES;
   fail(options, STATUS_RUNTIME, "the dice can fall in too many ways for exact odds: past the limit of %s states",
        count_text(limit).text);
+  if (partial) print_culprits(&options->err, partial);
+  advise(options, options->tolerance > 0
+                      ? "a larger --tolerance leaves out more of the unlikely paths"
+                      : "--tolerance 0.000001 leaves out the unlikeliest paths, if they are the cause");
   advise(options, "`skirmish sim` estimates the same figures for a fight of any size");
   advise(options, "or raise --max-states, at a cost in time and memory");
   return STATUS_RUNTIME;
@@ -41,7 +45,8 @@ static ExitStatus work_out_point(Survey *survey, void *context) {
   Progress *progress = context;
   int32_t done = survey->study.count;
   progress_show(progress, (double)done / grid_size(&survey->study.grid), (uint64_t)done, "points");
-  OddsOptions limits = {options->exact, options->max_states, options->max_steps, .keep_partial = true};
+  OddsOptions limits = {options->exact, options->max_states, options->max_steps, .keep_partial = true,
+                        .tolerance = options->tolerance};
   Odds *odds = NULL;
   sk_status worked = odds_of_encounter(survey->script.program, survey->script.encounter, &limits, &odds);
   if (worked == SK_ERROR_MEMORY) out_of_memory();

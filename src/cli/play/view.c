@@ -3,15 +3,17 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "analysis/exact/forecast.h"
 #include "cli/play/orders.h"
 #include "report/battle/board.h"
 #include "report/formats/numbers.h"
 #include "report/formats/table.h"
+#include "skirmish-forecast.h"
 
 /* A large battle has hundreds of legal orders, and the brief list has to stay quick and fit a screen. */
 enum { INDENT = 2, MAX_FORECASTS = 64, MAX_FORECAST_ROWS = 16, MAX_FORECAST_UNITS = 4, MAX_GROUPED = 10 };
+enum { FORECAST_STATES = 2000000 }; /* about a second */
 
 void show_map(const Terminal *terminal, sk_battle *battle) {
   int32_t width = sk_battle_get(battle, SK_BATTLE_WIDTH), height = sk_battle_get(battle, SK_BATTLE_HEIGHT);
@@ -37,52 +39,60 @@ void show_orders(const Terminal *terminal, sk_battle *battle) {
 
 /* ---- Forecasts ---- */
 
-static void write_unit_forecast(FILE *file, const sk_battle *battle, const UnitForecast *unit) {
-  bool is_certain = unit->least_hp == unit->most_hp;
-  fprintf(file, "%s %s %s hp", sk_name(battle, SK_SORT_UNIT, unit->unit), unit->damage < 0 ? "gains" : "loses",
-          column_text(fabs(unit->damage), is_certain ? 0 : 1).text);
-  if (!is_certain) fprintf(file, " (%d to %d left)", unit->least_hp, unit->most_hp);
-  if (unit->defeat > 0) fprintf(file, ", %s defeat", percent_text(is_certain ? 1 : unit->defeat, 1).text);
+static void write_unit_forecast(FILE *file, const sk_battle *battle, int32_t unit, const sk_unit_forecast *odds) {
+  bool is_certain = odds->least_damage == odds->most_damage;
+  int32_t hp = sk_unit_get(battle, unit, SK_UNIT_HP, 0);
+  fprintf(file, "%s %s %s hp", sk_name(battle, SK_SORT_UNIT, unit), odds->mean_damage < 0 ? "gains" : "loses",
+          column_text(fabs(odds->mean_damage), is_certain ? 0 : 1).text);
+  if (!is_certain) fprintf(file, " (%d to %d left)", hp - odds->most_damage, hp - odds->least_damage);
+  if (odds->kill > 0) fprintf(file, ", %s defeat", percent_text(odds->kill, 1).text);
 }
 
-/* The actor comes last, since what it loses is the price of the rest. */
-static const UnitForecast *unit_in_row(const sk_battle *battle, const Forecast *forecast, int32_t row) {
-  int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
-  for (int32_t i = 0; i <= row; i++)
-    if (forecast->units[i].unit == actor) return &forecast->units[row + 1 < forecast->unit_count ? row + 1 : i];
-  return &forecast->units[row];
-}
-
-static char *forecast_text(const sk_battle *battle, const Forecast *forecast, int32_t first, int32_t end) {
+/* Tells of the first `most` units whose hp may change, and is empty if there are none. The actor comes last, since what
+ * it loses is the price of the rest. */
+static char *forecast_text(const sk_battle *battle, const sk_forecast *forecast, const char *separator, int32_t most) {
+  int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), count = sk_name_count(battle, SK_SORT_UNIT), told = 0;
   TextBuilder text;
   builder_start(&text);
-  for (int32_t row = first; row < end && row < forecast->unit_count; row++) {
-    if (row > first) fputs("; ", text.file);
-    write_unit_forecast(text.file, battle, unit_in_row(battle, forecast, row));
+  for (int32_t i = 0; i <= count && told <= most; i++) {
+    int32_t unit = i < count ? i : actor;
+    const sk_unit_forecast *odds = sk_forecast_unit(forecast, unit);
+    if (i == actor || (odds->least_damage == 0 && odds->most_damage == 0)) continue;
+    if (told > 0) fputs(separator, text.file);
+    if (told++ < most)
+      write_unit_forecast(text.file, battle, unit, odds);
+    else
+      fputs("...", text.file);
   }
   return builder_finish(&text);
 }
 
-static bool make_forecast(const sk_battle *battle, const sk_order *order, Forecast *forecast) {
-  sk_status status = forecast_order(battle, order, forecast);
+static sk_forecast *new_forecast(const sk_battle *battle) {
+  sk_forecast *forecast = NULL;
+  sk_forecast_new(battle, &forecast);
+  return must_exist(forecast);
+}
+
+static bool make_forecast(const sk_battle *battle, const sk_order *order, sk_forecast *forecast) {
+  sk_status status = sk_forecast_order(forecast, battle, order, FORECAST_STATES);
   if (status == SK_ERROR_MEMORY) out_of_memory();
   return status == SK_OK;
 }
 
 bool show_forecast(const Terminal *terminal, const sk_battle *battle, const sk_order *order) {
-  Forecast forecast;
-  bool is_made = make_forecast(battle, order, &forecast);
-  for (int32_t row = 0; is_made && row < forecast.unit_count; row++) {
-    char *text = forecast_text(battle, &forecast, row, row + 1);
-    terminal_print(terminal, STYLE_PLAIN, "  %s\n", text);
+  sk_forecast *forecast = new_forecast(battle);
+  bool is_made = make_forecast(battle, order, forecast);
+  if (is_made) {
+    char *text = forecast_text(battle, forecast, "\n", INT32_MAX);
+    double error = sk_forecast_error(forecast);
+    if (!*text && error == 0) terminal_print(terminal, STYLE_PLAIN, "  no unit's hp changes\n");
+    for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n"))
+      terminal_print(terminal, STYLE_PLAIN, "  %s\n", line);
+    if (error > 0)
+      terminal_print(terminal, STYLE_WARNING, "  %s of the time it runs into an error\n", percent_text(error, 1).text);
     free(text);
   }
-  if (is_made && forecast.error > 0)
-    terminal_print(terminal, STYLE_WARNING, "  %s of the time it runs into an error\n",
-                   percent_text(forecast.error, 1).text);
-  else if (is_made && forecast.unit_count == 0)
-    terminal_print(terminal, STYLE_PLAIN, "  no unit's hp changes\n");
-  forecast_free(&forecast);
+  sk_forecast_free(forecast);
   return is_made;
 }
 
@@ -94,10 +104,9 @@ static bool targets_ally(const sk_battle *battle, const sk_order *order) {
 }
 
 /* Above 0 if the order hurts an enemy or heals an ally, and below 0 for the reverse. */
-static double benefit(const sk_battle *battle, const sk_order *order, const Forecast *forecast) {
-  for (const UnitForecast *unit = forecast->units; unit < forecast->units + forecast->unit_count; unit++)
-    if (unit->unit == order->target) return targets_ally(battle, order) ? -unit->damage : unit->damage;
-  return 0;
+static double benefit(const sk_battle *battle, const sk_order *order, const sk_forecast *forecast) {
+  const sk_unit_forecast *target = sk_forecast_unit(forecast, order->target);
+  return !target ? 0 : targets_ally(battle, order) ? -target->mean_damage : target->mean_damage;
 }
 
 /* Legal in nearly every turn, and wanted in few. */
@@ -111,12 +120,11 @@ static bool is_seldom_wanted(const sk_battle *battle, const sk_order *order) {
   }
 }
 
-static void add_forecast_row(Table *table, const sk_battle *battle, const sk_order *order, const Forecast *forecast) {
-  char *words = order_text(battle, order), *effects = forecast_text(battle, forecast, 0, MAX_FORECAST_UNITS);
+static void add_forecast_row(Table *table, const sk_battle *battle, const sk_order *order, const char *effects) {
+  char *words = order_text(battle, order);
   table_cell(table, STYLE_ACCENT, "%s", words);
-  table_cell(table, STYLE_PLAIN, "%s%s", effects, forecast->unit_count > MAX_FORECAST_UNITS ? "; ..." : "");
+  table_cell(table, STYLE_PLAIN, "%s", effects);
   free(words);
-  free(effects);
 }
 
 /* Leaves in the list only the orders that deserve a mention and got no row. Returns how many it passed over. */
@@ -124,27 +132,28 @@ static int32_t show_forecast_rows(const Terminal *terminal, const sk_battle *bat
   Table *table = table_new();
   table_column(table, "", ALIGN_LEFT);
   table_column(table, "", ALIGN_LEFT);
+  sk_forecast *forecast = new_forecast(battle);
   int32_t kept = 0, rows = 0, forecasts_left = MAX_FORECASTS, count = list->count;
   for (const sk_order *order = list->orders; order < list->orders + count; order++) {
-    Forecast forecast = {0};
     bool is_made = false;
     if (order->kind >= SK_ORDER_COMBAT && order->kind <= SK_ORDER_USE && forecasts_left > 0 &&
         rows < MAX_FORECAST_ROWS) {
-      is_made = make_forecast(battle, order, &forecast);
+      is_made = make_forecast(battle, order, forecast);
       forecasts_left = is_made ? forecasts_left - 1 : 0;
     }
-    double gain = is_made ? benefit(battle, order, &forecast) : 0;
+    double gain = is_made ? benefit(battle, order, forecast) : 0;
+    char *effects = is_made ? forecast_text(battle, forecast, "; ", MAX_FORECAST_UNITS) : NULL;
     /* An attack that only draws a counter is worth a warning. */
-    bool is_futile = is_made && gain == 0 && order->kind == SK_ORDER_COMBAT && forecast.unit_count > 0 &&
-                     !targets_ally(battle, order);
+    bool is_futile = is_made && gain == 0 && order->kind == SK_ORDER_COMBAT && *effects && !targets_ally(battle, order);
     if (gain > 0 || is_futile) {
-      add_forecast_row(table, battle, order, &forecast);
+      add_forecast_row(table, battle, order, effects);
       rows++;
     } else if (gain == 0 && !is_seldom_wanted(battle, order)) {
       list->orders[kept++] = *order;
     }
-    forecast_free(&forecast);
+    free(effects);
   }
+  sk_forecast_free(forecast);
   list->count = kept;
   table_finish(table, terminal, INDENT);
   return count - kept - rows;

@@ -4,6 +4,7 @@
 #include "report/formats/numbers.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 void study_add(Study *study, Summary *summary) {
@@ -27,6 +28,15 @@ static void write_runs(FILE *file, const Study *study) {
   fprintf(file, "%s battle%s", count_text(most).text, most == 1 ? "" : "s");
 }
 
+static void write_exactness(FILE *file, const Study *study) {
+  double most = 0;
+  for (int32_t i = 0; i < study->count; i++) most = fmax(most, study->points[i]->unexplored.value);
+  if (most > 0)
+    fprintf(file, "odds as lower bounds, with %s%.2g%% unexplored", study->count > 1 ? "up to " : "", 100 * most);
+  else
+    fputs("exact odds", file);
+}
+
 char *study_method(const Study *study) {
   const Summary *first = study->points[0];
   TextBuilder method;
@@ -34,7 +44,7 @@ char *study_method(const Study *study) {
   if (first->sampled)
     write_runs(method.file, study);
   else
-    fputs("exact odds", method.file);
+    write_exactness(method.file, study);
   if (study->grid.sweep_count > 0)
     fprintf(method.file, " at %s%s point%s", study->count > 1 ? "each of " : "",
             count_text((uint64_t)study->count).text, plural(study->count));

@@ -12,6 +12,7 @@ static void write_header(FILE *file, const Study *study, const SeriesList *list,
     fputc(',', file);
   }
   if (sampled) fputs("runs,", file);
+  if (study->points[0]->has_tolerance) fputs("unexplored,", file);
   static const char *const suffixes[] = {"", ".low", ".high"};
   for (int32_t i = 0; i < list->count; i++) {
     for (int32_t part = 0; part < (sampled ? 3 : 1); part++) {
@@ -56,6 +57,7 @@ void write_study_csv(FILE *file, const Study *study) {
     const Summary *summary = study->points[point];
     for (int32_t i = 0; i < grid->sweep_count; i++) write_value(file, &grid->sweeps[i], grid_position(grid, point, i));
     if (summary->sampled) fprintf(file, "%" PRIu64 ",", summary->runs);
+    if (summary->has_tolerance) fprintf(file, "%.15g,", summary->unexplored.value);
     for (int32_t i = 0; i < list.count; i++) {
       if (i > 0) fputc(',', file);
       write_cells(file, list.series[i].values[point], summary->sampled);

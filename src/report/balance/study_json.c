@@ -141,6 +141,7 @@ static void put_summary(json_t *object, const Summary *summary) {
     json_put(object, "runs", count_json(summary->runs));
     json_put(object, "seed", json_seed(summary->seed));
   }
+  if (summary->has_tolerance) put_estimate(object, summary, "unexplored", &summary->unexplored);
   if (summary->fought) json_put(object, "outcome", outcome_json(summary));
   json_put(object, "rounds", spread_json(summary, &summary->rounds));
   json_t *units = new_array(), *measures = new_object(), *errors = new_array();

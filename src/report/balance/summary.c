@@ -78,6 +78,8 @@ Summary *summary_of_odds(const Odds *odds, const sk_battle *battle) {
   }
   for (int32_t i = 0; i < roster.measures.count; i++) summary->measures[i] = known_spread(odds, &odds->measures[i]);
   add_faults(summary, odds);
+  summary->has_tolerance = odds->has_tolerance;
+  summary->unexplored = known(odds, odds->unexplored);
   return summary;
 }
 

@@ -64,6 +64,8 @@ typedef struct {
   ErrorSummary *errors; /* the likeliest first */
   int32_t error_count;
   Estimate error_rate;
+  bool has_tolerance;
+  Estimate unexplored;
 } Summary;
 
 /* `battle` is the one that the odds start from, and gives the names. */

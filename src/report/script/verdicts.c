@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/exact/weight.h"
+#include "analysis/exact/fractions.h"
 #include "report/formats/json.h"
 #include "report/formats/numbers.h"
 #include "report/script/diagnostics.h"
@@ -105,37 +105,67 @@ static void print_chance(const Terminal *terminal, const Verdict *verdict, const
   free(fraction);
 }
 
-static char *roll_text(const Roll *roll) {
-  const sk_draw *draw = &roll->draw;
+static char *draw_text(const sk_draw *draw) {
   if (draw->kind == SK_DRAW_CHANCE)
-    return format_text("a %.4g%% chance %s", 100 * (double)draw->first / (double)draw->second,
-                       roll->outcome ? "comes up" : "does not come up");
-  return format_text(draw->kind == SK_DRAW_DICE ? "%" PRId64 "d%" PRId64 " rolls %" PRId64
-                                                : "%" PRId64 "..%" PRId64 " gives %" PRId64,
-                     draw->first, draw->second, roll->outcome);
+    return format_text("a %.4g%% chance", 100 * (double)draw->first / (double)draw->second);
+  return format_text(draw->kind == SK_DRAW_DICE ? "%" PRId64 "d%" PRId64 : "%" PRId64 "..%" PRId64, draw->first,
+                     draw->second);
 }
 
-void print_rolls(const Terminal *terminal, const Fault *fault) {
-  if (fault->roll_count == 0) return;
-  char *texts[FAULT_MAX_ROLLS];
+static char *roll_text(const Roll *roll) {
+  char *draw = draw_text(&roll->draw);
+  char *text =
+      roll->draw.kind == SK_DRAW_CHANCE
+          ? format_text("%s %s", draw, roll->outcome ? "comes up" : "does not come up")
+          : format_text("%s %s %" PRId64, draw, roll->draw.kind == SK_DRAW_DICE ? "rolls" : "gives", roll->outcome);
+  free(draw);
+  return text;
+}
+
+typedef struct {
+  char *text;
+  const sk_place *place;
+} RollLine;
+
+/* Frees the texts. */
+static void print_roll_lines(const Terminal *terminal, const RollLine *lines, int32_t count) {
   int32_t width = 0;
-  for (int32_t i = 0; i < fault->roll_count; i++) {
-    texts[i] = roll_text(&fault->rolls[i]);
-    if (text_width(texts[i]) > width) width = text_width(texts[i]);
-  }
-  terminal_print(terminal, STYLE_ACCENT, "  rolls that lead here:\n");
-  if (fault->earlier_rolls > 0)
-    terminal_print(terminal, STYLE_DIM, "    ... %s earlier ...\n", count_text((uint64_t)fault->earlier_rolls).text);
-  for (int32_t i = 0; i < fault->roll_count; i++) {
-    const sk_place *place = &fault->rolls[i].place;
-    terminal_print(terminal, STYLE_PLAIN, "    %-*s", place->line > 0 ? width : 0, texts[i]);
+  for (int32_t i = 0; i < count; i++)
+    if (text_width(lines[i].text) > width) width = text_width(lines[i].text);
+  for (int32_t i = 0; i < count; i++) {
+    const sk_place *place = lines[i].place;
+    terminal_print(terminal, STYLE_PLAIN, "    %-*s", place->line > 0 ? width : 0, lines[i].text);
     if (place->line > 0) {
       terminal_print(terminal, STYLE_DIM, "  %s:%d  ", place->file, place->line);
       draw_source_line(terminal, place, STYLE_DIM);
     }
     terminal_newline(terminal);
-    free(texts[i]);
+    free(lines[i].text);
   }
+}
+
+void print_rolls(const Terminal *terminal, const Fault *fault) {
+  if (fault->roll_count == 0) return;
+  RollLine lines[FAULT_MAX_ROLLS];
+  for (int32_t i = 0; i < fault->roll_count; i++)
+    lines[i] = (RollLine){roll_text(&fault->rolls[i]), &fault->rolls[i].place};
+  terminal_print(terminal, STYLE_ACCENT, "  rolls that lead here:\n");
+  if (fault->earlier_rolls > 0)
+    terminal_print(terminal, STYLE_DIM, "    ... %s earlier ...\n", count_text((uint64_t)fault->earlier_rolls).text);
+  print_roll_lines(terminal, lines, fault->roll_count);
+}
+
+void print_culprits(const Terminal *terminal, const Odds *odds) {
+  if (odds->culprit_count == 0) return;
+  RollLine lines[MAX_CULPRITS];
+  for (int32_t i = 0; i < odds->culprit_count; i++) {
+    const Culprit *culprit = &odds->culprits[i];
+    char *draw = draw_text(&culprit->draw);
+    lines[i] = (RollLine){format_text("%s from %s", percent_text(culprit->share, 0).text, draw), &culprit->place};
+    free(draw);
+  }
+  terminal_print(terminal, STYLE_ACCENT, "  rolls that multiplied the states:\n");
+  print_roll_lines(terminal, lines, odds->culprit_count);
 }
 
 void print_fault_error(const Terminal *terminal, const Fault *fault, const char *file) {

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "analysis/exact/odds.h"
 #include "analysis/testing/verdict.h"
 #include "report/formats/terminal.h"
 
@@ -22,5 +23,7 @@ json_t *test_result_json(const TestResult *result);
 /* Parts of that. `file` names the program where stripped bytecode has no position. */
 void print_fault_error(const Terminal *terminal, const Fault *fault, const char *file);
 void print_rolls(const Terminal *terminal, const Fault *fault);
+/* Of odds that were given up. */
+void print_culprits(const Terminal *terminal, const Odds *odds);
 
 #endif
