@@ -1,6 +1,7 @@
 /* Copies a battle's names into a roster. */
 #include "analysis/common/roster.h"
 
+#include "vm/battle.h"
 #include "vm/inspect.h"
 
 #include <stdlib.h>
@@ -37,6 +38,25 @@ bool roster_of_battle(const sk_battle *battle, Roster *roster) {
   return true;
 }
 
+bool roster_take_given(Roster *roster, const char *given) {
+  if (!given) return true;
+  free(roster->measures.members[--roster->measures.count].name);
+  roster->given = strdup(given);
+  return roster->given != NULL;
+}
+
+bool given_holds(const sk_battle *battle) {
+  Fraction value;
+  return sk_measure_get(battle, sk_name_count(battle, SK_SORT_MEASURE) - 1, &value.numerator, &value.denominator) &&
+         value.numerator != 0;
+}
+
+const char *unit_sort_name(const sk_battle *battle, int32_t unit) {
+  const Encounter *encounter = sk_battle_encounter(battle);
+  const int32_t row = unit_in_slot(&battle->world, unit + 1)[FIELD_TEMPLATE] - 1;
+  return encounter_string(encounter, row < 0 ? 0 : encounter->templates.rows[row].name);
+}
+
 int32_t members_find(const Members *list, const char *name) {
   for (int32_t i = 0; i < list->count; i++)
     if (strcmp(list->members[i].name, name) == 0) return i;
@@ -54,9 +74,10 @@ static bool members_copy(const Members *list, Members *copy) {
 }
 
 bool roster_copy(const Roster *roster, Roster *copy) {
-  *copy = (Roster){.encounter = strdup(roster->encounter)};
-  return copy->encounter && members_copy(&roster->teams, &copy->teams) && members_copy(&roster->units, &copy->units) &&
-         members_copy(&roster->skills, &copy->skills) && members_copy(&roster->measures, &copy->measures);
+  *copy = (Roster){.encounter = strdup(roster->encounter), .given = roster->given ? strdup(roster->given) : NULL};
+  return copy->encounter && !copy->given == !roster->given && members_copy(&roster->teams, &copy->teams) &&
+         members_copy(&roster->units, &copy->units) && members_copy(&roster->skills, &copy->skills) &&
+         members_copy(&roster->measures, &copy->measures);
 }
 
 static bool members_equal(const Members *one, const Members *other) {
@@ -83,6 +104,7 @@ static void members_free(Members *list) {
 
 void roster_free(Roster *roster) {
   free(roster->encounter);
+  free(roster->given);
   members_free(&roster->teams);
   members_free(&roster->units);
   members_free(&roster->skills);

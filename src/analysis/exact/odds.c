@@ -87,7 +87,7 @@ static sk_status explore(sk_battle *battle, sk_battle *start, const OddsOptions 
   explorer_start(&explorer, battle, exact, budget_for(options->max_states ? options->max_states : DEFAULT_MAX_STATES));
   Shortcuts shortcuts = shortcuts_new(&explorer);
   tolerance_start(&tolerance, exact, options->tolerance);
-  census_start(&census, &explorer, sk_name_count(battle, SK_SORT_UNIT));
+  census_start(&census, &explorer, sk_name_count(battle, SK_SORT_UNIT), options->given);
   search_start(&search, &explorer, census_record, &census);
   if (options->tolerance > 0) {
     search.tolerance = &tolerance;

@@ -16,6 +16,7 @@ typedef struct {
   int64_t max_steps;  /* work along any one path; 0 for the default */
   bool keep_partial;  /* past `max_states`, give SK_OK and the faults found so far */
   double tolerance;   /* the probability that may be left unexplored */
+  const char *given;  /* the condition that the program was compiled with, or NULL */
 } OddsOptions;
 
 typedef struct {
@@ -35,6 +36,14 @@ typedef struct {
   Distribution hp;
 } UnitOdds;
 
+/* All the units of one sort that one team summons, in an average run that finishes. */
+typedef struct {
+  const char *name; /* in the program */
+  int32_t team;
+  mpq_t count, hp; /* the latter is their sum */
+  mpq_t survival;  /* the share of them */
+} SummonOdds;
+
 /* A roll in the source that multiplied the states. */
 typedef struct {
   sk_draw draw;
@@ -47,6 +56,9 @@ typedef struct {
   bool partial;   /* only `faults`, whose probabilities may be higher, and `culprits` mean anything */
   int64_t states; /* visited, as `max_states` counts them */
   mpq_t finished, unexplored;
+  /* With a condition, all but the faults' probabilities are out of the runs that meet it or were left unexplored. */
+  const char *given;
+  mpq_t given_probability;
 
   bool fought; /* on any path */
   mpq_t *wins; /* by team */
@@ -57,6 +69,8 @@ typedef struct {
 
   UnitOdds *units; /* those in the battle at the start, by index */
   int32_t unit_count;
+  SummonOdds *summons; /* by team, then name */
+  int32_t summon_count;
   Distribution *measures; /* by row of the encounter's measures; empty if it is never recorded */
   int32_t measure_count;
 

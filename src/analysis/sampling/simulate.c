@@ -155,10 +155,11 @@ static double longer_side(Interval interval) {
 double sample_precision(const Sample *sample) {
   const Totals *totals = &sample->totals;
   int32_t no_fight = sample->roster.teams.count + ENDING_NO_FIGHT;
-  double widest = 0;
+  uint64_t counted = counted_battles(totals, &sample->roster);
+  double widest = sample->roster.given ? longer_side(rate_interval(totals->finished, totals->battles)) : 0;
   if (totals->endings[no_fight].total < totals->finished)
     for (int32_t i = 0; i < no_fight; i++)
-      widest = fmax(widest, longer_side(rate_interval(totals->endings[i].total, totals->battles)));
+      widest = fmax(widest, longer_side(rate_interval(totals->endings[i].total, counted)));
   for (int32_t i = 0; i < totals->measure_count; i++) {
     const MeasureTotals *measure = &totals->measures[i];
     if (sample->roster.measures.members[i].is_bool && measure->values.total > 0)
@@ -192,7 +193,8 @@ sk_status simulate(const sk_program *program, int32_t encounter, const SimPlan *
   if (status != SK_OK) return status;
   Encounter hashed = *sk_battle_encounter(battle);
   sample->fingerprint = sk_encounter_fingerprint(&hashed) & JSON_SAFE_BITS;
-  bool ready = roster_of_battle(battle, &sample->roster) && totals_init(&sample->totals, &sample->roster);
+  bool ready = roster_of_battle(battle, &sample->roster) && roster_take_given(&sample->roster, plan->given) &&
+               totals_init(&sample->totals, &sample->roster);
   sk_battle_free(battle);
   if (!ready) return SK_ERROR_MEMORY;
 

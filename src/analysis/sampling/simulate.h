@@ -11,6 +11,7 @@ typedef struct {
   uint64_t seed;
   uint64_t first, end; /* plays the battles with these indexes, without `end` */
   double precision;    /* if above 0, stops early once every rate's interval is within this on either side */
+  const char *given;   /* the condition that the program was compiled with, or NULL */
   int32_t jobs;
   int64_t max_steps;              /* for one battle; 0 for the default */
   const atomic_bool *interrupted; /* once it is set, no more battles begin; may be NULL */

@@ -10,6 +10,14 @@ const char *figure_key(UnitFigure figure) {
   return keys[figure];
 }
 
+static void init_unit(UnitTotals *unit) {
+  for (int32_t figure = 0; figure < FIGURE_COUNT; figure++) moments_init(&unit->figures[figure]);
+}
+
+static void free_unit(UnitTotals *unit) {
+  for (int32_t figure = 0; figure < FIGURE_COUNT; figure++) moments_free(&unit->figures[figure]);
+}
+
 bool totals_init(Totals *totals, const Roster *roster) {
   *totals = (Totals){
       .endings = calloc((size_t)roster->teams.count + OTHER_ENDING_COUNT, sizeof *totals->endings),
@@ -23,29 +31,67 @@ bool totals_init(Totals *totals, const Roster *roster) {
   totals->skill_count = roster->skills.count;
   totals->measure_count = roster->measures.count;
   moments_init(&totals->rounds);
-  for (int32_t i = 0; i < totals->unit_count; i++)
-    for (int32_t figure = 0; figure < FIGURE_COUNT; figure++) moments_init(&totals->units[i].figures[figure]);
+  for (int32_t i = 0; i < totals->unit_count; i++) init_unit(&totals->units[i]);
   for (int32_t i = 0; i < totals->measure_count; i++) moments_init(&totals->measures[i].moments);
   return true;
 }
 
-/* The mishap at a site, which is added with no battles if it is new. NULL if memory ran out. */
-static Mishap *mishap_at(Totals *totals, uint64_t site) {
-  int32_t low = 0, high = totals->mishap_count;
+typedef struct {
+  void *rows;
+  int32_t *count;
+  size_t size;
+  int (*compare)(const void *, const void *);
+} SortedRows;
+
+/* The index of the row that equals `blank`, which is put in its place if there is none. -1 if memory ran out. */
+static int32_t find_or_insert(SortedRows *list, const void *blank) {
+  size_t low = 0, high = (size_t)*list->count, size = list->size;
   while (low < high) {
-    int32_t middle = low + (high - low) / 2;
-    if (totals->mishaps[middle].site < site)
+    size_t middle = low + (high - low) / 2;
+    int order = list->compare((char *)list->rows + middle * size, blank);
+    if (order == 0) return (int32_t)middle;
+    if (order < 0)
       low = middle + 1;
     else
       high = middle;
   }
-  if (low < totals->mishap_count && totals->mishaps[low].site == site) return &totals->mishaps[low];
-  Mishap *mishaps = realloc(totals->mishaps, ((size_t)totals->mishap_count + 1) * sizeof *mishaps);
-  if (!mishaps) return NULL;
-  memmove(mishaps + low + 1, mishaps + low, (size_t)(totals->mishap_count++ - low) * sizeof *mishaps);
-  mishaps[low] = (Mishap){.site = site, .first_battle = UINT64_MAX};
-  totals->mishaps = mishaps;
-  return &mishaps[low];
+  char *rows = realloc(list->rows, ((size_t)*list->count + 1) * size);
+  if (!rows) return -1;
+  memmove(rows + (low + 1) * size, rows + low * size, ((size_t)(*list->count)++ - low) * size);
+  memcpy(rows + low * size, blank, size);
+  list->rows = rows;
+  return (int32_t)low;
+}
+
+static int compare_sites(const void *left, const void *right) {
+  const Mishap *one = left, *other = right;
+  return (one->site > other->site) - (one->site < other->site);
+}
+
+static Mishap *mishap_at(Totals *totals, uint64_t site) {
+  SortedRows list = {totals->mishaps, &totals->mishap_count, sizeof(Mishap), compare_sites};
+  int32_t index = find_or_insert(&list, &(Mishap){.site = site, .first_battle = UINT64_MAX});
+  totals->mishaps = list.rows;
+  return index < 0 ? NULL : &totals->mishaps[index];
+}
+
+static int compare_summons(const void *left, const void *right) {
+  const SummonTotals *one = left, *other = right;
+  return one->team != other->team ? one->team - other->team : strcmp(one->name, other->name);
+}
+
+SummonTotals *totals_summon(Totals *totals, int32_t team, const char *name) {
+  SortedRows list = {totals->summons, &totals->summon_count, sizeof(SummonTotals), compare_summons};
+  int32_t known = totals->summon_count,
+          index = find_or_insert(&list, &(SummonTotals){.name = (char *)name, .team = team});
+  totals->summons = list.rows;
+  if (index < 0) return NULL;
+  SummonTotals *summon = &totals->summons[index];
+  if (totals->summon_count == known) return summon;
+  moments_init(&summon->number);
+  init_unit(&summon->unit);
+  summon->name = strdup(name);
+  return summon->name ? summon : NULL;
 }
 
 bool totals_add_mishap(Totals *totals, const Mishap *mishap) {
@@ -80,6 +126,7 @@ static void merge_skill(SkillTotals *skill, const SkillTotals *more) {
 bool totals_merge(Totals *totals, const Totals *more) {
   totals->battles += more->battles;
   totals->finished += more->finished;
+  totals->excluded += more->excluded;
   moments_merge(&totals->rounds, &more->rounds);
   for (int32_t i = 0; i < totals->unit_count; i++) merge_unit(&totals->units[i], &more->units[i]);
   for (int32_t i = 0; i < totals->skill_count; i++) merge_skill(&totals->skills[i], &more->skills[i]);
@@ -89,6 +136,13 @@ bool totals_merge(Totals *totals, const Totals *more) {
     moments_merge(&totals->measures[i].moments, &more->measures[i].moments);
     if (!histogram_merge(&totals->measures[i].values, &more->measures[i].values)) return false;
   }
+  for (int32_t i = 0; i < more->summon_count; i++) {
+    SummonTotals *summon = totals_summon(totals, more->summons[i].team, more->summons[i].name);
+    if (!summon) return false;
+    summon->count += more->summons[i].count;
+    moments_merge(&summon->number, &more->summons[i].number);
+    merge_unit(&summon->unit, &more->summons[i].unit);
+  }
   for (int32_t i = 0; i < more->mishap_count; i++)
     if (!totals_add_mishap(totals, &more->mishaps[i])) return false;
   return true;
@@ -97,8 +151,14 @@ bool totals_merge(Totals *totals, const Totals *more) {
 void totals_free(Totals *totals) {
   if (totals->ending_count > 0) moments_free(&totals->rounds);
   for (int32_t i = 0; i < totals->ending_count; i++) histogram_free(&totals->endings[i]);
-  for (int32_t i = 0; i < totals->unit_count; i++)
-    for (int32_t figure = 0; figure < FIGURE_COUNT; figure++) moments_free(&totals->units[i].figures[figure]);
+  for (int32_t i = 0; i < totals->unit_count; i++) free_unit(&totals->units[i]);
+  for (int32_t i = 0; i < totals->summon_count; i++) {
+    SummonTotals *summon = &totals->summons[i];
+    free(summon->name);
+    moments_free(&summon->number);
+    free_unit(&summon->unit);
+  }
+  free(totals->summons);
   for (int32_t i = 0; i < totals->measure_count; i++) {
     moments_free(&totals->measures[i].moments);
     histogram_free(&totals->measures[i].values);

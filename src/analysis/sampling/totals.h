@@ -28,6 +28,15 @@ typedef struct {
   Moments figures[FIGURE_COUNT];
 } UnitTotals;
 
+/* All the units of one sort that one team summoned. A battle adds their sum to each figure. */
+typedef struct {
+  char *name;
+  int32_t team;
+  uint64_t count;
+  Moments number; /* in a battle */
+  UnitTotals unit;
+} SummonTotals;
+
 typedef struct {
   bool known; /* by some unit, and not passive */
   uint64_t casts, successes;
@@ -48,16 +57,18 @@ typedef struct {
   int32_t line, column; /* 0 in stripped bytecode */
 } Mishap;
 
-/* A battle that stops on an error counts in `battles` and `mishaps`, and nowhere else. */
+/* A battle that stops on an error counts in `battles` and `mishaps`, and nowhere else. One that fails the roster's
+ * condition counts in `battles` and `excluded`. */
 typedef struct {
-  uint64_t battles, finished;
-  int32_t ending_count, unit_count, skill_count, measure_count, mishap_count;
+  uint64_t battles, finished, excluded;
+  int32_t ending_count, unit_count, skill_count, measure_count, mishap_count, summon_count;
   Histogram *endings; /* the final round of the battles that ended so */
   Moments rounds;
   UnitTotals *units;
   SkillTotals *skills;
   MeasureTotals *measures;
-  Mishap *mishaps; /* by rising site */
+  Mishap *mishaps;       /* by rising site */
+  SummonTotals *summons; /* by team, then name */
 } Totals;
 
 /* These return false if memory ran out; free the totals either way. */
@@ -66,8 +77,14 @@ bool totals_init(Totals *totals, const Roster *roster);
 bool totals_merge(Totals *totals, const Totals *more);
 /* Copies what it needs of the strings. */
 bool totals_add_mishap(Totals *totals, const Mishap *mishap);
+/* The entry, which is added if it is new, and stays put only until the next is. NULL if memory ran out. */
+SummonTotals *totals_summon(Totals *totals, int32_t team, const char *name);
 void totals_free(Totals *totals);
 
+/* The battles that rates are out of. With a condition, those that stopped on an error cannot be said to meet it. */
+static inline uint64_t counted_battles(const Totals *totals, const Roster *roster) {
+  return roster->given ? totals->finished : totals->battles;
+}
 /* The name that JSON gives a figure. */
 const char *figure_key(UnitFigure figure);
 

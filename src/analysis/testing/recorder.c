@@ -11,12 +11,22 @@ typedef struct ChainSums {
   UnsignedWide damage;
 } ChainSums;
 
+/* What one battle did to a unit, or to all the summoned units of one sort in one team. */
+typedef struct UnitSums {
+  const char *sort;
+  int32_t team;
+  uint64_t count, survivals, figures[FIGURE_COUNT];
+} UnitSums;
+
 bool recorder_init(Recorder *recorder, const sk_battle *battle, const Roster *roster) {
   const Encounter *encounter = sk_battle_encounter(battle);
   *recorder = (Recorder){.battle = battle,
+                         .has_given = roster->given != NULL,
+                         .summoned = calloc((size_t)(encounter->settings.unit_capacity - roster->units.count) + 1,
+                                            sizeof *recorder->summoned),
                          .chains = calloc((size_t)encounter->chains.count + 1, sizeof *recorder->chains),
                          .orderable = calloc((size_t)encounter->skills.count + 1, sizeof *recorder->orderable)};
-  if (!recorder->chains || !recorder->orderable) return false;
+  if (!recorder->chains || !recorder->orderable || !recorder->summoned) return false;
   for (int32_t i = 0; i < encounter->skills.count; i++)
     if (encounter->skills.rows[i].order) recorder->orderable[recorder->orderable_count++] = i;
   return totals_init(&recorder->totals, roster);
@@ -32,18 +42,50 @@ static int32_t ending_of(const sk_battle *battle, int32_t team_count) {
   }
 }
 
+static inline void add_unit(UnitSums *sums, const sk_battle *battle, int32_t unit) {
+  const UnitTally *counts = sk_unit_tally(battle, unit);
+  int32_t hp = sk_unit_get(battle, unit, SK_UNIT_HP, SK_NONE);
+  sums->count++;
+  sums->survivals += hp > 0;
+  sums->figures[FIGURE_HP] += (uint64_t)hp;
+  sums->figures[FIGURE_DAMAGE_DEALT] += counts->dealt;
+  sums->figures[FIGURE_DAMAGE_TAKEN] += counts->taken;
+  sums->figures[FIGURE_HEALING_GIVEN] += counts->healing_given;
+  sums->figures[FIGURE_HEALING_RECEIVED] += counts->healing_received;
+}
+
+static inline void record_sums(UnitTotals *unit, const UnitSums *sums) {
+  unit->survivals += sums->survivals;
+  for (int32_t figure = 0; figure < FIGURE_COUNT; figure++)
+    moments_add(&unit->figures[figure], whole_fraction((int64_t)sums->figures[figure]));
+}
+
 static void record_units(Recorder *recorder) {
   for (int32_t i = 0; i < recorder->totals.unit_count; i++) {
-    UnitTotals *unit = &recorder->totals.units[i];
-    const UnitTally *counts = sk_unit_tally(recorder->battle, i);
-    int32_t hp = sk_unit_get(recorder->battle, i, SK_UNIT_HP, SK_NONE);
-    unit->survivals += hp > 0;
-    moments_add(&unit->figures[FIGURE_HP], whole_fraction(hp));
-    moments_add(&unit->figures[FIGURE_DAMAGE_DEALT], whole_fraction((int64_t)counts->dealt));
-    moments_add(&unit->figures[FIGURE_DAMAGE_TAKEN], whole_fraction((int64_t)counts->taken));
-    moments_add(&unit->figures[FIGURE_HEALING_GIVEN], whole_fraction((int64_t)counts->healing_given));
-    moments_add(&unit->figures[FIGURE_HEALING_RECEIVED], whole_fraction((int64_t)counts->healing_received));
+    UnitSums sums = {0};
+    add_unit(&sums, recorder->battle, i);
+    record_sums(&recorder->totals.units[i], &sums);
   }
+}
+
+static bool record_summons(Recorder *recorder) {
+  const sk_battle *battle = recorder->battle;
+  UnitSums *end = recorder->summoned;
+  for (int32_t unit = sk_name_count(battle, SK_SORT_UNIT) - 1; unit >= recorder->totals.unit_count; unit--) {
+    *end = (UnitSums){.sort = unit_sort_name(battle, unit), .team = sk_unit_get(battle, unit, SK_UNIT_TEAM, SK_NONE)};
+    UnitSums *sums = recorder->summoned;
+    while (sums->sort != end->sort || sums->team != end->team) sums++;
+    end += sums == end;
+    add_unit(sums, battle, unit);
+  }
+  for (const UnitSums *sums = recorder->summoned; sums < end; sums++) {
+    SummonTotals *summon = totals_summon(&recorder->totals, sums->team, sums->sort);
+    if (!summon) return false;
+    summon->count += sums->count;
+    moments_add(&summon->number, whole_fraction((int64_t)sums->count));
+    record_sums(&summon->unit, sums);
+  }
+  return true;
 }
 
 static bool anyone_knows(const sk_battle *battle, int32_t skill) {
@@ -89,11 +131,16 @@ bool record_finish(Recorder *recorder, uint64_t index) {
   Fraction round = whole_fraction(sk_battle_get(recorder->battle, SK_BATTLE_ROUND));
   int32_t ending = ending_of(recorder->battle, totals->ending_count - OTHER_ENDING_COUNT);
   totals->battles++;
+  if (recorder->has_given && !given_holds(recorder->battle)) {
+    totals->excluded++;
+    return true;
+  }
   totals->finished++;
   moments_add(&totals->rounds, round);
   record_units(recorder);
   record_skills(recorder, tally);
-  return histogram_add(&totals->endings[ending], round, index) && record_measures(recorder, index);
+  return histogram_add(&totals->endings[ending], round, index) && record_measures(recorder, index) &&
+         record_summons(recorder);
 }
 
 bool record_error(Recorder *recorder, uint64_t index, sk_status status) {
@@ -125,6 +172,7 @@ void recorder_settle(Recorder *recorder) {
 
 void recorder_free(Recorder *recorder) {
   totals_free(&recorder->totals);
+  free(recorder->summoned);
   free(recorder->chains);
   free(recorder->orderable);
 }

@@ -10,6 +10,8 @@ typedef struct {
   struct ChainSums *chains; /* handed on to the chains' skills only at the end */
   int32_t *orderable;       /* the skills that an order can cast */
   int32_t orderable_count;
+  bool has_given;
+  struct UnitSums *summoned; /* room for the sorts of one battle */
 } Recorder;
 
 /* These return false if memory ran out; free the recorder either way. */

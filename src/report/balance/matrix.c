@@ -67,7 +67,7 @@ static bool gather_wins(Matrix *matrix) {
     int32_t teams[MAX_SWEEPS];
     for (int32_t i = 0; i < MAX_SWEEPS; i++) {
       teams[i] = members_find(&summary->roster.teams, study->grid.sweeps[i].team);
-      if (teams[i] == SK_NONE) return false;
+      if (teams[i] == SK_NONE || !has_rates(summary)) return false;
       matrix->wins[point * MAX_SWEEPS + i] = summary->endings[teams[i]].probability;
     }
     if (teams[0] == teams[1]) return false;

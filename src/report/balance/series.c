@@ -33,11 +33,16 @@ static void gather(Gatherer *gatherer, Series description, const Estimate *value
   list->series[index].featured |= description.featured;
 }
 
+/* A figure that only the CSV has room for. Takes over the key. */
+static void gather_detail(Gatherer *gatherer, char *key, bool is_rate, const Estimate *value) {
+  gather(gatherer, (Series){SERIES_UNIT, key, format_text("%s", key), is_rate, false, SK_NONE, NULL}, value);
+}
+
 static void gather_wins(Gatherer *gatherer, const Summary *summary) {
   for (int32_t i = 0; i < summary->roster.teams.count; i++) {
     char *key = format_text("wins.%s", summary->roster.teams.members[i].name);
     gather(gatherer, (Series){SERIES_WIN, key, ending_label(summary, i), true, true, i, NULL},
-           &summary->endings[i].probability);
+           has_rates(summary) ? &summary->endings[i].probability : NULL);
   }
 }
 
@@ -46,7 +51,7 @@ static void gather_other_endings(Gatherer *gatherer, const Summary *summary) {
     int32_t ending = summary->roster.teams.count + (int32_t)other;
     char *key = format_text("%s", ending_key(other)), *label = ending_label(summary, ending);
     gather(gatherer, (Series){SERIES_OTHER_ENDING, key, label, true, ending_matters(summary, ending), SK_NONE, NULL},
-           &summary->endings[ending].probability);
+           has_rates(summary) ? &summary->endings[ending].probability : NULL);
   }
 }
 
@@ -57,6 +62,11 @@ static void gather_errors(Gatherer *gatherer, const Summary *summary) {
 }
 
 static void gather_measures(Gatherer *gatherer, const Summary *summary) {
+  if (summary->roster.given)
+    gather(gatherer,
+           (Series){SERIES_MEASURE, format_text("given"), format_text("%s", summary->roster.given), true, true, SK_NONE,
+                    NULL},
+           &summary->given);
   bool varies = summary->fought || summary->rounds.count > 1;
   gather(gatherer, (Series){SERIES_ROUNDS, format_text("rounds"), format_text("rounds"), false, varies, SK_NONE, NULL},
          summary->rounds.count ? &summary->rounds.mean : NULL);
@@ -69,22 +79,38 @@ static void gather_measures(Gatherer *gatherer, const Summary *summary) {
 }
 
 /* Units get pictures only where no outcome and no measure tells what the question was. */
-static void gather_units(Gatherer *gatherer, const Summary *summary) {
+static void gather_unit(Gatherer *gatherer, const Summary *summary, int32_t index, const char *name) {
+  const Member *member = &summary->roster.units.members[index];
+  const UnitSummary *unit = &summary->units[index];
   bool finished = summary->rounds.count > 0;
-  bool featured = finished && !summary->fought && summary->roster.measures.count == 0;
+  bool featured = finished && !summary->fought && summary->roster.measures.count == 0 && !member->is_summoned;
+  char *key = format_text("survival.%s", name), *label = format_text("%s survives", name);
+  bool falls = unit->survival.value + summary->error_rate.value < 1 - 1e-12;
+  gather(gatherer, (Series){SERIES_UNIT, key, label, true, featured && falls, member->team, NULL},
+         has_rates(summary) ? &unit->survival : NULL);
+  for (UnitFigure figure = 0; figure < figure_count(summary); figure++) {
+    key = format_text("%s.%s", figure_key(figure), name);
+    label = format_text("%s's %s", name, figure_key(figure));
+    bool hurt = figure == FIGURE_HP && hp_varies(summary, index);
+    gather(gatherer, (Series){SERIES_UNIT, key, label, false, featured && hurt, member->team, NULL},
+           finished ? &unit->figures[figure].mean : NULL);
+  }
+}
+
+static void gather_units(Gatherer *gatherer, const Summary *summary) {
+  const Members *units = &summary->roster.units;
+  for (int32_t i = 0; i < units->count && !units->members[i].is_summoned; i++)
+    gather_unit(gatherer, summary, i, units->members[i].name);
+}
+
+static void gather_summoned(Gatherer *gatherer, const Summary *summary) {
   for (int32_t i = 0; i < summary->roster.units.count; i++) {
     const Member *member = &summary->roster.units.members[i];
-    const UnitSummary *unit = &summary->units[i];
-    char *key = format_text("survival.%s", member->name), *label = format_text("%s survives", member->name);
-    bool falls = unit->survival.value + summary->error_rate.value < 1 - 1e-12;
-    gather(gatherer, (Series){SERIES_UNIT, key, label, true, featured && falls, member->team, NULL}, &unit->survival);
-    for (UnitFigure figure = 0; figure < (summary->sampled ? FIGURE_COUNT : FIGURE_HP + 1); figure++) {
-      key = format_text("%s.%s", figure_key(figure), member->name);
-      label = format_text("%s's %s", member->name, figure_key(figure));
-      bool hurt = figure == FIGURE_HP && hp_varies(summary, i);
-      gather(gatherer, (Series){SERIES_UNIT, key, label, false, featured && hurt, member->team, NULL},
-             finished ? &unit->figures[figure].mean : NULL);
-    }
+    if (!member->is_summoned) continue;
+    char *name = format_text("summoned.%s.%s", summary->roster.teams.members[member->team].name, member->name);
+    gather_detail(gatherer, format_text("%s", name), false, &summary->units[i].count);
+    gather_unit(gatherer, summary, i, name);
+    free(name);
   }
 }
 
@@ -105,6 +131,7 @@ SeriesList series_of_study(const Study *study) {
   gatherer.list.outcome_count = gather_all(&gatherer, gather_errors);
   gather_all(&gatherer, gather_measures);
   gather_all(&gatherer, gather_units);
+  gather_all(&gatherer, gather_summoned);
   json_decref(gatherer.indexes);
   return gatherer.list;
 }
@@ -180,7 +207,7 @@ static void write_no_crossing(FILE *file, const Series *series, const Study *stu
   bool above = true, below = true;
   for (int32_t point = 0; point < study->count; point++) {
     above &= series->values[point] && series->values[point]->low > 0.5;
-    below &= !series->values[point] || series->values[point]->high < 0.5;
+    below &= series->values[point] && series->values[point]->high < 0.5;
   }
   if (study->count < sweep->count)
     fprintf(file, "The sweep was interrupted: %s was not played from %s to %s", sweep->name,
@@ -188,7 +215,7 @@ static void write_no_crossing(FILE *file, const Series *series, const Study *stu
   else if (above || below)
     fprintf(file, "%s %s than 50%% throughout", series->label, above ? "more" : "less");
   else
-    fprintf(file, "%s: no crossing of 50%% was seen, but an interval reaches it", series->label);
+    fprintf(file, "%s: no crossing of 50%% was seen, but these figures do not rule one out", series->label);
 }
 
 /* With values that have no order, nothing crosses, and the question is which does best. */

@@ -115,15 +115,41 @@ static const json_t *read_members(Reader *reader, const json_t *point, const cha
   return rows;
 }
 
-static void read_unit(Reader *reader, const json_t *row, int32_t index, Sample *sample) {
-  Member *member = &sample->roster.units.members[index];
-  UnitTotals *unit = &sample->totals.units[index];
-  member->team = read_small(reader, row, "team");
-  require(reader, member->team < sample->roster.teams.count, "team");
-  member->max_hp = read_small(reader, row, "max_hp");
-  unit->survivals = read_count(reader, row, "survivals", sample->totals.finished);
+static void read_figures(Reader *reader, const json_t *row, uint64_t count, UnitTotals *unit) {
+  unit->survivals = read_count(reader, row, "survivals", count);
   for (UnitFigure figure = 0; figure < FIGURE_COUNT; figure++)
     read_moments(reader, row, figure_key(figure), &unit->figures[figure]);
+}
+
+static int32_t read_team(Reader *reader, const json_t *row, const Roster *roster) {
+  int32_t team = read_small(reader, row, "team");
+  require(reader, team < roster->teams.count, "team");
+  return team;
+}
+
+static void read_unit(Reader *reader, const json_t *row, int32_t index, Sample *sample) {
+  Member *member = &sample->roster.units.members[index];
+  member->team = read_team(reader, row, &sample->roster);
+  member->max_hp = read_small(reader, row, "max_hp");
+  read_figures(reader, row, sample->totals.finished, &sample->totals.units[index]);
+}
+
+/* For a key that the earliest shards lack. */
+static const json_t *read_later_array(Reader *reader, const json_t *object, const char *key) {
+  return json_object_get(object, key) ? read_array(reader, object, key) : NULL;
+}
+
+static void read_summons(Reader *reader, const json_t *point, Sample *sample) {
+  const json_t *rows = read_later_array(reader, point, "summoned");
+  for (int32_t i = 0; row_of(rows, i) && !reader->damaged; i++) {
+    const json_t *row = row_of(rows, i);
+    SummonTotals *summon = must_exist(
+        totals_summon(&sample->totals, read_team(reader, row, &sample->roster), read_text(reader, row, "name")));
+    require(reader, summon == &sample->totals.summons[i], "summoned");
+    summon->count = read_count(reader, row, "count", INT64_MAX);
+    read_moments(reader, row, "number", &summon->number);
+    read_figures(reader, row, summon->count, &summon->unit);
+  }
 }
 
 static void read_skill(Reader *reader, const json_t *row, SkillTotals *skill) {
@@ -156,7 +182,7 @@ static void read_endings(Reader *reader, const json_t *point, Totals *totals) {
 
 static void read_mishaps(Reader *reader, const json_t *point, Totals *totals) {
   const json_t *rows = read_array(reader, point, "errors");
-  uint64_t unexplained = totals->battles - totals->finished;
+  uint64_t unexplained = totals->battles - totals->finished - totals->excluded;
   for (size_t i = 0; i < json_array_size(rows); i++) {
     const json_t *row = json_array_get(rows, i);
     Mishap mishap = {.site = read_count(reader, row, "site", JSON_SAFE_BITS),
@@ -189,7 +215,13 @@ static void read_sample(Reader *reader, const json_t *point, Sample *sample) {
   require(reader, totals->battles == reader->end - reader->first, "battles");
   read_moments(reader, point, "rounds", &totals->rounds);
   read_endings(reader, point, totals);
+  const json_t *given = json_object_get(point, "given");
+  if (given) {
+    roster->given = must_exist(strdup(read_text(reader, given, "condition")));
+    totals->excluded = read_count(reader, given, "excluded", totals->battles - totals->finished);
+  }
   read_mishaps(reader, point, totals);
+  read_summons(reader, point, sample);
   for (int32_t i = 0; i < totals->unit_count; i++) read_unit(reader, row_of(units, i), i, sample);
   for (int32_t i = 0; i < totals->skill_count; i++) read_skill(reader, row_of(skills, i), &totals->skills[i]);
   for (int32_t i = 0; i < totals->measure_count; i++) read_measure(reader, row_of(measures, i), i, sample);
@@ -287,6 +319,8 @@ const char *shard_difference(const ShardFile *one, const ShardFile *other) {
   for (int32_t i = 0; i < one->sample_count; i++) {
     const Sample *left = &one->samples[i], *right = &other->samples[i];
     if (strcmp(left->roster.encounter, right->roster.encounter) != 0) return "the encounter";
+    const char *given = left->roster.given, *other_given = right->roster.given;
+    if (given && other_given ? strcmp(given, other_given) != 0 : given != other_given) return "--given";
     if (left->fingerprint != right->fingerprint || !roster_equal(&left->roster, &right->roster)) return "the script";
   }
   return NULL;

@@ -49,12 +49,22 @@ static json_t *histogram_json(const Histogram *histogram) {
   return json_pack("{siso}", "coarseness", histogram->coarseness, "bins", rows);
 }
 
-static json_t *unit_json(const Member *member, const UnitTotals *unit) {
-  json_t *object = must_exist(json_pack("{sosisisI}", "name", json_text(member->name), "team", member->team, "max_hp",
-                                        member->max_hp, "survivals", (json_int_t)unit->survivals));
+static json_t *with_figures(json_t *object, const UnitTotals *unit) {
+  json_put(must_exist(object), "survivals", json_integer((json_int_t)unit->survivals));
   for (UnitFigure figure = 0; figure < FIGURE_COUNT; figure++)
     json_put(object, figure_key(figure), moments_json(&unit->figures[figure]));
   return object;
+}
+
+static json_t *unit_json(const Member *member, const UnitTotals *unit) {
+  return with_figures(
+      json_pack("{sosisi}", "name", json_text(member->name), "team", member->team, "max_hp", member->max_hp), unit);
+}
+
+static json_t *summon_json(const SummonTotals *summon) {
+  return with_figures(json_pack("{sosisIso}", "name", json_text(summon->name), "team", summon->team, "count",
+                                (json_int_t)summon->count, "number", moments_json(&summon->number)),
+                      &summon->unit);
 }
 
 static json_t *skill_json(const Member *member, const SkillTotals *skill) {
@@ -105,6 +115,11 @@ json_t *sample_json(const Sample *sample) {
     json_push(array, measure_json(&roster->measures.members[i], &totals->measures[i]));
   array = put_array(object, "errors");
   for (int32_t i = 0; i < totals->mishap_count; i++) json_push(array, mishap_json(&totals->mishaps[i]));
+  array = put_array(object, "summoned");
+  for (int32_t i = 0; i < totals->summon_count; i++) json_push(array, summon_json(&totals->summons[i]));
+  if (roster->given)
+    json_put(object, "given",
+             json_pack("{sosI}", "condition", json_text(roster->given), "excluded", (json_int_t)totals->excluded));
   return object;
 }
 

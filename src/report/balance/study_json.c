@@ -85,11 +85,13 @@ static json_t *unit_summary_json(const Summary *summary, int32_t index) {
   json_t *object = new_object();
   json_put(object, "name", json_text(member->name));
   json_put(object, "team", json_text(summary->roster.teams.members[member->team].name));
-  put_estimate(object, summary, "survival", &unit->survival);
-  if (!summary->sampled) json_put(object, "hp", spread_json(summary, &unit->figures[FIGURE_HP]));
-  for (UnitFigure figure = 0; figure < FIGURE_COUNT && summary->sampled; figure++) {
+  if (member->is_summoned) put_estimate(object, summary, "count", &unit->count);
+  put_estimate(object, summary, "survival", has_rates(summary) ? &unit->survival : NULL);
+  bool has_spread = !summary->sampled && !member->is_summoned;
+  if (has_spread) json_put(object, "hp", spread_json(summary, &unit->figures[FIGURE_HP]));
+  for (UnitFigure figure = 0; figure < figure_count(summary) && !has_spread; figure++) {
     json_t *mean = new_object();
-    put_estimate(mean, summary, "mean", summary->finished ? &unit->figures[figure].mean : NULL);
+    put_estimate(mean, summary, "mean", summary->rounds.count ? &unit->figures[figure].mean : NULL);
     json_put(object, figure_key(figure), mean);
   }
   return object;
@@ -134,6 +136,18 @@ static json_t *error_json(const Summary *summary, const ErrorSummary *error) {
   return object;
 }
 
+static void put_unless_empty(json_t *object, const char *key, json_t *array) {
+  if (json_array_size(array) > 0) json_put(object, key, json_incref(array));
+  json_decref(array);
+}
+
+static json_t *given_json(const Summary *summary) {
+  json_t *object = must_exist(json_pack("{so}", "condition", json_text(summary->roster.given)));
+  put_estimate(object, summary, "probability", &summary->given);
+  if (summary->sampled) json_put(object, "runs", count_json(summary->finished));
+  return object;
+}
+
 static void put_summary(json_t *object, const Summary *summary) {
   const Roster *roster = &summary->roster;
   json_put(object, "encounter", json_text(roster->encounter));
@@ -142,11 +156,14 @@ static void put_summary(json_t *object, const Summary *summary) {
     json_put(object, "seed", json_seed(summary->seed));
   }
   if (summary->has_tolerance) put_estimate(object, summary, "unexplored", &summary->unexplored);
+  if (roster->given) json_put(object, "given", given_json(summary));
   if (summary->fought) json_put(object, "outcome", outcome_json(summary));
   json_put(object, "rounds", spread_json(summary, &summary->rounds));
-  json_t *units = new_array(), *measures = new_object(), *errors = new_array();
-  for (int32_t i = 0; i < roster->units.count; i++) json_push(units, unit_summary_json(summary, i));
+  json_t *units = new_array(), *summoned = new_array(), *measures = new_object(), *errors = new_array();
+  for (int32_t i = 0; i < roster->units.count; i++)
+    json_push(roster->units.members[i].is_summoned ? summoned : units, unit_summary_json(summary, i));
   json_put(object, "units", units);
+  put_unless_empty(object, "summoned", summoned);
   if (summary->sampled) put_skills(object, summary);
   for (int32_t i = 0; i < roster->measures.count; i++)
     json_put(measures, roster->measures.members[i].name, spread_json(summary, &summary->measures[i]));

@@ -21,6 +21,7 @@ static void write_header(FILE *file, const Study *study, const char *name) {
   free(method);
   for (const char *const *setting = study->settings; *setting; setting++) MARKUP(file, " <code>$</code>", *setting);
   if (study->steps) MARKUP(file, " <code>$</code>", study->steps);
+  if (study->points[0]->roster.given) MARKUP(file, " given <code>$</code>", study->points[0]->roster.given);
   fputs("</p></header>\n", file);
 }
 

@@ -12,6 +12,8 @@ static void print_heading(const Terminal *terminal, const Study *study) {
   terminal_print(terminal, STYLE_BOLD, "%s", *encounter ? encounter : "steps");
   for (const char *const *setting = study->settings; *setting; setting++)
     terminal_print(terminal, STYLE_PLAIN, "%s%s", setting == study->settings ? " with " : ", ", *setting);
+  if (study->points[0]->roster.given)
+    terminal_print(terminal, STYLE_PLAIN, ", given %s", study->points[0]->roster.given);
   terminal_print(terminal, STYLE_PLAIN, ": %s", method);
   terminal_print(terminal, STYLE_DIM, "%s\n", study->points[0]->sampled ? "; ± is a 95% interval" : "");
   free(method);

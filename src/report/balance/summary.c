@@ -19,6 +19,16 @@ static Summary *summary_new(Roster roster) {
   return summary;
 }
 
+static UnitSummary *add_summoned(Summary *summary, const char *name, int32_t team) {
+  Members *units = &summary->roster.units;
+  size_t count = (size_t)++units->count;
+  units->members = must_exist(realloc(units->members, count * sizeof *units->members));
+  summary->units = must_exist(realloc(summary->units, count * sizeof *summary->units));
+  units->members[count - 1] = (Member){.name = copy_text(name), .team = team, .is_summoned = true};
+  summary->units[count - 1] = (UnitSummary){0};
+  return &summary->units[count - 1];
+}
+
 /* ---- From odds ---- */
 
 static Estimate known(const Odds *odds, const mpq_t number) {
@@ -63,7 +73,7 @@ static void add_faults(Summary *summary, const Odds *odds) {
 
 Summary *summary_of_odds(const Odds *odds, const sk_battle *battle) {
   Roster roster;
-  if (!roster_of_battle(battle, &roster)) out_of_memory();
+  if (!roster_of_battle(battle, &roster) || !roster_take_given(&roster, odds->given)) out_of_memory();
   Summary *summary = summary_new(roster);
   summary->fought = odds->fought;
   for (int32_t i = 0; i < roster.teams.count; i++) summary->endings[i].probability = known(odds, odds->wins[i]);
@@ -77,6 +87,12 @@ Summary *summary_of_odds(const Odds *odds, const sk_battle *battle) {
     summary->units[i].figures[FIGURE_HP] = known_spread(odds, &odds->units[i].hp);
   }
   for (int32_t i = 0; i < roster.measures.count; i++) summary->measures[i] = known_spread(odds, &odds->measures[i]);
+  for (int32_t i = 0; i < odds->summon_count; i++) {
+    const SummonOdds *summon = &odds->summons[i];
+    *add_summoned(summary, summon->name, summon->team) = (UnitSummary){
+        known(odds, summon->count), known(odds, summon->survival), {[FIGURE_HP] = {.mean = known(odds, summon->hp)}}};
+  }
+  summary->given = known(odds, odds->given_probability);
   add_faults(summary, odds);
   summary->has_tolerance = odds->has_tolerance;
   summary->unexplored = known(odds, odds->unexplored);
@@ -107,16 +123,17 @@ static uint64_t median_battle(const Histogram *histogram) {
 
 static void add_endings(Summary *summary, const Totals *totals) {
   Histogram rounds = {0};
+  uint64_t counted = counted_battles(totals, &summary->roster);
   for (int32_t i = 0; i < summary->ending_count; i++) {
     const Histogram *ending = &totals->endings[i];
-    summary->endings[i].probability = sampled(rate_interval(ending->total, totals->battles));
+    summary->endings[i].probability = sampled(rate_interval(ending->total, counted));
     if (ending->total == 0) continue;
     summary->endings[i].has_example = true;
     summary->endings[i].seed = battle_seed(summary->seed, median_battle(ending));
     summary->fought |= i != summary->roster.teams.count + ENDING_NO_FIGHT;
     if (!histogram_merge(&rounds, ending)) out_of_memory();
   }
-  summary->rounds = sampled_spread(&rounds, mean_interval(&totals->rounds, totals->finished), totals->battles);
+  summary->rounds = sampled_spread(&rounds, mean_interval(&totals->rounds, totals->finished), counted);
   histogram_free(&rounds);
 }
 
@@ -153,8 +170,14 @@ static void add_mishaps(Summary *summary, const Totals *totals) {
                                         .column = sorted[i].column,
                                         .probability = sampled(rate_interval(sorted[i].count, totals->battles)),
                                         .seed = battle_seed(summary->seed, sorted[i].first_battle)};
-  summary->error_rate = sampled(rate_interval(totals->battles - totals->finished, totals->battles));
+  summary->error_rate = sampled(rate_interval(totals->battles - totals->finished - totals->excluded, totals->battles));
   free(sorted);
+}
+
+static void fill_unit(UnitSummary *unit, const UnitTotals *totals, uint64_t lives, uint64_t finished) {
+  unit->survival = sampled(rate_interval(totals->survivals, lives));
+  for (int32_t figure = 0; figure < FIGURE_COUNT; figure++)
+    unit->figures[figure].mean = sampled(mean_interval(&totals->figures[figure], finished));
 }
 
 Summary *summary_of_totals(const Totals *totals, Roster *roster, uint64_t seed) {
@@ -164,19 +187,23 @@ Summary *summary_of_totals(const Totals *totals, Roster *roster, uint64_t seed) 
   summary->runs = totals->battles;
   summary->finished = totals->finished;
   summary->seed = seed;
+  summary->given = sampled(rate_interval(totals->finished, totals->battles));
+  uint64_t counted = counted_battles(totals, &summary->roster);
   add_endings(summary, totals);
-  for (int32_t i = 0; i < totals->unit_count; i++) {
-    UnitSummary *unit = &summary->units[i];
-    unit->survival = sampled(rate_interval(totals->units[i].survivals, totals->battles));
-    for (int32_t figure = 0; figure < FIGURE_COUNT; figure++)
-      unit->figures[figure].mean = sampled(mean_interval(&totals->units[i].figures[figure], totals->finished));
+  for (int32_t i = 0; i < totals->unit_count; i++)
+    fill_unit(&summary->units[i], &totals->units[i], counted, totals->finished);
+  for (int32_t i = 0; i < totals->summon_count; i++) {
+    const SummonTotals *summon = &totals->summons[i];
+    UnitSummary *unit = add_summoned(summary, summon->name, summon->team);
+    fill_unit(unit, &summon->unit, summon->count, totals->finished);
+    unit->count = sampled(mean_interval(&summon->number, totals->finished));
   }
   for (int32_t i = 0; i < totals->measure_count; i++) {
     const MeasureTotals *measure = &totals->measures[i];
     Interval mean = summary->roster.measures.members[i].is_bool
                         ? truth_interval(&measure->moments, measure->values.total)
                         : mean_interval(&measure->moments, measure->values.total);
-    summary->measures[i] = sampled_spread(&measure->values, mean, totals->battles);
+    summary->measures[i] = sampled_spread(&measure->values, mean, counted);
   }
   add_skills(summary, totals);
   add_mishaps(summary, totals);
@@ -227,6 +254,7 @@ void summary_free(Summary *summary) {
   for (int32_t i = 0; i < summary->ending_count; i++) free(summary->endings[i].probability.exact);
   spread_free(&summary->rounds);
   for (int32_t i = 0; i < summary->roster.units.count; i++) {
+    free(summary->units[i].count.exact);
     free(summary->units[i].survival.exact);
     spread_free(&summary->units[i].figures[FIGURE_HP]);
   }
@@ -236,6 +264,7 @@ void summary_free(Summary *summary) {
     free(summary->errors[i].file);
     free(summary->errors[i].probability.exact);
   }
+  free(summary->given.exact);
   free(summary->error_rate.exact);
   free(summary->endings);
   free(summary->units);

@@ -29,6 +29,7 @@ typedef struct {
 } EndingSummary;
 
 typedef struct {
+  Estimate count; /* of a summoned sort in a battle, whose figures are the sums for them all */
   Estimate survival;
   Spread figures[FIGURE_COUNT]; /* odds give only hp; a sample gives only means */
 } UnitSummary;
@@ -47,12 +48,14 @@ typedef struct {
   uint64_t seed; /* if it was sampled */
 } ErrorSummary;
 
-/* Probabilities are of all runs. Means are over the runs that finish. */
+/* Probabilities are of all runs, and means are over the runs that finish. If the roster has a condition, both are over
+ * the runs that meet it, except for errors. Its placed units are followed by one for each summoned sort. */
 typedef struct {
   Roster roster;
   bool sampled;
   uint64_t runs, finished, seed; /* if it was sampled */
   double precision;              /* that was asked for, or 0 */
+  Estimate given;                /* how likely the condition is */
   bool fought;
   EndingSummary *endings; /* see OtherEnding */
   int32_t ending_count;
@@ -83,6 +86,12 @@ const char *ending_key(OtherEnding ending);
 bool ending_matters(const Summary *summary, int32_t ending);
 /* Why a skill that was never cast was not, as the end of a sentence, for the caller to free. */
 char *never_cast_reason(const SkillSummary *skill);
+/* False if there is a condition that no run met, which leaves no rate to give. */
+static inline bool has_rates(const Summary *summary) { return !summary->roster.given || summary->rounds.count > 0; }
+/* Odds know only the first of the figures. */
+static inline UnitFigure figure_count(const Summary *summary) {
+  return summary->sampled ? FIGURE_COUNT : FIGURE_HP + 1;
+}
 /* Whether any unit's figure is above 0. */
 bool figure_matters(const Summary *summary, UnitFigure figure);
 

@@ -45,7 +45,7 @@ static void write_outcome(FILE *file, const Summary *summary) {
   fputs("</div>\n<div class=\"shares\">", file);
   for (int32_t i = 0; i <= summary->ending_count; i++) {
     double share = i < summary->ending_count ? summary->endings[i].probability.value : summary->error_rate.value;
-    if (share > 0)
+    if (share > 0 && (i < summary->ending_count || !summary->roster.given))
       fprintf(file, "<span class=\"%s\" style=\"width:%.2f%%\"></span>", class_of_ending(summary, i), 100 * share);
   }
   fputs("</div>\n</section>\n", file);
@@ -136,13 +136,15 @@ static void write_units(FILE *file, const Summary *summary) {
   fputs("</tr></thead><tbody>\n", file);
   for (int32_t i = 0; i < units->count; i++) {
     const Member *member = &units->members[i];
-    MARKUP(file, "<tr class=\"$\"><td class=\"name\">$</td><td class=\"muted\">$</td>", tint_class(member->team),
-           member->name, summary->roster.teams.members[member->team].name);
+    MARKUP(file, "<tr class=\"$\"><td class=\"name\">$", tint_class(member->team), member->name);
+    if (member->is_summoned)
+      MARKUP(file, " <small>$ summoned</small>", column_text(summary->units[i].count.value, 2).text);
+    MARKUP(file, "</td><td class=\"muted\">$</td>", summary->roster.teams.members[member->team].name);
     write_estimate_meter(file, summary, &summary->units[i].survival, true, 1);
     for (UnitFigure figure = 0; figure < FIGURE_COUNT; figure++)
       if (most[figure] > 0)
         write_estimate_meter(file, summary, &summary->units[i].figures[figure].mean, false,
-                             figure == FIGURE_HP ? member->max_hp : most[figure]);
+                             figure == FIGURE_HP && !member->is_summoned ? member->max_hp : most[figure]);
     fputs("</tr>\n", file);
   }
   fputs("</tbody></table></div></section>\n", file);
@@ -206,7 +208,16 @@ void write_error_card(FILE *file, const Summary *summary, const char *where) {
   fputs("</section>\n", file);
 }
 
+static void write_given(FILE *file, const Summary *summary) {
+  MARKUP(file, "<p class=\"notice tint-accent\" id=\"given\"><code>$</code> is true in ", summary->roster.given);
+  write_estimate(file, summary, &summary->given, true);
+  fputs(has_rates(summary) ? " of battles. All that follows is of those.</p>\n"
+                           : " of battles, which leaves nothing to report.</p>\n",
+        file);
+}
+
 void write_summary_cards(FILE *file, const Summary *summary) {
+  if (summary->roster.given) write_given(file, summary);
   if (summary->rounds.count == 0) return;
   write_pictures(file, summary);
   if (summary->roster.units.count > 0) write_units(file, summary);

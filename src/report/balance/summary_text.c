@@ -68,7 +68,7 @@ static void print_outcome(Printer *printer) {
     else
       table_cell(table, STYLE_PLAIN, "%s", ending->probability.exact ? ending->probability.exact : "");
   }
-  if (summary->error_count > 0) {
+  if (summary->error_count > 0 && !summary->roster.given) {
     add_outcome_row(printer, table, STYLE_ERROR, "error", &summary->error_rate);
     table_cell(table, STYLE_PLAIN, "%s", summary->error_rate.exact ? summary->error_rate.exact : "");
   }
@@ -117,6 +117,7 @@ static void print_units(Printer *printer) {
   Table *table = table_new();
   table_column(table, "unit", ALIGN_LEFT);
   table_column(table, "team", ALIGN_LEFT);
+  table_column(table, "summoned", ALIGN_RIGHT);
   table_column(table, "survives", ALIGN_RIGHT);
   bool shown[FIGURE_COUNT];
   for (UnitFigure figure = 0; figure < FIGURE_COUNT; figure++) {
@@ -128,6 +129,7 @@ static void print_units(Printer *printer) {
     const UnitSummary *unit = &summary->units[i];
     table_cell(table, team_style(member->team), "%s", member->name);
     table_cell(table, STYLE_DIM, "%s", summary->roster.teams.members[member->team].name);
+    add_estimate(table, member->is_summoned ? column_text(unit->count.value, 2).text : "", &unit->count);
     add_estimate(table, rate_text(summary, unit->survival.value).text, &unit->survival);
     for (UnitFigure figure = 0; figure < FIGURE_COUNT; figure++)
       if (shown[figure])
@@ -191,8 +193,23 @@ static void print_measure(Printer *printer, int32_t index) {
   }
 }
 
+static void print_given(Printer *printer) {
+  const Summary *summary = printer->summary;
+  begin_section(printer, summary->roster.given);
+  print_mean(printer, "true in", &summary->given, true);
+  if (!has_rates(summary))
+    terminal_print(printer->terminal, STYLE_PLAIN, "No battle ended so, which leaves nothing to report.\n");
+  else if (summary->sampled)
+    terminal_print(printer->terminal, STYLE_DIM, "All that follows is of those %s battle%s.\n",
+                   count_text(summary->finished).text, plural((int64_t)summary->finished));
+  else
+    terminal_print(printer->terminal, STYLE_DIM, "All that follows is of the battles that end so.\n");
+}
+
 void print_summary(const Terminal *terminal, const Summary *summary) {
   Printer printer = {terminal, summary, false};
+  if (summary->roster.given) print_given(&printer);
+  if (!has_rates(summary)) return;
   if (summary->fought) print_outcome(&printer);
   if (summary->rounds.count == 0) {
     terminal_print(terminal, STYLE_PLAIN, "No battle reached its end.\n");
