@@ -189,6 +189,7 @@ if HAVE_CHECK
 check_LIBRARIES = tests/unit/libmain.a
 tests_unit_libmain_a_SOURCES = tests/unit/host.c tests/unit/host.h tests/unit/main.c tests/unit/suite.h
 check_PROGRAMS = $(unit_tests) tests/unit/enumerate
+tests_unit_test_maps_SOURCES = tests/unit/plain_map.c tests/unit/plain_map.h tests/unit/test_maps.c
 tests_unit_enumerate_LDADD = libruntime.la $(external_libraries)
 LDADD = tests/unit/libmain.a $(internals) $(external_libraries) $(CHECK_LIBS)
 

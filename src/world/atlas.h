@@ -1,20 +1,18 @@
-/* The map as a battle uses it: what never changes, remembered distances, and room for searches. None of it is state.
+/* The map as a battle uses it: its ground as boards, remembered distances, and room for searches. None of it is state.
  *
  * A cell is (y + 1) * stride + x. The solid border around the map saves bounds checks, and cell 0 is "off the map". */
 #ifndef SKIRMISH_WORLD_ATLAS_H
 #define SKIRMISH_WORLD_ATLAS_H
 
-#include "base/common.h"
-#include "bytecode/program.h"
+#include "world/grid.h"
 
 enum {
   /* Up to this many cells, every distance that is asked for is remembered. Larger maps search each time. */
   REMEMBERED_CELLS = 1200,
-  /* Within these, a unit's reach is flooded 64 cells at a time. */
+  /* Within these, a unit's reach is flooded many cells at a time. */
   FLOOD_MOVEMENT = 15,
-  FLOOD_TERRAINS = 16,
-  FLOOD_WORDS = 4, /* the usual flood reads this many, so that many zeros follow each terrain's board */
-  FLOOD_MARGIN = 6 /* words of zeros on each side of a level: more than the longest stride */
+  FLOOD_PRICES = 16,
+  FLOOD_WORDS = 4 /* the usual flood reads this many, so that many zeros follow each of the atlas's boards */
 };
 
 typedef struct {
@@ -38,9 +36,10 @@ typedef struct {
 } MapRules;
 
 typedef struct {
-  int32_t terrain; /* from 1; 0 on the border */
-  int16_t x, y;
-} CellFacts;
+  TerrainFacts facts;
+  int32_t cells; /* on the map now */
+  int32_t price; /* which of the `price_boards` holds those */
+} Terrain;
 
 /* Rows of costs from one cell to all others, each tagged with the terrain costs that it was made for. */
 typedef struct {
@@ -50,18 +49,33 @@ typedef struct {
 } RowCache;
 
 typedef struct {
-  MapRules rules;
   int32_t stride, cell_count;
-  bool is_small, has_walls;
-  bool is_level; /* every step costs 1, for everyone */
-  CellFacts *cells;
-  uint64_t *open;           /* the cells that are not solid */
-  uint64_t *terrain_boards; /* the same for each terrain; NULL past FLOOD_TERRAINS */
-  int32_t terrain_board_words;
-  uint8_t open_terrains[FLOOD_TERRAINS];
-  int32_t open_terrain_count;
-  uint32_t *costs; /* by terrain, from 1, for the unit about to move */
+  /* Remembered rows are of the ground as drawn, and lie unused while a change would make them wrong. */
+  bool remembers_distances, remembers_ways;
   RowCache distances, ways;
+  const Grid *grid;
+  int32_t offsets[2][MOST_DIRECTIONS]; /* to a cell's neighbours, in even rows and in odd ones */
+  MapRules rules;
+
+  /* The ground as it is now. */
+  CellFacts *cells;
+  Terrain *terrains; /* from 1 */
+  uint32_t *costs;   /* by terrain, from 1, for the unit about to move */
+  uint64_t *no_cells, *on_map, *odd_rows, *open, *opaque;
+  int32_t solid_cells, opaque_cells;
+  int32_t dear_cells; /* those that cost everyone more than 1 */
+  /* Open terrains that always cost the same share a price. Only those that are drawn or laid have one. */
+  int32_t *prices; /* a terrain that stands for each */
+  int32_t price_count;
+  uint64_t *price_boards;                /* the cells of each; NULL past FLOOD_PRICES */
+  int32_t board_span;                    /* words from one to the next */
+  bool costs_vary;                       /* some price depends on the mover */
+  uint64_t *ground;                      /* a copy of the world's, as of the last look */
+  int32_t changed_walls, changed_prices; /* cells that differ in these from the map as drawn */
+
+  /* For the next plan. */
+  bool has_zones, needs_sight;
+  uint64_t *zones;
 
   /* Scratch. */
   uint32_t *found, *stamps, *marks;
@@ -70,16 +84,28 @@ typedef struct {
   int32_t *stack;
   int32_t *list; /* the cells asked about: where a unit can stop, or where some units stand */
   int32_t list_length;
-  uint64_t *levels, *blocked;
+  uint64_t *blocked, *posts;
 } Atlas;
 
 /* With NULL memory it only measures. Returns the bytes needed; the memory need not be zeroed. */
 size_t sk_atlas_prepare(Atlas *atlas, const MapRules *rules, void *memory);
+/* Gives a cell of the map another terrain, from 1, which must be drawn somewhere or laid. */
+void sk_atlas_change(Atlas *atlas, int32_t cell, int32_t terrain);
 
-static inline uint64_t *terrain_board(const Atlas *atlas, int32_t terrain) {
-  return atlas->terrain_boards + (ptrdiff_t)terrain * atlas->terrain_board_words;
+static inline bool has_bit(const uint64_t *bits, int32_t index) { return bits[index >> 6] >> (index & 63) & 1; }
+static inline void set_bit(uint64_t *bits, int32_t index) { bits[index >> 6] |= (uint64_t)1 << (index & 63); }
+static inline void clear_bit(uint64_t *bits, int32_t index) { bits[index >> 6] &= ~((uint64_t)1 << (index & 63)); }
+
+static inline uint64_t *price_board(const Atlas *atlas, int32_t price) {
+  return atlas->price_boards + (ptrdiff_t)price * atlas->board_span;
 }
 
+/* Whether a terrain, from 1, is on the map now. The cost of one that is not need not be set. */
+static inline bool has_terrain(const Atlas *atlas, int64_t terrain) {
+  return is_index(terrain - 1, atlas->rules.terrain_count) && atlas->terrains[terrain].cells > 0;
+}
+
+/* Here the terrain counts from 0. */
 static inline void set_terrain_cost(Atlas *atlas, int32_t terrain, int64_t cost) {
   atlas->costs[terrain + 1] = (uint32_t)clamped(cost, 1, INT32_MAX);
 }
@@ -92,6 +118,23 @@ static inline bool is_on_map(const Atlas *atlas, int64_t cell) {
 static inline int32_t cell_at(const Atlas *atlas, int64_t x, int64_t y) {
   if (x < 0 || y < 0 || x >= atlas->rules.width || y >= atlas->rules.height) return 0;
   return (int32_t)((y + 1) * atlas->stride + x);
+}
+
+/* The rest take a cell that is on the map. */
+static inline int32_t reading_index(const Atlas *atlas, int32_t cell) {
+  return atlas->cells[cell].y * atlas->rules.width + atlas->cells[cell].x;
+}
+
+/* It may lie on the border. */
+static inline int32_t neighbour_of(const Atlas *atlas, int32_t cell, int32_t direction) {
+  return (int32_t)greater(cell + atlas->offsets[atlas->cells[cell].y & 1][direction], 0);
+}
+
+/* Whether a step would go past the corner of a solid cell. */
+static inline bool is_cornered(const Atlas *atlas, int32_t cell, int32_t direction) {
+  const Direction way = atlas->grid->directions[direction];
+  return atlas->grid->has_corners && way.across && way.down &&
+         !(has_bit(atlas->open, cell + way.across / 2) && has_bit(atlas->open, cell + way.down * atlas->stride));
 }
 
 #endif

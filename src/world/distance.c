@@ -2,105 +2,161 @@
 
 #include "world/search.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-static uint32_t manhattan(const Atlas *atlas, int32_t from, int32_t to) {
-  return (uint32_t)(abs(atlas->cells[from].x - atlas->cells[to].x) + abs(atlas->cells[from].y - atlas->cells[to].y));
-}
+typedef struct {
+  int32_t origin;
+  Payment payment;
+  const Grid *straight; /* the grid whose steps are the answer, or NULL if it takes a search */
+  int64_t bound;
+} Question;
 
 static uint32_t unreachable(Payment payment) { return payment == PAY_STEPS ? NO_WAY_THROUGH : UINT32_MAX; }
 
 /* Filling a row is not charged as work, or a run near the limit would depend on what earlier runs left here. */
-static void fill_row(Atlas *atlas, uint32_t *row, int32_t origin, Payment payment, bool is_straight) {
+static void fill_row(Atlas *atlas, uint32_t *row, const Question *question) {
+  const Grid *straight = question->straight;
   for (int32_t cell = 0; cell < atlas->cell_count; cell++) {
-    row[cell] = is_straight ? manhattan(atlas, origin, cell) : unreachable(payment);
+    row[cell] = straight ? (uint32_t)steps_between(straight, atlas->cells[question->origin], atlas->cells[cell])
+                         : unreachable(question->payment);
   }
-  if (is_straight) return;
-  Search search = {.payment = payment, .bound = INT64_MAX};
-  sk_search_begin(atlas, &search, origin);
+  if (straight) return;
+  Search search = {.payment = question->payment, .ends_on_solid = true, .bound = INT64_MAX};
+  sk_search_begin(atlas, &search, &question->origin, 1);
   for (int32_t cell; (cell = sk_search_next(atlas, &search));) row[cell] = atlas->found[cell];
 }
 
-static void aim_at_list(const Atlas *atlas, Search *search, int32_t origin) {
-  search->is_aimed = true;
-  search->left = search->top = MAX_MAP_SIDE;
-  for (int32_t i = 0; i < atlas->list_length; i++) {
-    if (manhattan(atlas, origin, atlas->list[i]) > search->bound) continue;
-    const CellFacts cell = atlas->cells[atlas->list[i]];
-    search->left = (int32_t)lesser(search->left, cell.x);
-    search->right = (int32_t)greater(search->right, cell.x);
-    search->top = (int32_t)lesser(search->top, cell.y);
-    search->bottom = (int32_t)greater(search->bottom, cell.y);
-  }
+static const uint32_t *remembered_row(Atlas *atlas, RowCache *cache, uint64_t tag, const Question *question) {
+  const ptrdiff_t index = (ptrdiff_t)(tag >> 32 & (cache->ways - 1)) * atlas->cell_count + question->origin;
+  uint32_t *row = cache->rows + index * atlas->cell_count;
+  if (cache->tags[index] != tag) fill_row(atlas, row, question);
+  cache->tags[index] = tag;
+  return row;
 }
 
-static const uint32_t *search_for_list(World *world, int32_t origin, Payment payment, int64_t bound) {
+static void search_for_list(World *world, const Question *question) {
   Atlas *atlas = &world->atlas;
-  Search search = {.payment = payment, .bound = bound == ONLY_THE_LEAST ? INT64_MAX : bound};
-  aim_at_list(atlas, &search, origin);
-  sk_search_begin(atlas, &search, origin);
+  const bool only_least = question->bound == ONLY_THE_LEAST;
+  Search search = {.payment = question->payment, .bound = only_least ? INT64_MAX : question->bound};
+  sk_search_begin(atlas, &search, &question->origin, 1);
   int32_t wanted = 0;
   for (int32_t i = 0; i < atlas->list_length; i++) {
     const int32_t cell = atlas->list[i];
-    if (atlas->marks[cell] == atlas->stamp || manhattan(atlas, origin, cell) > search.bound) continue;
+    if (atlas->marks[cell] == atlas->stamp || !is_on_map(atlas, cell)) continue;
+    if (steps_between(atlas->grid, atlas->cells[question->origin], atlas->cells[cell]) > search.bound) continue;
+    sk_search_aim(atlas, &search, cell);
+    search.ends_on_solid |= !has_bit(atlas->open, cell);
     atlas->marks[cell] = atlas->stamp;
     wanted++;
   }
   for (int32_t cell; wanted > 0 && (cell = sk_search_next(atlas, &search));) {
     if (atlas->marks[cell] != atlas->stamp) continue;
     wanted--;
-    if (bound == ONLY_THE_LEAST) search.bound = search.estimate;
+    if (only_least) search.bound = atlas->found[cell];
   }
   for (int32_t i = 0; i < atlas->list_length; i++) {
-    if (atlas->stamps[atlas->list[i]] <= atlas->stamp) atlas->found[atlas->list[i]] = unreachable(payment);
+    if (!is_settled(atlas, atlas->list[i])) atlas->found[atlas->list[i]] = unreachable(question->payment);
   }
   world->work -= search.visited;
+}
+
+static const uint32_t *answer_for_list(World *world, const Question *question) {
+  Atlas *atlas = &world->atlas;
+  if (!question->straight) {
+    search_for_list(world, question);
+    return atlas->found;
+  }
+  const Grid grid = *question->straight;
+  const CellFacts origin = atlas->cells[question->origin];
+  for (const int32_t *cell = atlas->list, *end = cell + atlas->list_length; cell < end; cell++)
+    atlas->found[*cell] = (uint32_t)steps_between(&grid, origin, atlas->cells[*cell]);
   return atlas->found;
 }
 
-static const uint32_t *survey(World *world, RowCache *cache, uint64_t tag, int32_t origin, Payment payment,
-                              bool is_straight, int64_t bound) {
-  Atlas *atlas = &world->atlas;
-  if (atlas->is_small) {
-    const ptrdiff_t index = (ptrdiff_t)(tag >> 32 & (cache->ways - 1)) * atlas->cell_count + origin;
-    uint32_t *row = cache->rows + index * atlas->cell_count;
-    if (cache->tags[index] != tag) fill_row(atlas, row, origin, payment, is_straight);
-    cache->tags[index] = tag;
-    return row;
-  }
-  if (!is_straight) return search_for_list(world, origin, payment, bound);
-  for (int32_t i = 0; i < atlas->list_length; i++)
-    atlas->found[atlas->list[i]] = manhattan(atlas, origin, atlas->list[i]);
-  return atlas->found;
+/* The grid whose steps are the distance, or NULL if walls are in the way of that. */
+static const Grid *straight_measure(const Atlas *atlas) {
+  if (atlas->rules.distance == DISTANCE_MANHATTAN) return sk_grid(GRID_SQUARE);
+  return atlas->rules.distance == DISTANCE_STRAIGHT || atlas->solid_cells == 0 ? atlas->grid : NULL;
 }
 
 const uint32_t *sk_survey_distances(World *world, int32_t origin, int64_t bound) {
-  const bool is_straight = !world->atlas.has_walls || world->atlas.rules.distance != DISTANCE_WALKING;
-  return survey(world, &world->atlas.distances, 1, origin, PAY_STEPS, is_straight, bound);
+  Atlas *atlas = &world->atlas;
+  const Question question = {origin, PAY_STEPS, straight_measure(atlas), bound};
+  if (atlas->remembers_distances) return remembered_row(atlas, &atlas->distances, 1, &question);
+  return answer_for_list(world, &question);
 }
 
 const uint32_t *sk_survey_ways(World *world, int32_t goal) {
   Atlas *atlas = &world->atlas;
+  bool is_level = atlas->dear_cells == 0;
   uint64_t tag = 1;
-  if (atlas->ways.ways > 1) {
-    for (int32_t i = 1; i <= atlas->rules.terrain_count; i++) tag = hash_step(tag, atlas->costs[i]) | 1;
+  if (atlas->costs_vary) {
+    for (int32_t price = 0; price < atlas->price_count; price++) {
+      const int32_t terrain = atlas->prices[price];
+      if (atlas->terrains[terrain].facts.cost != 0 || !has_terrain(atlas, terrain)) continue;
+      tag = hash_step(tag, atlas->costs[terrain]) | 1;
+      is_level &= atlas->costs[terrain] == 1;
+    }
     /* Costs that keep changing would refill a row each time, so a share of that is always charged. */
-    world->work -= atlas->cell_count / 4 + atlas->rules.terrain_count;
+    world->work -= atlas->price_count + (atlas->remembers_ways ? atlas->cell_count / 4 : 0);
   }
-  return survey(world, &atlas->ways, tag, goal, PAY_LEAVING, atlas->is_level && !atlas->has_walls, ONLY_THE_LEAST);
+  const Question question = {goal, is_level ? PAY_STEPS : PAY_LEAVING,
+                             is_level && atlas->solid_cells == 0 ? atlas->grid : NULL, ONLY_THE_LEAST};
+  return atlas->remembers_ways ? remembered_row(atlas, &atlas->ways, tag, &question)
+                               : answer_for_list(world, &question);
 }
 
-static bool is_free(const World *world, int32_t cell) {
-  return has_bit(world->atlas.open, cell) && !has_bit(world->occupied, cell);
+int64_t sk_bounded_distance(World *world, int32_t from, int32_t to, int64_t bound) {
+  Atlas *atlas = &world->atlas;
+  if (!atlas->remembers_distances && steps_between(atlas->grid, atlas->cells[from], atlas->cells[to]) > bound)
+    return NO_WAY_THROUGH;
+  atlas->list[0] = to;
+  atlas->list_length = 1;
+  return sk_survey_distances(world, from, bound)[to];
+}
+
+int64_t sk_cell_distance(World *world, int64_t from, int64_t to) {
+  if (!is_on_map(&world->atlas, from) || !is_on_map(&world->atlas, to)) return NO_WAY_THROUGH;
+  return sk_bounded_distance(world, (int32_t)from, (int32_t)to, INT64_MAX);
+}
+
+/* Lists those of a board's cells that lie within so many rows and columns of another. */
+static void list_square(Atlas *atlas, const uint64_t *cells, CellFacts middle, int64_t reach) {
+  const int64_t right = lesser(middle.x + reach, atlas->rules.width - 1);
+  const int64_t bottom = lesser(middle.y + reach, atlas->rules.height - 1);
+  for (int64_t y = greater(middle.y - reach, 0); y <= bottom; y++) {
+    for (int64_t x = greater(middle.x - reach, 0); x <= right; x++) {
+      const int32_t cell = (int32_t)((y + 1) * atlas->stride + x);
+      atlas->list[atlas->list_length] = cell;
+      atlas->list_length += has_bit(cells, cell);
+    }
+  }
+}
+
+void sk_cells_between(World *world, uint64_t *result, const uint64_t *cells, int64_t origin, int64_t low,
+                      int64_t high) {
+  Atlas *atlas = &world->atlas;
+  const int64_t reach = clamped(high, 0, MAX_MAP_SIDE);
+  atlas->list_length = 0;
+  if (is_on_map(atlas, origin) && high >= 0) list_square(atlas, cells, atlas->cells[origin], reach);
+  memset(result, 0, (size_t)world->board_words * sizeof *result);
+  world->work -= world->board_words / 8 + atlas->list_length + lesser(reach * reach, atlas->cell_count / 4);
+  if (atlas->list_length == 0) return;
+  const bool all_pass = low <= 0 && high >= NO_WAY_THROUGH;
+  const uint32_t *row = all_pass ? NULL : distances_from(world, (int32_t)origin, high);
+  for (int32_t i = 0; i < atlas->list_length; i++) {
+    const int32_t cell = atlas->list[i];
+    if (all_pass || (row[cell] >= low && row[cell] <= high)) set_bit(result, cell);
+  }
 }
 
 int32_t sk_nearest_free_cell(World *world, int32_t origin) {
   Search search = {.payment = PAY_STEPS, .bound = INT64_MAX};
-  sk_search_begin(&world->atlas, &search, origin);
+  sk_search_begin(&world->atlas, &search, &origin, 1);
   int32_t cell;
   do {
     cell = sk_search_next(&world->atlas, &search);
-  } while (cell != 0 && !is_free(world, cell));
+  } while (cell != 0 && !is_free_cell(world, cell));
   world->work -= search.visited;
   /* The cells with no way through are all equally far. */
   for (int32_t word = 0; cell == 0 && word < world->board_words; word++, world->work--) {

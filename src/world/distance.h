@@ -6,20 +6,32 @@
 #include "base/limits.h"
 #include "world/world.h"
 
-/* As a bound: only the least answer among the listed cells, and those that tie with it, have to be right. */
+/* As a bound: only the first of the least answers among the listed cells has to be right. */
 enum { ONLY_THE_LEAST = -1 };
 
 /* Distances by the rule `distance`. Those above `bound` may be overstated. */
 const uint32_t *sk_survey_distances(World *world, int32_t origin, int64_t bound);
 /* What the way to `goal` costs the unit about to move, ignoring other units. Only the least is sure to be right. */
 const uint32_t *sk_survey_ways(World *world, int32_t goal);
+/* By the rule `distance`, overstated if above `bound`. Either end may be solid, but both must be cells of the atlas. */
+int64_t sk_bounded_distance(World *world, int32_t from, int32_t to, int64_t bound);
+/* NO_WAY_THROUGH if either is off the map. */
+int64_t sk_cell_distance(World *world, int64_t from, int64_t to);
+/* Those of a board of cells that are on the map and in low..high from `origin`. The result may be the operand. */
+void sk_cells_between(World *world, uint64_t *result, const uint64_t *cells, int64_t origin, int64_t low, int64_t high);
 /* By walking distance, then in reading order; 0 if no cell is free. */
 int32_t sk_nearest_free_cell(World *world, int32_t origin);
+
+/* Whether a unit could be put there. */
+static inline bool is_free_cell(const World *world, int64_t cell) {
+  return is_index(cell, world->atlas.cell_count) && has_bit(world->atlas.open, (int32_t)cell) &&
+         !has_bit(world->occupied, (int32_t)cell);
+}
 
 /* The remembered row for a cell, or NULL. */
 static inline const uint32_t *known_distances(const World *world, int32_t origin) {
   const Atlas *atlas = &world->atlas;
-  if (UNLIKELY(!world->has_map || !atlas->is_small || !atlas->distances.tags[origin])) return NULL;
+  if (UNLIKELY(!world->has_map || !atlas->remembers_distances || !atlas->distances.tags[origin])) return NULL;
   return atlas->distances.rows + (ptrdiff_t)origin * atlas->cell_count;
 }
 
@@ -30,10 +42,17 @@ static inline const uint32_t *distances_from(World *world, int32_t origin, int64
 
 static inline int64_t unit_distance(World *world, const Unit *from, const Unit *to, int64_t bound) {
   if (!world->has_map) return from != to;
-  world->atlas.list[0] = to[FIELD_CELL];
-  world->atlas.list_length = 1;
-  return distances_from(world, from[FIELD_CELL], bound)[to[FIELD_CELL]];
+  const uint32_t *row = known_distances(world, from[FIELD_CELL]);
+  return row ? row[to[FIELD_CELL]] : sk_bounded_distance(world, from[FIELD_CELL], to[FIELD_CELL], bound);
 }
+
+static inline void sk_cells_within(World *world, uint64_t *result, const uint64_t *cells, int64_t origin,
+                                   int64_t distance) {
+  sk_cells_between(world, result, cells, origin, 0, distance);
+}
+
+/* The board of every cell, solid or not. */
+static inline const uint64_t *all_cells(const World *world) { return world->atlas.on_map; }
 
 /* With no map, other units pass every range check. */
 static inline bool is_in_range(World *world, const Unit *from, const Unit *to, int64_t low, int64_t high) {

@@ -4,6 +4,13 @@
 
 #include "world/world.h"
 
+/* Options hold for every list of stops, plan and way until they are cleared. */
+/* No way leads on through a cell that is one step from any of this set of units. */
+void sk_set_zones(World *world, const uint64_t *units);
+/* A plan toward a goal wants a cell that sees it. */
+static inline void sk_need_sight(World *world) { world->atlas.needs_sight = true; }
+void sk_clear_plan_options(World *world);
+
 /* Fills `atlas.list` with the cells where the unit can stop: its own, then by cost, then in reading order. */
 void sk_list_stops(World *world, const Unit *unit, int64_t movement);
 
@@ -12,6 +19,16 @@ int32_t sk_plan_toward(World *world, const Unit *unit, int64_t goal, int64_t mov
 int32_t sk_plan_away(World *world, const Unit *unit, int64_t threat, int64_t movement);
 
 void sk_walk(World *world, Unit *unit, int64_t cell);
+
+typedef struct {
+  int32_t cell;     /* where it ends */
+  int32_t obstacle; /* the solid or occupied cell that stopped it short; 0 for the edge of the map, or for none */
+  int64_t left;     /* the cells that it did not go */
+} Slide;
+
+/* Where a push away from a cell, or toward it for a negative count, would take a unit. From the unit's own cell, or
+ * from off the map, there is no line to follow: it stays, with none left. */
+Slide sk_slide(World *world, const Unit *unit, int64_t from, int64_t cells);
 bool sk_push(World *world, const Unit *actor, Unit *unit, int64_t cells);
 
 #endif

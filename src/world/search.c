@@ -26,17 +26,30 @@ static uint64_t heap_pop(uint64_t *heap, int32_t size) {
   return top;
 }
 
-static int64_t still_to_go(const Search *search, CellFacts cell) {
+void sk_search_aim(const Atlas *atlas, Search *search, int32_t cell) {
+  const int32_t across = half_column(atlas->grid, atlas->cells[cell]);
+  const int32_t down = atlas->cells[cell].y;
+  if (!search->is_aimed) search->left = search->top = INT32_MAX;
+  search->is_aimed = true;
+  search->left = (int32_t)lesser(search->left, across);
+  search->right = (int32_t)greater(search->right, across);
+  search->top = (int32_t)lesser(search->top, down);
+  search->bottom = (int32_t)greater(search->bottom, down);
+}
+
+static int64_t still_to_go(const Grid *grid, const Search *search, CellFacts cell) {
   if (!search->is_aimed) return 0;
-  return greater(0, greater(search->left - cell.x, cell.x - search->right)) +
-         greater(0, greater(search->top - cell.y, cell.y - search->bottom));
+  const int32_t column = half_column(grid, cell);
+  const int64_t across = greater(0, greater(search->left - column, column - search->right));
+  const int64_t down = greater(0, greater(search->top - cell.y, cell.y - search->bottom));
+  return greater(0, steps_over(grid, (int32_t)across, (int32_t)down) - search->margin);
 }
 
 static inline void offer_cell(Atlas *atlas, Search *search, int32_t cell, int64_t cost) {
   cost = lesser(cost, UINT32_MAX - 1);
   if (atlas->stamps[cell] >= atlas->stamp && atlas->found[cell] <= cost) return;
-  const int64_t estimate = cost + still_to_go(search, atlas->cells[cell]);
-  if (estimate > search->bound || atlas->stamps[cell] > atlas->stamp) return;
+  const int64_t estimate = cost + still_to_go(atlas->grid, search, atlas->cells[cell]);
+  if (estimate > search->bound || is_settled(atlas, cell)) return;
   atlas->stamps[cell] = atlas->stamp;
   atlas->found[cell] = (uint32_t)cost;
   /* Most steps of an aimed search keep their estimate, and those need no sorting. */
@@ -47,7 +60,7 @@ static inline void offer_cell(Atlas *atlas, Search *search, int32_t cell, int64_
   }
 }
 
-void sk_search_begin(Atlas *atlas, Search *search, int32_t origin) {
+void sk_search_begin(Atlas *atlas, Search *search, const int32_t *origins, int32_t count) {
   if (atlas->stamp > UINT32_MAX - 4) {
     memset(atlas->stamps, 0, (size_t)atlas->cell_count * sizeof(uint32_t));
     memset(atlas->marks, 0, (size_t)atlas->cell_count * sizeof(uint32_t));
@@ -56,7 +69,9 @@ void sk_search_begin(Atlas *atlas, Search *search, int32_t origin) {
   atlas->stamp += 2;
   search->estimate = -1;
   search->heap_size = search->stack_size = search->visited = 0;
-  if (is_on_map(atlas, origin)) offer_cell(atlas, search, origin, 0);
+  for (int32_t i = 0; i < count; i++) {
+    if (is_on_map(atlas, origins[i])) offer_cell(atlas, search, origins[i], 0);
+  }
 }
 
 static int32_t take(Atlas *atlas, Search *search) {
@@ -72,14 +87,16 @@ int32_t sk_search_next(Atlas *atlas, Search *search) {
   do {
     cell = take(atlas, search);
     if (cell == 0) return 0;
-  } while (atlas->stamps[cell] > atlas->stamp);
+  } while (is_settled(atlas, cell));
   atlas->stamps[cell] = atlas->stamp + 1;
   search->visited++;
+  if (!leads_on(atlas, search, cell) || (!has_bit(atlas->open, cell) && atlas->found[cell] > 0)) return cell;
 
-  const int32_t neighbours[] = {cell - atlas->stride, cell - 1, cell + 1, cell + atlas->stride};
-  for (int32_t side = 0; side < COUNT_OF(neighbours); side++) {
-    const int32_t next = neighbours[side];
-    if (!has_bit(atlas->open, next) || (search->blocked && has_bit(search->blocked, next))) continue;
+  const uint64_t *entered = search->ends_on_solid ? atlas->on_map : atlas->open;
+  for (int32_t direction = 0; direction < atlas->grid->direction_count; direction++) {
+    const int32_t next = neighbour_of(atlas, cell, direction);
+    if (is_settled(atlas, next) || !has_bit(entered, next) || is_cornered(atlas, cell, direction)) continue;
+    if (search->blocked && has_bit(search->blocked, next)) continue;
     const int32_t paid = search->payment == PAY_ENTERING ? next : cell;
     const int64_t step = search->payment == PAY_STEPS ? 1 : atlas->costs[atlas->cells[paid].terrain];
     offer_cell(atlas, search, next, atlas->found[cell] + step);

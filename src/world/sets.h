@@ -129,10 +129,10 @@ static ALWAYS_INLINE int32_t word_lowest(World *world, uint64_t set, Formula key
   return (int32_t)(least & 63);
 }
 
-static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, const Unit *from, const uint64_t *set,
-                                                      int64_t bound, int32_t words) {
+static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, int32_t origin, const uint64_t *set, int64_t bound,
+                                                      int32_t words) {
   Atlas *atlas = &world->atlas;
-  if (UNLIKELY(!atlas->is_small)) {
+  if (UNLIKELY(!atlas->remembers_distances)) {
     atlas->list_length = 0;
     for (int32_t word = 0; word < words; word++) {
       for (uint64_t bits = set[word] & world->slot_bits; bits; bits &= bits - 1) {
@@ -140,7 +140,18 @@ static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, const Unit *
       }
     }
   }
-  return distances_from(world, from[FIELD_CELL], bound);
+  return distances_from(world, origin, bound);
+}
+
+/* There must be a map, and 0 <= low <= high. */
+static ALWAYS_INLINE void set_around(World *world, uint64_t *result, const uint64_t *set, int32_t origin, int64_t low,
+                                     int64_t high, int32_t words) {
+  const uint32_t *row = distances_to_set(world, origin, set, high, words);
+  for (int32_t word = 0; word < words; word++) {
+    uint64_t kept = set[word] & world->slot_bits;
+    KEEP_MEMBERS(kept, word, (uint64_t)(row[unit[FIELD_CELL]] - low) <= (uint64_t)(high - low))
+    result[word] = kept;
+  }
 }
 
 /* The members whose distance from a unit is in low..high. With no map, `others_pass` settles the other units. */
@@ -153,17 +164,22 @@ static ALWAYS_INLINE void set_between(World *world, uint64_t *result, const uint
     (keeps_self ? set_bit : clear_bit)(result, slot_of(world, from));
     return;
   }
-  const uint32_t *row = distances_to_set(world, from, set, high, words);
-  for (int32_t word = 0; word < words; word++) {
-    uint64_t kept = set[word] & world->slot_bits;
-    KEEP_MEMBERS(kept, word, (uint64_t)(row[unit[FIELD_CELL]] - low) <= (uint64_t)(high - low))
-    result[word] = kept;
+  set_around(world, result, set, from[FIELD_CELL], low, high, words);
+}
+
+/* The members within a distance of any cell; none if that is off the map. */
+static inline void set_within_cell(World *world, uint64_t *result, const uint64_t *set, int64_t cell, int64_t distance,
+                                   int32_t words) {
+  if (is_on_map(&world->atlas, cell) && distance >= 0) {
+    set_around(world, result, set, (int32_t)cell, 0, distance, words);
+  } else {
+    set_subtract(result, set, set, words);
   }
 }
 
 static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, const Unit *from, int32_t words) {
   if (!world->has_map) return has_bit(set, slot_of(world, from)) ? slot_of(world, from) : set_member(set, 0, words);
-  const uint32_t *row = distances_to_set(world, from, set, ONLY_THE_LEAST, words);
+  const uint32_t *row = distances_to_set(world, from[FIELD_CELL], set, ONLY_THE_LEAST, words);
   uint64_t best = (uint64_t)UINT32_MAX << 32;
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {

@@ -19,7 +19,7 @@ typedef struct World {
   uint64_t *living, *occupied;
   Fraction *measures, *keys;
   int32_t *queue;
-  uint64_t *ground; /* NULL unless ground can change: a hash of the changes, then a uint16_t for each cell */
+  uint64_t *ground; /* NULL unless ground can change: see world/ground.h */
   /* Copied from the layout, to be one load away. */
   uint64_t slot_bits; /* the bits in a word of a set that stand for slots */
   uint32_t handle_mask;
@@ -55,10 +55,6 @@ static inline uint64_t *team_set(const World *world, int32_t team) {
 static inline uint64_t *team_board(const World *world, int32_t team) {
   return world->occupied + (ptrdiff_t)(team + 1) * world->board_words;
 }
-
-static inline bool has_bit(const uint64_t *bits, int32_t index) { return bits[index >> 6] >> (index & 63) & 1; }
-static inline void set_bit(uint64_t *bits, int32_t index) { bits[index >> 6] |= (uint64_t)1 << (index & 63); }
-static inline void clear_bit(uint64_t *bits, int32_t index) { bits[index >> 6] &= ~((uint64_t)1 << (index & 63)); }
 
 /* Timers are counted down as Lanes. The compiler pads their run to a multiple of four, though nothing depends on that.
  */
