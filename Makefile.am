@@ -244,7 +244,7 @@ bench: all
 	@CC='$(CC)' $(PYTHON) -B $(srcdir)/tests/bench/run.py . $(ONLY)
 
 clean-local:
-	rm -rf coverage fuzzing
+	rm -rf coverage fuzzing ports
 
 # ---- Distribution ----
 

@@ -1,0 +1,88 @@
+# The npm package: runtime.wasm is libskirmish alone, and command.wasm the whole command.
+#
+# To make a variant with more in it, name another PACKAGE folder and give any of these:
+#   EXTRA_SOURCES  more C files for command.wasm, relative to the source tree
+#   EXTRA_EXPORTS  C functions to export from it, which are then on what `start()` returns, each with `_` in front
+#   EXTRA_LDFLAGS  more flags for its link
+PACKAGE = javascript
+
+ifeq ($(origin EMCC), undefined)
+emscripten = $(TOOLCHAINS)/emscripten/installed
+EMCC = EM_BINARYEN_ROOT=$(TOOLCHAINS)/emscripten/binaryen $(TOOLCHAINS)/emscripten/bin/emcc -Wno-version-check
+endif
+NODE_TOOLS = $(TOOLCHAINS)/typescript/node_modules
+
+# Only what a battle spends its time in is worth its size.
+optimisation = $(if $(filter wasm/runtime% wasm/src/vm/% wasm/src/world/% wasm/src/analysis/%,$@),-O2,-Os)
+wasm_flags = $(optimisation) -ffp-contract=off -I$(ROOT)/src
+wasm_link_flags = -O2 -sALLOW_MEMORY_GROWTH
+
+.PHONY: javascript javascript-package javascript-lint
+javascript: skirmish-$(VERSION).tgz
+javascript-package: $(addprefix $(PACKAGE)/, runtime.wasm command.js index.js package.json README.md example.mjs)
+
+skirmish-$(VERSION).tgz: javascript-package
+	npm pack --silent ./$(PACKAGE) >/dev/null
+
+# ---- WebAssembly ----
+
+# The first link builds Emscripten's own libraries, which two must not do at once.
+wasm/ready: $(emscripten)
+	mkdir -p wasm
+	echo 'int main(void) { return 0; }' >wasm/empty.c
+	$(EMCC) $(wasm_link_flags) -sSUPPORT_LONGJMP=wasm wasm/empty.c -o wasm/empty.js 2>$@.log || { cat $@.log; exit 1; }
+	touch $@
+
+wasm/runtime.wasm: $(amalgamation) $(BINDINGS)/javascript/callbacks.c $(runtime_headers) $(generator) wasm/ready
+	{ $(GENERATE)/exports.py $(runtime_headers) && sed -n 's/.* \([a-z_]*_address\)(void);/_\1/p' $(word 2,$^); } >$@.exports
+	$(EMCC) $(wasm_flags) $(wasm_link_flags) -std=c11 $(filter %.c,$^) -o $@ --no-entry -sSTANDALONE_WASM \
+	  -sINITIAL_HEAP=1MB -sEXPORTED_FUNCTIONS=@$@.exports -sERROR_ON_UNDEFINED_SYMBOLS=0 -Wno-js-compiler
+
+$(PACKAGE)/runtime.wasm: wasm/runtime.wasm
+	mkdir -p $(@D) && cp $< $@
+
+command_objects = $(patsubst %.c, wasm/%.o, $(sort $(filter %.c, $(COMMAND_SOURCES) $(EXTRA_SOURCES)))) \
+  $(libraries:%=wasm/libraries/%.o)
+compile_wasm = $(EMCC) $(wasm_flags) -std=gnu11 -D_GNU_SOURCE -DSK_NO_LIBEDIT -sSUPPORT_LONGJMP=wasm -I.. \
+  $(library_flags) -Werror=implicit-function-declaration -MMD -MP -c $< -o $@
+-include $(command_objects:.o=.d)
+
+wasm/%.o: $(ROOT)/%.c | wasm/ready $(SOURCES)/installed
+	mkdir -p $(@D) && $(compile_wasm)
+wasm/%.o: ../%.c | wasm/ready $(SOURCES)/installed
+	mkdir -p $(@D) && $(compile_wasm)
+wasm/libraries/%.o: | wasm/ready $(SOURCES)/installed
+	mkdir -p $(@D) && $(EMCC) $(library_build_flags) -c $(SOURCES)/$*.c -o $@
+
+# With no `node` among its environments it cannot reach a real file, and machine.ts hands it its WebAssembly.
+$(PACKAGE)/command.js: $(command_objects) $(generator)
+	mkdir -p $(@D)
+	{ $(GENERATE)/exports.py $(ROOT)/src/skirmish-compiler.h && printf '_%s\n' main $(EXTRA_EXPORTS); } >wasm/$(notdir $(PACKAGE)).exports
+	$(EMCC) $(wasm_link_flags) $(command_objects) -o $@ -sSUPPORT_LONGJMP=wasm -sSTACK_SIZE=8MB -sINITIAL_HEAP=4MB \
+	  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sINVOKE_RUN=0 -sFORCE_FILESYSTEM \
+	  -sEXPORTED_FUNCTIONS=@wasm/$(notdir $(PACKAGE)).exports \
+	  -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,callMain,ccall,UTF8ToString $(EXTRA_LDFLAGS)
+
+# ---- TypeScript, which is compiled in a copy that also holds what is generated ----
+
+typescript_files = $(wildcard $(addprefix $(BINDINGS)/javascript/, src/*.ts *.json *.mjs))
+
+typescript/src/header.ts: $(typescript_files) $(runtime_headers) $(ROOT)/src/skirmish-compiler.h $(generator) \
+    $(TOOLCHAINS)/typescript/installed
+	rm -rf typescript && cp -R $(BINDINGS)/javascript typescript && chmod -R u+w typescript
+	ln -s $(NODE_TOOLS) typescript/node_modules
+	$(GENERATE)/typescript.py $(filter %.h,$^) >$@
+
+$(PACKAGE)/index.js: typescript/src/header.ts
+	$(NODE_TOOLS)/.bin/tsc --project typescript --outDir $(@D)
+	cp typescript/src/command.d.ts $(@D)
+
+$(PACKAGE)/package.json: $(BINDINGS)/javascript/package.json
+	mkdir -p $(@D) && sed 's/@VERSION@/$(VERSION)/' $< >$@
+$(PACKAGE)/README.md: $(ROOT)/docs/javascript.md
+	mkdir -p $(@D) && cp $< $@
+$(PACKAGE)/example.mjs: $(BINDINGS)/javascript/example/example.mjs
+	mkdir -p $(@D) && cp $< $@
+
+javascript-lint: typescript/src/header.ts
+	cd typescript && node_modules/.bin/eslint --max-warnings 0 src
