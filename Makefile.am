@@ -16,6 +16,7 @@ include src/syntax/files.am
 include src/check/files.am
 include src/codegen/files.am
 include src/compiler/files.am
+include src/system/files.am
 include src/analysis/common/files.am
 include src/analysis/exact/files.am
 include src/analysis/forecast/files.am
@@ -104,7 +105,7 @@ interface_version = 0:0:0
 lib_LTLIBRARIES = libskirmish.la
 libskirmish_la_SOURCES =
 libskirmish_la_LIBADD = libruntime.la
-libskirmish_la_LDFLAGS = -version-info $(interface_version)
+libskirmish_la_LDFLAGS = -no-undefined -version-info $(interface_version)
 libskirmish_la_LIBTOOLFLAGS =
 
 # The compiler carries a private copy of the runtime's parts that it uses, since libskirmish does not export them.
@@ -113,7 +114,7 @@ lib_LTLIBRARIES += libskirmish-compiler.la libskirmish-forecast.la
 endif
 libskirmish_compiler_la_SOURCES =
 libskirmish_compiler_la_LIBADD = libcompiler.la libruntime.la $(UTF8PROC_LIBS)
-libskirmish_compiler_la_LDFLAGS = -version-info $(interface_version) -export-symbols-regex '^sk_(compil|diagnostic_)'
+libskirmish_compiler_la_LDFLAGS = -no-undefined -version-info $(interface_version) -export-symbols-regex '^sk_(compil|diagnostic_)'
 libskirmish_compiler_la_LIBTOOLFLAGS = $(compiler_libtool_flags)
 
 # A forecast plays on libskirmish itself, and copies only two small parts of it.
@@ -156,6 +157,13 @@ dist_completion_DATA = src/cli/completion/skirmish
 bin_PROGRAMS = skirmish
 skirmish_SOURCES = src/cli/main.c
 skirmish_LDADD = $(internals) $(external_libraries)
+
+if WINDOWS
+skirmish_LDADD += manifest.$(OBJEXT)
+endif
+# Resource 1 of type 24 is a program's manifest.
+manifest.$(OBJEXT): src/system/windows.manifest
+	$(AM_V_GEN)echo '1 24 "$(srcdir)/src/system/windows.manifest"' | $(WINDRES) -o $@
 
 # ---- Generated sources ----
 
@@ -250,6 +258,7 @@ clean-local:
 
 EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/fixtures tests/language
 EXTRA_DIST += grammar/lexer.l grammar/parser.y tests/fuzz/campaign.sh tests/fuzz/finds
+EXTRA_DIST += src/system/windows.manifest
 CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c
 
 include src/bindings/files.am

@@ -53,7 +53,14 @@ AC_CHECK_PROGS([FLEX], [flex])
 AS_IF([test -z "$BISON" || test -z "$FLEX"], [AC_MSG_ERROR([flex and bison are needed; ./bootstrap installs them])])
 
 PKG_CHECK_MODULES([UTF8PROC], [libutf8proc])
-PKG_CHECK_MODULES([COMMAND], [jansson gmp libedit])
+AS_CASE([$host_os], [mingw*], [windows=yes], [windows=no])
+AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
+AS_IF([test "$windows" = yes], [
+  AC_CHECK_TOOL([WINDRES], [windres])
+  line_editor=
+], [line_editor=libedit])
+PKG_CHECK_MODULES([COMMAND], [jansson gmp $line_editor])
+AS_IF([test -z "$line_editor"], [COMMAND_CFLAGS="$COMMAND_CFLAGS -DSK_NO_LIBEDIT"])
 COMMAND_LIBS="$COMMAND_LIBS -lm -pthread"
 
 dnl Only `make check` needs these two, and it says so if one is missing.
@@ -67,6 +74,7 @@ AC_CHECK_TOOL([OBJCOPY], [objcopy])
 sealed=no
 AS_IF([test "$enable_static" = yes && test "$with_gnu_ld" = yes && test -n "$OBJCOPY"], [sealed=yes])
 AS_CASE(["$CFLAGS"], [*-flto*], [sealed=no])
+AS_IF([test "$windows" = yes], [sealed=no])
 AM_CONDITIONAL([SEALED_ARCHIVE], [test "$sealed" = yes])
 AM_CONDITIONAL([LIBTOOL_COMPILER], [test "$enable_shared" = yes || test "$sealed" = no])
 

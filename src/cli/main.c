@@ -1,25 +1,17 @@
 /* The skirmish command: parses the command line and runs the subcommand on a stack that is large enough. */
 #include <errno.h>
 #include <gmp.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/arguments/complete.h"
 #include "cli/arguments/help.h"
 #include "cli/arguments/parse.h"
+#include "system/system.h"
 
 /* The compiler recurses as deep as the source nests, and sanitizers make each frame many times larger. Only the pages
  * that are touched cost memory. */
 enum { STACK_SIZE = 128 << 20 };
-
-typedef struct {
-  int32_t count;
-  char **words;
-  sigset_t signal_mask;
-  ExitStatus status;
-} Invocation;
 
 /* GMP's own allocator aborts when memory runs out. */
 static void *allocate_limbs(size_t size) { return must_exist(malloc(size)); }
@@ -43,7 +35,7 @@ static ExitStatus dispatch(const Options *options) {
   return STATUS_OK;
 }
 
-static ExitStatus run_command_line(int32_t count, char **words) {
+static int run_command_line(int count, char **words) {
   if (count > 0 && strcmp(words[0], "--complete") == 0) {
     print_completions(count - 1, words + 1);
     return STATUS_OK;
@@ -57,44 +49,10 @@ static ExitStatus run_command_line(int32_t count, char **words) {
   if (fflush(stdout) != 0 || ferror(stdout))
     status = fail(&options, STATUS_USAGE, "cannot write to standard output: %s", strerror(errno ? errno : EIO));
   free_options(&options);
-  return status;
-}
-
-static void *run_invocation(void *context) {
-  Invocation *invocation = context;
-  pthread_sigmask(SIG_SETMASK, &invocation->signal_mask, NULL);
-  invocation->status = run_command_line(invocation->count, invocation->words);
-  return NULL;
+  return (int)status;
 }
 
 int main(int argc, char **argv) {
-  /* A closed pipe ends the command quietly, even under a parent that ignores it. A limit on file size is an ordinary
-   * write error. */
-  signal(SIGPIPE, SIG_DFL);
-  signal(SIGXFSZ, SIG_IGN);
   mp_set_memory_functions(allocate_limbs, resize_limbs, NULL);
-  /* Messages are written in many small pieces. */
-  setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-
-  /* This thread only waits, so it leaves every signal to the one that can act on it. */
-  Invocation invocation = {.count = argc > 0 ? argc - 1 : 0, .words = argv + 1};
-  sigset_t every_signal;
-  sigfillset(&every_signal);
-  pthread_sigmask(SIG_SETMASK, &every_signal, &invocation.signal_mask);
-  sigdelset(&invocation.signal_mask, SIGPIPE);
-
-  pthread_attr_t attributes;
-  pthread_t thread;
-  bool started = false;
-  if (pthread_attr_init(&attributes) == 0) {
-    started = pthread_attr_setstacksize(&attributes, STACK_SIZE) == 0 &&
-              pthread_create(&thread, &attributes, run_invocation, &invocation) == 0;
-    pthread_attr_destroy(&attributes);
-  }
-  /* Under a tight limit on threads or memory, the usual stack of 8 MiB still does for an ordinary build. */
-  if (started)
-    pthread_join(thread, NULL);
-  else
-    run_invocation(&invocation);
-  return (int)invocation.status;
+  return system_run(run_command_line, argc > 0 ? argc - 1 : 0, argv + 1, STACK_SIZE);
 }

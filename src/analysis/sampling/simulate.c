@@ -39,7 +39,8 @@ typedef struct {
 } Stage;
 
 typedef struct {
-  alignas(CACHE_LINE) _Atomic uint64_t done;
+  _Atomic uint64_t done;
+  char padding[CACHE_LINE]; /* no two counts share a line */
   Stage *stage;
   pthread_t thread;
 } Worker;
@@ -125,7 +126,7 @@ static sk_status play_stage(Stage *stage) {
   uint64_t earlier = stage->sample->totals.battles, first = stage->plan->first + earlier, size = stage->end - first;
   uint64_t jobs = (uint64_t)stage->plan->jobs < size ? (uint64_t)stage->plan->jobs : size;
   if (size == 0) return SK_OK;
-  Worker *workers = aligned_alloc(CACHE_LINE, jobs * sizeof *workers);
+  Worker *workers = calloc((size_t)jobs, sizeof *workers);
   if (!workers) return SK_ERROR_MEMORY;
   stage->batch = size / jobs / BATCHES_PER_JOB + 1;
   if (stage->batch > LARGEST_BATCH) stage->batch = LARGEST_BATCH;

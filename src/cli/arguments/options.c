@@ -1,10 +1,11 @@
 /* What every subcommand does with its options: report a failure, and settle on a seed and on threads. */
 #include "cli/arguments/options.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "system/system.h"
 
 enum { FRESH_SEED_LIMIT = 1000000 };
 
@@ -67,13 +68,4 @@ uint64_t choose_seed(const Options *options) {
   return (mixed >> 32) % FRESH_SEED_LIMIT;
 }
 
-/* A batch system or `taskset` may allow fewer cores than the machine has. */
-int32_t choose_jobs(const Options *options) {
-  if (options->jobs) return (int32_t)options->jobs;
-#ifdef CPU_COUNT
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  long online = sysconf(_SC_NPROCESSORS_ONLN);
-  return online > 1 ? (int32_t)online : 1;
-}
+int32_t choose_jobs(const Options *options) { return options->jobs ? (int32_t)options->jobs : system_core_count(); }

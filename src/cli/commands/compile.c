@@ -1,17 +1,17 @@
 /* skirmish compile: writes a .skb file. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "bytecode/program.h"
 #include "cli/commands/commands.h"
 #include "cli/files/idle_settings.h"
 #include "cli/files/output.h"
+#include "system/system.h"
 
 /* duel.skill gives duel.skb. */
 static char *default_output(const char *path) {
   if (strcmp(path, "-") == 0) return format_text("-");
-  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+  const char *name = disk_base_name(path), *dot = strrchr(name, '.');
   size_t stem = dot && dot > name ? (size_t)(dot - path) : strlen(path);
   return format_text("%.*s.skb", (int)stem, path);
 }
@@ -37,7 +37,7 @@ static ExitStatus write_bytecode(const Options *options, const char *path, const
 }
 
 static ExitStatus compile_to(const Options *options, const char *path) {
-  if (is_standard_output(path) && isatty(fileno(options->out.file))) {
+  if (is_standard_output(path) && system_is_terminal(options->out.file)) {
     fail(options, STATUS_USAGE, "will not write bytecode to a terminal");
     advise(options, "name a file with -o OUT.skb");
     return STATUS_USAGE;

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/disk.h"
 #include "check/model.h"
@@ -14,6 +13,7 @@
 #include "cli/files/idle_settings.h"
 #include "report/formats/json.h"
 #include "report/script/test_log.h"
+#include "system/system.h"
 
 enum { DEFAULT_SEED = 1 };
 
@@ -116,48 +116,63 @@ static void test_file(Runner *runner, const char *path) {
 }
 
 /* macOS keeps a file's attributes beside it, in one whose name begins "._". */
-static int is_entry(const struct dirent *entry) {
-  return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 && strncmp(entry->d_name, "._", 2) != 0;
+static bool is_entry(const char *name) {
+  return strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && strncmp(name, "._", 2) != 0;
 }
 
-static int compare_names(const struct dirent **left, const struct dirent **right) {
-  return strcmp((*left)->d_name, (*right)->d_name);
+static int compare_names(const void *left, const void *right) {
+  return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* Sorted and ending with NULL; or NULL with errno set. */
+static char **list_directory(const char *path) {
+  DIR *directory = opendir(path);
+  if (!directory) return NULL;
+  size_t count = 0, capacity = 0;
+  char **names = must_grow(NULL, count, &capacity, sizeof *names);
+  for (const struct dirent *entry; (entry = readdir(directory));) {
+    if (is_entry(entry->d_name)) names[count++] = format_text("%s", entry->d_name);
+    names = must_grow(names, count, &capacity, sizeof *names);
+  }
+  closedir(directory);
+  qsort(names, count, sizeof *names, compare_names);
+  names[count] = NULL;
+  return names;
 }
 
 static void test_directory(Runner *runner, const char *directory, bool is_hidden);
 
 /* A broken link is reported, and a pipe, which would never end, is not read. A link to a directory may form a loop. */
 static void test_entry(Runner *runner, const char *path, bool is_hidden) {
-  struct stat own, facts;
-  const bool exists = stat(path, &facts) == 0;
-  if (lstat(path, &own) == 0 && S_ISDIR(own.st_mode))
+  DiskFacts facts;
+  const bool exists = disk_examine(path, &facts);
+  if (exists && facts.kind == DISK_DIRECTORY && !system_is_link(path))
     test_directory(runner, path, is_hidden);
-  else if (exists && S_ISDIR(facts.st_mode) && !is_hidden)
+  else if (exists && facts.kind == DISK_DIRECTORY && !is_hidden)
     pass_over(runner, path, "it is a link to a directory; name it to search it");
   else if (has_script_name(path) && is_hidden)
     pass_over(runner, path, "it is hidden; name it to run its tests");
-  else if (has_script_name(path) && exists && !S_ISREG(facts.st_mode))
+  else if (has_script_name(path) && exists && facts.kind != DISK_FILE)
     pass_over(runner, path, "it is not a regular file");
   else if (has_script_name(path))
     test_file(runner, path);
 }
 
 static void test_directory(Runner *runner, const char *directory, bool is_hidden) {
-  struct dirent **entries;
-  const int count = scandir(directory, &entries, is_entry, compare_names);
-  if (count < 0 && !is_hidden)
+  char **names = list_directory(directory);
+  if (!names && !is_hidden)
     add_broken(runner, directory, fail(runner->options, STATUS_USAGE, "cannot read %s: %s", directory, strerror(errno)),
                NULL);
-  if (count < 0) return;
+  if (!names) return;
   if (!is_hidden) note_path(runner->covered, directory, json_true());
-  for (int i = 0; i < count; i++) {
-    const char *name = entries[i]->d_name;
-    char *path = format_text("%s%s%s", directory, directory[strlen(directory) - 1] == '/' ? "" : "/", name);
+  for (size_t i = 0; names[i]; i++) {
+    char *name = names[i];
+    char *path = format_text("%s%s%s", directory, *disk_base_name(directory) ? "/" : "", name);
     test_entry(runner, path, is_hidden || *name == '.');
     free(path);
-    free(entries[i]);
+    free(name);
   }
-  free(entries);
+  free(names);
 }
 
 static void explain_no_tests(const Runner *runner) {
@@ -180,8 +195,8 @@ ExitStatus command_test(const Options *options) {
                    .covered = must_exist(json_object()),
                    .passed_over = must_exist(json_object())};
   for (const char **path = options->operands.items; *path; path++) {
-    struct stat facts;
-    if (strcmp(*path, "-") != 0 && stat(*path, &facts) == 0 && S_ISDIR(facts.st_mode))
+    DiskFacts facts;
+    if (strcmp(*path, "-") != 0 && disk_examine(*path, &facts) && facts.kind == DISK_DIRECTORY)
       test_directory(&runner, *path, false);
     else
       test_file(&runner, *path);

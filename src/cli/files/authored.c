@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "compiler/compiler.h"
 #include "report/formats/memory.h"
+#include "system/system.h"
 
 enum { OPENING_SIZE = 4096 };
 
@@ -22,15 +22,12 @@ static bool has_extension(const char *path, const char *wanted) {
 
 bool has_script_name(const char *path) { return has_extension(path, ".skill"); }
 
-int directory_length(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? (int)(slash - path) + 1 : 0;
-}
+int directory_length(const char *path) { return (int)(disk_base_name(path) - path); }
 
 char *link_target(const char *path) {
   char target[PATH_MAX];
-  ssize_t length = readlink(path, target, sizeof target);
-  if (length <= 0) return NULL;
+  size_t length = system_read_link(path, target, sizeof target);
+  if (length == 0) return NULL;
   return format_text("%.*s%.*s", target[0] == '/' ? 0 : directory_length(path), path, (int)length, target);
 }
 

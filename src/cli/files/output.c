@@ -2,60 +2,30 @@
 #include "cli/files/output.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/arguments/tables.h"
 #include "cli/files/authored.h"
 #include "compiler/compiler.h"
+#include "system/system.h"
 
-enum { MOST_DESCRIPTOR_DIGITS = 9, NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777 };
+enum { MOST_DESCRIPTOR_DIGITS = 9 };
 
 typedef enum { PURPOSE_OUTPUT, PURPOSE_TRIAL, PURPOSE_EDIT } Purpose;
-
-static const int FATAL_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-
-/* The temporary file that is open, where a signal handler can find it. */
-static _Atomic(const char *) unfinished;
-
-static void remove_unfinished(void) {
-  const char *path = unfinished;
-  if (path) unlink(path);
-}
-
-static void remove_and_die(int number) {
-  remove_unfinished();
-  signal(number, SIG_DFL);
-  raise(number);
-}
-
-/* A signal that is ignored, or that the subcommand handles, does not end the command, so it is left alone. */
-static void guard_unfinished(void) {
-  static bool registered;
-  if (!registered) registered = atexit(remove_unfinished) == 0;
-  for (int32_t i = 0; i < COUNT_OF(FATAL_SIGNALS); i++) {
-    struct sigaction action;
-    if (sigaction(FATAL_SIGNALS[i], NULL, &action) != 0 || action.sa_handler != SIG_DFL) continue;
-    action.sa_handler = remove_and_die;
-    sigaction(FATAL_SIGNALS[i], &action, NULL);
-  }
-}
 
 static ExitStatus refuse_unwritable(const Options *options, const char *path, int error) {
   return fail(options, STATUS_USAGE, "cannot write %s: %s", path, strerror(error ? error : EIO));
 }
 
-static bool is_same_file(const struct stat *facts, const char *path) {
-  struct stat other;
-  int result = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other);
-  return result == 0 && other.st_dev == facts->st_dev && other.st_ino == facts->st_ino;
+static bool is_same_file(const DiskFacts *facts, const char *path) {
+  DiskFacts other;
+  bool exists = strcmp(path, "-") == 0 ? system_examine_standard_input(&other) : disk_examine(path, &other);
+  return exists && other.volume == facts->volume && other.number == facts->number;
 }
 
-static bool is_input(const Options *options, const struct stat *facts, const sk_compilation *sources) {
+static bool is_input(const Options *options, const DiskFacts *facts, const sk_compilation *sources) {
   for (int32_t i = 0; i < options->operands.count && (i == 0 || options->command->most == ANY_NUMBER); i++)
     if (is_same_file(facts, options->operands.items[i])) return true;
   for (int32_t i = 0; sources && compilation_path(sources, i); i++)
@@ -69,8 +39,8 @@ static int descriptor_at(const char *path) {
   size_t digits = strspn(name, "0123456789");
   if (digits == 0 || digits > MOST_DESCRIPTOR_DIGITS || name[digits]) return -1;
   char *directory = format_text("%.*s.", directory_length(path), path);
-  struct stat descriptors;
-  bool is_descriptor = stat("/dev/fd", &descriptors) == 0 && is_same_file(&descriptors, directory);
+  DiskFacts descriptors;
+  bool is_descriptor = disk_examine("/dev/fd", &descriptors) && is_same_file(&descriptors, directory);
   free(directory);
   return is_descriptor ? (int)strtol(name, NULL, 10) : -1;
 }
@@ -96,37 +66,15 @@ bool is_standard_output(const char *path) {
   return path && (strcmp(path, "-") == 0 || descriptor_named(path) == STDOUT_FILENO);
 }
 
-static mode_t new_file_mode(void) {
-  mode_t mask = umask(0);
-  umask(mask);
-  return NEW_FILE_MODE & ~mask;
-}
-
-/* Signals wait until the handler knows the name, and that of a closed pipe until the file is in place. */
-static int create_temporary(char *name) {
-  sigset_t every_signal, earlier;
-  sigfillset(&every_signal);
-  pthread_sigmask(SIG_SETMASK, &every_signal, &earlier);
-  guard_unfinished();
-  int descriptor = mkstemp(name), error = errno;
-  if (descriptor >= 0) unfinished = name;
-  sigaddset(&earlier, SIGPIPE);
-  pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-  errno = error;
-  return descriptor;
-}
-
-static ExitStatus open_temporary(const Options *options, mode_t mode, Output *output) {
+static ExitStatus open_temporary(const Options *options, Output *output) {
   output->destination = follow_links(output->path);
   output->temporary = format_text("%.*s.skirmish-XXXXXX", directory_length(output->destination), output->destination);
-  int descriptor = create_temporary(output->temporary);
+  int descriptor = system_create_temporary(output->temporary, output->destination);
   if (descriptor < 0) {
     ExitStatus status = refuse_unwritable(options, output->path, errno);
     output_abandon(output);
     return status;
   }
-  /* Some file systems have no modes, and the file is good without one. */
-  fchmod(descriptor, mode);
   output->file = must_exist(fdopen(descriptor, "wb"));
   return STATUS_OK;
 }
@@ -151,11 +99,11 @@ static ExitStatus open_path(const Options *options, const char *path, const sk_c
                             Output *output) {
   *output = (Output){.path = path};
   if (strcmp(path, "-") == 0) return open_descriptor(options, STDOUT_FILENO, output);
-  struct stat facts;
-  if (stat(path, &facts) != 0)
-    return errno == ENOENT ? open_temporary(options, new_file_mode(), output) : refuse_unwritable(options, path, errno);
-  if (S_ISDIR(facts.st_mode)) return refuse_unwritable(options, path, EISDIR);
-  bool is_guarded = S_ISREG(facts.st_mode) && purpose != PURPOSE_EDIT;
+  DiskFacts facts;
+  if (!disk_examine(path, &facts))
+    return errno == ENOENT ? open_temporary(options, output) : refuse_unwritable(options, path, errno);
+  if (facts.kind == DISK_DIRECTORY) return refuse_unwritable(options, path, EISDIR);
+  bool is_guarded = facts.kind == DISK_FILE && purpose != PURPOSE_EDIT;
   if (is_guarded && is_input(options, &facts, sources))
     return refuse_authored(options, path, "one of the files being read");
   int descriptor = descriptor_named(path);
@@ -163,7 +111,7 @@ static ExitStatus open_path(const Options *options, const char *path, const sk_c
   const char *kind = is_guarded ? authored_kind(path) : NULL;
   if (kind) return refuse_authored(options, path, kind);
   if (access(path, W_OK) != 0) return refuse_unwritable(options, path, errno);
-  if (S_ISREG(facts.st_mode)) return open_temporary(options, facts.st_mode & PERMISSION_BITS, output);
+  if (facts.kind == DISK_FILE) return open_temporary(options, output);
   /* Opening and closing a named pipe would tell its reader that the output had ended. */
   if (purpose == PURPOSE_TRIAL) return STATUS_OK;
   output->file = fopen(path, "wb");
@@ -188,13 +136,11 @@ ExitStatus output_check(const Options *options, const char *path, const sk_compi
 /* False with errno set. */
 static bool put_in_place(Output *output) {
   if (fflush(output->file) != 0 || ferror(output->file)) return false;
-  if (output->temporary && fsync(fileno(output->file)) != 0 && errno != EINVAL) return false;
+  if (output->temporary && !system_synchronise(output->file)) return false;
   FILE *file = output->file;
   output->file = NULL;
   if (fclose(file) != 0) return false;
-  if (output->temporary && rename(output->temporary, output->destination) != 0) return false;
-  unfinished = NULL;
-  return true;
+  return !output->temporary || system_keep_temporary(output->destination);
 }
 
 ExitStatus output_commit(const Options *options, Output *output) {
@@ -207,12 +153,7 @@ ExitStatus output_commit(const Options *options, Output *output) {
 
 void output_abandon(Output *output) {
   if (output->file && output->file != stdout) fclose(output->file);
-  remove_unfinished();
-  unfinished = NULL;
-  sigset_t closed_pipe;
-  sigemptyset(&closed_pipe);
-  sigaddset(&closed_pipe, SIGPIPE);
-  if (output->temporary) pthread_sigmask(SIG_UNBLOCK, &closed_pipe, NULL);
+  if (output->temporary) system_drop_temporary();
   free(output->destination);
   free(output->temporary);
   *output = (Output){0};

@@ -45,7 +45,7 @@ typedef struct {
 } Reader;
 
 static void next_word(Reader *reader) {
-  do reader->word = strsep(&reader->rest, " \t(),");
+  do reader->word = cut_text(&reader->rest, " \t(),");
   while (reader->word && (!*reader->word || strcmp(reader->word, "to") == 0 || strcmp(reader->word, "on") == 0));
 }
 

@@ -274,7 +274,7 @@ static void run_line(Play *play, const char *line) {
   char *copy = format_text("%s", line), *rest = copy;
   bool goes_on = true;
   while (goes_on && rest) {
-    char *text = strsep(&rest, ";");
+    char *text = cut_text(&rest, ";");
     text += strspn(text, BLANKS);
     for (char *end = text + strlen(text); end > text && strchr(BLANKS, end[-1]);) *--end = '\0';
     goes_on = *text != '#' && (!*text || run_command(play, text));

@@ -3,6 +3,7 @@
 
 #include "base/common.h"
 #include "report/formats/numbers.h"
+#include "system/system.h"
 
 #include <math.h>
 #include <signal.h>
@@ -12,7 +13,7 @@ enum { WIDEST_BAR = 30, WORDS_COLUMNS = 50 };
 static const double QUIET_SECONDS = 0.25, REDRAW_SECONDS = 0.08;
 
 static atomic_bool interrupted;
-static atomic_long interrupted_at;
+static _Atomic int64_t interrupted_at;
 
 static double now(void) {
   struct timespec time = {0};
@@ -60,7 +61,7 @@ void progress_clear(Progress *progress) {
 
 /* `timeout` and some shells deliver one interrupt twice, so only a later one means "give up". */
 static void on_interrupt(int number) {
-  long milliseconds = (long)(now() * 1000);
+  int64_t milliseconds = (int64_t)(now() * 1000);
   if (!atomic_load(&interrupted)) {
     atomic_store(&interrupted_at, milliseconds);
     atomic_store(&interrupted, true);
@@ -71,7 +72,6 @@ static void on_interrupt(int number) {
 }
 
 const atomic_bool *catch_interrupt(void) {
-  struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
-  sigaction(SIGINT, &action, NULL);
+  system_catch_interrupt(on_interrupt);
   return &interrupted;
 }

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/terminal/line_editor.h"
+#include "system/system.h"
 
 enum { MAX_LINE_BYTES = 1 << 20 };
 
@@ -55,7 +55,7 @@ void prompt_close(Prompt *prompt) {
   free(prompt);
 }
 
-bool prompt_is_interactive(const Prompt *prompt) { return prompt->editor || isatty(STDIN_FILENO); }
+bool prompt_is_interactive(const Prompt *prompt) { return prompt->editor || system_is_terminal(stdin); }
 
 PromptResult prompt_read(Prompt *prompt, const char *label, const char **line) {
   const Terminal *out = &prompt->options->out;

@@ -3,6 +3,9 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "system/system.h"
 
 enum { OUT_OF_MEMORY_STATUS = 3, FIRST_CAPACITY = 16 };
 
@@ -44,9 +47,18 @@ char *format_text(const char *format, ...) {
   return text;
 }
 
-void builder_start(TextBuilder *builder) { builder->file = must_exist(open_memstream(&builder->text, &builder->size)); }
+char *cut_text(char **rest, const char *separators) {
+  char *part = *rest, *end = part ? strpbrk(part, separators) : NULL;
+  if (end) *end++ = '\0';
+  *rest = end;
+  return part;
+}
+
+void builder_start(TextBuilder *builder) {
+  builder->file = must_exist(system_open_memory(&builder->text, &builder->size));
+}
 
 char *builder_finish(TextBuilder *builder) {
-  if (ferror(builder->file) || fclose(builder->file) != 0) out_of_memory();
+  if (!system_close_memory(builder->file, &builder->text, &builder->size)) out_of_memory();
   return must_exist(builder->text);
 }

@@ -21,6 +21,9 @@ void *must_grow(void *array, size_t count, size_t *capacity, size_t size);
 char *format_text(const char *format, ...) PRINTF_LIKE(1);
 char *format_text_list(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 
+/* Ends `*rest` at its first separator and gives that part, leaving what follows in `*rest`, or NULL after the last. */
+char *cut_text(char **rest, const char *separators);
+
 /* A string that is built by writing to `file`. It must stay where it is until it is finished. */
 typedef struct {
   FILE *file;

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 #include <utf8proc.h>
+
+#include "system/system.h"
 
 enum { DEFAULT_COLUMNS = 80, ESCAPE_SIZE = 16 };
 
@@ -34,12 +34,11 @@ static bool environment_allows_colour(void) {
 Terminal terminal_open(FILE *file, ColourChoice choice) {
   const char *type = getenv("TERM");
   Terminal terminal = {.file = file, .columns = DEFAULT_COLUMNS};
-  terminal.interactive = isatty(fileno(file)) && !(type && strcmp(type, "dumb") == 0);
+  terminal.interactive = system_is_terminal(file) && !(type && strcmp(type, "dumb") == 0);
   terminal.colour =
       choice == COLOUR_ALWAYS || (choice == COLOUR_AUTO && terminal.interactive && environment_allows_colour());
-  struct winsize size;
-  if (terminal.interactive && ioctl(fileno(file), TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
-    terminal.columns = size.ws_col;
+  const int32_t columns = terminal.interactive ? system_terminal_columns(file) : 0;
+  if (columns > 0) terminal.columns = columns;
   return terminal;
 }
 

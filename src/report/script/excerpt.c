@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/disk.h"
+
 /* In characters. */
 enum { WINDOW = 120, LONGEST_MARK = 80, CONTEXT = 40, TAB_STOP = 4 };
 
@@ -101,8 +103,4 @@ void draw_source_line(const Terminal *terminal, const sk_place *place, Style sty
   if (prefix_size(text + size, 1) > 0) terminal_print(terminal, STYLE_DIM, "...");
 }
 
-const char *short_file_name(const sk_place *place) {
-  const char *slash = strrchr(place->file, '/');
-  if (slash) return slash + 1;
-  return place->file;
-}
+const char *short_file_name(const sk_place *place) { return disk_base_name(place->file); }

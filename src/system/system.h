@@ -1,0 +1,45 @@
+/* What the command asks of the operating system that differs between POSIX, which WebAssembly also follows, and
+ * Windows. Elsewhere it keeps to what both have, such as threads and opendir. A failure sets errno. */
+#ifndef SKIRMISH_SYSTEM_SYSTEM_H
+#define SKIRMISH_SYSTEM_SYSTEM_H
+
+#include "base/disk.h"
+
+#include <stdio.h>
+
+/* ---- The process ---- */
+
+/* Sets up the standard streams and the signals, then runs the command on a stack of that size if it can. */
+int system_run(int (*command)(int count, char **words), int count, char **words, size_t stack_size);
+int32_t system_core_count(void);
+/* Ctrl-C calls the handler, and cuts no read or write short. */
+void system_catch_interrupt(void (*handler)(int number));
+
+/* ---- Streams ---- */
+
+bool system_is_terminal(FILE *file);
+/* 0 if it is not known. */
+int32_t system_terminal_columns(FILE *file);
+bool system_examine_standard_input(DiskFacts *facts);
+
+/* What is written to the stream is in `*text`, NUL-terminated and for the caller to free, once it is closed. */
+FILE *system_open_memory(char **text, size_t *size);
+bool system_close_memory(FILE *file, char **text, size_t *size);
+
+/* ---- Files ---- */
+
+bool system_is_link(const char *path);
+/* Writes where a symbolic link points, with no NUL, and gives its length; 0 for anything else, and on Windows. */
+size_t system_read_link(const char *path, char *target, size_t capacity);
+
+/* Fills in the XXXXXX that ends the name, and gives the descriptor of a new file with the destination's permissions, or
+ * -1. Until it is kept or dropped, the name must last, and the file is removed if the command ends. One at a time. */
+int system_create_temporary(char *name, const char *destination);
+/* Waits until the disk has what has been flushed. */
+bool system_synchronise(FILE *file);
+/* Renames the temporary file, once closed, over any file of that name. */
+bool system_keep_temporary(const char *destination);
+/* Removes it unless it was kept. Either way this comes last. */
+void system_drop_temporary(void);
+
+#endif
