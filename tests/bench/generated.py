@@ -81,3 +81,19 @@ encounter main {{
   fight
 }}
 '''
+
+
+def bestiary(count: int) -> str:
+    """Monsters that differ in their numbers and in which two of ten skills they know, and an arena for two."""
+    lines = ["tag monster", "stat armour", "status venom { duration: 3 turns; on turn_end { damage 2 to self } }",
+             "status dazed { duration: 1 turn; prevents: cast }"]
+    riders = ["", "apply venom", "heal 2 to self", "chance 20% { apply dazed }", "chance 30% { damage d4 }"]
+    for index in range(10):
+        cooldown = f"cooldown: {index // 5 * 2} turns; " if index >= 5 else ""
+        lines.append(f"skill move{index} {{ {cooldown}chance {90 - 2 * index}% {{ "
+                     f"damage max(1, self.power + d{4 + index} - target.armour); {riders[index % 5]} }} }}")
+    for index in range(count):
+        lines.append(f"unit beast{index} {{ tags: monster; hp: {60 + index * 7 % 41}; power: {4 + index * 3 % 7}; "
+                     f"armour: {index % 4}; skills: move{5 + index // 5 % 5}, move{index % 5} }}")
+    lines.append("encounter arena { team red { left = beast0 }; team blue { right = beast1 } }")
+    return "\n".join(lines) + "\n"
