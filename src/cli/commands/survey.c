@@ -33,7 +33,7 @@ ExitStatus report_study(const Options *options, const Study *study, const sk_com
   /* The page comes first, since a closed pipe would end the command. */
   ExitStatus status = options->html ? write_page(options, study, sources) : STATUS_OK;
   if (options->json)
-    print_report_json(options, study_json(study), false);
+    write_study_json(options->out.file, study);
   else if (options->csv)
     write_study_csv(options->out.file, study);
   else if (!is_standard_output(options->html))

@@ -27,6 +27,7 @@ char *point_label(const Grid *grid, int32_t point);
 
 void print_study(const Terminal *terminal, const Study *study);
 json_t *study_json(const Study *study);
+void write_study_json(FILE *file, const Study *study);
 void write_study_csv(FILE *file, const Study *study);
 void write_study_page(FILE *file, const Study *study);
 

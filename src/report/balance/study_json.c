@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_KEY = 32 }; /* of an estimate; they are all written in this file */
+
 static json_t *new_object(void) { return must_exist(json_object()); }
 static json_t *new_array(void) { return must_exist(json_array()); }
 
@@ -31,9 +33,11 @@ static json_t *estimate_json(const Estimate *estimate) {
 static void put_estimate(json_t *object, const Summary *summary, const char *key, const Estimate *estimate) {
   json_put(object, key, estimate ? estimate_json(estimate) : json_null());
   if (!summary->sampled) return;
-  char *interval_key = format_text("%s_interval", key);
+  char interval_key[LONGEST_KEY + sizeof "_interval"];
+  size_t length = strlen(key);
+  memcpy(interval_key, key, length + 1);
+  memcpy(interval_key + length, "_interval", sizeof "_interval");
   json_put(object, interval_key, estimate ? pair_json(estimate->low, estimate->high) : json_null());
-  free(interval_key);
 }
 
 static json_t *bar_json(const Summary *summary, const Bar *bar) {
@@ -241,15 +245,8 @@ static json_t *matrix_json(const Matrix *matrix) {
 static void put_sweeps(json_t *object, const Study *study) {
   const Grid *grid = &study->grid;
   const Summary *first = study->points[0];
-  json_t *sweeps = new_array(), *points = new_array();
+  json_t *sweeps = new_array();
   for (int32_t i = 0; i < grid->sweep_count; i++) json_push(sweeps, sweep_json(&grid->sweeps[i]));
-  for (int32_t i = 0; i < study->count; i++) {
-    json_t *point = new_object();
-    int32_t column = i / grid_rows(grid), row = i % grid_rows(grid);
-    json_put(point, "settings", settings_json(grid, column, row));
-    put_summary(point, study->points[i]);
-    json_push(points, point);
-  }
   json_put(object, "encounter", json_text(first->roster.encounter));
   if (first->sampled) json_put(object, "seed", json_seed(first->seed));
   json_put(object, "sweeps", sweeps);
@@ -257,10 +254,19 @@ static void put_sweeps(json_t *object, const Study *study) {
   Matrix matrix;
   if (matrix_of_study(study, &matrix)) json_put(object, "matrix", matrix_json(&matrix));
   matrix_free(&matrix);
-  json_put(object, "points", points);
+  json_put(object, "points", new_array());
 }
 
-json_t *study_json(const Study *study) {
+static json_t *point_json(const void *context, int32_t index) {
+  const Study *study = context;
+  json_t *point = new_object();
+  int32_t column = index / grid_rows(&study->grid), row = index % grid_rows(&study->grid);
+  json_put(point, "settings", settings_json(&study->grid, column, row));
+  put_summary(point, study->points[index]);
+  return point;
+}
+
+static json_t *json_without_points(const Study *study) {
   json_t *object = new_object();
   if (study->grid.sweep_count > 0)
     put_sweeps(object, study);
@@ -268,4 +274,16 @@ json_t *study_json(const Study *study) {
     put_summary(object, study->points[0]);
   if (study->interrupted) json_put(object, "interrupted", json_true());
   return object;
+}
+
+json_t *study_json(const Study *study) {
+  json_t *object = json_without_points(study), *points = json_object_get(object, "points");
+  for (int32_t i = 0; points && i < study->count; i++) json_push(points, point_json(study, i));
+  return object;
+}
+
+void write_study_json(FILE *file, const Study *study) {
+  json_t *object = json_without_points(study);
+  json_write_with_rows(file, object, &(JsonRows){"points", study->count, point_json, study});
+  json_decref(object);
 }

@@ -3,6 +3,7 @@
 
 #include <iconv.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,8 +51,10 @@ json_t *json_number(double number) {
 }
 
 void json_put(json_t *object, const char *key, json_t *value) {
-  char *valid = valid_text(key, strlen(key));
-  if (json_object_set_new_nocheck(object, valid, value) != 0) out_of_memory();
+  const char *end = key;
+  while (*end && (unsigned char)*end <= '~') end++;
+  char *valid = *end ? valid_text(key, strlen(key)) : NULL;
+  if (json_object_set_new_nocheck(object, valid ? valid : key, value) != 0) out_of_memory();
   free(valid);
 }
 
@@ -60,20 +63,55 @@ void json_push(json_t *array, json_t *value) {
 }
 
 /* Outside its strings, JSON holds nothing unsafe but line feeds, so the dump can be escaped as a whole. */
-void json_write_escaping(FILE *file, const json_t *value, size_t flags, const char *also) {
+static void write_dump(FILE *file, const json_t *value, size_t flags, const char *also, const char *line_break) {
   char *text = must_exist(json_dumps(value, flags | JSON_ENCODE_ANY));
   size_t size = strlen(text), start = 0;
+  bool is_plain[UCHAR_MAX + 1];
+  for (int byte = 0; byte <= UCHAR_MAX; byte++) is_plain[byte] = byte >= ' ' && byte <= '~';
+  for (; *also; also++) is_plain[(unsigned char)*also] = false;
   for (size_t at = 0, next = 0; at < size; at = next) {
+    unsigned char byte = (unsigned char)text[at];
+    next = at + 1;
+    if (is_plain[byte]) continue;
     next = at + character_size(text + at, size - at);
-    int32_t point = strchr(also, text[at]) ? (unsigned char)text[at] : unsafe_character(text + at, size - at);
-    if (point < 0 || point == '\n') continue;
+    int32_t point = byte <= '~' ? byte : unsafe_character(text + at, size - at);
+    if (point < 0) continue;
     fwrite(text + start, 1, at - start, file);
-    fprintf(file, "\\u%04X", (unsigned)point);
+    if (point == '\n')
+      fputs(line_break, file);
+    else
+      fprintf(file, "\\u%04X", (unsigned)point);
     start = next;
   }
   fwrite(text + start, 1, size - start, file);
-  fputc('\n', file);
   free(text);
 }
 
+void json_write_escaping(FILE *file, const json_t *value, size_t flags, const char *also) {
+  write_dump(file, value, flags, also, "\n");
+  fputc('\n', file);
+}
+
 void json_write(FILE *file, const json_t *value, size_t flags) { json_write_escaping(file, value, flags, ""); }
+
+static void write_rows(FILE *file, const JsonRows *rows) {
+  for (int32_t i = 0; i < rows->count; i++) {
+    json_t *row = rows->make(rows->context, i);
+    fputs(i == 0 ? "[\n    " : ",\n    ", file);
+    write_dump(file, row, JSON_FIGURES | JSON_INDENT(2), "", "\n    ");
+    json_decref(row);
+  }
+  fputs("\n  ]", file);
+}
+
+void json_write_with_rows(FILE *file, json_t *object, const JsonRows *rows) {
+  const char *separator = "{";
+  for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at), separator = ",") {
+    fprintf(file, "%s\n  \"%s\": ", separator, json_object_iter_key(at));
+    if (rows->count > 0 && strcmp(json_object_iter_key(at), rows->key) == 0)
+      write_rows(file, rows);
+    else
+      write_dump(file, json_object_iter_value(at), JSON_FIGURES | JSON_INDENT(2), "", "\n  ");
+  }
+  fputs("\n}\n", file);
+}

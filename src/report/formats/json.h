@@ -27,4 +27,15 @@ void json_write(FILE *file, const json_t *value, size_t flags);
 /* Also escapes the ASCII characters in `also`, which must be no part of JSON's own syntax. */
 void json_write_escaping(FILE *file, const json_t *value, size_t flags, const char *also);
 
+/* An array that is made and written a row at a time, since the whole would take many times its text in memory. */
+typedef struct {
+  const char *key;
+  int32_t count;
+  json_t *(*make)(const void *context, int32_t index);
+  const void *context;
+} JsonRows;
+
+/* Writes an object of figures, indented, with the rows as the value of one of its keys. Those must need no escapes. */
+void json_write_with_rows(FILE *file, json_t *object, const JsonRows *rows);
+
 #endif
