@@ -1,14 +1,16 @@
 -- raid.skill for Lua 5.4 and LuaJIT. The argument is the number of battles.
 
 -- A battle branches too much for LuaJIT's default limits: give it room for many short traces.
-if jit then jit.opt.start("maxtrace=30000", "maxmcode=65536", "sizemcode=4096", "maxrecord=300", "loopunroll=60") end
+if jit then
+  jit.opt.start("maxtrace=30000", "maxmcode=65536", "sizemcode=4096", "maxrecord=150", "hotexit=50", "loopunroll=60")
+end
 
 local random, floor, min = math.random, math.floor, math.min
 
 local MAX_ROUNDS = 40
 local round = 0
 -- The living, in placement order.
-local party, horde = {}, {}
+local party, horde = { count = 0 }, { count = 0 }
 
 -- A status's field holds 1 more than the turns that it has left, or 0. Stats are worked out again when one comes or goes.
 local function refresh(u)
@@ -31,12 +33,10 @@ end
 
 local function bury(u)
   local side = u.side
-  for i = 1, #side do
-    if side[i] == u then
-      table.remove(side, i)
-      return
-    end
-  end
+  local i, last = 1, side.count
+  while side[i] ~= u do i = i + 1 end
+  for j = i, last - 1 do side[j] = side[j + 1] end
+  side.count = last - 1
 end
 
 -- An amount is over / under. Both stay whole, so that it is rounded once and exactly. u is nil if there is no dealer.
@@ -66,7 +66,7 @@ end
 
 local function weakest(side)
   local best = side[1]
-  for i = 2, #side do
+  for i = 2, side.count do
     if side[i].hp < best.hp then best = side[i] end
   end
   return best
@@ -74,7 +74,7 @@ end
 
 local function toughest(side)
   local best = side[1]
-  for i = 2, #side do
+  for i = 2, side.count do
     if side[i].hp > best.hp then best = side[i] end
   end
   return best
@@ -82,7 +82,7 @@ end
 
 local function fiercest(side)
   local best = side[1]
-  for i = 2, #side do
+  for i = 2, side.count do
     if side[i].atk > best.atk then best = side[i] end
   end
   return best
@@ -90,7 +90,7 @@ end
 
 local function most_hurt(side)
   local best = side[1]
-  for i = 2, #side do
+  for i = 2, side.count do
     local t = side[i]
     if t.hp * best.max_hp < best.hp * t.max_hp then best = t end
   end
@@ -113,7 +113,7 @@ end
 
 local function count_hurt()
   local count = 0
-  for i = 1, #party do
+  for i = 1, party.count do
     if party[i].hp * 10 < party[i].max_hp * 7 then count = count + 1 end
   end
   return count
@@ -122,7 +122,7 @@ end
 local function defend(u)
   if u.mana >= 14 and round >= u.first and count_hurt() >= 2 then
     u.mana, u.first = u.mana - 14, round + 5
-    for i = 1, #party do apply(party[i], "guarded", 2) end
+    for i = 1, party.count do apply(party[i], "guarded", 2) end
   elseif u.mana >= 8 and round >= u.second then
     u.mana, u.second = u.mana - 8, round + 3
     local t = toughest(horde)
@@ -148,9 +148,9 @@ end
 
 -- Going backward through a side is safe while its members fall.
 local function bombard(u)
-  if #horde >= 3 and u.mana >= 24 and round >= u.first then
+  if horde.count >= 3 and u.mana >= 24 and round >= u.first then
     u.mana, u.first = u.mana - 24, round + 3
-    for i = #horde, 1, -1 do damage(u, horde[i], u.mag * 9, 10, horde[i].res) end
+    for i = horde.count, 1, -1 do damage(u, horde[i], u.mag * 9, 10, horde[i].res) end
   elseif u.mana >= 12 then
     u.mana = u.mana - 12
     local t = toughest(horde)
@@ -168,24 +168,24 @@ local function tend(u)
     t.hp = min(t.max_hp, t.hp + floor((u.mag * 12 + t.max_hp) / (t.cursed > 0 and 20 or 10)))
   elseif u.mana >= 16 and round >= u.first then
     u.mana, u.first = u.mana - 16, round + 5
-    for i = 1, #party do apply(party[i], "blessed", 3) end
+    for i = 1, party.count do apply(party[i], "blessed", 3) end
   else
     spark(u)
   end
 end
 
-local function swarm(u) attack(u, party[random(#party)]) end
+local function swarm(u) attack(u, party[random(party.count)]) end
 
 local summon
 
 local function rampage(u)
-  if #horde == 1 and u.mana >= 30 and round >= u.first then
+  if horde.count == 1 and u.mana >= 30 and round >= u.first then
     u.mana, u.first = u.mana - 30, round + 5
     summon()
     summon()
   elseif u.fury >= 60 and round >= u.second then
     u.fury, u.second = u.fury - 60, round + 3
-    for i = #party, 1, -1 do
+    for i = party.count, 1, -1 do
       local t = party[i]
       damage(u, t, u.atk * 45, 45 + t.spd, t.def)
     end
@@ -224,7 +224,9 @@ local function enter(u)
   u.guarded, u.exposed, u.blessed, u.weakened, u.cursed, u.burning = 0, 0, 0, 0, 0, 0
   u.first, u.second, u.third = 0, 0, 0
   refresh(u)
-  u.side[#u.side + 1] = u
+  local side = u.side
+  side.count = side.count + 1
+  side[side.count] = u
 end
 
 function summon()
@@ -261,7 +263,7 @@ end
 local order, initiative = {}, { [0] = 1000000 }
 
 local function line_up(side, count)
-  for i = 1, #side do
+  for i = 1, side.count do
     local u = side[i]
     local roll, j = u.spd + random(8), count
     while initiative[j] < roll do
@@ -275,9 +277,7 @@ local function line_up(side, count)
 end
 
 local function battle()
-  for i = #party, 1, -1 do party[i] = nil end
-  for i = #horde, 1, -1 do horde[i] = nil end
-  summoned = 0
+  party.count, horde.count, summoned = 0, 0, 0
   for i = 1, #placed do enter(placed[i]) end
   for r = 1, MAX_ROUNDS do
     round = r
@@ -285,8 +285,8 @@ local function battle()
       local u = order[i]
       if u.hp > 0 then
         turn(u)
-        if not horde[1] then return 1 end
-        if not party[1] then return 2 end
+        if horde.count == 0 then return 1 end
+        if party.count == 0 then return 2 end
       end
     end
   end

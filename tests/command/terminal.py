@@ -15,12 +15,12 @@ STYLING = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\r\a]")
 
 
 class Keyboard:
-    def __init__(self, arguments, folder):
+    def __init__(self, arguments, folder, program):
         self.descriptor, far_end = pty.openpty()
         fcntl.ioctl(far_end, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
         environment = {**os.environ, "TERM": "xterm", "LC_ALL": "C", "HOME": str(folder), "XDG_STATE_HOME": ""}
         environment.pop("EDITRC", None)
-        self.process = subprocess.Popen([SKIRMISH, *map(str, arguments)], cwd=folder, env=environment, stdin=far_end,
+        self.process = subprocess.Popen([*program, *map(str, arguments)], cwd=folder, env=environment, stdin=far_end,
                                         stdout=far_end, stderr=far_end, start_new_session=True,
                                         preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0))
         os.close(far_end)
@@ -76,7 +76,7 @@ class Keyboard:
 
 
 class TerminalTest(CommandTest):
-    def keyboard(self, *arguments):
-        keyboard = Keyboard(arguments, self.folder)
+    def keyboard(self, *arguments, program=(SKIRMISH,)):
+        keyboard = Keyboard(arguments, self.folder, program)
         self.addCleanup(keyboard.close)
         return keyboard

@@ -59,7 +59,7 @@ class FromAPipe(Game):
         self.assertRegex(shown, r"0 +A \* \* B\n +1 +C # \. \.")
         self.assertEqual(self.hit_points(shown, "bob"), 10)
         self.assertRegex(shown, r"cast bolt on bob +bob loses 6\.9 hp \(0 to 8 left\), 16\.7% defeat")
-        for order in "cast gift(N, N) on UNIT", "equip spare", "use potion on ann | cat", "move X Y", "more, which `orders` lists":
+        for order in "cast gift(N, N) on UNIT", "equip spare", "move X Y", "more, which `orders` lists":
             self.assertIn(order, shown)
         self.assertNotIn("blizzard", shown)
 
@@ -75,6 +75,8 @@ class FromAPipe(Game):
         self.assertEqual((self.hit_points(done.stdout, "ann"), self.hit_points(done.stdout, "bob"), done.stderr), (20, 0, ""))
 
     def test_every_listed_order_can_be_given(self):
+        self.write("game.skill", GAME.replace("      fight", "      cat.hp = 5; fight").replace("A . . B", "A B . .")
+                   + "rules { blocking: none }")
         orders = re.findall(r"^  (.*)", self.play("orders\n", "--quiet").stdout.split("> orders")[1], re.M)
         self.assertEqual({order.split()[0] for order in orders},
                          {"combat", "cast", "use", "trade", "equip", "unequip", "drop", "move", "end"})

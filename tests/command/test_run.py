@@ -173,7 +173,7 @@ class Narration(Run):
             • ann's daze wears off.
               well fought
 
-            The fight times out after 1 round.
+            The fight times out.
 
             Team red claims victory.
 

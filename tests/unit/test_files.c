@@ -147,11 +147,11 @@ START_TEST(a_version_1_saved_game_still_plays) {
   Buffer file = read_fixture("version-1/play.save");
   SavedGame game;
   ck_assert(read_saved_game((Bytes){file.bytes, file.size}, &game, NULL));
-  ck_assert_str_eq(game.team, "guard");
+  ck_assert_str_eq(game.teams, "guard");
   sk_program *program = load_bytecode(copy_of(game.bytecode.bytes, game.bytecode.size));
   sk_battle *battle = start_battle(program, game.encounter, 0);
   ck_assert_int_eq(sk_battle_restore(battle, game.battle.bytes, game.battle.size, NULL), SK_OK);
-  sk_battle_control(battle, index_of(battle, SK_SORT_TEAM, game.team), false);
+  sk_battle_control(battle, index_of(battle, SK_SORT_TEAM, game.teams), false);
   expect_events(battle, "version-1/play.events");
   sk_battle_free(battle);
   sk_program_free(program);

@@ -19,6 +19,7 @@ typedef struct {
   sk_battle *battle;
   uint64_t seed;
   bool prints, narrates, saw_damage;
+  FightClock clock;
   Narrator narrator;
   ReplayPage *replay;
 } Run;
@@ -37,6 +38,7 @@ static void write_event(const Run *run, const sk_event *event) {
 
 static void listen(void *context, sk_battle *battle, const sk_event *event) {
   Run *run = context;
+  clock_hear(&run->clock, battle, event);
   run->saw_damage |= event->kind == SK_EVENT_DAMAGE;
   if (run->narrates) narrate(&run->narrator, battle, event);
   if (run->options->json && !run->options->quiet) write_event(run, event);
@@ -75,7 +77,7 @@ static void print_ending(const Run *run) {
                     sk_battle_get(run->battle, SK_BATTLE_WINNER) != SK_NONE;
   if (is_decided && !run->narrator.outcome_told) {
     terminal_newline(out);
-    draw_outcome(out, run->battle);
+    draw_outcome(out, run->battle, run->clock.rounds);
   }
   print_board(run, run->narrator.map_changed);
   if (!has_measures(run->battle)) return;
@@ -95,7 +97,7 @@ static ExitStatus play(Run *run, const Input *input) {
   const Options *options = run->options;
   if (options->json) write_line(run, start_json(run->battle, run->seed));
   if (run->prints) print_opening(run);
-  if (!options->quiet || run->replay) sk_battle_listen(run->battle, listen, run);
+  if (run->prints || !options->quiet || run->replay) sk_battle_listen(run->battle, listen, run);
 
   sk_status status = SK_OK;
   while (status == SK_OK) status = sk_advance(run->battle);
@@ -120,9 +122,13 @@ static ExitStatus play_and_record(Run *run, const Input *input, const Script *sc
   run->replay = replay_new(run->battle, run->seed, command, options->explain);
   free(command);
   ExitStatus played = play(run, input);
-  replay_finish(run->replay, run->battle, played != STATUS_OK, output.file);
+  int64_t left_out = replay_finish(run->replay, run->battle, played != STATUS_OK, output.file);
   status = output_commit(options, &output);
   if (status == STATUS_OK && run->narrates) terminal_print(&options->err, STYLE_DIM, "\nWrote %s.\n", options->html);
+  if (status == STATUS_OK && left_out > 0)
+    terminal_print(&options->err, STYLE_DIM,
+                   "note: so that a browser can open it, the page skips the last %" PRId64 " step%s before the end\n",
+                   left_out, plural(left_out));
   return status == STATUS_OK ? played : status;
 }
 

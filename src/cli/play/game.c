@@ -6,12 +6,32 @@
 
 #include "cli/files/output.h"
 
-static ExitStatus take_team(const Options *options, Game *game, const char *name) {
-  int32_t count = sk_name_count(game->battle, SK_SORT_TEAM);
-  game->team = sk_name_find(game->battle, SK_SORT_TEAM, name);
-  for (int32_t team = 0; team < count; team++) sk_battle_control(game->battle, team, team == game->team);
-  if (game->team != SK_NONE) return STATUS_OK;
+void game_take_control(const Game *game) {
+  for (int32_t team = 0; team < sk_name_count(game->battle, SK_SORT_TEAM); team++)
+    sk_battle_control(game->battle, team, game->is_commanded[team]);
+}
 
+/* `names` has commas between them. Returns the first that is no team's, which the caller frees, or NULL. */
+static char *mark_teams(Game *game, const char *names) {
+  do {
+    const size_t length = strcspn(names, ",");
+    char *name = format_text("%.*s", (int)length, names);
+    const int32_t team = sk_name_find(game->battle, SK_SORT_TEAM, name);
+    if (team == SK_NONE) return name;
+    game->is_commanded[team] = true;
+    free(name);
+    names += length;
+  } while (*names++);
+  return NULL;
+}
+
+static void forget_teams(Game *game) {
+  free(game->is_commanded);
+  game->is_commanded = must_allocate((size_t)sk_name_count(game->battle, SK_SORT_TEAM) + 1, sizeof(bool));
+}
+
+static ExitStatus refuse_team(const Options *options, const Game *game, const char *name) {
+  int32_t count = sk_name_count(game->battle, SK_SORT_TEAM);
   if (count == 0) return fail(options, STATUS_USAGE, "the encounter `%s` has no team to command", game->encounter);
   if (name)
     fail(options, STATUS_USAGE, "the encounter `%s` has no team named `%s`", game->encounter, name);
@@ -25,6 +45,15 @@ static ExitStatus take_team(const Options *options, Game *game, const char *name
   advise(options, "write %s", text);
   free(text);
   return STATUS_USAGE;
+}
+
+static ExitStatus take_named_teams(const Options *options, Game *game) {
+  if (!options->team) return refuse_team(options, game, NULL);
+  forget_teams(game);
+  char *stranger = mark_teams(game, options->team);
+  const ExitStatus status = stranger ? refuse_team(options, game, stranger) : STATUS_OK;
+  free(stranger);
+  return status;
 }
 
 static ExitStatus begin(const Options *options, Game *game) {
@@ -43,7 +72,7 @@ static ExitStatus begin(const Options *options, Game *game) {
     game->bytecode.bytes = sk_compilation_bytecode(game->script.compilation, &game->bytecode.size);
   game->seed = choose_seed(options);
   status = script_start(options, &game->script, game->seed, &game->battle);
-  return status == STATUS_OK ? take_team(options, game, options->team) : status;
+  return status == STATUS_OK ? take_named_teams(options, game) : status;
 }
 
 static bool script_fits(const Options *options, const Script *script, const SavedGame *saved) {
@@ -96,20 +125,28 @@ static ExitStatus resume(const Options *options, Game *game) {
   if (status != STATUS_OK) return status;
   if (sk_battle_restore(game->battle, saved.battle.bytes, saved.battle.size, &error) != SK_OK)
     return fail(options, STATUS_BAD_INPUT, "%s: %s", game->name, error.message);
-  if (sk_name_find(game->battle, SK_SORT_TEAM, saved.team) == SK_NONE)
+  forget_teams(game);
+  char *stranger = mark_teams(game, saved.teams);
+  if (stranger) {
+    free(stranger);
     return fail(options, STATUS_BAD_INPUT, "%s: the save is damaged: its encounter lacks its team", game->name);
+  }
+  game->fight_start = (int32_t)lesser(saved.fight_start, sk_battle_get(game->battle, SK_BATTLE_ROUND));
   if (options->operands.count > 0) status = check_expected_game(options, game, &saved);
-  return status == STATUS_OK ? take_team(options, game, options->team ? options->team : saved.team) : status;
+  return status == STATUS_OK && options->team ? take_named_teams(options, game) : status;
 }
 
 ExitStatus game_open(const Options *options, Game *game) {
   *game = (Game){0};
   if (options->load && options->operands.count == 0 && options->settings.count > 0)
     return fail(options, STATUS_USAGE, "--set cannot change the rules of a saved game");
-  return options->load ? resume(options, game) : begin(options, game);
+  const ExitStatus status = options->load ? resume(options, game) : begin(options, game);
+  if (status == STATUS_OK) game_take_control(game);
+  return status;
 }
 
 void game_close(Game *game) {
+  free(game->is_commanded);
   sk_battle_free(game->battle);
   script_free(&game->saved_script);
   script_free(&game->script);
@@ -124,14 +161,20 @@ Bytes game_snapshot(const Game *game) {
   return (Bytes){bytes, size};
 }
 
-ExitStatus game_save(const Options *options, const Game *game, const char *path) {
+ExitStatus game_save(const Options *options, const Game *game, int32_t fight_start, const char *path) {
   if (strcmp(path, "-") == 0) return fail(options, STATUS_USAGE, "a save needs a file of its own");
   Output output;
   ExitStatus status = output_open(options, path, game->script.compilation, &output);
   if (status != STATUS_OK) return status;
-  SavedGame saved = {game->origin, game->encounter, sk_name(game->battle, SK_SORT_TEAM, game->team), game->bytecode,
-                     game_snapshot(game)};
+  TextBuilder list;
+  builder_start(&list);
+  for (int32_t team = 0; team < sk_name_count(game->battle, SK_SORT_TEAM); team++)
+    if (game->is_commanded[team]) fprintf(list.file, ",%s", sk_name(game->battle, SK_SORT_TEAM, team));
+  char *teams = builder_finish(&list);
+  SavedGame saved = {game->origin, (uint32_t)fight_start, game->encounter,
+                     teams + 1,    game->bytecode,        game_snapshot(game)};
   write_saved_game(output.file, &saved);
   free((void *)saved.battle.bytes);
+  free(teams);
   return output_commit(options, &output);
 }

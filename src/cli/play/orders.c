@@ -7,6 +7,7 @@
 #include <utf8proc.h>
 
 #include "cli/arguments/suggest.h"
+#include "cli/play/offers.h"
 #include "report/battle/units.h"
 
 const OrderVerb ORDER_VERBS[] = {
@@ -201,7 +202,7 @@ static void offer_next_word(const char *before, char *order, Completions *comple
 }
 
 void complete_order(sk_battle *battle, const char *before, Completions *completions) {
-  OrderList list = legal_orders(battle);
+  OrderList list = offered_orders(battle);
   for (int32_t i = 0; i < list.count; i++) offer_next_word(before, order_text(battle, &list.orders[i]), completions);
   free(list.orders);
 

@@ -37,7 +37,7 @@ void write_order_start(FILE *file, const sk_battle *battle, const sk_order *orde
 /* The caller frees the result. */
 char *order_text(const sk_battle *battle, const sk_order *order);
 
-/* Offers what could come next in a legal order that starts with `before`. */
+/* Offers what could come next in an offered order that starts with `before`. */
 void complete_order(sk_battle *battle, const char *before, Completions *completions);
 
 #endif

@@ -1,4 +1,4 @@
-/* `skirmish play`: a person gives one team's orders. It drives the battle through skirmish.h, as any game would. */
+/* `skirmish play`: people give their teams' orders. It drives the battle through skirmish.h, as any game would. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +43,10 @@ typedef struct {
 
 static const char BLANKS[] = " \t";
 
+static int32_t active_team(const sk_battle *battle) {
+  return sk_unit_get(battle, sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), SK_UNIT_TEAM, 0);
+}
+
 /* ---- Running the battle ---- */
 
 static void listen(void *context, sk_battle *battle, const sk_event *event) {
@@ -50,7 +54,7 @@ static void listen(void *context, sk_battle *battle, const sk_event *event) {
   narrate(&play->narrator, battle, event);
   if (event->kind == SK_EVENT_TURN) play->turn_is_new = true;
   /* `auto` lends the team to its tactics for one turn only. */
-  if (event->kind == SK_EVENT_TURN_END) sk_battle_control(battle, play->game.team, true);
+  if (event->kind == SK_EVENT_TURN_END) game_take_control(&play->game);
 }
 
 static void push_checkpoint(Play *play, const char *command) {
@@ -77,7 +81,7 @@ static void take_back(Play *play) {
 
 static void show_ending(Play *play) {
   const Terminal *out = &play->options->out;
-  if (!play->narrator.outcome_told) draw_outcome(out, play->game.battle);
+  if (!play->narrator.outcome_told) draw_outcome(out, play->game.battle, play->narrator.story.clock.rounds);
   terminal_newline(out);
   draw_units(out, play->game.battle);
   draw_measures(out, play->game.battle);
@@ -140,7 +144,7 @@ static bool end_turn(Play *play, const char *rest) {
 static bool follow_tactic(Play *play, const char *rest) {
   (void)rest;
   push_checkpoint(play, "auto");
-  return run_on(play, sk_battle_control(play->game.battle, play->game.team, false));
+  return run_on(play, sk_battle_control(play->game.battle, active_team(play->game.battle), false));
 }
 
 static bool forecast(Play *play, const char *rest) {
@@ -185,7 +189,7 @@ static bool save(Play *play, const char *rest) {
   size_t length = strlen(rest);
   bool is_quoted = length > 2 && rest[0] == '"' && rest[length - 1] == '"';
   char *path = is_quoted ? format_text("%.*s", (int)length - 2, rest + 1) : format_text("%s", rest);
-  ExitStatus status = *path ? game_save(play->options, &play->game, path)
+  ExitStatus status = *path ? game_save(play->options, &play->game, play->narrator.story.clock.start, path)
                             : fail(play->options, STATUS_USAGE, "`save` needs a file, as in `save game.save`");
   if (status == STATUS_OK)
     terminal_print(&play->options->out, STYLE_PLAIN, "Saved. `skirmish play --load %s` goes on from here.\n", rest);
@@ -207,7 +211,7 @@ static const PlayCommand PLAY_COMMANDS[] = {
     {"end", "", "end this unit's turn", end_turn},
     {"auto", "", "let this unit's tactic finish the turn", follow_tactic},
     {"forecast", "ORDER", "the exact odds of an order, without giving it", forecast},
-    {"orders", "", "list every legal order", list_orders},
+    {"orders", "", "list every order that may do some good", list_orders},
     {"look", "[UNIT]", "the map and the units, or all about one unit", look},
     {"undo", "", "take back the latest order, `end` or `auto`", undo},
     {"save", "FILE", "save the game, for --load", save},
@@ -303,7 +307,7 @@ static void show_turn(Play *play, const char *unit) {
   }
   if (!play->options->quiet && (play->turn_is_new || play->battle_changed)) {
     terminal_newline(out);
-    terminal_print(out, team_style(play->game.team), "%s", unit);
+    terminal_print(out, team_style(active_team(play->game.battle)), "%s", unit);
     terminal_print(out, STYLE_PLAIN, " can:\n");
     show_choices(out, play->game.battle);
   }
@@ -334,13 +338,20 @@ static void introduce(const Play *play) {
     terminal_print(out, STYLE_PLAIN, ", resumed in round %d", sk_battle_get(game->battle, SK_BATTLE_ROUND));
   else
     terminal_print(out, STYLE_PLAIN, ", seed %" PRIu64, game->seed);
-  terminal_print(out, STYLE_PLAIN, ". You command ");
-  terminal_print(out, team_style(game->team), "%s", sk_name(game->battle, SK_SORT_TEAM, game->team));
+  const char *joint = ". You command ";
+  for (int32_t team = 0; team < sk_name_count(game->battle, SK_SORT_TEAM); team++) {
+    if (!game->is_commanded[team]) continue;
+    terminal_print(out, STYLE_PLAIN, "%s", joint);
+    terminal_print(out, team_style(team), "%s", sk_name(game->battle, SK_SORT_TEAM, team));
+    joint = " and ";
+  }
   terminal_print(out, STYLE_PLAIN, "; `help` lists what you can type.\n");
 }
 
 /* A game is saved in mid-turn, so the narrator has missed the start of the round and of the turn. */
-static void catch_up(Narrator *narrator, const sk_battle *battle) {
+static void catch_up(Narrator *narrator, const Game *game) {
+  const sk_battle *battle = game->battle;
+  narrator->story.clock.start = game->fight_start;
   int32_t unit = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
   narrator->in_round = narrator->story.in_turn = true;
   narrator->story.acted =
@@ -353,7 +364,7 @@ ExitStatus command_play(const Options *options) {
   if (play.status == STATUS_OK) {
     play.prompt = prompt_open(options, &(PromptSettings){"play", complete, &play, .echoes = true});
     introduce(&play);
-    if (options->load) catch_up(&play.narrator, play.game.battle);
+    if (options->load) catch_up(&play.narrator, &play.game);
     sk_battle_listen(play.game.battle, listen, &play);
     run_on(&play, SK_OK);
     converse(&play);

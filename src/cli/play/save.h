@@ -13,8 +13,10 @@ typedef struct {
 } Bytes;
 
 typedef struct {
-  uint32_t origin; /* the checksum of the FILE that the game began from */
-  const char *encounter, *team;
+  uint32_t origin;      /* the checksum of the FILE that the game began from */
+  uint32_t fight_start; /* the round before the first of this fight */
+  const char *encounter;
+  const char *teams; /* with commas between them */
   Bytes bytecode, battle;
 } SavedGame;
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/play/orders.h"
+#include "cli/play/offers.h"
 #include "report/battle/board.h"
 #include "report/formats/numbers.h"
 #include "report/formats/table.h"
@@ -27,7 +27,7 @@ void show_map(const Terminal *terminal, sk_battle *battle) {
 }
 
 void show_orders(const Terminal *terminal, sk_battle *battle) {
-  OrderList list = legal_orders(battle);
+  OrderList list = offered_orders(battle);
   for (int32_t i = 0; i < list.count; i++) {
     char *text = order_text(battle, &list.orders[i]);
     terminal_print(terminal, STYLE_ACCENT, "  %s\n", text);
@@ -112,12 +112,8 @@ static double benefit(const sk_battle *battle, const sk_order *order, const sk_f
 /* Legal in nearly every turn, and wanted in few. */
 static bool is_seldom_wanted(const sk_battle *battle, const sk_order *order) {
   int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
-  switch (order->kind) {
-  case SK_ORDER_COMBAT: return targets_ally(battle, order);
-  case SK_ORDER_USE: return sk_item_get(battle, order->subject, SK_ITEM_ROLE) != SK_NONE;
-  case SK_ORDER_EQUIP: return order->subject == sk_unit_get(battle, actor, SK_UNIT_EQUIPPED, 0);
-  default: return order->kind != SK_ORDER_MOVE && order->kind != SK_ORDER_CAST;
-  }
+  if (order->kind == SK_ORDER_EQUIP) return order->subject == sk_unit_get(battle, actor, SK_UNIT_EQUIPPED, 0);
+  return order->kind == SK_ORDER_TRADE || order->kind == SK_ORDER_UNEQUIP || order->kind == SK_ORDER_DROP;
 }
 
 static void add_forecast_row(Table *table, const sk_battle *battle, const sk_order *order, const char *effects) {
@@ -200,7 +196,7 @@ static bool has_action_for(sk_battle *battle, int32_t skill) {
 }
 
 void show_choices(const Terminal *terminal, sk_battle *battle) {
-  OrderList list = legal_orders(battle);
+  OrderList list = offered_orders(battle);
   int32_t left_out = show_forecast_rows(terminal, battle, &list);
   for (int32_t skill = 0; skill < sk_name_count(battle, SK_SORT_SKILL); skill++)
     if (takes_arguments(battle, skill) && has_action_for(battle, skill))

@@ -9,7 +9,7 @@
 void show_map(const Terminal *terminal, sk_battle *battle);
 /* The likely orders: a forecast for each that hurts an enemy or heals an ally, and the others in groups. */
 void show_choices(const Terminal *terminal, sk_battle *battle);
-/* Every legal order, one a line. */
+/* Every order that is offered, one a line. */
 void show_orders(const Terminal *terminal, sk_battle *battle);
 /* The order must be legal. False if there are too many outcomes to go through. */
 bool show_forecast(const Terminal *terminal, const sk_battle *battle, const sk_order *order);

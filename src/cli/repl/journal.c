@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
   uint64_t history;
+  FightClock clock;
   Narrator *narrator; /* NULL while the past is replayed */
 } Hearing;
 
@@ -122,6 +123,7 @@ static void hear(void *context, sk_battle *battle, const sk_event *event) {
   const int64_t numbers[] = {event->kind, event->unit, event->other, event->x, event->y, event->amount, event->value};
   for (int32_t i = 0; i < COUNT_OF(numbers); i++) hearing->history = hash_step(hearing->history, (uint64_t)numbers[i]);
   hearing->history = hash_text(hash_text(hearing->history, event->name), event->text);
+  clock_hear(&hearing->clock, battle, event);
   if (hearing->narrator) narrate(hearing->narrator, battle, event);
 }
 
@@ -139,6 +141,7 @@ static ExitStatus replay(Journal *journal, size_t step_count, News news, Stage *
   }
   sk_battle_listen(stage->battle, NULL, NULL);
   stage->history = hearing.history;
+  stage->clock = hearing.clock;
   journal->told_something = narrator.started;
   if (status == SK_OK || status == SK_FINISHED) return STATUS_OK;
   fflush(options->out.file);

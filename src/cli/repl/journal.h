@@ -6,6 +6,7 @@
 #define SKIRMISH_CLI_REPL_JOURNAL_H
 
 #include "cli/files/load.h"
+#include "report/battle/clock.h"
 
 typedef enum {
   ENTRY_DECLARATION,
@@ -25,6 +26,7 @@ typedef struct {
   Script script;
   sk_battle *battle;
   uint64_t history; /* a hash of all that happened */
+  FightClock clock;
 } Stage;
 
 typedef struct {

@@ -53,7 +53,7 @@ static void state(Repl *repl, const char *rest) {
   if (sk_battle_get(battle, SK_BATTLE_WIDTH) > 0) terminal_newline(out);
   draw_units(out, battle);
   draw_measures(out, battle);
-  draw_outcome(out, battle);
+  draw_outcome(out, battle, repl->journal.stage.clock.rounds);
 }
 
 /* The latest entry that is more than a question; 0, the journal's start, if there is none. */

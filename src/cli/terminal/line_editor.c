@@ -20,9 +20,14 @@ void line_editor_remember(MAYBE_UNUSED LineEditor *self, MAYBE_UNUSED const char
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <termios.h>
 #include <unistd.h>
 
 enum { HISTORY_LENGTH = 1000, MAX_LISTED_COMPLETIONS = 200 };
+
+/* libedit can catch signals itself, but it passes each on to the whole process group, which would end the caller too.
+ */
+static const int ENDING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 struct LineEditor {
   const Terminal *out;
@@ -30,7 +35,7 @@ struct LineEditor {
   EditLine *editor;
   History *history;
   char *history_path; /* NULL if there is nowhere to keep it */
-  struct sigaction earlier_interrupt;
+  struct sigaction earlier[COUNT_OF(ENDING_SIGNALS)];
   bool is_cancelled;
   char *label;
 };
@@ -127,14 +132,19 @@ static unsigned char complete_word(EditLine *editor, int key) {
 /* ---- Editing ---- */
 
 static volatile sig_atomic_t interrupted;
+static struct termios usual_modes;
 
 /* One Ctrl-C during long work must not cost all that was entered. A second before the next prompt ends the command. */
-static void note_interrupt(int number) {
-  if (interrupted) {
-    signal(number, SIG_DFL);
-    raise(number);
+static void note_signal(int number) {
+  if (number == SIGINT && !interrupted) {
+    interrupted = 1;
+    return;
   }
-  interrupted = 1;
+  /* From the background, this would only stop the command. */
+  if (tcgetpgrp(STDIN_FILENO) == getpgrp() || tcgetpgrp(STDIN_FILENO) < 0)
+    tcsetattr(STDIN_FILENO, TCSANOW, &usual_modes);
+  signal(number, SIG_DFL);
+  raise(number);
 }
 
 /* While a line is edited, Ctrl-C is a key: as a signal it would be lost unless libedit was waiting just then. */
@@ -148,7 +158,12 @@ static unsigned char cancel_line(EditLine *editor, int key) {
 static unsigned char suspend(EditLine *editor, int key) {
   (void)editor;
   (void)key;
-  raise(SIGTSTP);
+  struct termios editing_modes;
+  if (tcgetattr(STDIN_FILENO, &editing_modes) != 0) return CC_ERROR;
+  tcsetattr(STDIN_FILENO, TCSADRAIN, &usual_modes);
+  /* As the key itself would, this stops the whole job. */
+  kill(0, SIGTSTP);
+  tcsetattr(STDIN_FILENO, TCSADRAIN, &editing_modes);
   return CC_REDISPLAY;
 }
 
@@ -170,7 +185,7 @@ static char *find_history_path(const char *name) {
 }
 
 LineEditor *line_editor_open(const Terminal *out, const PromptSettings *settings) {
-  if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) return NULL;
+  if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &usual_modes) != 0) return NULL;
   LineEditor *self = must_allocate(1, sizeof *self);
   *self = (LineEditor){.out = out, .settings = settings};
   /* Names may be in any script, and libedit drops what its locale cannot read. */
@@ -185,7 +200,6 @@ LineEditor *line_editor_open(const Terminal *out, const PromptSettings *settings
   EditLine *editor = self->editor = must_exist(el_init("skirmish", stdin, stdout, stderr));
   el_set(editor, EL_CLIENTDATA, self);
   el_set(editor, EL_EDITOR, "emacs");
-  el_set(editor, EL_SIGNAL, 1);
   el_set(editor, EL_PROMPT, label_of);
   el_set(editor, EL_HIST, history, self->history);
   /* The narrow form of EL_ADDFN leaks its copies of the names. */
@@ -200,13 +214,16 @@ LineEditor *line_editor_open(const Terminal *out, const PromptSettings *settings
   el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
   el_set(editor, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
   el_source(editor, NULL);
-  sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},
-            &self->earlier_interrupt);
+  for (int32_t i = 0; i < COUNT_OF(ENDING_SIGNALS); i++) {
+    sigaction(ENDING_SIGNALS[i], NULL, &self->earlier[i]);
+    if (self->earlier[i].sa_handler != SIG_IGN)
+      sigaction(ENDING_SIGNALS[i], &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
+  }
   return self;
 }
 
 void line_editor_close(LineEditor *self) {
-  sigaction(SIGINT, &self->earlier_interrupt, NULL);
+  for (int32_t i = 0; i < COUNT_OF(ENDING_SIGNALS); i++) sigaction(ENDING_SIGNALS[i], &self->earlier[i], NULL);
   el_end(self->editor);
   history_end(self->history);
   free(self->history_path);

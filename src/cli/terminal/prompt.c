@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/terminal/line_editor.h"
+#include "syntax/source.h"
 #include "system/system.h"
 
 enum { MAX_LINE_BYTES = 1 << 20 };
@@ -15,6 +16,8 @@ struct Prompt {
   LineEditor *editor; /* may be NULL */
   char *label, *line;
   size_t capacity;
+  bool follows_return; /* so a line feed ends no line of its own */
+  bool is_in_long_text;
 };
 
 static PromptResult refuse_input(const Prompt *prompt, const char *cause) {
@@ -29,16 +32,46 @@ static PromptResult read_plain(Prompt *prompt) {
   for (;;) {
     prompt->line = must_grow(prompt->line, size, &prompt->capacity, 1);
     byte = getchar();
-    if (byte == EOF || byte == '\n') break;
+    if (prompt->follows_return && byte == '\n') byte = getchar();
+    prompt->follows_return = byte == '\r';
+    if (byte == EOF || byte == '\n' || byte == '\r') break;
     if (byte == 0) return refuse_input(prompt, "it holds a NUL byte, so it is not UTF-8 text");
     if (size == MAX_LINE_BYTES) return refuse_input(prompt, "a line is past the limit of 1 MiB");
     prompt->line[size++] = (char)byte;
     if (size == strlen(byte_order_mark) && memcmp(prompt->line, byte_order_mark, size) == 0) size = 0;
   }
   if (ferror(stdin)) return refuse_input(prompt, strerror(errno));
+  /* Some DOS editors end a file with Ctrl-Z. */
+  if (byte == EOF && size > 0 && prompt->line[size - 1] == 0x1A) size--;
   if (byte == EOF && size == 0) return PROMPT_END;
-  prompt->line[size - (size > 0 && prompt->line[size - 1] == '\r')] = '\0';
+  prompt->line[size] = '\0';
   return PROMPT_LINE;
+}
+
+/* Outside quotes, whatever a script takes for a blank becomes a plain space, such as the no-break one of pasted text.
+ */
+static void flatten_blanks(Prompt *prompt) {
+  const Text text = {prompt->line, (int32_t)strlen(prompt->line)};
+  char *end = prompt->line;
+  bool is_quoted = false;
+  for (int32_t start = 0, next = 0; start < text.length; start = next) {
+    const int32_t character = text_next(text, &next);
+    if (!is_quoted && strncmp(text.bytes + start, "\"\"\"", 3) == 0) {
+      prompt->is_in_long_text = !prompt->is_in_long_text;
+      next = start + 3;
+    } else if (character == '"' && !prompt->is_in_long_text) {
+      is_quoted = !is_quoted;
+    } else if (character == '\\' && is_quoted && next < text.length) {
+      text_next(text, &next);
+    }
+    const bool is_blank = character == '\f' || character == '\v' || character == 0x2060 ||
+                          (character != '\t' && is_blank_character(character));
+    if (is_blank && !is_quoted && !prompt->is_in_long_text)
+      *end++ = ' ';
+    else
+      end = (char *)memmove(end, text.bytes + start, (size_t)(next - start)) + (next - start);
+  }
+  *end = '\0';
 }
 
 Prompt *prompt_open(const Options *options, const PromptSettings *settings) {
@@ -71,6 +104,8 @@ PromptResult prompt_read(Prompt *prompt, const char *label, const char **line) {
   fflush(out->file);
   PromptResult result =
       prompt->editor ? line_editor_read(prompt->editor, prompt->label, &prompt->line) : read_plain(prompt);
+  if (result == PROMPT_LINE) flatten_blanks(prompt);
+  if (result == PROMPT_CANCELLED) prompt->is_in_long_text = false;
   *line = prompt->line;
   if (result == PROMPT_LINE && !is_typed && prompt->settings.echoes)
     terminal_print(out, STYLE_BOLD, "%s%s\n", label, *line);

@@ -170,9 +170,9 @@ void draw_measures(const Terminal *terminal, const sk_battle *battle) {
   table_finish(table, terminal, INDENT);
 }
 
-void draw_outcome(const Terminal *terminal, const sk_battle *battle) {
+void draw_outcome(const Terminal *terminal, const sk_battle *battle, int32_t rounds) {
   Sentence sentence = {0};
-  sentence_add_outcome(&sentence, battle);
+  sentence_add_outcome(&sentence, battle, rounds);
   if (sentence_print(&sentence, terminal) > 0) terminal_newline(terminal);
   sentence_free(&sentence);
 }

@@ -13,6 +13,6 @@ void draw_map_marked(const Terminal *terminal, const sk_battle *battle, const bo
 void draw_units(const Terminal *terminal, sk_battle *battle);
 void draw_measures(const Terminal *terminal, const sk_battle *battle);
 /* "horde wins after 4 rounds." */
-void draw_outcome(const Terminal *terminal, const sk_battle *battle);
+void draw_outcome(const Terminal *terminal, const sk_battle *battle, int32_t rounds);
 
 #endif

@@ -3,6 +3,7 @@
 #include "report/battle/replay.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "report/battle/events.h"
 #include "report/battle/story.h"
@@ -12,11 +13,13 @@
 
 extern const unsigned char asset_replay_css[], asset_replay_html[], asset_replay_js[];
 
-/* Past this a page is too heavy to send or to open, and the replay skips to the end. */
-enum { MAX_STEPS = 100000 };
+/* Past these a page is too heavy to send or to open, and the replay skips to the end. */
+enum { MAX_STEPS = 100000, MAX_STEP_BYTES = 24 << 20, MAX_LAST_STEP_BYTES = 8 << 20 };
 
 struct ReplayPage {
-  json_t *page, *steps;
+  json_t *page;
+  TextBuilder steps; /* as text, which takes a tenth of the memory */
+  size_t step_count, step_bytes;
   json_t *units; /* as the steps so far leave them */
   Story story;
   bool explain;
@@ -43,7 +46,7 @@ static const char *const STYLE_CLASSES[STYLE_FIRST_TEAM + TEAM_COLOUR_COUNT] = {
 ReplayPage *replay_new(sk_battle *battle, uint64_t seed, const char *command, bool explain) {
   ReplayPage *replay = must_allocate(1, sizeof *replay);
   replay->page = start_json(battle, seed);
-  replay->steps = must_exist(json_array());
+  builder_start(&replay->steps);
   replay->units = must_exist(json_copy(json_object_get(replay->page, "units")));
   replay->explain = explain;
   json_t *colours = json_array();
@@ -85,22 +88,42 @@ static json_t *changes_json(ReplayPage *replay, sk_battle *battle, const sk_even
   return changes;
 }
 
-static void add_step(ReplayPage *replay, sk_battle *battle, const Line *line, const char *kind) {
+/* The caller frees the result. */
+static char *page_text(const json_t *value) {
+  TextBuilder text;
+  builder_start(&text);
+  json_write_escaping(text.file, value, JSON_COMPACT, "<>&");
+  char *line = builder_finish(&text);
+  line[strcspn(line, "\n")] = '\0';
+  return line;
+}
+
+/* False if it does not fit in `room`. */
+static bool add_step(ReplayPage *replay, sk_battle *battle, const Line *line, const char *kind, json_t *changes,
+                     size_t room) {
   const sk_event *event = line->event;
-  bool is_heading = line->kind == LINE_ROUND || line->kind == LINE_OUTCOME;
-  json_push(replay->steps,
-            json_pack("{ss si si sb si si si sI so so}", "kind", kind, "round", sk_battle_get(battle, SK_BATTLE_ROUND),
-                      "depth", line->depth, "opens", line->opens_turn, "active",
-                      sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), "unit", event->unit, "other", event->other,
-                      "amount", (json_int_t)event->amount, "phrases", phrases_json(&line->sentence), "changes",
-                      changes_json(replay, battle, event, is_heading)));
+  json_t *step = must_exist(json_pack("{ss si si sb si si si sI so so}", "kind", kind, "round",
+                                      sk_battle_get(battle, SK_BATTLE_ROUND), "depth", line->depth, "opens",
+                                      line->opens_turn, "active", sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), "unit",
+                                      event->unit, "other", event->other, "amount", (json_int_t)event->amount,
+                                      "phrases", phrases_json(&line->sentence), "changes", changes));
+  char *text = page_text(step);
+  const size_t size = strlen(text);
+  if (size <= room) {
+    fprintf(replay->steps.file, "%s%s", replay->step_count++ > 0 ? "," : "", text);
+    replay->step_bytes += size;
+  }
+  free(text);
+  json_decref(step);
+  return size <= room;
 }
 
 static void hear_line(void *context, sk_battle *battle, const Line *line) {
   ReplayPage *replay = context;
-  if (json_array_size(replay->steps) < MAX_STEPS)
-    add_step(replay, battle, line, event_name(line->event->kind));
-  else
+  const bool is_heading = line->kind == LINE_ROUND || line->kind == LINE_OUTCOME;
+  if (replay->skipped > 0 || replay->step_count == MAX_STEPS ||
+      !add_step(replay, battle, line, event_name(line->event->kind),
+                changes_json(replay, battle, line->event, is_heading), MAX_STEP_BYTES - replay->step_bytes))
     replay->skipped++;
 }
 
@@ -120,16 +143,21 @@ static void add_last_step(ReplayPage *replay, sk_battle *battle, bool failed) {
     sentence_add(&line.sentence, STYLE_ERROR, "error: %s", sk_battle_error(battle));
   else
     sentence_add(&line.sentence, STYLE_DIM, "The end.");
-  add_step(replay, battle, &line, "end");
+  /* The step that did not fit took its changes with it. */
+  if (replay->skipped > 0) json_array_clear(replay->units);
+  if (!add_step(replay, battle, &line, "end", changes_json(replay, battle, &nothing, true), MAX_LAST_STEP_BYTES)) {
+    sentence_add(&line.sentence, STYLE_WARNING, " There is no room to show how the units ended.");
+    add_step(replay, battle, &line, "end", json_array(), SIZE_MAX);
+  }
   sentence_free(&line.sentence);
 }
 
-static json_t *verdict_json(const sk_battle *battle, bool failed) {
+static json_t *verdict_json(const ReplayPage *replay, const sk_battle *battle, bool failed) {
   Sentence sentence = {0};
   if (failed)
     sentence_add(&sentence, STYLE_ERROR, "Stopped by an error.");
   else
-    sentence_add_outcome(&sentence, battle);
+    sentence_add_outcome(&sentence, battle, replay->story.clock.rounds);
   json_t *phrases = phrases_json(&sentence);
   sentence_free(&sentence);
   return phrases;
@@ -154,20 +182,30 @@ static json_t *measure_texts_json(const sk_battle *battle) {
   return measures;
 }
 
-void replay_finish(ReplayPage *replay, sk_battle *battle, bool failed, FILE *file) {
+/* The steps go in as the last member of the page's object. */
+static void write_data(ReplayPage *replay, FILE *file) {
+  char *members = page_text(replay->page), *steps = builder_finish(&replay->steps);
+  *strrchr(members, '}') = '\0';
+  fprintf(file, "<script type=\"application/json\" id=\"battle\">%s,\"steps\":[%s]}\n</script>\n", members, steps);
+  free(members);
+  free(steps);
+}
+
+int64_t replay_finish(ReplayPage *replay, sk_battle *battle, bool failed, FILE *file) {
   add_last_step(replay, battle, failed);
   json_put(replay->page, "labels", labels_json(battle));
-  json_put(replay->page, "verdict", verdict_json(battle, failed));
+  json_put(replay->page, "verdict", verdict_json(replay, battle, failed));
   json_put(replay->page, "measures", measure_texts_json(battle));
-  json_put(replay->page, "steps", replay->steps);
 
   char *title = format_text("%s: a Skirmish replay", battle_name(battle));
   html_begin(file, title, (const char *)asset_replay_css);
   fputs((const char *)asset_replay_html, file);
-  html_data(file, "battle", replay->page);
+  write_data(replay, file);
   html_end(file, (const char *)asset_replay_js);
   free(title);
   json_decref(replay->page);
   json_decref(replay->units);
+  const int64_t skipped = replay->skipped;
   free(replay);
+  return skipped;
 }

@@ -11,7 +11,8 @@ typedef struct ReplayPage ReplayPage;
 /* Call it before the battle advances. `command` is a command line that plays the same battle. */
 ReplayPage *replay_new(sk_battle *battle, uint64_t seed, const char *command, bool explain);
 void replay_record(ReplayPage *replay, sk_battle *battle, const sk_event *event);
-/* Writes the page and frees the replay. `failed` says that the battle stopped on an error. */
-void replay_finish(ReplayPage *replay, sk_battle *battle, bool failed, FILE *file);
+/* Writes the page and frees the replay. `failed` says that the battle stopped on an error. Returns how many
+ * steps there was no room for. */
+int64_t replay_finish(ReplayPage *replay, sk_battle *battle, bool failed, FILE *file);
 
 #endif

@@ -129,8 +129,29 @@ static void speak_removal(const Speaker *speaker) {
     speak(speaker, event->amount == 1 ? "%u loses a stack of %s, leaving %v" : "%u loses %a stacks of %s, leaving %v");
 }
 
+/* The event is the same for `=` as for `+=`, so only the source tells them apart. Stripped bytecode has none. */
+static bool is_plain_assignment(const sk_battle *battle) {
+  sk_place place;
+  if (!sk_battle_place(battle, 0, &place)) return false;
+  const char *at = place.text;
+  for (int32_t column = 1; column < place.column && *at; column++) {
+    do at++;
+    while (is_utf8_continuation(*at));
+  }
+  for (int32_t i = 1, depth = 0; *at && i < place.length && at[i]; i++) {
+    depth += (at[i - 1] == '(') - (at[i - 1] == ')');
+    if (depth == 0 && at[i] == '=') return !strchr("+-*", at[i - 1]);
+  }
+  return false;
+}
+
 static void speak_stat(const Speaker *speaker) {
   int64_t change = speaker->event->amount;
+  if (is_plain_assignment(speaker->battle)) {
+    speak(speaker, "%u's %n is set to %v");
+    sentence_add(speaker->sentence, STYLE_DIM, " (it was %" PRId64 ")", speaker->event->value - change);
+    return;
+  }
   speak(speaker, "%u's %n ");
   if (change != 0)
     sentence_add(speaker->sentence, STYLE_PLAIN, "%s by %" PRIu64 " ", change > 0 ? "rises" : "falls",
@@ -190,8 +211,8 @@ void sentence_add_event(Sentence *sentence, const sk_battle *battle, const sk_ev
   if (sentence->count > count) sentence_add(sentence, STYLE_PLAIN, ".");
 }
 
-void sentence_add_outcome(Sentence *sentence, const sk_battle *battle) {
-  int32_t outcome = sk_battle_get(battle, SK_BATTLE_OUTCOME), round = sk_battle_get(battle, SK_BATTLE_ROUND);
+void sentence_add_outcome(Sentence *sentence, const sk_battle *battle, int32_t rounds) {
+  int32_t outcome = sk_battle_get(battle, SK_BATTLE_OUTCOME);
   const char *winner = sk_name(battle, SK_SORT_TEAM, sk_battle_get(battle, SK_BATTLE_WINNER));
   if (outcome == SK_OUTCOME_FIGHTING || (outcome == SK_OUTCOME_NONE && !winner)) return;
   if (winner) {
@@ -201,7 +222,7 @@ void sentence_add_outcome(Sentence *sentence, const sk_battle *battle) {
   } else {
     sentence_add(sentence, STYLE_BOLD, outcome == SK_OUTCOME_TIMEOUT ? "The fight times out" : "The fight is a draw");
   }
-  if (round > 0) sentence_add(sentence, STYLE_BOLD, " after %d round%s", round, plural(round));
+  if (rounds > 0) sentence_add(sentence, STYLE_BOLD, " after %d round%s", rounds, plural(rounds));
   sentence_add(sentence, STYLE_BOLD, ".");
 }
 

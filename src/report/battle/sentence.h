@@ -19,8 +19,8 @@ typedef struct {
 
 /* Adds nothing for an event that only gives the story its shape, such as the start of a turn. */
 void sentence_add_event(Sentence *sentence, const sk_battle *battle, const sk_event *event);
-/* Adds nothing unless a fight has ended or a team has won. */
-void sentence_add_outcome(Sentence *sentence, const sk_battle *battle);
+/* Adds nothing unless a fight has ended or a team has won. `rounds` is the length of that fight. */
+void sentence_add_outcome(Sentence *sentence, const sk_battle *battle, int32_t rounds);
 void sentence_add_unit(Sentence *sentence, const sk_battle *battle, int32_t unit);
 void sentence_add(Sentence *sentence, Style style, const char *format, ...) PRINTF_LIKE(3);
 

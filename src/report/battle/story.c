@@ -85,7 +85,7 @@ static void tell_heading(const Telling *telling) {
   if (is_round)
     sentence_add(&sentence, STYLE_BOLD, "Round %" PRId64, telling->event->value);
   else
-    sentence_add_outcome(&sentence, telling->battle);
+    sentence_add_outcome(&sentence, telling->battle, telling->story->clock.rounds);
   tell(telling, is_round ? LINE_ROUND : LINE_OUTCOME, sentence);
 }
 
@@ -100,11 +100,12 @@ static void tell_trace(const Telling *telling) {
 
 void story_tell(Story *story, const Audience *audience, sk_battle *battle, const sk_event *event) {
   const Telling telling = {story, audience, battle, event};
+  clock_hear(&story->clock, battle, event);
   if (is_deed(event->kind) && event->unit == sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT)) story->acted = true;
   switch (event->kind) {
   case SK_EVENT_ROUND:
   case SK_EVENT_FIGHT_END: tell_heading(&telling); break;
-  case SK_EVENT_TURN: *story = (Story){.depth = story->depth, .in_turn = true}; break;
+  case SK_EVENT_TURN: *story = (Story){.clock = story->clock, .depth = story->depth, .in_turn = true}; break;
   case SK_EVENT_TURN_END:
     if (story->in_turn) tell_idle_turn(&telling);
     story->in_turn = false;

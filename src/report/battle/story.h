@@ -3,6 +3,7 @@
 #ifndef SKIRMISH_REPORT_BATTLE_STORY_H
 #define SKIRMISH_REPORT_BATTLE_STORY_H
 
+#include "report/battle/clock.h"
 #include "report/battle/sentence.h"
 
 typedef enum {
@@ -29,6 +30,7 @@ typedef struct {
 
 /* Starts as all zeros. */
 typedef struct {
+  FightClock clock;
   int32_t depth;
   bool in_turn, turn_told, acted, prevented;
   sk_event_kind previous;
