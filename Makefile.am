@@ -17,6 +17,7 @@ include src/check/files.am
 include src/codegen/files.am
 include src/compiler/files.am
 include src/system/files.am
+include src/analysis/best/files.am
 include src/analysis/common/files.am
 include src/analysis/exact/files.am
 include src/analysis/forecast/files.am

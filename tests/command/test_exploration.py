@@ -91,6 +91,47 @@ class Exploration(CommandTest):
         self.assertIn("unexplored", self.skirmish(*duel, "--tolerance", "1%").stdout.splitlines()[0])
         self.assertRegex(self.skirmish(*duel, "--tolerance", "1%", "--csv").stdout, r"^unexplored,wins.red,")
 
+    def assert_same_odds(self, found, expected):
+        for team, chance in expected["outcome"]["wins"].items():
+            self.assertAlmostEqual(found["outcome"]["wins"][team], Fraction(chance), places=12)
+        for spread, wanted in zip(*([report["rounds"], *(unit["hp"] for unit in report["units"])] for report in (found, expected))):
+            self.assertEqual(*([share["value"] for share in each["distribution"]] for each in (spread, wanted)))
+            for share, other in zip(spread["distribution"], wanted["distribution"]):
+                self.assertAlmostEqual(share["probability"] / Fraction(other["probability"]), 1, places=10)
+
+    def test_treating_rounds_alike_changes_no_figure(self):
+        """A script that reads `round` cannot be explored in that way. Some of these rounds pass without a roll."""
+        script = """
+            skill strike { cooldown: 2 turns; chance 70% { damage d6 + 2 } }
+            unit soldier { hp: 24; skills: strike }
+            encounter main {
+              team red { 2 soldier }
+              team blue { 2 soldier }
+              fight for random(24, 26) rounds
+              try { damage d2 to red }
+              measure m = SOMETHING
+            }"""
+        self.write("alike.skill", script.replace("SOMETHING", "1"))
+        self.write("apart.skill", script.replace("SOMETHING", "round"))
+        self.skirmish("odds", "apart.skill", "--max-states", 350_000, status=3)
+        self.assert_same_odds(self.json("odds", "alike.skill", "--max-states", 350_000), self.json("odds", "apart.skill"))
+
+    def test_initiative_is_one_draw_among_the_orders(self):
+        self.write("race.skill", """
+            const SIDES = 20
+            stat speed
+            skill strike { chance 70% { damage 1 } }
+            unit soldier { hp: 1; skills: strike }
+            encounter main {
+              rounds: 2
+              initiative: (random(1, SIDES) + self.speed) / 2
+              team red { soldier { speed: 3 }; soldier }
+              team blue { soldier { speed: 1 }; soldier { hp: 2 } }
+            }""")
+        few = "odds", "race.skill", "--set", "SIDES=12"
+        self.assert_same_odds(self.json(*few, "--max-states", 150_000), self.json(*few, "--exact"))
+        self.json("odds", "race.skill", "--set", "SIDES=100", "--max-states", 2_000_000)
+
     def test_what_is_too_large_is_refused_and_names_the_ways_out(self):
         self.write("table.skill", TABLE)
         for steps in ["measure m = 10000d1000000", "measure m = random(-9223372036854775807, 9223372036854775807)",

@@ -6,7 +6,7 @@
 #include "skirmish.h"
 
 /* Visiting an ordinary state costs this much. One unit takes a few nanoseconds. */
-enum { EFFORT_PER_STATE = 64 };
+enum { EFFORT_PER_STATE = 64, EFFORT_PER_WORK = 4 };
 
 typedef struct {
   sk_allocator allocator;

@@ -29,4 +29,12 @@ void *dictionary_next(const Dictionary *dictionary, const void *value);
 Key dictionary_key(const Dictionary *dictionary, const void *value);
 uint64_t key_hash(Key key);
 
+/* Word by word, with the shorter first. */
+static inline int32_t key_compare(Key left, Key right) {
+  const size_t shared = left.length < right.length ? left.length : right.length;
+  for (size_t i = 0; i < shared; i++)
+    if (left.words[i] != right.words[i]) return left.words[i] < right.words[i] ? -1 : 1;
+  return (left.length > right.length) - (left.length < right.length);
+}
+
 #endif

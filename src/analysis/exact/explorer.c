@@ -91,7 +91,7 @@ void search_start(Search *search, Explorer *explorer, Ending on_end, void *conte
   weight_set_ratio(explorer->exact, &search->child.weight, 1, 1);
 }
 
-static int32_t outermost_position(const sk_battle *battle) {
+int32_t outermost_position(const sk_battle *battle) {
   return battle->world.state->call_count ? battle->calls[0] : battle->world.state->position;
 }
 
@@ -132,7 +132,7 @@ static int64_t effort_of_visit(const Search *search, int64_t work) {
   const sk_battle *battle = search->explorer->battle;
   const int64_t distance = greater(outermost_position(battle) - search->parent_position, 0);
   const size_t words = used_state_size(battle, battle->world.state) / sizeof(uint64_t) / 4 + search->snapshot.length;
-  return greater(EFFORT_PER_STATE, (int64_t)words + work * 4 + distance / 16);
+  return greater(EFFORT_PER_STATE, (int64_t)words + work * EFFORT_PER_WORK + distance / 16);
 }
 
 void search_follow(Search *search, const Weight *chance, Step step, int64_t work) {

@@ -47,6 +47,9 @@ void explorer_unpause(Explorer *explorer, const int32_t *positions, int32_t coun
 /* `draw` may be NULL if it has been given before. */
 void explorer_blame(Explorer *explorer, int32_t position, const sk_draw *draw, int64_t states);
 
+/* Where the battle stands in the encounter's own steps. */
+int32_t outermost_position(const sk_battle *battle);
+
 /* Called for each run that stops for anything but a draw, with the battle as it stopped. */
 typedef void (*Ending)(void *context, sk_status status, const Paths *paths);
 

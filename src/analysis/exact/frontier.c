@@ -45,10 +45,7 @@ void merger_clear(Merger *merger) {
 }
 
 static int32_t compare(Key progress, const Stage *stage) {
-  const size_t shared = progress.length < stage->length ? progress.length : stage->length;
-  for (size_t i = 0; i < shared; i++)
-    if (progress.words[i] != stage->progress[i]) return progress.words[i] < stage->progress[i] ? -1 : 1;
-  return (progress.length > stage->length) - (progress.length < stage->length);
+  return key_compare(progress, (Key){stage->progress, stage->length});
 }
 
 static size_t stage_size(size_t length) { return sizeof(Stage) + length * sizeof(uint64_t); }

@@ -8,6 +8,9 @@
 #include "analysis/common/fault.h"
 #include "base/fraction.h"
 
+struct FlowPlan;
+struct Graph;
+
 enum { DEFAULT_MAX_STATES = 20000000, MAX_CULPRITS = 3 };
 
 typedef struct {
@@ -17,6 +20,10 @@ typedef struct {
   bool keep_partial;  /* past `max_states`, give SK_OK and the faults found so far */
   double tolerance;   /* the probability that may be left unexplored */
   const char *given;  /* the condition that the program was compiled with, or NULL */
+  bool every_path;    /* follow even those whose probability is too small for a double */
+  /* If not NULL, it is given each stop, and SK_OK at the start, and plays on to a draw or an end. */
+  sk_status (*play)(void *player, sk_battle *battle, sk_status status);
+  void *player;
 } OddsOptions;
 
 typedef struct {
@@ -80,13 +87,19 @@ typedef struct {
   int32_t culprit_count;
 } Odds;
 
+static inline int64_t odds_max_states(const OddsOptions *options) {
+  return options->max_states ? options->max_states : DEFAULT_MAX_STATES;
+}
+
 /* These return SK_OK, even if there are faults; SK_ERROR_LIMIT if there are more than `max_states` states; or
  * SK_ERROR_MEMORY. Only SK_OK sets `*odds`, which must then be freed. */
 
 /* `index` is a row of the program's encounters, so it can be a test. */
 sk_status odds_of_encounter(const sk_program *program, int32_t index, const OddsOptions *options, Odds **odds);
 /* From where a live battle stands until it next pauses, awaits an order or finishes. The battle is not changed. */
-sk_status odds_of_battle(const sk_battle *battle, const OddsOptions *options, Odds **odds);
+sk_status odds_of_battle(const sk_battle *start, const OddsOptions *options, Odds **odds);
+/* Of a graph, with the choices that the plan makes. */
+sk_status odds_of_graph(struct Graph *graph, const struct FlowPlan *plan, const OddsOptions *options, Odds **odds);
 /* NULL is ignored. */
 void odds_free(Odds *odds);
 

@@ -13,7 +13,7 @@ typedef struct Loop {
   int32_t counter_register;
 } Loop;
 
-static bool jumps_back(const Instruction *instruction) {
+bool jumps_back(const Instruction *instruction) {
   return sk_opcode_shape(instruction->opcode)->operands[OPERAND_COUNT - 1] == OPERAND_BACK;
 }
 

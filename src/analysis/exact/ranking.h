@@ -15,6 +15,8 @@ typedef struct {
   size_t capacity;
 } Ranking;
 
+bool jumps_back(const Instruction *instruction);
+
 /* False if the budget fails. Either way, free it. */
 bool ranking_analyse(Ranking *ranking, const Encounter *encounter, Budget *budget);
 void ranking_free(Ranking *ranking);

@@ -12,10 +12,12 @@ enum { CHUNK = 64, BLOCK = 4 };
 /* The state's words are also read as the fields that they hold. */
 typedef uint64_t ATTRIBUTE(may_alias) Word;
 
+/* At worst every word is kept, with the masks, and each call takes a whole word. */
+size_t camera_room(const sk_battle *battle) { return 2 * (size_t)battle->world.encounter->layout.size; }
+
 bool camera_start(Camera *camera, sk_battle *battle, const Liveness *liveness, Budget *budget) {
   const Layout *layout = &liveness->encounter->layout;
-  /* At worst every word is kept, with the masks, and each call takes a whole word. */
-  const size_t most = 2 * (size_t)layout->size;
+  const size_t most = camera_room(battle);
   *camera = (Camera){battle, liveness, budget_allocate(budget, (size_t)layout->calls), budget_allocate(budget, most)};
   if (budget->status != SK_OK) return false;
   memcpy(camera->baseline, battle->world.state, used_state_size(battle, battle->world.state));

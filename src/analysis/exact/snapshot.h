@@ -16,6 +16,8 @@ typedef struct {
 bool camera_start(Camera *camera, sk_battle *battle, const Liveness *liveness, Budget *budget);
 void camera_free(Camera *camera, Budget *budget);
 
+/* The most bytes that a snapshot can take. */
+size_t camera_room(const sk_battle *battle);
 /* The snapshot lasts until the next is taken. */
 Key snapshot_take(const Camera *camera);
 void snapshot_restore(const Camera *camera, Key snapshot);

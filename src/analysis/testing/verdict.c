@@ -113,7 +113,8 @@ sk_status judge_test(const sk_program *program, int32_t index, const TestOptions
   *verdict = (Verdict){.misses = calloc((size_t)test->measures.count + 1, sizeof(Miss))};
   if (!verdict->misses) return SK_ERROR_MEMORY;
   const int64_t states = options->max_states ? options->max_states : DEFAULT_TEST_STATES;
-  OddsOptions limits = {.max_states = states, .max_steps = options->max_steps, .keep_partial = true};
+  OddsOptions limits = {
+      .max_states = states, .max_steps = options->max_steps, .keep_partial = true, .every_path = true};
   Odds *rounded = NULL, *exact = NULL;
   sk_status status = odds_of_encounter(program, index, &limits, &rounded);
   if (status == SK_ERROR_LIMIT || (status == SK_OK && rounded->partial)) {

@@ -43,6 +43,8 @@ typedef struct {
   int64_t runs, jobs, max_steps, max_states;
   double precision; /* 0.001 for "0.1%" */
   double tolerance;
+  Words best;
+  const char *maximise;
   Shard shard;
   ColourChoice colour;
   bool json, csv, tap, dot, exact, explain, quiet, strict, pedantic, strip, unoptimised, help, version;

@@ -57,6 +57,8 @@ const Flag FLAGS[] = {
     {"team", 0, "NAME", VALUE_TEXT, FIELD(team), PLAY, "the team that you command", 0},
     {"load", 0, "SAVE", VALUE_PATH, FIELD(load), PLAY, "resume a saved game; FILE and --team may then be left out", 0},
     {"output", 'o', "OUT", VALUE_PATH, FIELD(output), COMPILE, "write to OUT rather than beside FILE", 0},
+    {"best", 0, "TEAM", VALUE_WORDS, FIELD(best), ODDS, "let TEAM play its best; twice for two sides", 0},
+    {"maximise", 0, "FIGURE", VALUE_TEXT, FIELD(maximise), ODDS, "what --best plays for, if not to win", 0},
     {"strip", 0, NULL, VALUE_NONE, FIELD(strip), COMPILE, "leave out tests, source and positions", 0},
     {"strict", 0, NULL, VALUE_NONE, FIELD(strict), CHECK, "fail on warnings too", 0},
     {"pedantic", 0, NULL, VALUE_NONE, FIELD(pedantic), CHECK, "fail on warnings and on advice too", 0},

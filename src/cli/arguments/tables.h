@@ -22,6 +22,7 @@ typedef enum {
   VALUE_TEXT,      /* const char * */
   VALUE_PATH,      /* const char * */
   VALUE_SETTING,   /* Words */
+  VALUE_WORDS,     /* Words */
   VALUE_WARNING,   /* Words */
   VALUE_COUNT,     /* int64_t */
   VALUE_SEED,      /* Seed */

@@ -113,6 +113,7 @@ ExitStatus store_value(Options *options, const Flag *flag, const char *value) {
     return fail(options, STATUS_USAGE, "--%s needs a value: --%s %s", flag->name, flag->name, flag->placeholder);
   switch (flag->kind) {
   case VALUE_SETTING: return store_setting(options, flag, value, field);
+  case VALUE_WORDS: ((Words *)field)->items[((Words *)field)->count++] = value; return STATUS_OK;
   case VALUE_WARNING: return store_warning(options, value, field);
   case VALUE_COUNT: return store_count(options, flag, value, field);
   case VALUE_SEED: return store_seed(options, flag, value, field);

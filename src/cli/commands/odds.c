@@ -1,8 +1,10 @@
 /* skirmish odds: works out an encounter's exact probabilities, and reports them. */
 #include "cli/commands/commands.h"
+#include "cli/commands/players.h"
 #include "cli/commands/replay_hint.h"
 #include "cli/commands/survey.h"
 #include "cli/terminal/progress.h"
+#include "report/balance/counsel.h"
 #include "report/balance/estimates.h"
 #include "report/script/verdicts.h"
 
@@ -14,13 +16,17 @@ static ExitStatus refuse_too_large(Survey *survey, const Odds *partial) {
   for (int32_t i = 0; partial && i < partial->fault_count && i < MOST_ERRORS_SHOWN; i++)
     print_fault_error(&options->err, &partial->faults[i], survey->input.name);
   uint64_t limit = options->max_states ? (uint64_t)options->max_states : DEFAULT_MAX_STATES;
-  fail(options, STATUS_RUNTIME, "the dice can fall in too many ways for exact odds: past the limit of %s states",
-       count_text(limit).text);
+  fail(options, STATUS_RUNTIME, "the %s can fall in too many ways for exact odds: past the limit of %s states",
+       options->best.count > 0 ? "choices and the dice" : "dice", count_text(limit).text);
   if (partial) print_culprits(&options->err, partial);
-  advise(options, options->tolerance > 0
-                      ? "a larger --tolerance leaves out more of the unlikely paths"
-                      : "--tolerance 0.000001 leaves out the unlikeliest paths, if they are the cause");
-  advise(options, "`skirmish sim` estimates the same figures for a fight of any size");
+  if (options->best.count > 0) {
+    advise(options, "`skirmish sim --search %s` looks ahead in a fight of any size", options->best.items[0]);
+  } else {
+    advise(options, options->tolerance > 0
+                        ? "a larger --tolerance leaves out more of the unlikely paths"
+                        : "--tolerance 0.000001 leaves out the unlikeliest paths, if they are the cause");
+    advise(options, "`skirmish sim` estimates the same figures for a fight of any size");
+  }
   advise(options, "or raise --max-states, at a cost in time and memory");
   return STATUS_RUNTIME;
 }
@@ -40,6 +46,13 @@ static void describe_faults(Survey *survey, const Odds *odds, const Summary *sum
   print_more_errors(&survey->errors, summary);
 }
 
+static void add_point(Survey *survey, const BestPlay *best, const sk_battle *battle) {
+  Summary *summary = summary_of_odds(best->odds, battle);
+  if (best->player_count > 0) summary->counsel = counsel_new(best, battle, option_text);
+  study_add(&survey->study, summary);
+  describe_faults(survey, best->odds, summary);
+}
+
 static ExitStatus work_out_point(Survey *survey, void *context) {
   const Options *options = survey->options;
   Progress *progress = context;
@@ -47,28 +60,40 @@ static ExitStatus work_out_point(Survey *survey, void *context) {
   progress_show(progress, (double)done / grid_size(&survey->study.grid), (uint64_t)done, "points");
   OddsOptions limits = {options->exact, options->max_states, options->max_steps, .keep_partial = true,
                         .tolerance = options->tolerance};
-  Odds *odds = NULL;
-  sk_status worked = odds_of_encounter(survey->script.program, survey->script.encounter, &limits, &odds);
-  if (worked == SK_ERROR_MEMORY) out_of_memory();
-  if (worked != SK_OK || odds->partial) {
-    progress_clear(progress);
-    ExitStatus refused = refuse_too_large(survey, odds);
-    odds_free(odds);
-    return refused;
-  }
   sk_battle *battle = NULL;
+  BestPlay best = {0};
   ExitStatus status = script_start(options, &survey->script, 0, &battle);
+  if (status == STATUS_OK) status = read_best_players(options, battle, &best);
   if (status == STATUS_OK) {
-    Summary *summary = summary_of_odds(odds, battle);
-    study_add(&survey->study, summary);
-    describe_faults(survey, odds, summary);
+    sk_status worked =
+        best.player_count ? best_play(&best, battle, &limits) : odds_of_battle(battle, &limits, &best.odds);
+    if (worked == SK_ERROR_MEMORY) out_of_memory();
+    if (worked == SK_OK && !best.odds->partial) {
+      add_point(survey, &best, battle);
+    } else {
+      progress_clear(progress);
+      status = refuse_too_large(survey, best.odds);
+    }
   }
+  best_play_free(&best);
   sk_battle_free(battle);
-  odds_free(odds);
   return status;
 }
 
+static ExitStatus check_flags(const Options *options) {
+  if (options->maximise && options->best.count == 0) {
+    fail(options, STATUS_USAGE, "--maximise needs a team to play for it");
+    advise(options, "add --best TEAM");
+    return STATUS_USAGE;
+  }
+  if (options->best.count == 0 || options->tolerance == 0) return STATUS_OK;
+  fail(options, STATUS_USAGE, "--best weighs every state that play can lead to, so --tolerance has none to leave out");
+  advise(options, "for a fight that is too large, use `skirmish sim --search %s`", options->best.items[0]);
+  return STATUS_USAGE;
+}
+
 ExitStatus command_odds(const Options *options) {
+  if (check_flags(options) != STATUS_OK) return STATUS_USAGE;
   Survey survey;
   Progress progress = progress_start(options);
   ExitStatus status = survey_run(options, &survey, work_out_point, &progress);

@@ -1,6 +1,7 @@
 /* Keeps a study's points, and says in words what it is. */
 #include "report/balance/study.h"
 
+#include "report/balance/counsel.h"
 #include "report/formats/numbers.h"
 
 #include <inttypes.h>
@@ -35,6 +36,10 @@ static void write_exactness(FILE *file, const Study *study) {
     fprintf(file, "odds as lower bounds, with %s%.2g%% unexplored", study->count > 1 ? "up to " : "", 100 * most);
   else
     fputs("exact odds", file);
+  const Summary *first = study->points[0];
+  for (int32_t i = 0; first->counsel && i < first->counsel->player_count; i++)
+    fprintf(file, "%s %s", i ? " and" : " under best play by",
+            first->roster.teams.members[first->counsel->players[i].team].name);
 }
 
 char *study_method(const Study *study) {

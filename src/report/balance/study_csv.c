@@ -1,4 +1,5 @@
 /* A study as CSV: a header, and a row for each point. */
+#include "report/balance/counsel.h"
 #include "report/balance/matrix.h"
 #include "report/balance/series.h"
 #include "report/formats/csv.h"
@@ -23,6 +24,11 @@ static void write_header(FILE *file, const Study *study, const SeriesList *list,
   for (int32_t i = 0; i < MAX_SWEEPS && is_matrix; i++) {
     fputc(',', file);
     csv_text(file, "rank.", study->grid.sweeps[i].name);
+  }
+  const Summary *first = study->points[0];
+  for (int32_t i = 0; first->counsel && i < first->counsel->player_count; i++) {
+    fputc(',', file);
+    csv_text(file, "given_away.", first->roster.teams.members[first->counsel->players[i].team].name);
   }
   fputc('\n', file);
 }
@@ -64,6 +70,10 @@ void write_study_csv(FILE *file, const Study *study) {
     }
     for (int32_t i = 0; i < MAX_SWEEPS && is_matrix; i++)
       fprintf(file, ",%d", matrix_rank(&matrix, i, grid_position(grid, point, i)) + 1);
+    for (int32_t i = 0; summary->counsel && i < summary->counsel->player_count; i++) {
+      const BestPlayer *player = &summary->counsel->players[i];
+      fprintf(file, player->knows_tactic_figure ? ",%.15g" : ",", given_away(player));
+    }
     fputc('\n', file);
   }
   matrix_free(&matrix);

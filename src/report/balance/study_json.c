@@ -1,4 +1,5 @@
 /* A study as JSON. It holds no timings and no paths but those of errors, so equal results give equal bytes. */
+#include "report/balance/counsel.h"
 #include "report/balance/matrix.h"
 #include "report/balance/series.h"
 #include "report/battle/events.h"
@@ -159,6 +160,7 @@ static void put_summary(json_t *object, const Summary *summary) {
     json_put(object, "runs", count_json(summary->runs));
     json_put(object, "seed", json_seed(summary->seed));
   }
+  if (summary->counsel) json_put(object, "best", counsel_json(summary));
   if (summary->has_tolerance) put_estimate(object, summary, "unexplored", &summary->unexplored);
   if (roster->given) json_put(object, "given", given_json(summary));
   if (summary->fought) json_put(object, "outcome", outcome_json(summary));

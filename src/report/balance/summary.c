@@ -2,6 +2,7 @@
 #include "report/balance/summary.h"
 
 #include "analysis/sampling/simulate.h"
+#include "report/balance/counsel.h"
 #include "report/formats/numbers.h"
 
 #include <stdlib.h>
@@ -266,6 +267,7 @@ void summary_free(Summary *summary) {
   }
   free(summary->given.exact);
   free(summary->error_rate.exact);
+  counsel_free(summary->counsel);
   free(summary->endings);
   free(summary->units);
   free(summary->measures);

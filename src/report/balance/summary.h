@@ -69,6 +69,7 @@ typedef struct {
   Estimate error_rate;
   bool has_tolerance;
   Estimate unexplored;
+  struct Counsel *counsel; /* with best play */
 } Summary;
 
 /* `battle` is the one that the odds start from, and gives the names. */

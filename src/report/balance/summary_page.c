@@ -2,6 +2,7 @@
 #include "report/balance/summary_page.h"
 
 #include "report/balance/charts.h"
+#include "report/balance/counsel.h"
 #include "report/balance/estimates.h"
 #include "report/formats/markup.h"
 
@@ -107,8 +108,7 @@ static void write_pictures(FILE *file, const Summary *summary) {
   free(pictures);
 }
 
-/* A figure over a bar that shows it as a share of `most`. */
-static void write_meter(FILE *file, const char *text, const char *detail, double value, double most) {
+void write_meter(FILE *file, const char *text, const char *detail, double value, double most) {
   fprintf(file, "<td class=\"meter\" data-value=\"%.9g\" style=\"--share:%.1f%%\"", value,
           most > 0 ? 100 * fmin(value / most, 1) : 0);
   MARKUP(file, " title=\"$\">$</td>", detail, text);
@@ -219,6 +219,7 @@ static void write_given(FILE *file, const Summary *summary) {
 void write_summary_cards(FILE *file, const Summary *summary) {
   if (summary->roster.given) write_given(file, summary);
   if (summary->rounds.count == 0) return;
+  if (summary->counsel) write_counsel_cards(file, summary);
   write_pictures(file, summary);
   if (summary->roster.units.count > 0) write_units(file, summary);
   if (summary->skill_count > 0) write_skills(file, summary);

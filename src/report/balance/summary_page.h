@@ -7,6 +7,7 @@
 /* The figure, and after it the margin or the fraction. */
 void write_estimate(FILE *file, const Summary *summary, const Estimate *estimate, bool is_rate);
 /* A table's cell, with a bar that shows the figure as a share of `most`. */
+void write_meter(FILE *file, const char *text, const char *detail, double value, double most);
 void write_estimate_meter(FILE *file, const Summary *summary, const Estimate *estimate, bool is_rate, double most);
 /* Cards for the outcome, the distributions, the units and the skills. */
 void write_summary_cards(FILE *file, const Summary *summary);

@@ -1,5 +1,6 @@
 /* A summary for the terminal: the outcome, histograms, and tables of units and skills. */
 #include "report/balance/buckets.h"
+#include "report/balance/counsel.h"
 #include "report/balance/estimates.h"
 #include "report/balance/summary.h"
 #include "report/formats/table.h"
@@ -208,6 +209,7 @@ static void print_given(Printer *printer) {
 
 void print_summary(const Terminal *terminal, const Summary *summary) {
   Printer printer = {terminal, summary, false};
+  if (summary->counsel) print_counsel(terminal, summary);
   if (summary->roster.given) print_given(&printer);
   if (!has_rates(summary)) return;
   if (summary->fought) print_outcome(&printer);

@@ -1,0 +1,53 @@
+/* In a turn the options are the legal orders, then ending the turn, then leaving it to the tactic. */
+#include "analysis/common/choice.h"
+
+#include "vm/battle.h"
+
+#include <stdlib.h>
+
+int32_t choice_unit(const sk_battle *battle) { return sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT); }
+
+void choice_control(sk_battle *battle, int32_t team, bool by_player) { sk_battle_control(battle, team, by_player); }
+
+bool choice_list(Choice *choice, sk_battle *battle) {
+  choice->unit = choice_unit(battle);
+  choice->count = 0;
+  int32_t count = sk_orders(battle, choice->orders, choice->capacity);
+  if (count > choice->capacity) {
+    sk_order *orders = realloc(choice->orders, 2 * (size_t)count * sizeof *orders);
+    if (!orders) return false;
+    choice->orders = orders;
+    choice->capacity = 2 * count;
+    count = sk_orders(battle, orders, choice->capacity);
+  }
+  choice->count = count + OPTIONS_BESIDE_ORDERS;
+  choice->usual = choice->count - 1;
+  return true;
+}
+
+void choice_free(Choice *choice) {
+  free(choice->orders);
+  *choice = (Choice){0};
+}
+
+OptionKind option_kind(const Choice *choice, int32_t option) {
+  if (choice->is_decision) return OPTION_DECISION;
+  if (option < choice->count - OPTIONS_BESIDE_ORDERS) return OPTION_ORDER;
+  return option == choice->usual ? OPTION_TACTIC : OPTION_END_TURN;
+}
+
+/* Handing the team back would not do: the battle would run on through its other units' turns. */
+static sk_status leave_to_tactic(sk_battle *battle) {
+  State *state = battle->world.state;
+  state->position += battle->code[state->position].j;
+  state->phase = PHASE_READY;
+  return SK_OK;
+}
+
+sk_status choice_take(const Choice *choice, sk_battle *battle, int32_t option) {
+  switch (option_kind(choice, option)) {
+  case OPTION_ORDER: return sk_order_give(battle, &choice->orders[option], NULL);
+  case OPTION_END_TURN: return sk_end_turn(battle);
+  default: return leave_to_tactic(battle);
+  }
+}

@@ -1,0 +1,72 @@
+/* Teams and figures are looked up in the battle, since a sweep may change what there is. */
+#include "cli/commands/players.h"
+
+#include "cli/arguments/suggest.h"
+#include "cli/play/orders.h"
+
+#include <stdlib.h>
+
+static ExitStatus find_team(const Options *options, const sk_battle *battle, const char *flag, const char *name,
+                            int32_t *team) {
+  *team = sk_name_find(battle, SK_SORT_TEAM, name);
+  if (*team != SK_NONE) return STATUS_OK;
+  fail(options, STATUS_USAGE, "--%s %s: the encounter has no team of that name", flag, name);
+  TextBuilder choices;
+  builder_start(&choices);
+  for (int32_t i = 0; i < sk_name_count(battle, SK_SORT_TEAM); i++)
+    fprintf(choices.file, "%s--%s %s", i > 0 ? " or " : "", flag, sk_name(battle, SK_SORT_TEAM, i));
+  char *text = builder_finish(&choices);
+  if (*text) advise(options, "write %s", text);
+  free(text);
+  return STATUS_USAGE;
+}
+
+typedef struct {
+  Suggestion suggestion;
+  char *nearest;
+} FigureGuess;
+
+static void consider_figure(void *context, const char *prefix, const char *subject) {
+  FigureGuess *guess = context;
+  char *name = format_text("%s%s", prefix, subject);
+  suggestion_consider(&guess->suggestion, name);
+  const bool is_nearest = guess->suggestion.best == name;
+  free(is_nearest ? guess->nearest : name);
+  if (is_nearest) guess->nearest = name;
+}
+
+static ExitStatus refuse_figure(const Options *options, const sk_battle *battle) {
+  FigureGuess guess = {.suggestion.word = options->maximise};
+  goal_list(battle, consider_figure, &guess);
+  fail(options, STATUS_USAGE, "--maximise %s: the encounter has no figure of that name", options->maximise);
+  if (guess.nearest)
+    advise(options, "did you mean `%s`?", guess.nearest);
+  else
+    advise(options, "a figure is wins.TEAM, draw, timeout, rounds, survival.UNIT, hp.UNIT or measure.NAME");
+  free(guess.nearest);
+  return STATUS_USAGE;
+}
+
+ExitStatus read_best_players(const Options *options, const sk_battle *battle, BestPlay *best) {
+  if (options->best.count > MAX_BEST_PLAYERS) return fail(options, STATUS_USAGE, "--best can be given at most twice");
+  for (; best->player_count < options->best.count; best->player_count++) {
+    const char *name = options->best.items[best->player_count];
+    BestPlayer *player = &best->players[best->player_count];
+    if (find_team(options, battle, "best", name, &player->team) != STATUS_OK) return STATUS_USAGE;
+    if (best->player_count > 0 && player->team == best->players[0].team)
+      return fail(options, STATUS_USAGE, "--best names `%s` twice; the second is for its opponent", name);
+    player->goal = (Goal){GOAL_WINS, player->team, false};
+    if (!options->maximise) continue;
+    if (!goal_find(battle, options->maximise, &player->goal)) return refuse_figure(options, battle);
+    player->goal.is_minimised = best->player_count > 0;
+  }
+  return STATUS_OK;
+}
+
+char *option_text(const Choice *choice, const sk_battle *battle, int32_t option) {
+  switch (option_kind(choice, option)) {
+  case OPTION_ORDER: return order_text(battle, &choice->orders[option]);
+  case OPTION_END_TURN: return format_text("end");
+  default: return format_text("auto");
+  }
+}
