@@ -57,14 +57,19 @@ bool moments_equal(const Moments *one, const Moments *other) {
   return equal;
 }
 
+static void get_counts(const Moments *moments, mpz_t sum, mpz_t squares) {
+  moments_get(moments, sum, squares);
+  mpz_tdiv_q_2exp(sum, sum, FIXED_POINT_BITS);
+  mpz_tdiv_q_2exp(squares, squares, 2 * (mp_bitcnt_t)FIXED_POINT_BITS);
+}
+
 bool moments_fit_counts(const Moments *moments, uint64_t fewest, uint64_t most) {
   mpz_t sum, squares, bound;
   mpz_inits(sum, squares, bound, NULL);
   moments_get(moments, sum, squares);
   bool fit =
       mpz_divisible_2exp_p(sum, FIXED_POINT_BITS) && mpz_divisible_2exp_p(squares, 2 * (mp_bitcnt_t)FIXED_POINT_BITS);
-  mpz_tdiv_q_2exp(sum, sum, FIXED_POINT_BITS);
-  mpz_tdiv_q_2exp(squares, squares, 2 * (mp_bitcnt_t)FIXED_POINT_BITS);
+  get_counts(moments, sum, squares);
   big_from_wide(bound, fewest);
   /* A whole number and its square are both odd or both even. */
   fit = fit && mpz_cmp(sum, bound) >= 0 && mpz_cmp(squares, sum) >= 0 && mpz_congruent_2exp_p(sum, squares, 1);
@@ -125,6 +130,25 @@ Interval rate_interval_at(uint64_t hits, uint64_t trials, double deviations) {
 Interval mean_interval(const Moments *moments, uint64_t count) { return mean_interval_at(moments, count, NORMAL_95); }
 
 Interval rate_interval(uint64_t hits, uint64_t trials) { return rate_interval_at(hits, trials, NORMAL_95); }
+
+Interval share_interval(const Moments *parts, const Moments *wholes, UnsignedWide products, uint64_t count) {
+  mpz_t part, part_squares, whole, whole_squares, cross, scatter;
+  mpz_inits(part, part_squares, whole, whole_squares, cross, scatter, NULL);
+  get_counts(parts, part, part_squares);
+  get_counts(wholes, whole, whole_squares);
+  /* The sum over battles of (whole * x - part * y)^2, taken exactly. */
+  big_from_wide(cross, products);
+  mpz_mul_2exp(cross, cross, 1);
+  mpz_mul(scatter, whole, part_squares);
+  mpz_submul(scatter, part, cross);
+  mpz_mul(scatter, scatter, whole);
+  mpz_mul(whole_squares, whole_squares, part);
+  mpz_addmul(scatter, whole_squares, part);
+  double total = fmax(1, mpz_get_d(whole)), share = fmin(1, mpz_get_d(part) / total), trials = (double)count;
+  double margin = count < 2 ? 1 : NORMAL_95 * sqrt(fmax(0, mpz_get_d(scatter)) * trials / (trials - 1)) / total / total;
+  mpz_clears(part, part_squares, whole, whole_squares, cross, scatter, NULL);
+  return (Interval){share, fmax(0, share - margin), fmin(1, share + margin)};
+}
 
 Interval truth_interval(const Moments *moments, uint64_t count) {
   mpz_t sum, squares;

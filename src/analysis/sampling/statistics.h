@@ -50,6 +50,9 @@ Interval mean_interval(const Moments *moments, uint64_t count);
 Interval rate_interval(uint64_t hits, uint64_t trials);
 /* The same, of values that are all 0 or 1. */
 Interval truth_interval(const Moments *moments, uint64_t count);
+/* The share that the sum of some counts is of the sum of others, with the interval that the delta method gives. Each of
+ * `count` battles gave one of each; `products` is the sum of their products. */
+Interval share_interval(const Moments *parts, const Moments *wholes, UnsignedWide products, uint64_t count);
 /* At another confidence: so many standard deviations to either side. */
 Interval mean_interval_at(const Moments *moments, uint64_t count, double deviations);
 Interval rate_interval_at(uint64_t hits, uint64_t trials, double deviations);

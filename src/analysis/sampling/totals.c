@@ -31,6 +31,7 @@ bool totals_init(Totals *totals, const Roster *roster) {
   totals->skill_count = roster->skills.count;
   totals->measure_count = roster->measures.count;
   moments_init(&totals->rounds);
+  moments_init(&totals->turns);
   for (int32_t i = 0; i < totals->unit_count; i++) init_unit(&totals->units[i]);
   for (int32_t i = 0; i < totals->measure_count; i++) moments_init(&totals->measures[i].moments);
   return true;
@@ -94,6 +95,34 @@ SummonTotals *totals_summon(Totals *totals, int32_t team, const char *name) {
   return summon->name ? summon : NULL;
 }
 
+static int compare_statuses(const void *left, const void *right) {
+  return strcmp(((const StatusTotals *)left)->name, ((const StatusTotals *)right)->name);
+}
+
+StatusTotals *totals_status(Totals *totals, const char *name) {
+  SortedRows list = {totals->statuses, &totals->status_count, sizeof(StatusTotals), compare_statuses};
+  int32_t known = totals->status_count, index = find_or_insert(&list, &(StatusTotals){.name = (char *)name});
+  totals->statuses = list.rows;
+  if (index < 0) return NULL;
+  StatusTotals *status = &totals->statuses[index];
+  if (totals->status_count == known) return status;
+  moments_init(&status->turns);
+  status->name = strdup(name);
+  status->units = calloc((size_t)totals->unit_count + 1, sizeof *status->units);
+  return status->name && status->units ? status : NULL;
+}
+
+FightTotals *totals_fight(Totals *totals, int32_t index) {
+  if (index < totals->fight_count) return &totals->fights[index];
+  FightTotals *fights = realloc(totals->fights, ((size_t)index + 1) * sizeof *fights);
+  if (!fights) return NULL;
+  totals->fights = fights;
+  fights[index] = (FightTotals){.endings = calloc((size_t)totals->ending_count, sizeof(uint64_t))};
+  if (!fights[index].endings) return NULL;
+  moments_init(&fights[totals->fight_count++].rounds);
+  return &fights[index];
+}
+
 bool totals_add_mishap(Totals *totals, const Mishap *mishap) {
   Mishap *kept = mishap_at(totals, mishap->site);
   if (!kept) return false;
@@ -111,6 +140,7 @@ bool totals_add_mishap(Totals *totals, const Mishap *mishap) {
 
 static void merge_unit(UnitTotals *unit, const UnitTotals *more) {
   unit->survivals += more->survivals;
+  unit->turns += more->turns;
   for (int32_t figure = 0; figure < FIGURE_COUNT; figure++)
     moments_merge(&unit->figures[figure], &more->figures[figure]);
 }
@@ -123,11 +153,34 @@ static void merge_skill(SkillTotals *skill, const SkillTotals *more) {
   for (int32_t reason = 0; reason < REASON_COUNT; reason++) skill->refusals[reason] += more->refusals[reason];
 }
 
+static bool merge_status(Totals *totals, const StatusTotals *more) {
+  StatusTotals *status = totals_status(totals, more->name);
+  if (!status) return false;
+  moments_merge(&status->turns, &more->turns);
+  status->products += more->products;
+  for (int32_t unit = 0; unit < totals->unit_count; unit++) status->units[unit] += more->units[unit];
+  return true;
+}
+
+static bool merge_fight(Totals *totals, int32_t index, const FightTotals *more) {
+  FightTotals *fight = totals_fight(totals, index);
+  if (!fight) return false;
+  fight->count += more->count;
+  moments_merge(&fight->rounds, &more->rounds);
+  for (int32_t i = 0; i < totals->ending_count; i++) fight->endings[i] += more->endings[i];
+  return true;
+}
+
 bool totals_merge(Totals *totals, const Totals *more) {
   totals->battles += more->battles;
   totals->finished += more->finished;
   totals->excluded += more->excluded;
   moments_merge(&totals->rounds, &more->rounds);
+  moments_merge(&totals->turns, &more->turns);
+  for (int32_t i = 0; i < more->status_count; i++)
+    if (!merge_status(totals, &more->statuses[i])) return false;
+  for (int32_t i = 0; i < more->fight_count; i++)
+    if (!merge_fight(totals, i, &more->fights[i])) return false;
   for (int32_t i = 0; i < totals->unit_count; i++) merge_unit(&totals->units[i], &more->units[i]);
   for (int32_t i = 0; i < totals->skill_count; i++) merge_skill(&totals->skills[i], &more->skills[i]);
   for (int32_t i = 0; i < totals->ending_count; i++)
@@ -148,8 +201,24 @@ bool totals_merge(Totals *totals, const Totals *more) {
   return true;
 }
 
+static void free_breakdown(Totals *totals) {
+  for (int32_t i = 0; i < totals->status_count; i++) {
+    free(totals->statuses[i].name);
+    free(totals->statuses[i].units);
+    moments_free(&totals->statuses[i].turns);
+  }
+  for (int32_t i = 0; i < totals->fight_count; i++) {
+    free(totals->fights[i].endings);
+    moments_free(&totals->fights[i].rounds);
+  }
+  free(totals->statuses);
+  free(totals->fights);
+}
+
 void totals_free(Totals *totals) {
   if (totals->ending_count > 0) moments_free(&totals->rounds);
+  if (totals->ending_count > 0) moments_free(&totals->turns);
+  free_breakdown(totals);
   for (int32_t i = 0; i < totals->ending_count; i++) histogram_free(&totals->endings[i]);
   for (int32_t i = 0; i < totals->unit_count; i++) free_unit(&totals->units[i]);
   for (int32_t i = 0; i < totals->summon_count; i++) {

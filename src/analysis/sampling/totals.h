@@ -24,7 +24,7 @@ typedef enum {
 } UnitFigure;
 
 typedef struct {
-  uint64_t survivals;
+  uint64_t survivals, turns;
   Moments figures[FIGURE_COUNT];
 } UnitTotals;
 
@@ -36,6 +36,20 @@ typedef struct {
   Moments number; /* in a battle */
   UnitTotals unit;
 } SummonTotals;
+
+/* The turns that were begun under a status. */
+typedef struct {
+  char *name;
+  Moments turns;         /* in a battle */
+  UnsignedWide products; /* of those and all that battle's turns */
+  uint64_t *units;       /* for each placed one */
+} StatusTotals;
+
+/* The first, the second or a later fight of the battles that had so many. */
+typedef struct {
+  uint64_t count, *endings;
+  Moments rounds;
+} FightTotals;
 
 typedef struct {
   bool known; /* by some unit, and not passive */
@@ -61,14 +75,16 @@ typedef struct {
  * condition counts in `battles` and `excluded`. */
 typedef struct {
   uint64_t battles, finished, excluded;
-  int32_t ending_count, unit_count, skill_count, measure_count, mishap_count, summon_count;
+  int32_t ending_count, unit_count, skill_count, measure_count, mishap_count, summon_count, status_count, fight_count;
   Histogram *endings; /* the final round of the battles that ended so */
-  Moments rounds;
+  Moments rounds, turns;
   UnitTotals *units;
   SkillTotals *skills;
   MeasureTotals *measures;
-  Mishap *mishaps;       /* by rising site */
-  SummonTotals *summons; /* by team, then name */
+  Mishap *mishaps;        /* by rising site */
+  SummonTotals *summons;  /* by team, then name */
+  StatusTotals *statuses; /* by name; only those that some turn began under */
+  FightTotals *fights;
 } Totals;
 
 /* These return false if memory ran out; free the totals either way. */
@@ -77,8 +93,11 @@ bool totals_init(Totals *totals, const Roster *roster);
 bool totals_merge(Totals *totals, const Totals *more);
 /* Copies what it needs of the strings. */
 bool totals_add_mishap(Totals *totals, const Mishap *mishap);
-/* The entry, which is added if it is new, and stays put only until the next is. NULL if memory ran out. */
+/* These give an entry, which is added if it is new, and stays put only until the next is. NULL if memory ran out. */
 SummonTotals *totals_summon(Totals *totals, int32_t team, const char *name);
+StatusTotals *totals_status(Totals *totals, const char *name);
+/* `index` is at most `fight_count`. */
+FightTotals *totals_fight(Totals *totals, int32_t index);
 void totals_free(Totals *totals);
 
 /* The battles that rates are out of. With a condition, those that stopped on an error cannot be said to meet it. */

@@ -114,6 +114,23 @@ static void gather_summoned(Gatherer *gatherer, const Summary *summary) {
   }
 }
 
+static void gather_breakdown(Gatherer *gatherer, const Summary *summary) {
+  const Members *teams = &summary->roster.teams;
+  for (int32_t i = 0; i < summary->fight_count; i++) {
+    const FightSummary *fight = &summary->fights[i];
+    gather_detail(gatherer, format_text("fight.%d", i + 1), true, &fight->reached);
+    for (int32_t team = 0; team < teams->count; team++)
+      gather_detail(gatherer, format_text("fight.%d.wins.%s", i + 1, teams->members[team].name), true,
+                    &fight->endings[team]);
+    for (OtherEnding other = 0; other < ENDING_NO_FIGHT; other++)
+      gather_detail(gatherer, format_text("fight.%d.%s", i + 1, ending_key(other)), true,
+                    &fight->endings[teams->count + (int32_t)other]);
+    gather_detail(gatherer, format_text("fight.%d.rounds", i + 1), false, &fight->rounds);
+  }
+  for (int32_t i = 0; i < summary->status_count; i++)
+    gather_detail(gatherer, format_text("status.%s", summary->statuses[i].name), true, &summary->statuses[i].share);
+}
+
 static int32_t gather_all(Gatherer *gatherer, void (*gather_point)(Gatherer *, const Summary *)) {
   for (gatherer->point = 0; gatherer->point < gatherer->study->count; gatherer->point++)
     gather_point(gatherer, gatherer->study->points[gatherer->point]);
@@ -132,6 +149,7 @@ SeriesList series_of_study(const Study *study) {
   gather_all(&gatherer, gather_measures);
   gather_all(&gatherer, gather_units);
   gather_all(&gatherer, gather_summoned);
+  gather_all(&gatherer, gather_breakdown);
   json_decref(gatherer.indexes);
   return gatherer.list;
 }

@@ -4,7 +4,7 @@
  *   "shard": {"version", "release", "index", "count", "runs", "seed", "settings", "sweeps", "steps",
  *             "swept_teams",
  *             "points": [{"program", "encounter", "teams", "battles", "endings", "rounds", "units", "skills",
- *                         "measures", "errors", "summoned", "given"}...]}
+ *                         "measures", "errors", "summoned", "turns", "statuses", "fights", "given"}...]}
  *
  * Numbers that can pass 2^53 are decimal strings. A pair of them is a sum and a sum of squares in fixed point. Beside
  * it, "shard_checksum" is the CRC-32 of its compact JSON with sorted keys; the earliest shards have none. */

@@ -117,6 +117,7 @@ static const json_t *read_members(Reader *reader, const json_t *point, const cha
 
 static void read_figures(Reader *reader, const json_t *row, uint64_t count, UnitTotals *unit) {
   unit->survivals = read_count(reader, row, "survivals", count);
+  if (json_object_get(row, "turns")) unit->turns = read_count(reader, row, "turns", INT64_MAX);
   for (UnitFigure figure = 0; figure < FIGURE_COUNT; figure++)
     read_moments(reader, row, figure_key(figure), &unit->figures[figure]);
 }
@@ -149,6 +150,36 @@ static void read_summons(Reader *reader, const json_t *point, Sample *sample) {
     summon->count = read_count(reader, row, "count", INT64_MAX);
     read_moments(reader, row, "number", &summon->number);
     read_figures(reader, row, summon->count, &summon->unit);
+  }
+}
+
+static void read_statuses(Reader *reader, const json_t *point, Totals *totals) {
+  const json_t *rows = read_later_array(reader, point, "statuses");
+  if (rows) read_moments(reader, point, "turns", &totals->turns);
+  for (int32_t i = 0; row_of(rows, i) && !reader->damaged; i++) {
+    const json_t *row = row_of(rows, i), *units = read_array(reader, row, "units");
+    StatusTotals *status = must_exist(totals_status(totals, read_text(reader, row, "name")));
+    require(reader, status == &totals->statuses[i], "statuses");
+    read_moments(reader, row, "turns", &status->turns);
+    require(reader, moments_fit_counts(&status->turns, 1, totals->finished), "turns");
+    status->products = read_wide(reader, row, "products", 8 * sizeof status->products);
+    for (int32_t unit = 0; unit < totals->unit_count; unit++)
+      status->units[unit] = as_count(reader, row_of(units, unit), totals->units[unit].turns, "units");
+  }
+}
+
+static void read_fights(Reader *reader, const json_t *point, Totals *totals) {
+  const json_t *rows = read_later_array(reader, point, "fights");
+  uint64_t most = totals->finished;
+  for (int32_t i = 0; row_of(rows, i) && !reader->damaged; i++) {
+    const json_t *endings = read_array(reader, row_of(rows, i), "endings");
+    FightTotals *fight = must_exist(totals_fight(totals, i));
+    for (int32_t ending = 0; ending < totals->ending_count; ending++) {
+      fight->endings[ending] = as_count(reader, row_of(endings, ending), most - fight->count, "fights");
+      fight->count += fight->endings[ending];
+    }
+    read_moments(reader, row_of(rows, i), "rounds", &fight->rounds);
+    most = fight->count;
   }
 }
 
@@ -223,6 +254,8 @@ static void read_sample(Reader *reader, const json_t *point, Sample *sample) {
   read_mishaps(reader, point, totals);
   read_summons(reader, point, sample);
   for (int32_t i = 0; i < totals->unit_count; i++) read_unit(reader, row_of(units, i), i, sample);
+  read_statuses(reader, point, totals);
+  read_fights(reader, point, totals);
   for (int32_t i = 0; i < totals->skill_count; i++) read_skill(reader, row_of(skills, i), &totals->skills[i]);
   for (int32_t i = 0; i < totals->measure_count; i++) read_measure(reader, row_of(measures, i), i, sample);
 }

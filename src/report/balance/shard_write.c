@@ -51,6 +51,7 @@ static json_t *histogram_json(const Histogram *histogram) {
 
 static json_t *with_figures(json_t *object, const UnitTotals *unit) {
   json_put(must_exist(object), "survivals", json_integer((json_int_t)unit->survivals));
+  json_put(object, "turns", json_integer((json_int_t)unit->turns));
   for (UnitFigure figure = 0; figure < FIGURE_COUNT; figure++)
     json_put(object, figure_key(figure), moments_json(&unit->figures[figure]));
   return object;
@@ -67,13 +68,26 @@ static json_t *summon_json(const SummonTotals *summon) {
                       &summon->unit);
 }
 
+static json_t *counts_json(const uint64_t *counts, int32_t length) {
+  json_t *array = json_array();
+  for (int32_t i = 0; i < length; i++) json_push(array, json_integer((json_int_t)counts[i]));
+  return array;
+}
+
+static json_t *status_json(const Totals *totals, const StatusTotals *status) {
+  return json_pack("{sosososo}", "name", json_text(status->name), "turns", moments_json(&status->turns), "products",
+                   wide_json(status->products), "units", counts_json(status->units, totals->unit_count));
+}
+
+static json_t *fight_json(const Totals *totals, const FightTotals *fight) {
+  return json_pack("{soso}", "endings", counts_json(fight->endings, totals->ending_count), "rounds",
+                   moments_json(&fight->rounds));
+}
+
 static json_t *skill_json(const Member *member, const SkillTotals *skill) {
-  json_t *refusals = json_array();
-  for (int32_t reason = 0; reason < REASON_COUNT; reason++)
-    json_push(refusals, json_integer((json_int_t)skill->refusals[reason]));
   return json_pack("{sosbsIsIsoso}", "name", json_text(member->name), "known", skill->known, "casts",
                    (json_int_t)skill->casts, "successes", (json_int_t)skill->successes, "damage",
-                   wide_json(skill->damage), "refusals", refusals);
+                   wide_json(skill->damage), "refusals", counts_json(skill->refusals, REASON_COUNT));
 }
 
 static json_t *measure_json(const Member *member, const MeasureTotals *measure) {
@@ -117,6 +131,11 @@ json_t *sample_json(const Sample *sample) {
   for (int32_t i = 0; i < totals->mishap_count; i++) json_push(array, mishap_json(&totals->mishaps[i]));
   array = put_array(object, "summoned");
   for (int32_t i = 0; i < totals->summon_count; i++) json_push(array, summon_json(&totals->summons[i]));
+  json_put(object, "turns", moments_json(&totals->turns));
+  array = put_array(object, "statuses");
+  for (int32_t i = 0; i < totals->status_count; i++) json_push(array, status_json(totals, &totals->statuses[i]));
+  array = put_array(object, "fights");
+  for (int32_t i = 0; i < totals->fight_count; i++) json_push(array, fight_json(totals, &totals->fights[i]));
   if (roster->given)
     json_put(object, "given",
              json_pack("{sosI}", "condition", json_text(roster->given), "excluded", (json_int_t)totals->excluded));

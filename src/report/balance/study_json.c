@@ -146,6 +146,40 @@ static void put_unless_empty(json_t *object, const char *key, json_t *array) {
   json_decref(array);
 }
 
+static json_t *fight_json(const Summary *summary, const FightSummary *fight) {
+  const Members *teams = &summary->roster.teams;
+  json_t *object = new_object(), *wins = new_object(), *intervals = new_object(), *rounds = new_object();
+  put_estimate(object, summary, "probability", &fight->reached);
+  for (int32_t i = 0; i < teams->count; i++) {
+    json_put(wins, teams->members[i].name, estimate_json(&fight->endings[i]));
+    json_put(intervals, teams->members[i].name, pair_json(fight->endings[i].low, fight->endings[i].high));
+  }
+  json_t *outcome = must_exist(json_pack("{soso}", "wins", wins, "wins_interval", intervals));
+  for (OtherEnding other = 0; other < ENDING_NO_FIGHT; other++)
+    put_estimate(outcome, summary, ending_key(other), &fight->endings[teams->count + (int32_t)other]);
+  json_put(object, "outcome", outcome);
+  put_estimate(rounds, summary, "mean", &fight->rounds);
+  json_put(object, "rounds", rounds);
+  return object;
+}
+
+static json_t *status_json(const Summary *summary, const StatusSummary *status) {
+  json_t *object = must_exist(json_pack("{so}", "name", json_text(status->name))), *units = new_object();
+  put_estimate(object, summary, "share", &status->share);
+  for (const Bearer *bearer = status->bearers; bearer < status->bearers + status->bearer_count; bearer++)
+    json_put(units, summary->roster.units.members[bearer->unit].name, json_number(bearer->share));
+  json_put(object, "units", units);
+  return object;
+}
+
+static void put_breakdown(json_t *object, const Summary *summary) {
+  json_t *fights = new_array(), *statuses = new_array();
+  for (int32_t i = 0; i < summary->fight_count; i++) json_push(fights, fight_json(summary, &summary->fights[i]));
+  for (int32_t i = 0; i < summary->status_count; i++) json_push(statuses, status_json(summary, &summary->statuses[i]));
+  put_unless_empty(object, "fights", fights);
+  put_unless_empty(object, "statuses", statuses);
+}
+
 static json_t *given_json(const Summary *summary) {
   json_t *object = must_exist(json_pack("{so}", "condition", json_text(summary->roster.given)));
   put_estimate(object, summary, "probability", &summary->given);
@@ -171,6 +205,7 @@ static void put_summary(json_t *object, const Summary *summary) {
   json_put(object, "units", units);
   put_unless_empty(object, "summoned", summoned);
   if (summary->sampled) put_skills(object, summary);
+  put_breakdown(object, summary);
   for (int32_t i = 0; i < roster->measures.count; i++)
     json_put(measures, roster->measures.members[i].name, spread_json(summary, &summary->measures[i]));
   json_put(object, "measures", measures);

@@ -2,6 +2,7 @@
 #include "report/balance/summary.h"
 
 #include "analysis/sampling/simulate.h"
+#include "report/balance/breakdown.h"
 #include "report/balance/counsel.h"
 #include "report/formats/numbers.h"
 
@@ -102,13 +103,12 @@ Summary *summary_of_odds(const Odds *odds, const sk_battle *battle) {
 
 /* ---- From totals ---- */
 
-static Estimate sampled(Interval interval) { return (Estimate){interval.value, interval.low, interval.high, NULL}; }
-
 static Spread sampled_spread(const Histogram *histogram, Interval mean, uint64_t battles) {
-  Spread spread = {sampled(mean), must_allocate((size_t)histogram->bin_count, sizeof(Bar)), histogram->bin_count};
+  Spread spread = {sampled_estimate(mean), must_allocate((size_t)histogram->bin_count, sizeof(Bar)),
+                   histogram->bin_count};
   Bin *bins = must_exist(histogram_bins(histogram));
   for (int32_t i = 0; i < spread.count; i++)
-    spread.bars[i] = (Bar){bins[i].least, bins[i].greatest, sampled(rate_interval(bins[i].count, battles))};
+    spread.bars[i] = (Bar){bins[i].least, bins[i].greatest, sampled_estimate(rate_interval(bins[i].count, battles))};
   free(bins);
   return spread;
 }
@@ -127,7 +127,7 @@ static void add_endings(Summary *summary, const Totals *totals) {
   uint64_t counted = counted_battles(totals, &summary->roster);
   for (int32_t i = 0; i < summary->ending_count; i++) {
     const Histogram *ending = &totals->endings[i];
-    summary->endings[i].probability = sampled(rate_interval(ending->total, counted));
+    summary->endings[i].probability = sampled_estimate(rate_interval(ending->total, counted));
     if (ending->total == 0) continue;
     summary->endings[i].has_example = true;
     summary->endings[i].seed = battle_seed(summary->seed, median_battle(ending));
@@ -146,8 +146,9 @@ static void add_skills(Summary *summary, const Totals *totals) {
     sk_reason usual = SK_REASON_NONE;
     for (sk_reason reason = SK_REASON_NONE + 1; reason < (sk_reason)REASON_COUNT; reason++)
       if (skill->refusals[reason] > (usual ? skill->refusals[usual] : 0)) usual = reason;
-    summary->skills[summary->skill_count++] = (SkillSummary){
-        summary->roster.skills.members[i].name, *skill, sampled(rate_interval(skill->successes, skill->casts)), usual};
+    summary->skills[summary->skill_count++] =
+        (SkillSummary){summary->roster.skills.members[i].name, *skill,
+                       sampled_estimate(rate_interval(skill->successes, skill->casts)), usual};
   }
 }
 
@@ -165,20 +166,22 @@ static void add_mishaps(Summary *summary, const Totals *totals) {
   summary->error_count = totals->mishap_count;
   summary->errors = must_allocate(count, sizeof *summary->errors);
   for (size_t i = 0; i < count; i++)
-    summary->errors[i] = (ErrorSummary){.message = copy_text(sorted[i].message),
-                                        .file = copy_text(sorted[i].file),
-                                        .line = sorted[i].line,
-                                        .column = sorted[i].column,
-                                        .probability = sampled(rate_interval(sorted[i].count, totals->battles)),
-                                        .seed = battle_seed(summary->seed, sorted[i].first_battle)};
-  summary->error_rate = sampled(rate_interval(totals->battles - totals->finished - totals->excluded, totals->battles));
+    summary->errors[i] =
+        (ErrorSummary){.message = copy_text(sorted[i].message),
+                       .file = copy_text(sorted[i].file),
+                       .line = sorted[i].line,
+                       .column = sorted[i].column,
+                       .probability = sampled_estimate(rate_interval(sorted[i].count, totals->battles)),
+                       .seed = battle_seed(summary->seed, sorted[i].first_battle)};
+  summary->error_rate =
+      sampled_estimate(rate_interval(totals->battles - totals->finished - totals->excluded, totals->battles));
   free(sorted);
 }
 
 static void fill_unit(UnitSummary *unit, const UnitTotals *totals, uint64_t lives, uint64_t finished) {
-  unit->survival = sampled(rate_interval(totals->survivals, lives));
+  unit->survival = sampled_estimate(rate_interval(totals->survivals, lives));
   for (int32_t figure = 0; figure < FIGURE_COUNT; figure++)
-    unit->figures[figure].mean = sampled(mean_interval(&totals->figures[figure], finished));
+    unit->figures[figure].mean = sampled_estimate(mean_interval(&totals->figures[figure], finished));
 }
 
 Summary *summary_of_totals(const Totals *totals, Roster *roster, uint64_t seed) {
@@ -188,7 +191,7 @@ Summary *summary_of_totals(const Totals *totals, Roster *roster, uint64_t seed) 
   summary->runs = totals->battles;
   summary->finished = totals->finished;
   summary->seed = seed;
-  summary->given = sampled(rate_interval(totals->finished, totals->battles));
+  summary->given = sampled_estimate(rate_interval(totals->finished, totals->battles));
   uint64_t counted = counted_battles(totals, &summary->roster);
   add_endings(summary, totals);
   for (int32_t i = 0; i < totals->unit_count; i++)
@@ -197,7 +200,7 @@ Summary *summary_of_totals(const Totals *totals, Roster *roster, uint64_t seed) 
     const SummonTotals *summon = &totals->summons[i];
     UnitSummary *unit = add_summoned(summary, summon->name, summon->team);
     fill_unit(unit, &summon->unit, summon->count, totals->finished);
-    unit->count = sampled(mean_interval(&summon->number, totals->finished));
+    unit->count = sampled_estimate(mean_interval(&summon->number, totals->finished));
   }
   for (int32_t i = 0; i < totals->measure_count; i++) {
     const MeasureTotals *measure = &totals->measures[i];
@@ -207,6 +210,7 @@ Summary *summary_of_totals(const Totals *totals, Roster *roster, uint64_t seed) 
     summary->measures[i] = sampled_spread(&measure->values, mean, counted);
   }
   add_skills(summary, totals);
+  add_breakdown(summary, totals);
   add_mishaps(summary, totals);
   return summary;
 }
@@ -268,6 +272,7 @@ void summary_free(Summary *summary) {
   free(summary->given.exact);
   free(summary->error_rate.exact);
   counsel_free(summary->counsel);
+  breakdown_free(summary);
   free(summary->endings);
   free(summary->units);
   free(summary->measures);

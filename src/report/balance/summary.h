@@ -48,6 +48,23 @@ typedef struct {
   uint64_t seed; /* if it was sampled */
 } ErrorSummary;
 
+typedef struct {
+  Estimate reached; /* the share of the finished battles that had it; the rest is of those */
+  Estimate rounds, *endings;
+} FightSummary;
+
+typedef struct {
+  int32_t unit;
+  double share; /* of its own turns */
+} Bearer;
+
+typedef struct {
+  char *name;
+  Estimate share;  /* of all units' turns */
+  Bearer *bearers; /* the placed units that began a turn under it, the most burdened first */
+  int32_t bearer_count;
+} StatusSummary;
+
 /* Probabilities are of all runs, and means are over the runs that finish. If the roster has a condition, both are over
  * the runs that meet it, except for errors. Its placed units are followed by one for each summoned sort. */
 typedef struct {
@@ -64,6 +81,9 @@ typedef struct {
   Spread *measures;     /* as in the roster */
   SkillSummary *skills; /* those that were cast, or known and never cast */
   int32_t skill_count;
+  FightSummary *fights; /* these two only if it was sampled */
+  StatusSummary *statuses;
+  int32_t fight_count, status_count;
   ErrorSummary *errors; /* the likeliest first */
   int32_t error_count;
   Estimate error_rate;
@@ -71,6 +91,10 @@ typedef struct {
   Estimate unexplored;
   struct Counsel *counsel; /* with best play */
 } Summary;
+
+static inline Estimate sampled_estimate(Interval interval) {
+  return (Estimate){interval.value, interval.low, interval.high, NULL};
+}
 
 /* `battle` is the one that the odds start from, and gives the names. */
 Summary *summary_of_odds(const Odds *odds, const sk_battle *battle);

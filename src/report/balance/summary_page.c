@@ -1,6 +1,7 @@
 /* Writes the cards of one summary. */
 #include "report/balance/summary_page.h"
 
+#include "report/balance/breakdown.h"
 #include "report/balance/charts.h"
 #include "report/balance/counsel.h"
 #include "report/balance/estimates.h"
@@ -221,6 +222,8 @@ void write_summary_cards(FILE *file, const Summary *summary) {
   if (summary->rounds.count == 0) return;
   if (summary->counsel) write_counsel_cards(file, summary);
   write_pictures(file, summary);
+  write_fights_card(file, summary);
   if (summary->roster.units.count > 0) write_units(file, summary);
   if (summary->skill_count > 0) write_skills(file, summary);
+  write_statuses_card(file, summary);
 }

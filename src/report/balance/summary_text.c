@@ -1,4 +1,5 @@
 /* A summary for the terminal: the outcome, histograms, and tables of units and skills. */
+#include "report/balance/breakdown.h"
 #include "report/balance/buckets.h"
 #include "report/balance/counsel.h"
 #include "report/balance/estimates.h"
@@ -173,6 +174,13 @@ static void print_skills(Printer *printer) {
   }
 }
 
+static void print_table(Printer *printer, const char *title, const char *remark,
+                        void (*print)(const Terminal *, const Summary *)) {
+  begin_section(printer, title);
+  terminal_print(printer->terminal, STYLE_DIM, ", %s\n", remark);
+  print(printer->terminal, printer->summary);
+}
+
 static void print_hit_points(Printer *printer, int32_t unit) {
   const Member *member = &printer->summary->roster.units.members[unit];
   const Spread *hp = &printer->summary->units[unit].figures[FIGURE_HP];
@@ -219,8 +227,10 @@ void print_summary(const Terminal *terminal, const Summary *summary) {
   }
   if (summary->fought || summary->rounds.count > 1)
     print_spread(&printer, "Rounds", &summary->rounds, STYLE_ACCENT, false);
+  if (summary->fight_count > 0) print_table(&printer, "Fights", "each of the battles that had it", print_fights);
   if (summary->roster.units.count > 0) print_units(&printer);
   if (summary->skill_count > 0) print_skills(&printer);
+  if (summary->status_count > 0) print_table(&printer, "Statuses", "by the turns begun under each", print_statuses);
   for (int32_t i = 0; i < summary->roster.units.count; i++) print_hit_points(&printer, i);
   for (int32_t i = 0; i < summary->roster.measures.count; i++) print_measure(&printer, i);
   if (!printer.begun) terminal_print(terminal, STYLE_PLAIN, "There is nothing to report: no unit and no `measure`.\n");
