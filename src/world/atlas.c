@@ -26,6 +26,13 @@ static void carve_cache(Carver *carver, RowCache *cache, size_t cells, uint32_t 
   cache->rows = carve(carver, cells * ways * cells * sizeof(uint32_t));
 }
 
+static void carve_views(Carver *carver, Views *views, const MapRules *rules) {
+  views->side = (int32_t)greater(rules->width, rules->height);
+  uint64_t *rows = carve_zeroed(carver, (size_t)(views->side + 3) * VIEW_PITCH * sizeof(uint64_t));
+  views->rows = rows ? rows + (ptrdiff_t)2 * VIEW_PITCH : NULL;
+  views->targets = carve(carver, MOST_TARGETS * sizeof(Target));
+}
+
 static void flip_bit(uint64_t *bits, int32_t index) { bits[index >> 6] ^= (uint64_t)1 << (index & 63); }
 
 /* Adds a cell to the boards and counts of its terrain, or with a `change` of -1 takes it out of them. */
@@ -43,6 +50,9 @@ static void enter_cell(Atlas *atlas, int32_t cell, int32_t change) {
   if (terrain->facts.cost > 1) atlas->dear_cells += change;
   flip_bit(atlas->open, cell);
   if (atlas->price_boards) flip_bit(price_board(atlas, terrain->price), cell);
+  const Views *views = &atlas->views;
+  for (int32_t view = 0; views->rows && view < VIEW_COUNT; view++)
+    flip_bit(views->rows + view_part(view), view_bit(in_view(views, atlas->cells[cell], view)));
 }
 
 static void choose_what_to_remember(Atlas *atlas) {
@@ -76,14 +86,17 @@ static int32_t price_for(Atlas *atlas, int32_t terrain) {
 
 static void list_terrains(Atlas *atlas, const MapRules *rules) {
   for (int32_t i = 0; i < rules->width * rules->height; i++) atlas->terrains[rules->cells[i] + 1].cells = 1;
+  bool has_walls = false;
   for (int32_t i = 1; i <= rules->terrain_count; i++) {
     const TerrainFacts facts = rules->describe(rules->terrains, i - 1);
     const bool is_used = atlas->terrains[i].cells || facts.is_laid;
     atlas->terrains[i] = (Terrain){.facts = facts, .price = -1};
     atlas->costs[i] = (uint32_t)greater(facts.cost, 1);
+    has_walls |= is_used && facts.is_solid;
     if (is_used && !facts.is_solid) atlas->terrains[i].price = price_for(atlas, i);
   }
   if (atlas->price_count > FLOOD_PRICES) atlas->price_boards = NULL;
+  if (!has_walls) atlas->views.rows = NULL;
 }
 
 static void draw_map(Atlas *atlas, const MapRules *rules) {
@@ -154,6 +167,7 @@ size_t sk_atlas_prepare(Atlas *atlas, const MapRules *rules, void *memory) {
     carve_cache(&carver, &atlas->distances, cells, 1);
     carve_cache(&carver, &atlas->ways, cells, atlas->costs_vary ? 4 : 1);
   }
+  if (cells > REMEMBERED_CELLS || rules->ground_changes) carve_views(&carver, &atlas->views, rules);
   if (memory) draw_map(atlas, rules);
   return carver.used;
 }

@@ -4,6 +4,7 @@
 #ifndef SKIRMISH_WORLD_ATLAS_H
 #define SKIRMISH_WORLD_ATLAS_H
 
+#include "base/limits.h"
 #include "world/grid.h"
 
 enum {
@@ -48,6 +49,27 @@ typedef struct {
   uint32_t ways;  /* rows for each cell, a power of two */
 } RowCache;
 
+enum { MOST_TARGETS = 1024 };
+
+typedef struct {
+  int32_t cell;
+  int32_t steps; /* if nothing were solid */
+  int32_t bit;
+  int16_t lead; /* what a sweep's time lacks of the distance */
+  int16_t y;
+} Target;
+
+/* The map as world/sweep.c reads it, a row at a time. A row is made of parts: two for the cells reached and one for
+ * the goals, all empty between sweeps, and then the open cells in each view. Every part ends with an empty word. */
+enum { VIEW_MIRRORED = 1, VIEW_TURNED = 2, VIEW_COUNT = 4 };
+enum { PART_WORDS = MAX_MAP_SIDE / 64 + 1, GOALS_PART = 2 * PART_WORDS, VIEW_PITCH = (3 + VIEW_COUNT) * PART_WORDS };
+
+typedef struct {
+  uint64_t *rows; /* with empty ones above and below; NULL if there is no call for them */
+  int32_t side;   /* the longer of the map's */
+  Target *targets;
+} Views;
+
 typedef struct {
   int32_t stride, cell_count;
   /* Remembered rows are of the ground as drawn, and lie unused while a change would make them wrong. */
@@ -67,8 +89,9 @@ typedef struct {
   /* Open terrains that always cost the same share a price. Only those that are drawn or laid have one. */
   int32_t *prices; /* a terrain that stands for each */
   int32_t price_count;
-  uint64_t *price_boards;                /* the cells of each; NULL past FLOOD_PRICES */
-  int32_t board_span;                    /* words from one to the next */
+  uint64_t *price_boards; /* the cells of each; NULL past FLOOD_PRICES */
+  int32_t board_span;     /* words from one to the next */
+  Views views;
   bool costs_vary;                       /* some price depends on the mover */
   uint64_t *ground;                      /* a copy of the world's, as of the last look */
   int32_t changed_walls, changed_prices; /* cells that differ in these from the map as drawn */
@@ -99,6 +122,16 @@ static inline void clear_bit(uint64_t *bits, int32_t index) { bits[index >> 6] &
 static inline uint64_t *price_board(const Atlas *atlas, int32_t price) {
   return atlas->price_boards + (ptrdiff_t)price * atlas->board_span;
 }
+
+static inline ptrdiff_t view_part(int32_t view) { return GOALS_PART + (ptrdiff_t)(1 + view) * PART_WORDS; }
+
+static inline CellFacts in_view(const Views *views, CellFacts cell, int32_t view) {
+  if (view & VIEW_TURNED) cell = (CellFacts){.x = cell.y, .y = cell.x};
+  if (view & VIEW_MIRRORED) cell.x = (int16_t)(views->side - 1 - cell.x);
+  return cell;
+}
+
+static inline int32_t view_bit(CellFacts cell) { return cell.y * VIEW_PITCH * 64 + cell.x; }
 
 /* Whether a terrain, from 1, is on the map now. The cost of one that is not need not be set. */
 static inline bool has_terrain(const Atlas *atlas, int64_t terrain) {

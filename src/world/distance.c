@@ -1,8 +1,12 @@
 #include "world/distance.h"
 
 #include "world/search.h"
+#include "world/sweep.h"
 
 #include <string.h>
+
+/* Within fewer steps a search is over before a sweep has been set up. */
+enum { SHORTEST_SWEEP = 3 };
 
 typedef struct {
   int32_t origin;
@@ -63,7 +67,11 @@ static void search_for_list(World *world, const Question *question) {
 static const uint32_t *answer_for_list(World *world, const Question *question) {
   Atlas *atlas = &world->atlas;
   if (!question->straight) {
-    search_for_list(world, question);
+    const bool only_least = question->bound == ONLY_THE_LEAST;
+    const int64_t bound = only_least ? INT64_MAX : question->bound;
+    if (question->payment != PAY_STEPS || bound < SHORTEST_SWEEP ||
+        !sk_sweep_distances(world, question->origin, bound, only_least))
+      search_for_list(world, question);
     return atlas->found;
   }
   const Grid grid = *question->straight;

@@ -5,6 +5,7 @@
 #include "world/movement.h"
 #include "world/sets.h"
 #include "world/sight.h"
+#include "world/sweep.h"
 #include "world/units.h"
 #include "world/ways.h"
 
@@ -83,6 +84,45 @@ static void check_distances(PlainMap *map) {
 }
 
 START_TEST(distances_follow_the_grid_and_the_rule) { on_every_map(check_distances, 100); }
+END_TEST
+
+/* Any listed cells from any origin, on maps of only floor and walls whose rows take several words. */
+static void check_sweep(PlainMap *map) {
+  Atlas *atlas = &map->world->atlas;
+  const int32_t origin = below(map, map->places);
+  const int32_t *plain = measure(map, WALKING_STEPS, &origin, 1);
+  for (int32_t question = 0; question < 60; question++) {
+    const bool only_least = below(map, 2);
+    const int32_t bound = below(map, 3) ? FAR : below(map, 200);
+    const int32_t middle = below(map, 8) ? below(map, map->places) : origin;
+    const int32_t spread = 1 + below(map, question % 2 ? 8 : 200);
+    int32_t least = bound;
+    atlas->list_length = 0;
+    for (int32_t i = 1 + below(map, 12); i > 0; i--) {
+      const int32_t place = (middle + below(map, spread) + below(map, spread) * map->rules.width) % map->places;
+      if (is_solid(map, place)) continue;
+      places[atlas->list_length] = place;
+      atlas->list[atlas->list_length++] = cell_of(map, place);
+      if (only_least) least = (int32_t)lesser(least, plain[place]);
+    }
+    if (!sk_sweep_distances(map->world, cell_of(map, origin), bound, only_least)) continue;
+    for (int32_t i = 0; i < atlas->list_length; i++)
+      SAME(lesser(atlas->found[atlas->list[i]], least + 1), lesser(plain[places[i]], least + 1));
+    notable++;
+  }
+}
+
+START_TEST(a_sweep_measures_what_a_walk_would) {
+  static const int32_t sizes[][2] = {{256, 20}, {30, 200}, {128, 70}, {64, 64}, {65, 129}};
+  notable = 0;
+  for (unsigned i = 0; i < 45; i++) {
+    seed = i / 3 * 12 + i % 3;
+    PlainMap *map = random_map(seed, sizes[i % COUNT_OF(sizes)][0], sizes[i % COUNT_OF(sizes)][1]);
+    for (int32_t round = 0; round < 3; round++, disturb(map)) check_sweep(map);
+    free_map(map);
+  }
+  ck_assert_int_gt(notable, 5000);
+}
 END_TEST
 
 static void check_nearest_free_cell(PlainMap *map) {
@@ -351,11 +391,18 @@ START_TEST(a_number_that_is_no_cell_finds_nothing) { on_every_map(check_numbers_
 END_TEST
 
 Suite *test_suite(void) {
-  const TTest *tests[] = {distances_follow_the_grid_and_the_rule,         the_nearest_free_cell_goes_by_walking,
-                          stops_come_by_cost_and_then_in_reading_order,   plans_take_the_best_stop_and_seek_sight,
-                          a_way_is_cheapest_and_first_in_reading_order,   a_line_takes_the_nearest_centres,
-                          a_push_slides_along_the_nearest_direction,      the_atlas_follows_ground_that_is_replaced,
-                          equal_ground_has_equal_bytes_and_units_feel_it, saved_ground_with_any_bit_changed_is_refused,
-                          a_number_that_is_no_cell_finds_nothing,         NULL};
+  const TTest *tests[] = {distances_follow_the_grid_and_the_rule,
+                          a_sweep_measures_what_a_walk_would,
+                          the_nearest_free_cell_goes_by_walking,
+                          stops_come_by_cost_and_then_in_reading_order,
+                          plans_take_the_best_stop_and_seek_sight,
+                          a_way_is_cheapest_and_first_in_reading_order,
+                          a_line_takes_the_nearest_centres,
+                          a_push_slides_along_the_nearest_direction,
+                          the_atlas_follows_ground_that_is_replaced,
+                          equal_ground_has_equal_bytes_and_units_feel_it,
+                          saved_ground_with_any_bit_changed_is_refused,
+                          a_number_that_is_no_cell_finds_nothing,
+                          NULL};
   return suite_of("maps", tests, NULL, NULL);
 }
