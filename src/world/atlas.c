@@ -1,8 +1,12 @@
 #include "world/atlas.h"
 
+#include "base/limits.h"
 #include "world/ground.h"
 
 #include <string.h>
+
+enum { MOST_RECOLLECTION_BITS = 14 };
+_Static_assert((PART_WORDS - 1) * 64 >= MAX_MAP_SIDE, "a part holds the longest row");
 
 typedef struct {
   char *memory;
@@ -166,6 +170,9 @@ size_t sk_atlas_prepare(Atlas *atlas, const MapRules *rules, void *memory) {
   if (cells <= REMEMBERED_CELLS) {
     carve_cache(&carver, &atlas->distances, cells, 1);
     carve_cache(&carver, &atlas->ways, cells, atlas->costs_vary ? 4 : 1);
+  } else {
+    atlas->recollection_count = (uint32_t)1 << lesser(highest_bit(cells), MOST_RECOLLECTION_BITS);
+    atlas->recollections = carve(&carver, atlas->recollection_count * sizeof(Recollection));
   }
   if (cells > REMEMBERED_CELLS || rules->ground_changes) carve_views(&carver, &atlas->views, rules);
   if (memory) draw_map(atlas, rules);

@@ -4,7 +4,6 @@
 #ifndef SKIRMISH_WORLD_ATLAS_H
 #define SKIRMISH_WORLD_ATLAS_H
 
-#include "base/limits.h"
 #include "world/grid.h"
 
 enum {
@@ -49,6 +48,14 @@ typedef struct {
   uint32_t ways;  /* rows for each cell, a power of two */
 } RowCache;
 
+/* The answer to a question about the least of some distances, on a map that remembers no rows. */
+typedef struct {
+  uint64_t key; /* a hash of the question and the ground */
+  uint32_t least;
+  int32_t cell;
+  int64_t work; /* charged each time, as if it were worked out afresh */
+} Recollection;
+
 enum { MOST_TARGETS = 1024 };
 
 typedef struct {
@@ -62,7 +69,7 @@ typedef struct {
 /* The map as world/sweep.c reads it, a row at a time. A row is made of parts: two for the cells reached and one for
  * the goals, all empty between sweeps, and then the open cells in each view. Every part ends with an empty word. */
 enum { VIEW_MIRRORED = 1, VIEW_TURNED = 2, VIEW_COUNT = 4 };
-enum { PART_WORDS = MAX_MAP_SIDE / 64 + 1, GOALS_PART = 2 * PART_WORDS, VIEW_PITCH = (3 + VIEW_COUNT) * PART_WORDS };
+enum { PART_WORDS = 5, GOALS_PART = 2 * PART_WORDS, VIEW_PITCH = (3 + VIEW_COUNT) * PART_WORDS };
 
 typedef struct {
   uint64_t *rows; /* with empty ones above and below; NULL if there is no call for them */
@@ -75,6 +82,9 @@ typedef struct {
   /* Remembered rows are of the ground as drawn, and lie unused while a change would make them wrong. */
   bool remembers_distances, remembers_ways;
   RowCache distances, ways;
+  Recollection *recollections; /* NULL on a small map */
+  uint32_t recollection_count; /* a power of two */
+  bool has_recollections;      /* until then their memory is untouched */
   const Grid *grid;
   int32_t offsets[2][MOST_DIRECTIONS]; /* to a cell's neighbours, in even rows and in odd ones */
   MapRules rules;

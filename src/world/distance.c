@@ -13,6 +13,7 @@ typedef struct {
   Payment payment;
   const Grid *straight; /* the grid whose steps are the answer, or NULL if it takes a search */
   int64_t bound;
+  uint64_t tag; /* of the costs that depend on the mover; never 0 */
 } Question;
 
 static uint32_t unreachable(Payment payment) { return payment == PAY_STEPS ? NO_WAY_THROUGH : UINT32_MAX; }
@@ -30,7 +31,8 @@ static void fill_row(Atlas *atlas, uint32_t *row, const Question *question) {
   for (int32_t cell; (cell = sk_search_next(atlas, &search));) row[cell] = atlas->found[cell];
 }
 
-static const uint32_t *remembered_row(Atlas *atlas, RowCache *cache, uint64_t tag, const Question *question) {
+static ALWAYS_INLINE const uint32_t *remembered_row(Atlas *atlas, RowCache *cache, const Question *question) {
+  const uint64_t tag = question->tag;
   const ptrdiff_t index = (ptrdiff_t)(tag >> 32 & (cache->ways - 1)) * atlas->cell_count + question->origin;
   uint32_t *row = cache->rows + index * atlas->cell_count;
   if (cache->tags[index] != tag) fill_row(atlas, row, question);
@@ -64,14 +66,42 @@ static void search_for_list(World *world, const Question *question) {
   world->work -= search.visited;
 }
 
+static void work_out(World *world, const Question *question) {
+  const bool only_least = question->bound == ONLY_THE_LEAST;
+  const int64_t bound = only_least ? INT64_MAX : question->bound;
+  if (question->payment != PAY_STEPS || bound < SHORTEST_SWEEP ||
+      !sk_sweep_distances(world, question->origin, bound, only_least))
+    search_for_list(world, question);
+}
+
+/* The battles of a simulation, and the branches of a search, keep asking the same from the same places. */
+static void recall_least(World *world, const Question *question) {
+  Atlas *atlas = &world->atlas;
+  if (!atlas->has_recollections) memset(atlas->recollections, 0, atlas->recollection_count * sizeof(Recollection));
+  atlas->has_recollections = true;
+  uint64_t key = hash_step(question->tag, atlas->changed_prices ? *atlas->ground : 0);
+  key = hash_step(key, (uint64_t)question->origin << 2 | question->payment);
+  for (int32_t i = 0; i < atlas->list_length; i++) {
+    key = hash_step(key, (uint64_t)atlas->list[i]);
+    atlas->found[atlas->list[i]] = unreachable(question->payment);
+  }
+  Recollection *known = &atlas->recollections[key >> 32 & (atlas->recollection_count - 1)];
+  if (known->key == (key | 1)) {
+    atlas->found[known->cell] = known->least;
+    world->work -= known->work;
+    return;
+  }
+  const int64_t work = world->work;
+  work_out(world, question);
+  const int32_t cell = atlas->list[first_least(atlas, atlas->found, 0)];
+  *known = (Recollection){key | 1, atlas->found[cell], cell, work - world->work};
+}
+
 static const uint32_t *answer_for_list(World *world, const Question *question) {
   Atlas *atlas = &world->atlas;
   if (!question->straight) {
-    const bool only_least = question->bound == ONLY_THE_LEAST;
-    const int64_t bound = only_least ? INT64_MAX : question->bound;
-    if (question->payment != PAY_STEPS || bound < SHORTEST_SWEEP ||
-        !sk_sweep_distances(world, question->origin, bound, only_least))
-      search_for_list(world, question);
+    const bool recalls = atlas->recollections && question->bound == ONLY_THE_LEAST && atlas->list_length > 0;
+    (recalls ? recall_least : work_out)(world, question);
     return atlas->found;
   }
   const Grid grid = *question->straight;
@@ -89,8 +119,8 @@ static const Grid *straight_measure(const Atlas *atlas) {
 
 const uint32_t *sk_survey_distances(World *world, int32_t origin, int64_t bound) {
   Atlas *atlas = &world->atlas;
-  const Question question = {origin, PAY_STEPS, straight_measure(atlas), bound};
-  if (atlas->remembers_distances) return remembered_row(atlas, &atlas->distances, 1, &question);
+  const Question question = {origin, PAY_STEPS, straight_measure(atlas), bound, 1};
+  if (atlas->remembers_distances) return remembered_row(atlas, &atlas->distances, &question);
   return answer_for_list(world, &question);
 }
 
@@ -109,9 +139,8 @@ const uint32_t *sk_survey_ways(World *world, int32_t goal) {
     world->work -= atlas->price_count + (atlas->remembers_ways ? atlas->cell_count / 4 : 0);
   }
   const Question question = {goal, is_level ? PAY_STEPS : PAY_LEAVING,
-                             is_level && atlas->solid_cells == 0 ? atlas->grid : NULL, ONLY_THE_LEAST};
-  return atlas->remembers_ways ? remembered_row(atlas, &atlas->ways, tag, &question)
-                               : answer_for_list(world, &question);
+                             is_level && atlas->solid_cells == 0 ? atlas->grid : NULL, ONLY_THE_LEAST, tag};
+  return atlas->remembers_ways ? remembered_row(atlas, &atlas->ways, &question) : answer_for_list(world, &question);
 }
 
 int64_t sk_bounded_distance(World *world, int32_t from, int32_t to, int64_t bound) {

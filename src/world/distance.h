@@ -28,6 +28,16 @@ static inline bool is_free_cell(const World *world, int64_t cell) {
          !has_bit(world->occupied, (int32_t)cell);
 }
 
+/* The index of the first listed cell with the least value in a row, once `flip` is applied. */
+static inline int32_t first_least(const Atlas *atlas, const uint32_t *row, uint32_t flip) {
+  uint64_t best = UINT64_MAX;
+  for (int32_t i = 0; i < atlas->list_length; i++) {
+    const uint64_t key = (uint64_t)(row[atlas->list[i]] ^ flip) << 32 | (uint32_t)i;
+    best = key < best ? key : best;
+  }
+  return (int32_t)(best & INT32_MAX);
+}
+
 /* The remembered row for a cell, or NULL. */
 static inline const uint32_t *known_distances(const World *world, int32_t origin) {
   const Atlas *atlas = &world->atlas;

@@ -65,15 +65,8 @@ int32_t sk_plan_to(World *world, const Unit *unit, int64_t goal, int64_t movemen
   return 0;
 }
 
-/* The first listed cell with the least value, once `flip` is applied; 0 if that is the unit's own. */
-static int32_t best_stop(const Atlas *atlas, const uint32_t *row, uint32_t flip) {
-  uint64_t best = UINT64_MAX;
-  for (int32_t i = 0; i < atlas->list_length; i++) {
-    const uint64_t key = (uint64_t)(row[atlas->list[i]] ^ flip) << 32 | (uint32_t)i;
-    best = key < best ? key : best;
-  }
-  return (uint32_t)best == 0 ? 0 : atlas->list[(uint32_t)best];
-}
+/* The first stop is the unit's own cell. */
+static int32_t plan_for_stop(const Atlas *atlas, int32_t stop) { return stop == 0 ? 0 : atlas->list[stop]; }
 
 /* The index of the stop that is best on the way to a free cell in range that sees the goal, or -1. */
 static OUT_OF_LINE int32_t stop_toward_sight(World *world, const Unit *unit, int32_t goal, int64_t movement,
@@ -96,21 +89,22 @@ int32_t sk_plan_toward(World *world, const Unit *unit, int64_t goal, int64_t mov
     for (int32_t i = 0; i < atlas->list_length; i++) {
       const int64_t distance = distances[atlas->list[i]];
       if (!((distance >= low) & (distance <= high))) continue;
-      if (!atlas->needs_sight || sk_sees(world, atlas->list[i], goal)) return i == 0 ? 0 : atlas->list[i];
+      if (!atlas->needs_sight || sk_sees(world, atlas->list[i], goal)) return plan_for_stop(atlas, i);
     }
   }
   /* Where nothing is opaque, needing sight changes no plan. */
   if (UNLIKELY(atlas->needs_sight && atlas->opaque_cells > 0)) {
     const int32_t stop = stop_toward_sight(world, unit, (int32_t)goal, movement, low, high);
-    if (stop >= 0) return stop == 0 ? 0 : atlas->list[stop];
+    if (stop >= 0) return plan_for_stop(atlas, stop);
   }
-  return best_stop(atlas, sk_survey_ways(world, (int32_t)goal), 0);
+  return plan_for_stop(atlas, first_least(atlas, sk_survey_ways(world, (int32_t)goal), 0));
 }
 
 int32_t sk_plan_away(World *world, const Unit *unit, int64_t threat, int64_t movement) {
   if (!is_on_map(&world->atlas, threat)) return 0;
   sk_list_stops(world, unit, movement);
-  return best_stop(&world->atlas, distances_from(world, (int32_t)threat, INT64_MAX), UINT32_MAX);
+  const uint32_t *distances = distances_from(world, (int32_t)threat, INT64_MAX);
+  return plan_for_stop(&world->atlas, first_least(&world->atlas, distances, UINT32_MAX));
 }
 
 static void relocate(World *world, Unit *unit, int32_t cell, sk_event_kind kind, const Unit *actor) {
