@@ -21,6 +21,7 @@ include src/analysis/best/files.am
 include src/analysis/common/files.am
 include src/analysis/exact/files.am
 include src/analysis/forecast/files.am
+include src/analysis/lookahead/files.am
 include src/analysis/sampling/files.am
 include src/analysis/testing/files.am
 include src/report/balance/files.am

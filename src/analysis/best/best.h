@@ -2,7 +2,7 @@
 #ifndef SKIRMISH_ANALYSIS_BEST_BEST_H
 #define SKIRMISH_ANALYSIS_BEST_BEST_H
 
-#include "analysis/best/goal.h"
+#include "analysis/best/objective.h"
 #include "analysis/common/choice.h"
 #include "analysis/exact/odds.h"
 
@@ -10,8 +10,9 @@ enum { MAX_BEST_PLAYERS = 2 };
 
 typedef struct {
   int32_t team;
-  Goal goal;
-  /* What best_play finds: the goal's figure under best play, and if this team alone follows its tactics instead. */
+  Objective objective;
+  /* What best_play finds: the objective's figure under best play, and if this team alone follows its tactics instead.
+   */
   double figure, tactic_figure;
   bool knows_tactic_figure; /* false if that was too large to work out */
 } BestPlayer;
@@ -30,7 +31,7 @@ typedef struct {
   double *figures; /* the chooser's, by option */
 } BestPlay;
 
-/* Fill in the players' teams and goals, and zero the rest. `start` has yet to run, and is not changed. Returns as
+/* Fill in the players' teams and objectives, and zero the rest. `start` has yet to run, and is not changed. Returns as
  * odds_of_battle does; free `best` whatever that is. */
 sk_status best_play(BestPlay *best, const sk_battle *start, const OddsOptions *options);
 void best_play_free(BestPlay *best);

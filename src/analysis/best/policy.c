@@ -39,8 +39,8 @@ static inline Prospect along(const Policy *policy, const Edge *edge, int32_t rou
   Prospect prospect = entry ? history_of(policy, round + edge->rounds)[entry - 1] : policy->prospects[edge->vertex];
   prospect.length += edge->rounds;
   for (int32_t side = 0; side < SIDE_COUNT; side++)
-    if (policy->goals[side].kind == GOAL_ROUNDS)
-      prospect.gains[side] += policy->goals[side].is_minimised ? -edge->rounds : edge->rounds;
+    if (policy->objectives[side].kind == OBJECTIVE_ROUNDS)
+      prospect.gains[side] += policy->objectives[side].is_minimised ? -edge->rounds : edge->rounds;
   return prospect;
 }
 
@@ -144,10 +144,12 @@ static void share_row(Policy *policy) {
 static void value_end(Policy *policy, uint32_t vertex) {
   const Graph *graph = policy->graph;
   for (int32_t side = 0; side < SIDE_COUNT; side++) {
-    const Goal goal = policy->goals[side];
+    const Objective objective = policy->objectives[side];
     /* Rounds that the clock counts are added up along the edges. */
-    const double figure = goal.kind == GOAL_ROUNDS && graph->clock.runs ? 0 : goal_figure(goal, graph->explorer.battle);
-    policy->prospects[vertex].gains[side] = goal.is_minimised ? -figure : figure;
+    const double figure = objective.kind == OBJECTIVE_ROUNDS && graph->clock.runs
+                              ? 0
+                              : objective_figure(objective, graph->explorer.battle);
+    policy->prospects[vertex].gains[side] = objective.is_minimised ? -figure : figure;
   }
 }
 
@@ -181,9 +183,9 @@ static int32_t survey(Policy *policy, int32_t (*side_of)(const void *, const sk_
   return plain_until;
 }
 
-bool policy_solve(Policy *policy, Graph *graph, const Goal goals[SIDE_COUNT],
+bool policy_solve(Policy *policy, Graph *graph, const Objective objectives[SIDE_COUNT],
                   int32_t (*side_of)(const void *, const sk_battle *), const void *context) {
-  *policy = (Policy){.graph = graph, .goals = {goals[0], goals[1]}};
+  *policy = (Policy){.graph = graph, .objectives = {objectives[0], objectives[1]}};
   Budget *budget = budget_of(policy);
   if (!sequence_make(&policy->sequence, graph)) return false;
   policy->vertex_count = graph->vertex_count;

@@ -2,7 +2,7 @@
 #ifndef SKIRMISH_ANALYSIS_BEST_POLICY_H
 #define SKIRMISH_ANALYSIS_BEST_POLICY_H
 
-#include "analysis/best/goal.h"
+#include "analysis/best/objective.h"
 #include "analysis/best/sequence.h"
 
 enum { SIDE_COUNT = 2 };
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
   Graph *graph;
-  Goal goals[SIDE_COUNT];
+  Objective objectives[SIDE_COUNT];
   Sequence sequence;
 
   Prospect *prospects;         /* by vertex, in the round last worked out */
@@ -33,7 +33,7 @@ typedef struct {
 
 /* `side_of` gives the side that chooses in the state that the graph's battle holds. False if the budget fails. Either
  * way, free it. */
-bool policy_solve(Policy *policy, Graph *graph, const Goal goals[SIDE_COUNT],
+bool policy_solve(Policy *policy, Graph *graph, const Objective objectives[SIDE_COUNT],
                   int32_t (*side_of)(const void *, const sk_battle *), const void *context);
 void policy_free(Policy *policy);
 

@@ -1,6 +1,7 @@
 /* Threads claim batches of battles from a counter, and each keeps its own battle and totals until it ends. */
 #include "analysis/sampling/simulate.h"
 
+#include "analysis/lookahead/lookahead.h"
 #include "analysis/testing/recorder.h"
 #include "bytecode/format.h"
 #include "vm/inspect.h"
@@ -60,22 +61,22 @@ static void stop_at(Stage *stage, uint64_t index) {
   while (index < stop && !atomic_compare_exchange_weak(&stage->stop, &stop, index)) continue;
 }
 
-static bool play_battle(Stage *stage, sk_battle *battle, Recorder *recorder, uint64_t index) {
+static bool play_battle(Stage *stage, sk_battle *battle, Lookahead *lookahead, Recorder *recorder, uint64_t index) {
   sk_battle_restart(battle, battle_seed(stage->plan->seed, index));
-  sk_status status = sk_advance(battle);
-  while (status == SK_OK) status = sk_advance(battle);
+  const sk_status status = lookahead_advance(lookahead, battle);
+  if (status == SK_ERROR_MEMORY) return false;
   if (status == SK_FINISHED) return record_finish(recorder, index);
   if (status == SK_ERROR_LIMIT && sk_battle_work_left(battle) <= 0) stop_at(stage, index);
   return record_error(recorder, index, status);
 }
 
-static bool play_batches(Worker *worker, sk_battle *battle, Recorder *recorder) {
+static bool play_batches(Worker *worker, sk_battle *battle, Lookahead *lookahead, Recorder *recorder) {
   Stage *stage = worker->stage;
   for (;;) {
     uint64_t first = atomic_fetch_add_explicit(&stage->next, stage->batch, memory_order_relaxed);
     for (uint64_t index = first; index < first + stage->batch; index++) {
       if (index >= atomic_load_explicit(&stage->stop, memory_order_relaxed) || is_interrupted(stage->plan)) return true;
-      if (!play_battle(stage, battle, recorder, index)) return false;
+      if (!play_battle(stage, battle, lookahead, recorder, index)) return false;
       atomic_store_explicit(&worker->done, recorder->totals.battles, memory_order_relaxed);
     }
   }
@@ -90,7 +91,10 @@ static void *work(void *argument) {
   bool played = sk_battle_new(stage->program, stage->encounter, 0, &battle) == SK_OK &&
                 recorder_init(&recorder, battle, &stage->sample->roster);
   if (played && stage->plan->max_steps) sk_battle_limit(battle, stage->plan->max_steps);
-  played = played && play_batches(worker, battle, &recorder);
+  Lookahead lookahead = {0};
+  if (played) lookahead_start(&lookahead, battle, stage->plan->efforts);
+  played = played && play_batches(worker, battle, &lookahead, &recorder);
+  lookahead_free(&lookahead);
   if (played) recorder_settle(&recorder);
 
   pthread_mutex_lock(&stage->lock);

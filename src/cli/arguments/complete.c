@@ -60,7 +60,8 @@ static void offer_from_file(const Context *context, void (*offer_names)(const Co
 static void offer_value(const Context *context) {
   const Flag *flag = context->awaiting;
   if (flag->kind == VALUE_PATH) offer_files();
-  if (flag->field == offsetof(Options, team) || flag->field == offsetof(Options, best))
+  if (flag->field == offsetof(Options, team) || flag->field == offsetof(Options, best) ||
+      flag->field == offsetof(Options, searches))
     offer_from_file(context, offer_teams);
   for (int32_t i = 0; flag->kind == VALUE_COLOUR && COLOUR_CHOICES[i]; i++) offer(context, "", COLOUR_CHOICES[i]);
   for (int32_t i = 0; flag->kind == VALUE_WARNING && compiler_warning_name(i); i++)

@@ -43,7 +43,7 @@ typedef struct {
   int64_t runs, jobs, max_steps, max_states;
   double precision; /* 0.001 for "0.1%" */
   double tolerance;
-  Words best;
+  Words best, searches;
   const char *maximise;
   Shard shard;
   ColourChoice colour;

@@ -131,6 +131,7 @@ ExitStatus parse_options(int32_t count, char *const *words, Options *options) {
   *options = (Options){.out = terminal_open(stdout, COLOUR_AUTO),
                        .err = terminal_open(stderr, COLOUR_AUTO),
                        .best = room_for_words(count),
+                       .searches = room_for_words(count),
                        .operands = room_for_words(count),
                        .settings = room_for_words(count),
                        .sweeps = room_for_words(count),
@@ -155,6 +156,7 @@ ExitStatus parse_options(int32_t count, char *const *words, Options *options) {
 
 void free_options(Options *options) {
   free(options->best.items);
+  free(options->searches.items);
   free(options->operands.items);
   free(options->settings.items);
   free(options->sweeps.items);

@@ -11,8 +11,7 @@
 
 enum { MAX_SHARDS = 1000000 };
 
-/* Digits, with `_` between them as in a script. Returns what follows, or NULL if there are none or they overflow. */
-static const char *read_whole(const char *text, uint64_t *number) {
+const char *read_whole(const char *text, uint64_t *number) {
   if (!isdigit((unsigned char)*text)) return NULL;
   for (*number = 0; isdigit((unsigned char)*text); text++) {
     if (__builtin_mul_overflow(*number, 10, number) || __builtin_add_overflow(*number, *text - '0', number))

@@ -84,7 +84,7 @@ static void print_errors(const Terminal *terminal, const Study *study, int32_t p
     terminal_print(terminal, STYLE_ERROR, "error: ");
     terminal_print(terminal, STYLE_BOLD, "%s\n", error->message);
     char *frequency = error_frequency(summary, error);
-    Replay replay = {"FILE", summary->roster.encounter, error->seed, settings.items, study->steps, 0};
+    Replay replay = {"FILE", summary->roster.encounter, error->seed, settings.items, study->steps, 0, study->searches};
     print_replay(terminal, frequency, &replay);
     free(frequency);
   }

@@ -1,10 +1,13 @@
 /* Teams and figures are looked up in the battle, since a sweep may change what there is. */
 #include "cli/commands/players.h"
 
+#include "analysis/lookahead/lookahead.h"
 #include "cli/arguments/suggest.h"
+#include "cli/arguments/values.h"
 #include "cli/play/orders.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static ExitStatus find_team(const Options *options, const sk_battle *battle, const char *flag, const char *name,
                             int32_t *team) {
@@ -37,7 +40,7 @@ static void consider_figure(void *context, const char *prefix, const char *subje
 
 static ExitStatus refuse_figure(const Options *options, const sk_battle *battle) {
   FigureGuess guess = {.suggestion.word = options->maximise};
-  goal_list(battle, consider_figure, &guess);
+  objective_list(battle, consider_figure, &guess);
   fail(options, STATUS_USAGE, "--maximise %s: the encounter has no figure of that name", options->maximise);
   if (guess.nearest)
     advise(options, "did you mean `%s`?", guess.nearest);
@@ -55,12 +58,40 @@ ExitStatus read_best_players(const Options *options, const sk_battle *battle, Be
     if (find_team(options, battle, "best", name, &player->team) != STATUS_OK) return STATUS_USAGE;
     if (best->player_count > 0 && player->team == best->players[0].team)
       return fail(options, STATUS_USAGE, "--best names `%s` twice; the second is for its opponent", name);
-    player->goal = (Goal){GOAL_WINS, player->team, false};
+    player->objective = (Objective){OBJECTIVE_WINS, player->team, false};
     if (!options->maximise) continue;
-    if (!goal_find(battle, options->maximise, &player->goal)) return refuse_figure(options, battle);
-    player->goal.is_minimised = best->player_count > 0;
+    if (!objective_find(battle, options->maximise, &player->objective)) return refuse_figure(options, battle);
+    player->objective.is_minimised = best->player_count > 0;
   }
   return STATUS_OK;
+}
+
+static ExitStatus read_search(const Options *options, const sk_battle *battle, const char *word, int64_t *efforts) {
+  const size_t length = strcspn(word, "=");
+  char *name = format_text("%.*s", (int)length, word);
+  int32_t team = SK_NONE;
+  uint64_t effort = DEFAULT_LOOKAHEAD_EFFORT;
+  const char *rest = word[length] ? read_whole(word + length + 1, &effort) : "";
+  ExitStatus status = find_team(options, battle, "search", name, &team);
+  if (status == STATUS_OK && (!rest || *rest || effort < 1 || effort > MAX_LOOKAHEAD_EFFORT)) {
+    status = fail(options, STATUS_USAGE, "--search %s: the effort is a whole number from 1 to %d", word,
+                  MAX_LOOKAHEAD_EFFORT);
+    advise(options, "it counts the roll-outs for each choice, as in the default, --search %s=%d", name,
+           DEFAULT_LOOKAHEAD_EFFORT);
+  }
+  if (status == STATUS_OK && efforts[team] > 0) status = fail(options, STATUS_USAGE, "--search names `%s` twice", name);
+  if (status == STATUS_OK) efforts[team] = (int64_t)effort;
+  free(name);
+  return status;
+}
+
+ExitStatus read_search_efforts(const Options *options, const sk_battle *battle, int64_t **efforts) {
+  *efforts =
+      options->searches.count ? must_allocate((size_t)sk_name_count(battle, SK_SORT_TEAM) + 1, sizeof **efforts) : NULL;
+  ExitStatus status = STATUS_OK;
+  for (int32_t i = 0; i < options->searches.count && status == STATUS_OK; i++)
+    status = read_search(options, battle, options->searches.items[i], *efforts);
+  return status;
 }
 
 char *option_text(const Choice *choice, const sk_battle *battle, int32_t option) {

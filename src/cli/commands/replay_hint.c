@@ -28,6 +28,8 @@ char *replay_command(const Replay *replay) {
   fprintf(command.file, " --seed %" PRIu64, replay->seed);
   for (const char *const *setting = replay->settings; *setting; setting++)
     write_shell_word(command.file, " --set ", *setting);
+  for (const char *const *search = replay->searches; search && *search; search++)
+    write_shell_word(command.file, " --search ", *search);
   if (replay->steps) write_shell_word(command.file, " -e ", replay->steps);
   if (replay->max_steps) fprintf(command.file, " --max-steps %" PRId64, replay->max_steps);
   return builder_finish(&command);

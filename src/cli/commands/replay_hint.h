@@ -10,8 +10,9 @@ typedef struct {
   const char *file, *encounter; /* the latter may be NULL */
   uint64_t seed;
   const char *const *settings;
-  const char *steps; /* may be NULL */
-  int64_t max_steps; /* 0 for the default */
+  const char *steps;           /* may be NULL */
+  int64_t max_steps;           /* 0 for the default */
+  const char *const *searches; /* may be NULL */
 } Replay;
 
 /* Writes `before` as it is, and `word` in quotes if a shell needs them. */

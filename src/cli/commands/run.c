@@ -2,7 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/lookahead/lookahead.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/players.h"
 #include "cli/commands/replay_hint.h"
 #include "cli/files/load.h"
 #include "cli/files/output.h"
@@ -18,6 +20,7 @@ typedef struct {
   const Options *options;
   sk_battle *battle;
   uint64_t seed;
+  int64_t *efforts; /* of the teams that play by looking ahead */
   bool prints, narrates, saw_damage;
   FightClock clock;
   Narrator narrator;
@@ -99,8 +102,11 @@ static ExitStatus play(Run *run, const Input *input) {
   if (run->prints) print_opening(run);
   if (run->prints || !options->quiet || run->replay) sk_battle_listen(run->battle, listen, run);
 
-  sk_status status = SK_OK;
-  while (status == SK_OK) status = sk_advance(run->battle);
+  Lookahead lookahead;
+  lookahead_start(&lookahead, run->battle, run->efforts);
+  const sk_status status = lookahead_advance(&lookahead, run->battle);
+  lookahead_free(&lookahead);
+  if (status == SK_ERROR_MEMORY) out_of_memory();
   bool failed = status != SK_FINISHED;
   if (options->json) write_line(run, end_json(run->battle, failed));
   if (run->prints && !failed) print_ending(run);
@@ -117,8 +123,9 @@ static ExitStatus play_and_record(Run *run, const Input *input, const Script *sc
   Output output;
   ExitStatus status = output_open(options, options->html, script->compilation, &output);
   if (status != STATUS_OK) return status;
-  char *command = replay_command(&(Replay){options->operands.items[0], options->operands.items[1], run->seed,
-                                           options->settings.items, options->steps, options->max_steps});
+  char *command =
+      replay_command(&(Replay){options->operands.items[0], options->operands.items[1], run->seed,
+                               options->settings.items, options->steps, options->max_steps, options->searches.items});
   run->replay = replay_new(run->battle, run->seed, command, options->explain);
   free(command);
   ExitStatus played = play(run, input);
@@ -143,13 +150,15 @@ ExitStatus command_run(const Options *options) {
   Script script;
   ExitStatus status = load_encounter(options, &input, &script);
   if (status == STATUS_OK) status = script_start(options, &script, run.seed, &run.battle);
+  if (status == STATUS_OK) status = read_search_efforts(options, run.battle, &run.efforts);
   if (status == STATUS_OK) {
     status = options->html ? play_and_record(&run, &input, &script) : play(&run, &input);
     /* By now the heading has scrolled away. */
     if (run.narrates && !options->seed.given && options->err.interactive)
       terminal_print(&options->err, STYLE_DIM, "\nTo see this again, add --seed %" PRIu64 "\n", run.seed);
-    sk_battle_free(run.battle);
   }
+  sk_battle_free(run.battle);
+  free(run.efforts);
   script_free(&script);
   input_free(&input);
   return status;

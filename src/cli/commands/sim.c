@@ -1,6 +1,8 @@
 /* skirmish sim: plays an encounter many times, or one shard of those times, and reports on it. */
+#include "analysis/lookahead/lookahead.h"
 #include "analysis/sampling/simulate.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/players.h"
 #include "cli/commands/replay_hint.h"
 #include "cli/commands/survey.h"
 #include "cli/terminal/progress.h"
@@ -11,7 +13,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_RUNS = 10000, DEFAULT_SEED = 1 };
+enum { DEFAULT_RUNS = 10000, DEFAULT_SEARCHED_RUNS = 200, DEFAULT_SEED = 1 };
 static const uint64_t MOST_RUNS = 1000000000000;
 
 typedef struct {
@@ -36,12 +38,15 @@ static void describe_error(Survey *survey, uint64_t seed, const char *frequency)
   const Options *options = survey->options;
   sk_battle *battle = NULL;
   if (script_start(options, &survey->script, seed, &battle) != STATUS_OK) return;
-  while (sk_advance(battle) == SK_OK) continue;
+  Lookahead lookahead;
+  lookahead_start(&lookahead, battle, survey->efforts);
+  if (lookahead_advance(&lookahead, battle) == SK_ERROR_MEMORY) out_of_memory();
+  lookahead_free(&lookahead);
   if (survey->study.count > 0) terminal_newline(&survey->errors);
   print_battle_error(&survey->errors, battle, survey->input.name);
   sk_battle_free(battle);
   Replay replay = {options->operands.items[0], options->operands.items[1], seed, survey->settings.items, options->steps,
-                   options->max_steps};
+                   options->max_steps,         options->searches.items};
   print_replay(&survey->errors, frequency, &replay);
 }
 
@@ -87,8 +92,21 @@ static void keep_sample(Survey *survey, Simulation *simulation, Sample *sample) 
   describe_errors(survey, summary);
 }
 
+static ExitStatus find_searchers(Survey *survey) {
+  if (survey->options->searches.count == 0) return STATUS_OK;
+  sk_battle *battle = NULL;
+  free(survey->efforts);
+  survey->efforts = NULL;
+  ExitStatus status = script_start(survey->options, &survey->script, 0, &battle);
+  if (status == STATUS_OK) status = read_search_efforts(survey->options, battle, &survey->efforts);
+  sk_battle_free(battle);
+  return status;
+}
+
 static ExitStatus simulate_point(Survey *survey, void *context) {
   Simulation *simulation = context;
+  if (find_searchers(survey) != STATUS_OK) return STATUS_USAGE;
+  simulation->plan.efforts = survey->efforts;
   simulation->plan.interrupted = catch_interrupt();
   Sample sample;
   uint64_t runaway = 0;
@@ -104,7 +122,8 @@ static ExitStatus simulate_point(Survey *survey, void *context) {
 }
 
 static ExitStatus plan_simulation(const Options *options, Simulation *simulation) {
-  uint64_t runs = options->runs ? (uint64_t)options->runs : options->precision > 0 ? MOST_RUNS : DEFAULT_RUNS;
+  uint64_t usual_runs = options->searches.count > 0 ? DEFAULT_SEARCHED_RUNS : DEFAULT_RUNS;
+  uint64_t runs = options->runs ? (uint64_t)options->runs : options->precision > 0 ? MOST_RUNS : usual_runs;
   SimPlan *plan = &simulation->plan;
   *plan = (SimPlan){.seed = options->seed.given ? options->seed.value : DEFAULT_SEED,
                     .end = runs,
@@ -119,8 +138,9 @@ static ExitStatus plan_simulation(const Options *options, Simulation *simulation
   if (options->csv || options->html)
     return fail(options, STATUS_USAGE, "a shard is always JSON: give --%s to `merge`", options->csv ? "csv" : "html");
   ShardHeader *shard = &simulation->shard;
-  *shard = (ShardHeader){(uint64_t)options->shard.index, (uint64_t)options->shard.count, runs,          plan->seed,
-                         options->settings.items,        options->sweeps.items,          options->steps};
+  *shard = (ShardHeader){
+      (uint64_t)options->shard.index, (uint64_t)options->shard.count, runs,           plan->seed,
+      options->settings.items,        options->sweeps.items,          options->steps, options->searches.items};
   plan->first = shard_start(runs, shard->count, shard->index);
   plan->end = shard_start(runs, shard->count, shard->index + 1);
   simulation->shard_points = must_exist(json_array());

@@ -175,9 +175,10 @@ static ExitStatus survey_points(Survey *survey, PointSurveyor surveyor, void *co
 }
 
 ExitStatus survey_run(const Options *options, Survey *survey, PointSurveyor surveyor, void *context) {
-  *survey = (Survey){.options = options,
-                     .study = {.settings = options->settings.items, .steps = options->steps},
-                     .errors = options->err};
+  *survey = (Survey){
+      .options = options,
+      .study = {.settings = options->settings.items, .steps = options->steps, .searches = options->searches.items},
+      .errors = options->err};
   builder_start(&survey->error_text);
   survey->errors.file = survey->error_text.file;
   ExitStatus status = input_read(options, options->operands.items[0], &survey->input);
@@ -190,6 +191,7 @@ ExitStatus survey_close(Survey *survey, ExitStatus status) {
   fflush(survey->options->out.file);
   fputs(errors, survey->options->err.file);
   free(errors);
+  free(survey->efforts);
   settings_free(&survey->settings);
   study_free(&survey->study);
   for (char **sweep = survey->sweeps; sweep && *sweep; sweep++) free(*sweep);

@@ -17,6 +17,7 @@ typedef struct {
   Input input;
   Script script;          /* of the point in hand, which is point `study.count` */
   PointSettings settings; /* of that point */
+  int64_t *efforts;       /* there, for the teams of --search */
   /* Run-time errors can only be described while their script is loaded, but are best read after the report. */
   Terminal errors;
   TextBuilder error_text;

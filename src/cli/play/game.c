@@ -4,11 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lookahead/lookahead.h"
+#include "cli/commands/players.h"
 #include "cli/files/output.h"
+
+enum { HINT_EFFORT = 10 * DEFAULT_LOOKAHEAD_EFFORT };
 
 void game_take_control(const Game *game) {
   for (int32_t team = 0; team < sk_name_count(game->battle, SK_SORT_TEAM); team++)
-    sk_battle_control(game->battle, team, game->is_commanded[team]);
+    sk_battle_control(game->battle, team, game->is_commanded[team] || (game->efforts && game->efforts[team] > 0));
 }
 
 /* `names` has commas between them. Returns the first that is no team's, which the caller frees, or NULL. */
@@ -136,16 +140,30 @@ static ExitStatus resume(const Options *options, Game *game) {
   return status == STATUS_OK && options->team ? take_named_teams(options, game) : status;
 }
 
+/* For a team that a person commands, --search says how hard a hint looks. */
+static ExitStatus find_searchers(const Options *options, Game *game) {
+  const ExitStatus status = read_search_efforts(options, game->battle, &game->efforts);
+  game->hint_effort = HINT_EFFORT;
+  for (int32_t team = 0; game->efforts && team < sk_name_count(game->battle, SK_SORT_TEAM); team++) {
+    if (!game->is_commanded[team] || game->efforts[team] == 0) continue;
+    game->hint_effort = game->efforts[team];
+    game->efforts[team] = 0;
+  }
+  return status;
+}
+
 ExitStatus game_open(const Options *options, Game *game) {
   *game = (Game){0};
   if (options->load && options->operands.count == 0 && options->settings.count > 0)
     return fail(options, STATUS_USAGE, "--set cannot change the rules of a saved game");
-  const ExitStatus status = options->load ? resume(options, game) : begin(options, game);
+  ExitStatus status = options->load ? resume(options, game) : begin(options, game);
+  if (status == STATUS_OK) status = find_searchers(options, game);
   if (status == STATUS_OK) game_take_control(game);
   return status;
 }
 
 void game_close(Game *game) {
+  free(game->efforts);
   free(game->is_commanded);
   sk_battle_free(game->battle);
   script_free(&game->saved_script);

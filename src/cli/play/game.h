@@ -8,7 +8,9 @@
 
 typedef struct {
   sk_battle *battle;
-  bool *is_commanded;    /* by team */
+  bool *is_commanded; /* by team */
+  int64_t *efforts;   /* by team, for those that look ahead in its place; or NULL */
+  int64_t hint_effort;
   int32_t fight_start;   /* the round before its first, if it was resumed */
   const char *name;      /* of the file that the rules came from */
   const char *encounter; /* its name */
@@ -25,7 +27,7 @@ typedef struct {
 ExitStatus game_open(const Options *options, Game *game);
 void game_close(Game *game);
 ExitStatus game_save(const Options *options, const Game *game, int32_t fight_start, const char *path);
-/* Takes every commanded team over, including one that was lent to its tactics. */
+/* Takes every commanded or searching team over, including one that was lent to its tactics. */
 void game_take_control(const Game *game);
 /* The battle's own save, whose bytes the caller frees. */
 Bytes game_snapshot(const Game *game);

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lookahead/lookahead.h"
 #include "cli/arguments/suggest.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/players.h"
 #include "cli/play/game.h"
 #include "cli/play/orders.h"
 #include "cli/play/view.h"
@@ -24,6 +26,7 @@ typedef struct {
 typedef struct {
   const Options *options;
   Game game;
+  Lookahead lookahead;
   Prompt *prompt;
   Narrator narrator;
   Checkpoint *checkpoints;
@@ -89,7 +92,8 @@ static void show_ending(Play *play) {
 
 /* Runs on from `status` until the player is needed. False if the battle is over, or went wrong. */
 static bool run_on(Play *play, sk_status status) {
-  while (status == SK_OK) status = sk_advance(play->game.battle);
+  if (status == SK_OK) status = lookahead_advance(&play->lookahead, play->game.battle);
+  if (status == SK_ERROR_MEMORY) out_of_memory();
   play->battle_changed = true;
   if (status == SK_NEEDS_ORDER) return true;
   if (status == SK_FINISHED) {
@@ -155,6 +159,19 @@ static bool forecast(Play *play, const char *rest) {
   return false;
 }
 
+static bool hint(Play *play, const char *rest) {
+  (void)rest;
+  const Terminal *out = &play->options->out;
+  const Candidate *best = lookahead_choose(&play->lookahead, play->game.battle, play->game.hint_effort);
+  if (!best) out_of_memory();
+  char *text = option_text(&play->lookahead.choice, play->game.battle, best->option);
+  terminal_print(out, STYLE_ACCENT, "  %s", text);
+  terminal_print(out, STYLE_DIM, "  (won %" PRId64 " of %" PRId64 " trials, with tactics playing the rest)\n",
+                 best->wins, best->rollouts);
+  free(text);
+  return true;
+}
+
 static bool list_orders(Play *play, const char *rest) {
   (void)rest;
   show_orders(&play->options->out, play->game.battle);
@@ -211,6 +228,7 @@ static const PlayCommand PLAY_COMMANDS[] = {
     {"end", "", "end this unit's turn", end_turn},
     {"auto", "", "let this unit's tactic finish the turn", follow_tactic},
     {"forecast", "ORDER", "the exact odds of an order, without giving it", forecast},
+    {"hint", "", "look ahead for a good order", hint},
     {"orders", "", "list every order that may do some good", list_orders},
     {"look", "[UNIT]", "the map and the units, or all about one unit", look},
     {"undo", "", "take back the latest order, `end` or `auto`", undo},
@@ -363,6 +381,7 @@ ExitStatus command_play(const Options *options) {
   play.status = game_open(options, &play.game);
   if (play.status == STATUS_OK) {
     play.prompt = prompt_open(options, &(PromptSettings){"play", complete, &play, .echoes = true});
+    lookahead_start(&play.lookahead, play.game.battle, play.game.efforts);
     introduce(&play);
     if (options->load) catch_up(&play.narrator, &play.game);
     sk_battle_listen(play.game.battle, listen, &play);
@@ -372,6 +391,7 @@ ExitStatus command_play(const Options *options) {
   }
   while (play.checkpoint_count > 0) drop_checkpoint(&play);
   free(play.checkpoints);
+  lookahead_free(&play.lookahead);
   game_close(&play.game);
   return play.status;
 }

@@ -12,7 +12,9 @@
 
 enum { INDENT = 2, MOST_OPTIONS_SHOWN = 8 };
 
-static double gain_of(const BestPlayer *player, double figure) { return player->goal.is_minimised ? -figure : figure; }
+static double gain_of(const BestPlayer *player, double figure) {
+  return player->objective.is_minimised ? -figure : figure;
+}
 
 /* Two ways to one figure may differ in its last bits. */
 static bool exceeds(double left, double right) { return left - right > 1e-11 * fmax(fabs(left), 1); }
@@ -24,7 +26,7 @@ double given_away(const BestPlayer *player) {
 
 /* A sum of probabilities may stray a bit past 1, or stop a bit short. */
 static double tidied(const BestPlayer *player, double figure) {
-  return goal_is_rate(player->goal) && !exceeds(1, figure) ? 1 : figure;
+  return objective_is_rate(player->objective) && !exceeds(1, figure) ? 1 : figure;
 }
 
 /* Equal options keep their order, but for the chosen one. */
@@ -47,7 +49,7 @@ Counsel *counsel_new(const BestPlay *best, const sk_battle *battle,
     player->figure = tidied(player, player->figure);
     player->tactic_figure = tidied(player, player->tactic_figure);
     counsel->figure_names[counsel->player_count] =
-        format_text("%s%s", goal_prefix(player->goal), goal_subject(player->goal, battle));
+        format_text("%s%s", objective_prefix(player->objective), objective_subject(player->objective, battle));
   }
   if (!best->opening) return counsel;
   counsel->chooser = best->chooser;
@@ -72,7 +74,7 @@ void counsel_free(Counsel *counsel) {
 }
 
 static Phrase figure_text(const Summary *summary, const BestPlayer *player, double figure) {
-  return goal_is_rate(player->goal) ? rate_text(summary, figure) : column_text(figure, 2);
+  return objective_is_rate(player->objective) ? rate_text(summary, figure) : column_text(figure, 2);
 }
 
 static const char *const HEADINGS[] = {"Team", "Plays for", "At best", "By its tactic", "Given away"};
@@ -83,7 +85,7 @@ static void player_cells(const Summary *summary, int32_t index, char *cells[COLU
   const BestPlayer *player = &summary->counsel->players[index];
   const bool known = player->knows_tactic_figure;
   cells[0] = format_text("%s", summary->roster.teams.members[player->team].name);
-  cells[1] = format_text("%s%s", player->goal.is_minimised ? "least " : "", summary->counsel->figure_names[index]);
+  cells[1] = format_text("%s%s", player->objective.is_minimised ? "least " : "", summary->counsel->figure_names[index]);
   cells[2] = format_text("%s", figure_text(summary, player, player->figure).text);
   cells[3] = format_text("%s", known ? figure_text(summary, player, player->tactic_figure).text : "too large");
   cells[4] = format_text("%s", known ? figure_text(summary, player, given_away(player)).text : "");
@@ -144,7 +146,7 @@ static void write_first_choice(FILE *file, const Summary *summary) {
          "it</th></tr></thead><tbody>\n",
          opening, counsel->figure_names[counsel->chooser]);
   free(opening);
-  double most = goal_is_rate(player->goal);
+  double most = objective_is_rate(player->objective);
   for (int32_t i = 0; i < counsel->option_count; i++) most = fmax(most, counsel->options[i].figure);
   for (const WeighedOption *option = counsel->options; option < counsel->options + counsel->option_count; option++) {
     MARKUP(file, "<tr class=\"$\"><td><code>$</code></td>", tint_class(player->team), option->text);
@@ -189,7 +191,7 @@ json_t *counsel_json(const Summary *summary) {
     const bool known = player->knows_tactic_figure;
     json_push(teams,
               json_pack("{sososbsososo}", "team", json_text(summary->roster.teams.members[player->team].name), "figure",
-                        json_text(counsel->figure_names[i]), "minimised", player->goal.is_minimised, "value",
+                        json_text(counsel->figure_names[i]), "minimised", player->objective.is_minimised, "value",
                         json_number(player->figure), "tactic", known ? json_number(player->tactic_figure) : json_null(),
                         "given_away", known ? json_number(given_away(player)) : json_null()));
   }

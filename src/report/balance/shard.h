@@ -2,7 +2,7 @@
  * key that holds the integer totals behind it:
  *
  *   "shard": {"version", "release", "index", "count", "runs", "seed", "settings", "sweeps", "steps",
- *             "swept_teams",
+ *             "swept_teams", "searches" (if there are any),
  *             "points": [{"program", "encounter", "teams", "battles", "endings", "rounds", "units", "skills",
  *                         "measures", "errors", "summoned", "turns", "statuses", "fights", "given"}...]}
  *
@@ -22,6 +22,7 @@ typedef struct {
   uint64_t runs, seed;
   const char **settings, **sweeps; /* as typed, but with groups spelt out; ending with NULL */
   const char *steps;               /* NULL if there are none */
+  const char **searches;           /* as typed, ending with NULL; or NULL */
 } ShardHeader;
 
 typedef struct {

@@ -70,7 +70,10 @@ static const char *disagreement(json_t *stored, json_t *expected, const char *ke
 }
 
 Study shard_study(const ShardFile *shard) {
-  Study study = {.settings = shard->header.settings, .steps = shard->header.steps, .grid = shard->grid};
+  Study study = {.settings = shard->header.settings,
+                 .steps = shard->header.steps,
+                 .searches = shard->header.searches,
+                 .grid = shard->grid};
   for (const Sample *sample = shard->samples; sample < shard->samples + shard->sample_count; sample++) {
     Roster roster;
     if (!roster_copy(&sample->roster, &roster)) out_of_memory();

@@ -276,6 +276,7 @@ static void read_header(Reader *reader, const json_t *object, ShardFile *shard) 
   header->seed = (uint64_t)read_wide(reader, object, "seed", 8 * sizeof header->seed);
   header->settings = read_words(reader, object, "settings");
   header->sweeps = read_words(reader, object, "sweeps");
+  if (json_object_get(object, "searches")) header->searches = read_words(reader, object, "searches");
   if (!json_is_null(json_object_get(object, "steps"))) header->steps = read_text(reader, object, "steps");
   for (const char **sweep = header->sweeps; *sweep && !reader->damaged; sweep++)
     require(reader, !grid_add(&shard->grid, *sweep), "sweeps");
@@ -330,13 +331,15 @@ void shard_free(ShardFile *shard) {
   free(shard->samples);
   free(shard->header.settings);
   free(shard->header.sweeps);
+  free(shard->header.searches);
   json_decref(shard->document);
   *shard = (ShardFile){0};
 }
 
 static bool differ_at(const ShardFile *one, const ShardFile *other, const char *key) {
-  return !json_equal(json_object_get(json_object_get(one->document, "shard"), key),
-                     json_object_get(json_object_get(other->document, "shard"), key));
+  const json_t *left = json_object_get(json_object_get(one->document, "shard"), key);
+  const json_t *right = json_object_get(json_object_get(other->document, "shard"), key);
+  return (left || right) && !json_equal(left, right);
 }
 
 const char *shard_difference(const ShardFile *one, const ShardFile *other) {
@@ -346,6 +349,7 @@ const char *shard_difference(const ShardFile *one, const ShardFile *other) {
                                          {"seed", "--seed"},
                                          {"settings", "--set"},
                                          {"sweeps", "--sweep"},
+                                         {"searches", "--search"},
                                          {"steps", "-e"}};
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
     if (differ_at(one, other, parts[i][0])) return parts[i][1];

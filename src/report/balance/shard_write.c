@@ -154,6 +154,7 @@ json_t *shard_json(const ShardHeader *header, const Grid *grid, json_t *points) 
                                         (json_int_t)header->runs, "seed", wide_json(header->seed), "settings",
                                         words_json(header->settings), "sweeps", words_json(header->sweeps), "steps",
                                         json_text(header->steps), "points", points));
+  if (header->searches && *header->searches) json_put(object, "searches", words_json(header->searches));
   json_t *teams = put_array(object, "swept_teams");
   for (int32_t i = 0; i < grid->sweep_count; i++) json_push(teams, json_text(grid->sweeps[i].team));
   return object;

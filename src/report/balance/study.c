@@ -54,6 +54,8 @@ char *study_method(const Study *study) {
     fprintf(method.file, " at %s%s point%s", study->count > 1 ? "each of " : "",
             count_text((uint64_t)study->count).text, plural(study->count));
   if (first->sampled) fprintf(method.file, ", seed %" PRIu64, first->seed);
+  for (const char *const *search = study->searches; search && *search; search++)
+    fprintf(method.file, "%s--search %s", search == study->searches ? ", " : " ", *search);
   if (study->interrupted) fputs(", interrupted", method.file);
   if (study->count < grid_size(&study->grid))
     fprintf(method.file, " with %s to go", count_text((uint64_t)(grid_size(&study->grid) - study->count)).text);

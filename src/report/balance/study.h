@@ -10,6 +10,7 @@
 typedef struct {
   const char *const *settings; /* --set, ending with NULL */
   const char *steps;           /* -e, or NULL */
+  const char *const *searches; /* --search, ending with NULL; or NULL */
   Grid grid;
   Summary **points;
   int32_t count; /* at least 1 to be reported; fewer than the grid has if it was interrupted */

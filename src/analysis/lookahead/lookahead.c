@@ -1,0 +1,131 @@
+/* The roll-out algorithm of Tesauro and Galperin, with the script's tactics as its base policy. The roll-outs are
+ * shared out by sequential halving (Karnin, Koren and Somekh), and every option meets the same dice. */
+#include "analysis/lookahead/lookahead.h"
+
+#include "analysis/exact/explorer.h"
+#include "base/common.h"
+
+#include <stdlib.h>
+
+/* A roll-out that takes more work is judged as it stands. Free orders could otherwise go round for ever. */
+enum { ROLLOUT_WORK = 1000000, MOST_CHOICES_IN_TURN = 1000 };
+
+/* Beside a win, which counts 1. Hit points tell a narrow result from a clear one, and show the way where the tactic
+ * never wins. Haste keeps a sure winner from putting it off. */
+static const double HEALTH_WEIGHT = 1, HASTE_WEIGHT = 0.001;
+
+void lookahead_start(Lookahead *lookahead, sk_battle *battle, const int64_t *efforts) {
+  *lookahead = (Lookahead){.efforts = efforts};
+  for (int32_t team = 0; efforts && team < sk_name_count(battle, SK_SORT_TEAM); team++)
+    if (efforts[team] > 0) choice_control(battle, team, true);
+}
+
+void lookahead_free(Lookahead *lookahead) {
+  sk_battle_free(lookahead->scratch);
+  choice_free(&lookahead->choice);
+  free(lookahead->candidates);
+}
+
+static uint64_t seed_for(const sk_battle *battle) {
+  static const sk_unit_fact FACTS[] = {SK_UNIT_HP, SK_UNIT_X, SK_UNIT_Y, SK_UNIT_ACTIONS_TAKEN};
+  uint64_t seed = hash_step((uint64_t)sk_battle_get(battle, SK_BATTLE_ROUND), (uint64_t)choice_unit(battle));
+  for (int32_t unit = 0; unit < sk_name_count(battle, SK_SORT_UNIT); unit++)
+    for (int32_t i = 0; i < COUNT_OF(FACTS); i++)
+      seed = hash_step(seed, (uint64_t)sk_unit_get(battle, unit, FACTS[i], 0));
+  return seed;
+}
+
+/* The share of its hit points that the team has left, less that of the others. */
+static double lead_in_health(const sk_battle *battle, int32_t team) {
+  int64_t left[2] = {0, 0}, full[2] = {0, 0};
+  for (int32_t unit = 0; unit < sk_name_count(battle, SK_SORT_UNIT); unit++) {
+    const bool is_ours = sk_unit_get(battle, unit, SK_UNIT_TEAM, 0) == team;
+    left[is_ours] += sk_unit_get(battle, unit, SK_UNIT_HP, 0);
+    full[is_ours] += sk_unit_get(battle, unit, SK_UNIT_MAX_HP, 0);
+  }
+  return (double)left[1] / (double)greater(full[1], 1) - (double)left[0] / (double)greater(full[0], 1);
+}
+
+static void roll_out(const Lookahead *lookahead, const sk_battle *battle, uint64_t seed, Candidate *candidate) {
+  sk_battle *scratch = lookahead->scratch;
+  sk_battle_clone(scratch, battle);
+  sk_battle_reseed(scratch, hash_step(seed, (uint64_t)candidate->rollouts++));
+  const int32_t team = sk_unit_get(battle, lookahead->choice.unit, SK_UNIT_TEAM, 0);
+  for (int32_t other = 0; other < sk_name_count(battle, SK_SORT_TEAM); other++) choice_control(scratch, other, false);
+  choice_take(&lookahead->choice, scratch, candidate->option);
+  while (sk_advance(scratch) == SK_OK) continue;
+
+  candidate->score += HEALTH_WEIGHT * lead_in_health(scratch, team);
+  const int32_t winner = sk_battle_get(scratch, SK_BATTLE_WINNER);
+  if (winner != team) {
+    candidate->score += winner == SK_NONE ? 0.25 : 0;
+    return;
+  }
+  const double rounds = sk_battle_get(scratch, SK_BATTLE_ROUND) - sk_battle_get(battle, SK_BATTLE_ROUND);
+  candidate->score += 1 + HASTE_WEIGHT / (rounds + 1);
+  candidate->wins++;
+}
+
+static int compare_candidates(const void *left, const void *right) {
+  const Candidate *first = left, *second = right;
+  if (first->score != second->score) return first->score < second->score ? 1 : -1;
+  return first->preference - second->preference;
+}
+
+/* The options are listed in the scratch battle, so that not even a check can meet the real dice. */
+static bool list_candidates(Lookahead *lookahead, const sk_battle *battle) {
+  if (!lookahead->scratch) {
+    if (explorer_twin(battle, &lookahead->scratch) != SK_OK) return false;
+    sk_battle_ask_draws(lookahead->scratch, false);
+    sk_battle_limit(lookahead->scratch, ROLLOUT_WORK);
+  }
+  sk_battle_clone(lookahead->scratch, battle);
+  sk_battle_reseed(lookahead->scratch, 0);
+  const Choice *choice = &lookahead->choice;
+  if (!choice_list(&lookahead->choice, lookahead->scratch)) return false;
+  if (choice->count > lookahead->capacity) {
+    free(lookahead->candidates);
+    lookahead->candidates = malloc((size_t)choice->count * sizeof(Candidate));
+    lookahead->capacity = lookahead->candidates ? choice->count : 0;
+  }
+  for (int32_t i = 0; lookahead->candidates && i < choice->count; i++)
+    lookahead->candidates[i] = (Candidate){.option = i, .preference = i == choice->usual ? -1 : i};
+  return lookahead->candidates != NULL;
+}
+
+const Candidate *lookahead_choose(Lookahead *lookahead, const sk_battle *battle, int64_t effort) {
+  if (!list_candidates(lookahead, battle)) return NULL;
+  const uint64_t seed = seed_for(battle);
+  Candidate *candidates = lookahead->candidates;
+  const int32_t count = lookahead->choice.count, phases = count > 1 ? highest_bit((uint64_t)count - 1) + 1 : 0;
+  for (int32_t left = count; left > 1; left = (left + 1) / 2) {
+    const int64_t each = greater(effort / phases / left, 1);
+    for (int32_t i = 0; i < left; i++)
+      for (int64_t rollout = 0; rollout < each; rollout++) roll_out(lookahead, battle, seed, &candidates[i]);
+    qsort(candidates, (size_t)left, sizeof *candidates, compare_candidates);
+  }
+  return candidates;
+}
+
+static bool has_dithered(Lookahead *lookahead, const sk_battle *battle) {
+  const int32_t round = sk_battle_get(battle, SK_BATTLE_ROUND), unit = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
+  if (round != lookahead->round || unit != lookahead->unit) lookahead->choices_in_turn = 0;
+  lookahead->round = round;
+  lookahead->unit = unit;
+  return ++lookahead->choices_in_turn > MOST_CHOICES_IN_TURN;
+}
+
+sk_status lookahead_advance(Lookahead *lookahead, sk_battle *battle) {
+  lookahead->choices_in_turn = 0;
+  for (;;) {
+    const sk_status status = sk_advance(battle);
+    if (status == SK_OK) continue;
+    if (!is_choice(status) || !lookahead->efforts) return status;
+    const int64_t effort = lookahead->efforts[sk_unit_get(battle, choice_unit(battle), SK_UNIT_TEAM, 0)];
+    if (effort == 0) return status;
+    const bool gives_up = has_dithered(lookahead, battle);
+    if (gives_up ? !list_candidates(lookahead, battle) : !lookahead_choose(lookahead, battle, effort))
+      return SK_ERROR_MEMORY;
+    choice_take(&lookahead->choice, battle, gives_up ? lookahead->choice.usual : lookahead->candidates->option);
+  }
+}

@@ -1,0 +1,39 @@
+/* A player for fights of any size, which tries each option by playing the rest of the battle out many times.
+ *
+ * It rolls dice of its own, seeded from what anyone can see of the battle. So its choice depends on the state alone:
+ * never on the real dice, nor on a thread or the clock. */
+#ifndef SKIRMISH_ANALYSIS_LOOKAHEAD_LOOKAHEAD_H
+#define SKIRMISH_ANALYSIS_LOOKAHEAD_LOOKAHEAD_H
+
+#include "analysis/common/choice.h"
+
+enum { DEFAULT_LOOKAHEAD_EFFORT = 400, MAX_LOOKAHEAD_EFFORT = 100000000 };
+
+/* One option, and how it has done so far. */
+typedef struct {
+  int32_t option;
+  int32_t preference; /* among equals, the lowest goes first */
+  int64_t rollouts, wins;
+  double score; /* in all */
+} Candidate;
+
+typedef struct {
+  const int64_t *efforts; /* by team: the roll-outs for each choice, or 0 if it does not play that team; may be NULL */
+  sk_battle *scratch;
+  Choice choice;
+  Candidate *candidates;
+  int32_t capacity;
+  int64_t choices_in_turn;
+  int32_t round, unit; /* of that turn */
+} Lookahead;
+
+/* Takes over the teams that have an effort. The efforts must outlast it. */
+void lookahead_start(Lookahead *lookahead, sk_battle *battle, const int64_t *efforts);
+void lookahead_free(Lookahead *lookahead);
+/* Runs a battle on until it ends, or waits for someone else. Returns as sk_advance does, but never SK_OK. */
+sk_status lookahead_advance(Lookahead *lookahead, sk_battle *battle);
+/* The best option of the choice that the battle waits for, which `lookahead->choice` then lists. It lasts until the
+ * next call. NULL without memory. */
+const Candidate *lookahead_choose(Lookahead *lookahead, const sk_battle *battle, int64_t effort);
+
+#endif
