@@ -12,53 +12,71 @@ local round = 0
 -- The living, in placement order.
 local party, horde = { count = 0 }, { count = 0 }
 
--- A status's field holds 1 more than the turns that it has left, or 0. Stats are worked out again when one comes or goes.
+local NEVER = 1000
+
+-- A status's field holds the bearer's turn at whose end it goes. What it changes is kept in percentages, and the stats are
+-- worked out again when one comes or goes.
 local function refresh(u)
   local base = u.base
-  local blessed, enraged = u.blessed > 0, u.enraged
-  u.atk = floor(base.atk * (blessed and 120 or 100) * (u.weakened > 0 and 85 or 100) * (enraged and 140 or 100) / 1000000)
-  u.def = floor(base.def * (u.guarded > 0 and 150 or 100) * (u.exposed > 0 and 80 or 100) / 10000)
-  u.mag = floor(base.mag * (blessed and 120 or 100) / 100)
-  u.res = floor(base.res * (u.cursed > 0 and 70 or 100) / 100)
-  u.spd = floor(base.spd * (blessed and 110 or 100) * (enraged and 130 or 100) / 10000)
+  u.atk = floor(base.atk * u.blessed_power * u.weakened_atk * u.enraged_atk / 1000000)
+  u.def = floor(base.def * u.guarded_def * u.exposed_def / 10000)
+  u.mag = floor(base.mag * u.blessed_power / 100)
+  u.res = floor(base.res * u.cursed_res / 100)
+  u.spd = floor(base.spd * u.blessed_spd * u.enraged_spd / 10000)
 end
 
-local function apply(u, status, turns)
-  local is_new = u[status] == 0
-  u[status] = turns + 1
-  if is_new then refresh(u) end
+local function last(u, turns)
+  local due = u.turns + turns
+  u.due = min(u.due, due)
+  refresh(u)
+  return due
+end
+
+local function guard(u) u.guarded_def, u.guarded_quarters = 150, 3; u.guarded = last(u, 2) end
+local function expose(u) u.exposed_def, u.exposed_quarters = 80, 5; u.exposed = last(u, 2) end
+local function bless(u) u.blessed_power, u.blessed_spd = 120, 110; u.blessed = last(u, 3) end
+local function weaken(u) u.weakened_atk, u.weakened_tenths = 85, 9; u.weakened = last(u, 2) end
+local function curse(u) u.cursed_res, u.cursed_halves = 70, 1; u.cursed = last(u, 2) end
+
+local function expire(u, turn)
+  if u.guarded <= turn then u.guarded, u.guarded_def, u.guarded_quarters = NEVER, 100, 4 end
+  if u.exposed <= turn then u.exposed, u.exposed_def, u.exposed_quarters = NEVER, 100, 4 end
+  if u.blessed <= turn then u.blessed, u.blessed_power, u.blessed_spd = NEVER, 100, 100 end
+  if u.weakened <= turn then u.weakened, u.weakened_atk, u.weakened_tenths = NEVER, 100, 10 end
+  if u.cursed <= turn then u.cursed, u.cursed_res, u.cursed_halves = NEVER, 100, 2 end
+  u.due = min(u.guarded, u.exposed, u.blessed, u.weakened, u.cursed)
+  refresh(u)
 end
 
 -- Verbs
 
 local function bury(u)
   local side = u.side
-  local i, last = 1, side.count
+  local i, count = 1, side.count
   while side[i] ~= u do i = i + 1 end
-  for j = i, last - 1 do side[j] = side[j + 1] end
-  side.count = last - 1
+  for j = i, count - 1 do side[j] = side[j + 1] end
+  side.count = count - 1
 end
 
--- An amount is over / under. Both stay whole, so that it is rounded once and exactly. u is nil if there is no dealer.
+local NOBODY = { weakened_tenths = 10, leech = 0, hp = 0, max_hp = 0 }
+
+-- An amount is over / under. Both stay whole, so that it is rounded once and exactly.
 local function damage(u, t, over, under, armour)
-  over, under = over * 100, under * (100 + armour)
-  if u and u.weakened > 0 then over, under = over * 9, under * 10 end
-  if t.guarded > 0 then over, under = over * 3, under * 4 end
-  if t.exposed > 0 then over, under = over * 5, under * 4 end
+  over = over * 100 * u.weakened_tenths * t.guarded_quarters * t.exposed_quarters
+  under = under * (100 + armour) * 160
   local hp = t.hp
-  if t.last_stand and hp * 5 < t.max_hp * 2 then over, under = over * 4, under * 5 end
+  if hp < t.last_stand then over, under = over * 4, under * 5 end
   local lost = min(hp, floor(over / under))
   hp = hp - lost
   t.hp = hp
-  if u and u.leech then u.hp = min(u.max_hp, u.hp + floor(lost * 35 / 100)) end
+  u.hp = min(u.max_hp, u.hp + floor(lost * u.leech / 100))
+  t.fury = min(100, t.fury + floor(lost * 15 / 100))
+  if hp >= t.limit then return end
   if hp == 0 then
     bury(t)
-  elseif t.wrath then
-    t.fury = min(100, t.fury + floor(lost * 15 / 100))
-    if not t.enraged and hp * 10 < t.max_hp * 3 then
-      t.enraged = true
-      refresh(t)
-    end
+  else
+    t.limit, t.enraged_atk, t.enraged_spd = 1, 140, 130
+    refresh(t)
   end
 end
 
@@ -122,11 +140,11 @@ end
 local function defend(u)
   if u.mana >= 14 and round >= u.first and count_hurt() >= 2 then
     u.mana, u.first = u.mana - 14, round + 5
-    for i = 1, party.count do apply(party[i], "guarded", 2) end
+    for i = 1, party.count do guard(party[i]) end
   elseif u.mana >= 8 and round >= u.second then
     u.mana, u.second = u.mana - 8, round + 3
     local t = toughest(horde)
-    if attack(u, t) then apply(t, "exposed", 2) end
+    if attack(u, t) then expose(t) end
   else
     attack(u, weakest(horde))
   end
@@ -140,7 +158,7 @@ local function stalk(u)
   elseif u.mana >= 6 and round >= u.second then
     u.mana, u.second = u.mana - 6, round + 2
     local t = fiercest(horde)
-    if attack(u, t) and random() < 0.7 then apply(t, "weakened", 2) end
+    if attack(u, t) and random() < 0.7 then weaken(t) end
   else
     attack(u, weakest(horde))
   end
@@ -155,7 +173,7 @@ local function bombard(u)
     u.mana = u.mana - 12
     local t = toughest(horde)
     damage(u, t, u.mag * 14 + (random(6) + random(6)) * 10, 10, t.res)
-    if random() < 0.5 then t.burning, t.burns = 4, min(3, t.burns + 1) end
+    if random() < 0.5 then t.burning, t.burns = 3, min(3, t.burns + 1) end
   else
     spark(u)
   end
@@ -165,10 +183,10 @@ local function tend(u)
   local t = most_hurt(party)
   if u.mana >= 12 and t.hp * 5 < t.max_hp * 3 then
     u.mana = u.mana - 12
-    t.hp = min(t.max_hp, t.hp + floor((u.mag * 12 + t.max_hp) / (t.cursed > 0 and 20 or 10)))
+    t.hp = min(t.max_hp, t.hp + floor((u.mag * 12 + t.max_hp) * t.cursed_halves / 20))
   elseif u.mana >= 16 and round >= u.first then
     u.mana, u.first = u.mana - 16, round + 5
-    for i = 1, party.count do apply(party[i], "blessed", 3) end
+    for i = 1, party.count do bless(party[i]) end
   else
     spark(u)
   end
@@ -192,7 +210,7 @@ local function rampage(u)
   elseif u.mana >= 15 and round >= u.third then
     u.mana, u.third = u.mana - 15, round + 3
     local t = most_hurt(party)
-    apply(t, "cursed", 2)
+    curse(t)
     damage(u, t, u.mag * 100 + t.hp * 12, 100, t.res)
   else
     swarm(u)
@@ -204,7 +222,8 @@ end
 local function unit(side, tactic, passive, hp, mana, atk, def, mag, res, spd, crit)
   return {
     side = side, tactic = tactic, max_hp = hp, max_mana = mana, regain = floor(mana * 6 / 100), crit = crit / 100,
-    last_stand = passive == "last_stand", wrath = passive == "wrath", leech = passive == "leech",
+    last_stand = passive == "last_stand" and hp * 2 / 5 or 0, leech = passive == "leech" and 35 or 0,
+    first_limit = passive == "wrath" and hp * 3 / 10 or 1,
     base = { atk = atk, def = def, mag = mag, res = res, spd = spd },
   }
 end
@@ -220,10 +239,12 @@ local imps, summoned = {}, 0
 for i = 1, 16 do imps[i] = unit(horde, swarm, "leech", 85, 0, 34, 10, 0, 10, 13, 10) end
 
 local function enter(u)
-  u.hp, u.mana, u.fury, u.burns, u.enraged = u.max_hp, u.max_mana, 100, 0, false
-  u.guarded, u.exposed, u.blessed, u.weakened, u.cursed, u.burning = 0, 0, 0, 0, 0, 0
+  u.hp, u.mana, u.fury, u.burns, u.burning, u.turns = u.max_hp, u.max_mana, 100, 0, 0, 0
+  -- Below its limit of hp, a unit is enraged or defeated.
+  u.limit, u.enraged_atk, u.enraged_spd = u.first_limit, 100, 100
+  u.guarded, u.exposed, u.blessed, u.weakened, u.cursed = 0, 0, 0, 0, 0
   u.first, u.second, u.third = 0, 0, 0
-  refresh(u)
+  expire(u, 0)
   local side = u.side
   side.count = side.count + 1
   side[side.count] = u
@@ -237,26 +258,16 @@ end
 -- The battle
 
 local function turn(u)
-  if u.guarded > 1 then u.guarded = u.guarded - 1 end
-  if u.exposed > 1 then u.exposed = u.exposed - 1 end
-  if u.blessed > 1 then u.blessed = u.blessed - 1 end
-  if u.weakened > 1 then u.weakened = u.weakened - 1 end
-  if u.cursed > 1 then u.cursed = u.cursed - 1 end
+  u.turns = u.turns + 1
   u.mana = min(u.max_mana, u.mana + u.regain)
   if u.burns > 0 then
-    damage(nil, u, 8 * u.burns, 1, u.res)
+    damage(NOBODY, u, 8 * u.burns, 1, u.res)
     if u.hp == 0 then return end
     u.burning = u.burning - 1
-    if u.burning == 1 then u.burns = 0 end
+    if u.burning == 0 then u.burns = 0 end
   end
   u.tactic(u)
-  local changed = false
-  if u.guarded == 1 then u.guarded, changed = 0, true end
-  if u.exposed == 1 then u.exposed, changed = 0, true end
-  if u.blessed == 1 then u.blessed, changed = 0, true end
-  if u.weakened == 1 then u.weakened, changed = 0, true end
-  if u.cursed == 1 then u.cursed, changed = 0, true end
-  if changed then refresh(u) end
+  if u.turns >= u.due then expire(u, u.turns) end
 end
 
 -- Slot 0 stops the insertion sort.
