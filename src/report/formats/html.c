@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "report/formats/json.h"
 #include "report/formats/terminal.h"
 #include "skirmish.h"
 
@@ -40,12 +39,6 @@ void html_begin(FILE *file, const char *title, const char *style) {
         file);
   html_text(file, title);
   fprintf(file, "</title>\n<style>\n%s%s</style>\n</head>\n<body>\n", (const char *)asset_page_css, style);
-}
-
-void html_data(FILE *file, const char *id, const json_t *data) {
-  fprintf(file, "<script type=\"application/json\" id=\"%s\">", id);
-  json_write_escaping(file, data, JSON_COMPACT, "<>&");
-  fputs("</script>\n", file);
 }
 
 void html_end(FILE *file, const char *script) {

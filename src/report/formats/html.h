@@ -2,15 +2,12 @@
 #ifndef SKIRMISH_REPORT_FORMATS_HTML_H
 #define SKIRMISH_REPORT_FORMATS_HTML_H
 
-#include <jansson.h>
 #include <stdio.h>
 
 /* Safe between tags and in a quoted attribute, in HTML and SVG alike. */
 void html_text(FILE *file, const char *text);
 /* Everything up to and including <body>. `style` is the page's own CSS. The page may load nothing from outside. */
 void html_begin(FILE *file, const char *title, const char *style);
-/* Data for the page's script: JSON.parse(document.getElementById(id).textContent). */
-void html_data(FILE *file, const char *id, const json_t *data);
 /* `script` may be NULL. */
 void html_end(FILE *file, const char *script);
 
