@@ -24,10 +24,13 @@ include src/analysis/forecast/files.am
 include src/analysis/lookahead/files.am
 include src/analysis/sampling/files.am
 include src/analysis/testing/files.am
+include src/analysis/tuning/files.am
+include src/report/answers/files.am
 include src/report/balance/files.am
 include src/report/battle/files.am
 include src/report/formats/files.am
 include src/report/script/files.am
+include src/cli/answers/files.am
 include src/cli/arguments/files.am
 include src/cli/commands/files.am
 include src/cli/files/files.am
@@ -37,6 +40,7 @@ include src/cli/terminal/files.am
 
 # Each becomes a NUL-terminated array in the command: page.css is asset_page_css, and its length asset_page_css_size.
 assets = \
+  src/report/assets/answers.css \
   src/report/assets/page.css \
   src/report/assets/replay.css \
   src/report/assets/replay.html \

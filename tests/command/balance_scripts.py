@@ -23,6 +23,24 @@ DUEL = """
     }
 """
 
+# Too long for paper, but its odds are cheap.
+FORD = """
+    const aim = 75%
+    pool mana
+    skill cleave { chance aim { damage self.power + d6 } }
+    skill flourish { cost: 8 mana; damage 25 }
+    skill lunge { damage self.power + d8 }
+    item iron_axe: axe { power: 10 }
+    item rapier: sword { power: 7 }
+    unit grom: fighter { hp: 60; wields: iron_axe; skills: cleave }
+    unit lyn: swordmaster { hp: 55; mana: 5; wields: rapier; skills: flourish, lunge }
+    encounter ford {
+      team horde { grom }
+      team guard { lyn }
+      fight
+    }
+"""
+
 DICE = """
     const bonus = 0
     encounter main {

@@ -3,7 +3,7 @@ import re
 
 from support import ROOT, SKIRMISH, CommandTest, needs
 
-COMMANDS = "run check test odds sim merge play repl tree compile disasm".split()
+COMMANDS = "run check test odds sim tune compare merge play repl tree compile disasm".split()
 TWO_ENCOUNTERS = """
     encounter bridge { team red { hero }; team blue { archer } }
     encounter cave { team red { hero } }
@@ -69,7 +69,7 @@ class Mistakes(CommandTest):
         self.refused("check a.skill --allow xyzzy", "no warning named `xyzzy`")
 
     def test_a_flag_of_another_command_names_that_command(self):
-        self.refused("run a.skill --csv", "`run` has no option --csv", "odds, sim, merge")
+        self.refused("run a.skill --csv", "`run` has no option --csv", "odds, sim, tune, compare, merge")
 
     def test_operands_are_counted(self):
         self.refused("run", "needs a file", "skirmish run FILE [ENCOUNTER]")
@@ -121,7 +121,7 @@ class Completion(CommandTest):
 
     def test_commands_flags_and_values(self):
         self.assertEqual(self.complete(""), COMMANDS)
-        self.assertEqual(self.complete("c"), ["check", "compile"])
+        self.assertEqual(self.complete("c"), ["check", "compare", "compile"])
         self.assertEqual(self.complete("check", "--s"), ["--strict", "--set"])
         self.assertEqual(self.complete("run", "--color", "a"), ["auto", "always"])
         self.assertEqual(self.complete("run", "--color", "=", "n"), ["never"])

@@ -221,3 +221,15 @@ double sweep_shown(const Sweep *sweep, double position) {
 double sweep_number(const Sweep *sweep, double position) {
   return sweep_shown(sweep, position) / (*sweep->unit == '%' ? 100 : 1);
 }
+
+Fraction sweep_value(const Sweep *sweep, int32_t position) {
+  char label[SWEEP_LABEL_SIZE], unit[SWEEP_UNIT_SIZE] = "";
+  Fraction value = sweep->first;
+  if (sweep->list)
+    read_listed(sweep_label(sweep, position, label), unit, &value);
+  else
+    value_at(sweep, position, &value);
+  if (*(sweep->list ? unit : sweep->unit) == '%')
+    sk_fraction_apply(OPERATION_DIVIDE, value, whole_fraction(100), &value);
+  return value;
+}

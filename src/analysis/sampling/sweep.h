@@ -44,6 +44,7 @@ int32_t sweep_find(const Sweep *sweep, const char *label);
 double sweep_shown(const Sweep *sweep, double position);
 /* The same as the script sees it, so 30% is 0.3. */
 double sweep_number(const Sweep *sweep, double position);
+Fraction sweep_value(const Sweep *sweep, int32_t position);
 
 /* Takes the next value off a list, without the spaces around it. A comma in brackets is part of a value. */
 bool list_next(const char **list, ListItem *item);

@@ -108,7 +108,7 @@ void print_completions(int32_t count, char *const *words) {
   } else if (!command) {
     for (command = COMMANDS; command->name; command++) offer(&context, "", command->name);
     if (strpbrk(context.typed, "./~")) offer_files();
-  } else if (context.operand_count == 0 || command->most == ANY_NUMBER) {
+  } else if (context.operand_count < file_operand_count(command)) {
     offer_files();
   } else if (context.operand_count < command->most) {
     offer_from_file(&context, offer_encounters);

@@ -34,8 +34,12 @@ typedef struct {
   Terminal out, err;
 
   Seed seed;
-  Words settings;     /* --set; each holds a "=" */
-  Words sweeps;       /* --sweep, as typed; each holds a "=" */
+  Words settings; /* --set; each holds a "=" */
+  Words sweeps;   /* --sweep, as typed; each holds a "=" */
+  Words varied;   /* --vary, likewise */
+  Words goals;    /* --goal, as typed */
+  const char *fail_over;
+  bool write;
   Words allowed;      /* --allow; each names a warning */
   const char *steps;  /* -e */
   const char *output; /* -o */

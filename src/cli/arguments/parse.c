@@ -93,7 +93,7 @@ static ExitStatus check_operands(const Options *options) {
   const Words *operands = &options->operands;
   if (operands->count >= command->fewest && operands->count <= command->most) return STATUS_OK;
   if (operands->count < command->fewest)
-    fail(options, STATUS_USAGE, "`%s` needs a file", command->name);
+    fail(options, STATUS_USAGE, "`%s` needs %s", command->name, command->fewest > 1 ? "two files" : "a file");
   else
     fail(options, STATUS_USAGE, "`%s` is one word too many", operands->items[command->most]);
   advise(options, "write `skirmish %s %s`", command->name, command->operands);
@@ -135,6 +135,8 @@ ExitStatus parse_options(int32_t count, char *const *words, Options *options) {
                        .operands = room_for_words(count),
                        .settings = room_for_words(count),
                        .sweeps = room_for_words(count),
+                       .varied = room_for_words(count),
+                       .goals = room_for_words(count),
                        .allowed = room_for_words(count)};
   int32_t command_at = first_operand(count, words);
   if (command_at < count && strcmp(words[command_at], "help") == 0) {
@@ -160,5 +162,7 @@ void free_options(Options *options) {
   free(options->operands.items);
   free(options->settings.items);
   free(options->sweeps.items);
+  free(options->varied.items);
+  free(options->goals.items);
   free(options->allowed.items);
 }

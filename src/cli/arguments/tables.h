@@ -11,7 +11,7 @@ typedef struct Command {
   ExitStatus (*run)(const Options *options);
   uint32_t bit; /* in a flag's `commands` */
   const char *operands;
-  int32_t fewest, most; /* with ANY_NUMBER all operands are files; otherwise the second is an encounter */
+  int32_t fewest, most; /* operands; see file_operand_count */
   const char *summary;
   const char *examples[MAX_EXAMPLES];
 } Command;
@@ -47,6 +47,11 @@ extern const Command COMMANDS[];
 extern const Flag FLAGS[];
 /* By ColourChoice, ending with NULL. */
 extern const char *const COLOUR_CHOICES[];
+
+/* How many of its operands are files. Any after those is an encounter. */
+static inline int32_t file_operand_count(const Command *command) {
+  return command->most == ANY_NUMBER ? ANY_NUMBER : command->fewest > 1 ? command->fewest : 1;
+}
 
 const Command *find_command(const char *name);
 /* `word` is "--name", "--name=value", "-x" or "-xvalue". `*value` is set to NULL where it holds none. */

@@ -11,6 +11,8 @@ ExitStatus command_compile(const Options *options);
 ExitStatus command_disasm(const Options *options);
 ExitStatus command_odds(const Options *options);
 ExitStatus command_sim(const Options *options);
+ExitStatus command_tune(const Options *options);
+ExitStatus command_compare(const Options *options);
 ExitStatus command_merge(const Options *options);
 ExitStatus command_play(const Options *options);
 ExitStatus command_repl(const Options *options);

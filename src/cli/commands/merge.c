@@ -1,4 +1,5 @@
-/* skirmish merge: adds up the shards of one simulation, and reports what the simulation would have. */
+/* skirmish merge: adds up the shards of one `sim`, `tune` or `compare`, and reports what that would have. */
+#include "cli/answers/parts.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/replay_hint.h"
 #include "cli/commands/survey.h"
@@ -13,8 +14,10 @@ enum { MOST_MISSING_LISTED = 20 };
 
 typedef struct {
   const Options *options;
-  ShardFile sum; /* the first shard, with the totals of the others added */
-  json_t *files; /* the name of each shard's file, by index_key */
+  ShardFile sum;   /* the first shard, with the totals of the others added */
+  json_t *files;   /* the name of each shard's file, by index_key */
+  json_t *answers; /* likewise the shards themselves, if they are of `tune` or `compare` */
+  uint64_t count;
 } Merger;
 
 static Phrase index_key(uint64_t index) {
@@ -23,18 +26,38 @@ static Phrase index_key(uint64_t index) {
   return key;
 }
 
-static ExitStatus add_shard(Merger *merger, const char *name, ShardFile *shard) {
+static ExitStatus admit(Merger *merger, const char *name, const char *difference, uint64_t index, uint64_t count) {
   const Options *options = merger->options;
-  const char *difference = merger->sum.document ? shard_difference(&merger->sum, shard) : NULL;
   if (difference)
     return fail(options, STATUS_BAD_INPUT, "%s and %s are mismatched shards: they differ in %s",
                 options->operands.items[0], name, difference);
-  Phrase key = index_key(shard->header.index);
+  Phrase key = index_key(index);
   const char *earlier = json_string_value(json_object_get(merger->files, key.text));
   if (earlier)
-    return fail(options, STATUS_BAD_INPUT, "shard %s/%" PRIu64 " is repeated: in %s, and again in %s", key.text,
-                shard->header.count, earlier, name);
+    return fail(options, STATUS_BAD_INPUT, "shard %s/%" PRIu64 " is repeated: in %s, and again in %s", key.text, count,
+                earlier, name);
   json_put(merger->files, key.text, json_text(name));
+  merger->count = count;
+  return STATUS_OK;
+}
+
+static ExitStatus add_answer(Merger *merger, const char *name, json_t *shard) {
+  const json_t *other = json_object_iter_value(json_object_iter(merger->answers));
+  const char *difference = merger->sum.document ? "their command"
+                           : other              ? answer_shard_difference(other, shard)
+                                                : NULL;
+  uint64_t index = (uint64_t)json_integer_value(json_object_get(shard, "index"));
+  ExitStatus status =
+      admit(merger, name, difference, index, (uint64_t)json_integer_value(json_object_get(shard, "count")));
+  if (status == STATUS_OK) json_put(merger->answers, index_key(index).text, json_incref(shard));
+  return status;
+}
+
+static ExitStatus add_shard(Merger *merger, const char *name, ShardFile *shard) {
+  const char *difference = merger->sum.document ? shard_difference(&merger->sum, shard) : NULL;
+  if (json_object_size(merger->answers) > 0) difference = "their command";
+  ExitStatus status = admit(merger, name, difference, shard->header.index, shard->header.count);
+  if (status != STATUS_OK) return status;
   if (!merger->sum.document) {
     merger->sum = *shard;
     *shard = (ShardFile){0};
@@ -49,16 +72,21 @@ static ExitStatus add_file(Merger *merger, const char *path) {
   ShardFile shard = {0};
   sk_error error;
   ExitStatus status = input_read(merger->options, path, &input);
-  if (status == STATUS_OK && shard_read(input.bytes, input.size, &shard, &error) != SK_OK)
-    status = fail(merger->options, STATUS_BAD_INPUT, "%s %s", input.name, error.message);
-  if (status == STATUS_OK) status = add_shard(merger, input.name, &shard);
+  const char *problem = NULL;
+  json_t *answer = status == STATUS_OK ? answer_shard_read(input.bytes, input.size, &problem) : NULL;
+  if (status == STATUS_OK && !answer && shard_read(input.bytes, input.size, &shard, &error) != SK_OK)
+    problem = error.message;
+  if (problem) status = fail(merger->options, STATUS_BAD_INPUT, "%s %s", input.name, problem);
+  if (status == STATUS_OK)
+    status = answer ? add_answer(merger, input.name, answer) : add_shard(merger, input.name, &shard);
+  json_decref(answer);
   shard_free(&shard);
   input_free(&input);
   return status;
 }
 
 static ExitStatus refuse_missing(const Merger *merger) {
-  uint64_t count = merger->sum.header.count, missing = count - json_object_size(merger->files);
+  uint64_t count = merger->count, missing = count - json_object_size(merger->files);
   if (missing == 0) return STATUS_OK;
   TextBuilder list;
   builder_start(&list);
@@ -105,14 +133,29 @@ static ExitStatus report_sum(const Options *options, const ShardFile *sum) {
   return status;
 }
 
+static ExitStatus report_merged(const Merger *merger) {
+  const Options *options = merger->options;
+  Work work = {0};
+  for (uint64_t index = 1; index <= json_object_size(merger->answers); index++)
+    work_join(&work, json_object_get(merger->answers, index_key(index).text));
+  ExitStatus status = STATUS_USAGE;
+  if (options->fail_over && !is_comparison(&work))
+    fail(options, status, "--fail-over is for the shards of `compare`");
+  else
+    status = work.plan ? work_report(options, &work) : report_sum(options, &merger->sum);
+  work_free(&work);
+  return status;
+}
+
 ExitStatus command_merge(const Options *options) {
-  Merger merger = {.options = options, .files = must_exist(json_object())};
+  Merger merger = {.options = options, .files = must_exist(json_object()), .answers = must_exist(json_object())};
   ExitStatus status = check_report(options, NULL);
   for (int32_t i = 0; i < options->operands.count && status == STATUS_OK; i++)
     status = add_file(&merger, options->operands.items[i]);
   if (status == STATUS_OK) status = refuse_missing(&merger);
-  if (status == STATUS_OK) status = report_sum(options, &merger.sum);
+  if (status == STATUS_OK) status = report_merged(&merger);
   shard_free(&merger.sum);
   json_decref(merger.files);
+  json_decref(merger.answers);
   return status;
 }

@@ -26,7 +26,7 @@ static bool is_same_file(const DiskFacts *facts, const char *path) {
 }
 
 static bool is_input(const Options *options, const DiskFacts *facts, const sk_compilation *sources) {
-  for (int32_t i = 0; i < options->operands.count && (i == 0 || options->command->most == ANY_NUMBER); i++)
+  for (int32_t i = 0; i < options->operands.count && i < file_operand_count(options->command); i++)
     if (is_same_file(facts, options->operands.items[i])) return true;
   for (int32_t i = 0; sources && compilation_path(sources, i); i++)
     if (is_same_file(facts, compilation_path(sources, i))) return true;

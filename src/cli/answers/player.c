@@ -1,0 +1,206 @@
+/* Loads and plays variants of a script. */
+#include "cli/answers/player.h"
+
+#include "bytecode/format.h"
+#include "cli/arguments/suggest.h"
+#include "cli/commands/replay_hint.h"
+#include "cli/commands/survey.h"
+#include "cli/files/output.h"
+#include "report/script/diagnostics.h"
+#include "report/script/verdicts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_FIGURES_LISTED = 16 };
+/* Exact odds may take about as long in all as a search by sampling does. */
+static const double STATES_IN_ALL = 4e7, FEWEST_CHEAP_STATES = 2e5, MOST_CHEAP_STATES = 1e6;
+
+static void show_progress(void *context, uint64_t done, uint64_t planned) {
+  Player *player = context;
+  progress_show(&player->progress, player->share + player->stride * (double)done / (double)planned,
+                player->battles + done, "battles");
+}
+
+void player_start(const Options *options, Player *player) {
+  *player = (Player){options, .progress = progress_start(options)};
+  player->plan = (SimPlan){.seed = options->seed.given ? options->seed.value : 1,
+                           .jobs = choose_jobs(options),
+                           .max_steps = options->max_steps,
+                           .interrupted = catch_interrupt(),
+                           .progress = player->progress.terminal ? show_progress : NULL,
+                           .context = player};
+}
+
+bool player_is_interrupted(const Player *player) { return atomic_load(player->plan.interrupted); }
+
+void player_advance(Player *player, double share, double stride) {
+  player->share = share;
+  player->stride = stride;
+  progress_show(&player->progress, share, player->battles, "battles");
+}
+
+static void start_variant(const Options *options, const Input *input, const char *const *more, Variant *variant) {
+  variant_free(variant);
+  size_t count = 0;
+  while (more && more[count]) count++;
+  const char **next = must_allocate((size_t)options->settings.count + count + 1, sizeof *next);
+  *variant = (Variant){input, .settings = next};
+  for (int32_t i = 0; i < options->settings.count; i++) *next++ = options->settings.items[i];
+  for (size_t i = 0; i < count; i++) *next++ = more[i];
+}
+
+static ExitStatus list_roster(const Options *options, Variant *variant) {
+  sk_battle *battle = NULL;
+  const ExitStatus status = script_start(options, &variant->script, 0, &battle);
+  if (status == STATUS_OK && !roster_of_battle(battle, &variant->roster)) out_of_memory();
+  sk_battle_free(battle);
+  return status;
+}
+
+ExitStatus variant_load(const Options *options, const Input *input, const char *encounter, const char *const *more,
+                        uint32_t flags, Variant *variant) {
+  start_variant(options, input, more, variant);
+  CompileRequest request = input_request(options, input, COMPILE_ONE_ENCOUNTER);
+  request.encounter = encounter;
+  request.options.settings = variant->settings;
+  const ExitStatus status = script_load(options, input, &request, flags, &variant->script);
+  return status == STATUS_OK ? list_roster(options, variant) : status;
+}
+
+ExitStatus variant_borrow(const Options *options, const Input *input, const sk_program *program, int32_t encounter,
+                          Variant *variant) {
+  start_variant(options, input, NULL, variant);
+  variant->script = (Script){.program = program, .encounter = encounter};
+  return list_roster(options, variant);
+}
+
+uint64_t variant_fingerprint(const Variant *variant) {
+  Encounter hashed = variant->script.program->encounters.rows[variant->script.encounter];
+  return sk_encounter_fingerprint(&hashed) & JSON_SAFE_BITS;
+}
+
+void variant_free(Variant *variant) {
+  script_free(&variant->script);
+  roster_free(&variant->roster);
+  free((void *)variant->settings);
+  *variant = (Variant){0};
+}
+
+ExitStatus find_figure(const Options *options, const Variant *variant, const char *name, Figure *figure) {
+  const Roster *roster = &variant->roster;
+  if (figure_find(roster, name, figure)) return STATUS_OK;
+  fail(options, STATUS_USAGE, "%s has no figure named `%s`", roster->encounter, name);
+  Suggestion suggestion = {.word = name};
+  char *nearest = NULL;
+  TextBuilder list;
+  builder_start(&list);
+  int32_t count = 0;
+  for (Figure other = BEFORE_FIGURES; figure_next(roster, &other);) {
+    char *known = figure_name(roster, other);
+    const bool is_usual = figure_is_in_odds(other) && other.aspect != ASPECT_NO_FIGHT && other.aspect != ASPECT_ERRORS;
+    if (is_usual && count++ <= MOST_FIGURES_LISTED)
+      fprintf(list.file, "%s%s", count > 1 ? ", " : "", count > MOST_FIGURES_LISTED ? "..." : known);
+    suggestion_consider(&suggestion, known);
+    free(suggestion.best == known ? nearest : known);
+    nearest = (char *)suggestion.best;
+  }
+  char *names = builder_finish(&list);
+  if (nearest) advise(options, "did you mean `%s`?", nearest);
+  advise(options, "its figures are %s", names);
+  free(names);
+  free(nearest);
+  return STATUS_USAGE;
+}
+
+PlayResult play_battles(Player *player, const Variant *variant, uint64_t first, uint64_t end, Sample *sample) {
+  player->plan.first = first;
+  player->plan.end = end;
+  uint64_t culprit = 0;
+  const sk_status status =
+      simulate(variant->script.program, variant->script.encounter, &player->plan, sample, &culprit);
+  if (status == SK_ERROR_MEMORY) out_of_memory();
+  const Totals *totals = &sample->totals;
+  /* How many others end before a runaway does depends on the threads. */
+  player->battles += status == SK_OK ? totals->battles : culprit - first;
+  if (player_is_interrupted(player)) return PLAY_INTERRUPTED;
+  if (status == SK_OK && totals->mishap_count == 0) return PLAY_DONE;
+  for (int32_t i = 0; status == SK_OK && i < totals->mishap_count; i++)
+    if (i == 0 || totals->mishaps[i].first_battle < culprit) culprit = totals->mishaps[i].first_battle;
+  player->trouble = (Trouble){.battle = culprit};
+  return status == SK_OK ? PLAY_FAULTY : PLAY_RUNAWAY;
+}
+
+/* NULL if there are too many states. */
+static Odds *odds_within(const Player *player, const Variant *variant, int64_t max_states) {
+  const OddsOptions limits = {.max_states = max_states, .max_steps = player->options->max_steps};
+  Odds *odds = NULL;
+  if (odds_of_encounter(variant->script.program, variant->script.encounter, &limits, &odds) == SK_ERROR_MEMORY)
+    out_of_memory();
+  return odds;
+}
+
+PlayResult work_out_odds(Player *player, const Variant *variant, int64_t max_states, Odds **odds) {
+  *odds = odds_within(player, variant, max_states);
+  PlayResult result = !*odds ? PLAY_TOO_LARGE : (*odds)->fault_count > 0 ? PLAY_FAULTY : PLAY_DONE;
+  if (player_is_interrupted(player)) result = PLAY_INTERRUPTED;
+  if (result == PLAY_FAULTY) player->trouble = (Trouble){.max_states = max_states};
+  if (result == PLAY_DONE) return result;
+  odds_free(*odds);
+  *odds = NULL;
+  return result;
+}
+
+/* Plays the battle again, to show where it stops and how it got there. */
+static void report_battle(const Options *options, const Variant *variant, uint64_t seed) {
+  sk_battle *battle = NULL;
+  if (script_start(options, &variant->script, seed, &battle) != STATUS_OK) return;
+  while (sk_advance(battle) == SK_OK) continue;
+  print_battle_error(&options->err, battle, variant->input->name);
+  sk_battle_free(battle);
+  const Replay replay = {.file = variant->input->name,
+                         .encounter = variant->roster.encounter,
+                         .seed = seed,
+                         .settings = variant->settings,
+                         .steps = options->steps,
+                         .max_steps = options->max_steps};
+  print_replay(&options->err, "A battle stopped on it.", &replay);
+}
+
+ExitStatus report_trouble(Player *player, const Variant *variant) {
+  const Options *options = player->options;
+  progress_clear(&player->progress);
+  if (player->trouble.max_states == 0) {
+    report_battle(options, variant, battle_seed(player->plan.seed, player->trouble.battle));
+    return STATUS_RUNTIME;
+  }
+  Odds *odds = odds_within(player, variant, player->trouble.max_states);
+  if (odds && odds->fault_count > 0) {
+    print_fault_error(&options->err, odds->faults, variant->input->name);
+    print_rolls(&options->err, odds->faults);
+  }
+  odds_free(odds);
+  return STATUS_RUNTIME;
+}
+
+int64_t cheap_states(const Options *options, double variants) {
+  if (options->max_states) return options->max_states;
+  return (int64_t)fmax(fmin(STATES_IN_ALL / variants, MOST_CHEAP_STATES), FEWEST_CHEAP_STATES);
+}
+
+ExitStatus report_answer(const Options *options, const Forms *forms, const void *answer) {
+  /* The page comes first, since a closed pipe would end the command. */
+  Output output;
+  ExitStatus status = options->html ? output_open(options, options->html, NULL, &output) : STATUS_OK;
+  if (options->html && status == STATUS_OK) {
+    forms->write_page(output.file, answer);
+    status = output_commit(options, &output);
+  }
+  if (options->json)
+    print_report_json(options, forms->json(answer), false);
+  else if (options->csv)
+    forms->write_csv(options->out.file, answer);
+  else if (!is_standard_output(options->html))
+    forms->print(&options->out, answer);
+  return status;
+}
