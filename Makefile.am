@@ -31,6 +31,7 @@ include src/report/battle/files.am
 include src/report/formats/files.am
 include src/report/script/files.am
 include src/cli/answers/files.am
+include src/editor/files.am
 include src/cli/arguments/files.am
 include src/cli/commands/files.am
 include src/cli/files/files.am
@@ -69,9 +70,13 @@ dist_man_MANS = \
 editor_files = \
   grammar/editors/vim/compiler/skirmish.vim \
   grammar/editors/vim/ftdetect/skirmish.vim \
+  grammar/editors/vim/ftplugin/skirmish.lua \
   grammar/editors/vim/ftplugin/skirmish.vim \
   grammar/editors/vim/indent/skirmish.vim \
   grammar/editors/vim/syntax/skirmish.vim \
+  grammar/editors/vscode/.vscodeignore \
+  grammar/editors/vscode/README.md \
+  grammar/editors/vscode/extension.js \
   grammar/editors/vscode/language-configuration.json \
   grammar/editors/vscode/package.json \
   grammar/editors/vscode/skirmish.tmLanguage.json
@@ -227,11 +232,13 @@ tests_fuzz_source_LDADD = $(fuzz_libraries)
 tests_fuzz_bytecode_LDADD = $(fuzz_libraries)
 tests_fuzz_save_LDADD = $(fuzz_libraries)
 tests_fuzz_shard_LDADD = $(fuzz_libraries)
+tests_fuzz_format_LDADD = $(fuzz_libraries)
+tests_fuzz_server_LDADD = $(fuzz_libraries)
 endif
-fuzz_programs = tests/fuzz/source tests/fuzz/bytecode tests/fuzz/save tests/fuzz/shard
+fuzz_programs = tests/fuzz/source tests/fuzz/bytecode tests/fuzz/save tests/fuzz/shard tests/fuzz/format tests/fuzz/server
 
 # `make fuzz FUZZ_TARGETS=save FUZZ_SECONDS=60` runs one of them for a minute.
-FUZZ_TARGETS = source bytecode save shard
+FUZZ_TARGETS = source bytecode save shard format server
 FUZZ_SECONDS = 600
 .PHONY: fuzz
 fuzz: skirmish$(EXEEXT) distdir

@@ -14,6 +14,12 @@ class Replay(CommandTest):
     def test_source(self):
         self.replay("source", FIXTURES / "arena.skill", *(ROOT / "tests" / "language").glob("*/*.skill"))
 
+    def test_format(self):
+        self.replay("format", FIXTURES / "arena.skill")
+
+    def test_server(self):
+        self.replay("server", FIXTURES / "editor-session.txt", *(ROOT / "tests" / "language").glob("*/*.skill"))
+
     def test_bytecode(self):
         self.replay("bytecode", *FIXTURES.glob("*/*.skb"))
 

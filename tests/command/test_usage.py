@@ -3,7 +3,7 @@ import re
 
 from support import ROOT, SKIRMISH, CommandTest, needs
 
-COMMANDS = "run check test odds sim tune compare merge play repl tree compile disasm".split()
+COMMANDS = "run check test odds sim tune compare merge play repl tree compile disasm fmt lsp".split()
 TWO_ENCOUNTERS = """
     encounter bridge { team red { hero }; team blue { archer } }
     encounter cave { team red { hero } }
@@ -37,7 +37,8 @@ class Help(CommandTest):
         usages = [re.search(r"skirmish (.*) \[OPTION", self.skirmish(command, "-h").stdout)[1] for command in COMMANDS]
         self.assertEqual(re.findall(r"^\.SS (.*)", section("COMMANDS"), re.M), usages)
 
-        shorthand = {"all": COMMANDS, "all but merge": [command for command in COMMANDS if command != "merge"]}
+        shorthand = {"all": COMMANDS,
+                     "all but merge, fmt, lsp": [command for command in COMMANDS if command not in ("merge", "fmt", "lsp")]}
         documented, offered = {}, {}
         for entry in section("OPTIONS").split(".TP\n")[1:]:
             owners = re.search(r"^For: (.*)\.$", entry, re.M)[1]

@@ -14,6 +14,13 @@ seed_source() {
   grep -ohE '"[a-z_]{2,12}"' "$root"/src/{syntax/keywords,check/properties}.c | sort -u >source.dictionary
 }
 
+seed_format() { seed_source "$1" && cp -f source.dictionary format.dictionary; }
+
+seed_server() {
+  seed_source "$1" && cp -f source.dictionary server.dictionary
+  cp -f "$root/tests/fixtures/editor-session.txt" "$1"
+}
+
 seed_bytecode() {
   local index
   for index in "${!scripts[@]}"; do

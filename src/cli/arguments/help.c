@@ -46,7 +46,8 @@ static void print_flags(const Terminal *terminal, const Command *command) {
 static void print_command(const Terminal *terminal, const Command *command) {
   terminal_print(terminal, STYLE_PLAIN, "%s.\n", command->summary);
   terminal_print(terminal, STYLE_BOLD, "\nUsage:\n");
-  terminal_print(terminal, STYLE_PLAIN, "  skirmish %s %s [OPTION...]\n", command->name, command->operands);
+  terminal_print(terminal, STYLE_PLAIN, "  skirmish %s%s%s [OPTION...]\n", command->name, *command->operands ? " " : "",
+                 command->operands);
   terminal_print(terminal, STYLE_BOLD, "\nOptions:\n");
   print_flags(terminal, command);
   if (strcmp(command->name, "check") == 0) {

@@ -49,6 +49,7 @@ typedef struct {
   double tolerance;
   Words best, searches;
   const char *maximise;
+  bool check, stdio;
   Shard shard;
   ColourChoice colour;
   bool json, csv, tap, dot, exact, explain, quiet, strict, pedantic, strip, unoptimised, help, version;

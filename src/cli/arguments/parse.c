@@ -96,7 +96,7 @@ static ExitStatus check_operands(const Options *options) {
     fail(options, STATUS_USAGE, "`%s` needs %s", command->name, command->fewest > 1 ? "two files" : "a file");
   else
     fail(options, STATUS_USAGE, "`%s` is one word too many", operands->items[command->most]);
-  advise(options, "write `skirmish %s %s`", command->name, command->operands);
+  advise(options, "write `skirmish %s%s%s`", command->name, *command->operands ? " " : "", command->operands);
   return STATUS_USAGE;
 }
 

@@ -19,8 +19,10 @@ enum {
   DISASM = 1 << 10,
   TUNE = 1 << 11,
   COMPARE = 1 << 12,
-  ALL = (1 << 13) - 1,
-  COMPILING = ALL & ~MERGE,
+  FMT = 1 << 13,
+  LSP = 1 << 14,
+  ALL = (1 << 15) - 1,
+  COMPILING = ALL & ~(MERGE | FMT | LSP),
   ANSWERING = TUNE | COMPARE,
   REPORTING = ODDS | SIM | ANSWERING | MERGE
 };
@@ -58,6 +60,10 @@ const Command COMMANDS[] = {
      {"duel.skill", "duel.skill --strip -o assets/duel.skb"}},
     {"disasm", command_disasm, DISASM, "FILE [ENCOUNTER]", 1, 2, "List the bytecode beside its source lines",
      {"duel.skill", "duel.skb duel"}},
+    {"fmt", command_fmt, FMT, "FILE...", 1, ANY_NUMBER, "Lay scripts out in the one standard way",
+     {"duel.skill", "--check rules/*.skill"}},
+    {"lsp", command_lsp, LSP, "", 0, 0, "Be the language server for an editor",
+     {"", "--stdio"}},
     {0}};
 
 const Flag FLAGS[] = {
@@ -70,6 +76,8 @@ const Flag FLAGS[] = {
     {"strip", 0, NULL, VALUE_NONE, FIELD(strip), COMPILE, "leave out tests, source and positions", 0},
     {"strict", 0, NULL, VALUE_NONE, FIELD(strict), CHECK, "fail on warnings too", 0},
     {"pedantic", 0, NULL, VALUE_NONE, FIELD(pedantic), CHECK, "fail on warnings and on advice too", 0},
+    {"check", 0, NULL, VALUE_NONE, FIELD(check), FMT, "change nothing, and fail if a file would change", 0},
+    {"stdio", 0, NULL, VALUE_NONE, FIELD(stdio), LSP, "use standard input and output, as it does anyway", 0},
     {"filter", 0, "TEXT", VALUE_TEXT, FIELD(filter), TEST, "run only the tests whose title holds TEXT", 0},
     {"exact", 0, NULL, VALUE_NONE, FIELD(exact), ODDS | REPL, "give fractions rather than decimals", 0},
     {"tolerance", 0, "P", VALUE_PRECISION, FIELD(tolerance), ODDS, "leave out unlikely paths, up to P in all", 0},

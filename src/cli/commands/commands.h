@@ -17,5 +17,7 @@ ExitStatus command_merge(const Options *options);
 ExitStatus command_play(const Options *options);
 ExitStatus command_repl(const Options *options);
 ExitStatus command_tree(const Options *options);
+ExitStatus command_fmt(const Options *options);
+ExitStatus command_lsp(const Options *options);
 
 #endif
