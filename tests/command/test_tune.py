@@ -238,6 +238,44 @@ class Levers(TuneTest):
                                  self.text(f"ford.skill {method} {form}"))
 
 
+class GoodPlayers(TuneTest):
+    """By her tactic Ann wastes her turns. Looking ahead, she wins as often as her one chance comes up."""
+
+    SCRIPT = """
+        const aim = 30%
+        skill dither { say "Hm." }
+        skill strike { chance aim { damage 100 } }
+        skill smash { damage 100 }
+        encounter main { team red { ann = hero { skills: dither, strike } }; team blue { bob = hero { skills: smash } } }
+        encounter aside { measure roll = d6 }
+    """
+
+    def setUp(self):
+        super().setUp()
+        self.write("slow.skill", self.SCRIPT)
+
+    def test_tuning_is_for_the_player_who_searches(self):
+        line = "slow.skill --vary aim=10%..90%:20 --goal wins.red=60%..80% --goal aside:measure.roll=3..4"
+        self.assertFalse(self.tune(line, status=1)["met"])
+        found = self.tune(line + " --search red=60")
+        self.assertEqual((found["settings"], found["method"]), ({"aim": 0.7}, "sampled"))
+
+    def test_levers_are_too(self):
+        found = self.tune("slow.skill --search red=60 --runs 1000")
+        self.assertEqual([(lever["name"], lever["within_noise"]) for lever in found["levers"]], [("aim", False)])
+
+    def test_and_so_is_a_comparison(self):
+        self.write("sharp.skill", self.SCRIPT.replace("30%", "70%"))
+        moved = lambda *flags: [change["figure"] for each in self.json("compare", "slow.skill", "sharp.skill", *flags)["encounters"]
+                                for change in each["changes"]]
+        self.assertEqual(moved(), [])
+        self.assertIn("wins.red", moved("--search", "red=60"))
+
+    def test_a_team_that_no_encounter_has_is_a_mistake(self):
+        for line in "tune slow.skill", "compare slow.skill slow.skill":
+            self.assertIn("no team of that name", self.skirmish(*line.split(), "--search", "green", status=2).stderr)
+
+
 class Mistakes(TuneTest):
     def test_each_gets_its_fix(self):
         aim = "--vary aim=10%..90%"

@@ -53,10 +53,15 @@ static ExitStatus read_goal(const Options *options, const Input *input, bool nee
 ExitStatus read_goals(const Options *options, const Input *input, bool needs_values, GoalScope *scope,
                       TuningReport *report) {
   if (options->goals.count > MAX_GOALS) return fail(options, STATUS_USAGE, "there can be at most %d goals", MAX_GOALS);
-  if (options->goals.count == 0) return take_encounter(options, input, NULL, scope, scope->encounter_of);
-  ExitStatus status = STATUS_OK;
+  ExitStatus status =
+      options->goals.count ? STATUS_OK : take_encounter(options, input, NULL, scope, scope->encounter_of);
   while (status == STATUS_OK && report->problem.goal_count < options->goals.count)
     status = read_goal(options, input, needs_values, scope, report);
+  if (status != STATUS_OK) return status;
+  json_t *teams = must_exist(json_object());
+  for (int32_t i = 0; i < scope->count; i++) note_teams(&scope->encounters[i], teams);
+  status = check_searches(options, scope->encounters, teams);
+  json_decref(teams);
   return status;
 }
 

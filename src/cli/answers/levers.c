@@ -215,7 +215,7 @@ ExitStatus find_levers(const Options *options, const Variant *own, const char *f
     return STATUS_USAGE;
   }
   char *name = figure_name(&own->roster, found);
-  Surveyor surveyor = {options, own, name, .runs = options->runs ? (uint64_t)options->runs : USUAL_RUNS};
+  Surveyor surveyor = {options, own, name, .runs = choose_runs(options, USUAL_RUNS)};
   player_start(options, &surveyor.player);
   const ExitStatus status = survey(&surveyor, found);
   free(name);
@@ -244,9 +244,10 @@ ExitStatus report_levers(const Options *options, const Work *work) {
   json_int_t runs = 0;
   const char *seed = NULL;
   int is_rate = 0, is_exact = 0, exists = 0;
-  bool is_whole = json_unpack(work->plan, "{ss ss sb sI ss so s[Fbb]}", "encounter", &report.encounter, "figure",
-                              &report.figure, "is_rate", &is_rate, "runs", &runs, "seed", &seed, "levers", &levers,
-                              "own", &report.own.value, &is_exact, &exists) == 0;
+  bool is_whole =
+      json_unpack(work->plan, "{ss ss ss sb sI ss so s[Fbb]}", "conditions", &report.conditions, "encounter",
+                  &report.encounter, "figure", &report.figure, "is_rate", &is_rate, "runs", &runs, "seed", &seed,
+                  "levers", &levers, "own", &report.own.value, &is_exact, &exists) == 0;
   for (size_t i = 0; is_whole && i < (size_t)report.count; i++)
     is_whole = read_lever(json_array_get(levers, i), json_array_get(work->parts, i), &report.levers[i]);
   if (is_whole) {

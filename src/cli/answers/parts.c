@@ -1,10 +1,12 @@
 /* Writes, reads and joins the shards of an answer. */
 #include "cli/answers/parts.h"
 
+#include "cli/answers/player.h"
 #include "cli/arguments/tables.h"
 #include "report/balance/shard.h"
 #include "report/formats/json.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { ANSWER_SHARD_VERSION = 1, MOST_SHARDS = 1000000 };
@@ -22,6 +24,9 @@ static int64_t first_part(int64_t parts, int64_t count, int64_t index) {
 Work work_start(const Options *options, const char *command, json_t *plan, int64_t part_count) {
   const Shard shard = options->shard.count ? options->shard : (Shard){1, 1};
   json_put(must_exist(plan), "command", json_text(command));
+  char *conditions = describe_conditions(options);
+  json_put(plan, "conditions", json_text(conditions));
+  free(conditions);
   json_put(plan, "parts", json_integer(part_count));
   Work work = {must_exist(json_array()),
                plan,
@@ -91,7 +96,7 @@ json_t *answer_shard_read(const char *bytes, size_t size, const char **problem) 
 
 const char *answer_shard_difference(const json_t *one, const json_t *other) {
   static const char *const keys[][2] = {{"command", "their command"}, {"seed", "--seed"},
-                                        {"runs", "--runs"},           {"search", "--search"},
+                                        {"runs", "--runs"},           {"conditions", "--set, -e or --search"},
                                         {"figure", "--goal"},         {"max_states", "--max-states"}};
   const json_t *first = json_object_get(one, "plan"), *second = json_object_get(other, "plan");
   for (int32_t i = 0; i < COUNT_OF(keys); i++) {

@@ -1,16 +1,20 @@
 /* Loads and plays variants of a script. */
 #include "cli/answers/player.h"
 
+#include "analysis/lookahead/lookahead.h"
 #include "bytecode/format.h"
 #include "cli/arguments/suggest.h"
+#include "cli/commands/players.h"
 #include "cli/commands/replay_hint.h"
 #include "cli/commands/survey.h"
 #include "cli/files/output.h"
+#include "report/formats/json.h"
 #include "report/script/diagnostics.h"
 #include "report/script/verdicts.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_FIGURES_LISTED = 16 };
 /* Exact odds may take about as long in all as a search by sampling does. */
@@ -20,6 +24,21 @@ static void show_progress(void *context, uint64_t done, uint64_t planned) {
   Player *player = context;
   progress_show(&player->progress, player->share + player->stride * (double)done / (double)planned,
                 player->battles + done, "battles");
+}
+
+uint64_t choose_runs(const Options *options, uint64_t usual) {
+  return options->runs ? (uint64_t)options->runs : options->searches.count > 0 ? USUAL_SEARCHED_RUNS : usual;
+}
+
+char *describe_conditions(const Options *options) {
+  TextBuilder text;
+  builder_start(&text);
+  for (int32_t i = 0; i < options->settings.count; i++)
+    write_shell_word(text.file, ", --set ", options->settings.items[i]);
+  if (options->steps) write_shell_word(text.file, ", -e ", options->steps);
+  for (int32_t i = 0; i < options->searches.count; i++)
+    write_shell_word(text.file, ", --search ", options->searches.items[i]);
+  return builder_finish(&text);
 }
 
 void player_start(const Options *options, Player *player) {
@@ -37,7 +56,9 @@ bool player_is_interrupted(const Player *player) { return atomic_load(player->pl
 void player_advance(Player *player, double share, double stride) {
   player->share = share;
   player->stride = stride;
-  progress_show(&player->progress, share, player->battles, "battles");
+  const bool has_played = player->battles > 0 || player->exact_answers == 0;
+  progress_show(&player->progress, share, has_played ? player->battles : player->exact_answers,
+                has_played ? "battles" : "exact answers");
 }
 
 static void start_variant(const Options *options, const Input *input, const char *const *more, Variant *variant) {
@@ -50,12 +71,52 @@ static void start_variant(const Options *options, const Input *input, const char
   for (size_t i = 0; i < count; i++) *next++ = more[i];
 }
 
+void note_teams(const Variant *variant, json_t *teams) {
+  for (int32_t i = 0; i < variant->roster.teams.count; i++)
+    json_put(teams, variant->roster.teams.members[i].name, json_true());
+}
+
+/* The words of --search that name one of the teams or, without `is_known`, that do not. The caller frees the array. */
+static Words searches_among(const Options *options, const json_t *teams, bool is_known) {
+  Words words = {must_allocate((size_t)options->searches.count + 1, sizeof(char *)), 0};
+  for (const char **word = options->searches.items; *word; word++) {
+    char *team = format_text("%.*s", (int)strcspn(*word, "="), *word);
+    if ((json_object_get(teams, team) != NULL) == is_known) words.items[words.count++] = *word;
+    free(team);
+  }
+  return words;
+}
+
+static ExitStatus read_efforts(const Options *options, const Variant *variant, Words searches, int64_t **efforts) {
+  Options narrowed = *options;
+  narrowed.searches = searches;
+  sk_battle *battle = NULL;
+  ExitStatus status = searches.count > 0 ? script_start(options, &variant->script, 0, &battle) : STATUS_OK;
+  if (battle) status = read_search_efforts(&narrowed, battle, efforts);
+  sk_battle_free(battle);
+  return status;
+}
+
+ExitStatus check_searches(const Options *options, const Variant *variant, const json_t *teams) {
+  const Words strays = searches_among(options, teams, false);
+  int64_t *efforts = NULL;
+  const ExitStatus status = read_efforts(options, variant, strays, &efforts);
+  free(efforts);
+  free((void *)strays.items);
+  return status;
+}
+
 static ExitStatus list_roster(const Options *options, Variant *variant) {
   sk_battle *battle = NULL;
   const ExitStatus status = script_start(options, &variant->script, 0, &battle);
-  if (status == STATUS_OK && !roster_of_battle(battle, &variant->roster)) out_of_memory();
+  if (status != STATUS_OK) return status;
+  if (!roster_of_battle(battle, &variant->roster)) out_of_memory();
   sk_battle_free(battle);
-  return status;
+  json_t *teams = must_exist(json_object());
+  note_teams(variant, teams);
+  variant->searches = searches_among(options, teams, true);
+  json_decref(teams);
+  return read_efforts(options, variant, variant->searches, &variant->efforts);
 }
 
 ExitStatus variant_load(const Options *options, const Input *input, const char *encounter, const char *const *more,
@@ -84,6 +145,8 @@ void variant_free(Variant *variant) {
   script_free(&variant->script);
   roster_free(&variant->roster);
   free((void *)variant->settings);
+  free((void *)variant->searches.items);
+  free(variant->efforts);
   *variant = (Variant){0};
 }
 
@@ -116,6 +179,7 @@ ExitStatus find_figure(const Options *options, const Variant *variant, const cha
 PlayResult play_battles(Player *player, const Variant *variant, uint64_t first, uint64_t end, Sample *sample) {
   player->plan.first = first;
   player->plan.end = end;
+  player->plan.efforts = variant->efforts;
   uint64_t culprit = 0;
   const sk_status status =
       simulate(variant->script.program, variant->script.encounter, &player->plan, sample, &culprit);
@@ -142,6 +206,7 @@ static Odds *odds_within(const Player *player, const Variant *variant, int64_t m
 
 PlayResult work_out_odds(Player *player, const Variant *variant, int64_t max_states, Odds **odds) {
   *odds = odds_within(player, variant, max_states);
+  player->exact_answers += *odds != NULL;
   PlayResult result = !*odds ? PLAY_TOO_LARGE : (*odds)->fault_count > 0 ? PLAY_FAULTY : PLAY_DONE;
   if (player_is_interrupted(player)) result = PLAY_INTERRUPTED;
   if (result == PLAY_FAULTY) player->trouble = (Trouble){.max_states = max_states};
@@ -155,7 +220,10 @@ PlayResult work_out_odds(Player *player, const Variant *variant, int64_t max_sta
 static void report_battle(const Options *options, const Variant *variant, uint64_t seed) {
   sk_battle *battle = NULL;
   if (script_start(options, &variant->script, seed, &battle) != STATUS_OK) return;
-  while (sk_advance(battle) == SK_OK) continue;
+  Lookahead lookahead;
+  lookahead_start(&lookahead, battle, variant->efforts);
+  if (lookahead_advance(&lookahead, battle) == SK_ERROR_MEMORY) out_of_memory();
+  lookahead_free(&lookahead);
   print_battle_error(&options->err, battle, variant->input->name);
   sk_battle_free(battle);
   const Replay replay = {.file = variant->input->name,
@@ -163,7 +231,8 @@ static void report_battle(const Options *options, const Variant *variant, uint64
                          .seed = seed,
                          .settings = variant->settings,
                          .steps = options->steps,
-                         .max_steps = options->max_steps};
+                         .max_steps = options->max_steps,
+                         .searches = variant->searches.items};
   print_replay(&options->err, "A battle stopped on it.", &replay);
 }
 
@@ -184,6 +253,7 @@ ExitStatus report_trouble(Player *player, const Variant *variant) {
 }
 
 int64_t cheap_states(const Options *options, double variants) {
+  if (options->searches.count > 0) return 0;
   if (options->max_states) return options->max_states;
   return (int64_t)fmax(fmin(STATES_IN_ALL / variants, MOST_CHEAP_STATES), FEWEST_CHEAP_STATES);
 }

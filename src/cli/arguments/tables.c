@@ -72,7 +72,7 @@ const Flag FLAGS[] = {
     {"output", 'o', "OUT", VALUE_PATH, FIELD(output), COMPILE, "write to OUT rather than beside FILE", 0},
     {"best", 0, "TEAM", VALUE_WORDS, FIELD(best), ODDS, "let TEAM play its best; twice for two sides", 0},
     {"maximise", 0, "FIGURE", VALUE_TEXT, FIELD(maximise), ODDS, "what --best plays for, if not to win", 0},
-    {"search", 0, "TEAM[=EFFORT]", VALUE_WORDS, FIELD(searches), RUN | SIM | PLAY, "play TEAM by looking ahead; repeatable", 0},
+    {"search", 0, "TEAM[=EFFORT]", VALUE_WORDS, FIELD(searches), RUN | SIM | PLAY | ANSWERING, "play TEAM by looking ahead; repeatable", 0},
     {"strip", 0, NULL, VALUE_NONE, FIELD(strip), COMPILE, "leave out tests, source and positions", 0},
     {"strict", 0, NULL, VALUE_NONE, FIELD(strict), CHECK, "fail on warnings too", 0},
     {"pedantic", 0, NULL, VALUE_NONE, FIELD(pedantic), CHECK, "fail on warnings and on advice too", 0},

@@ -67,13 +67,19 @@ static bool read_encounter(const Work *work, PatchReport *report) {
   return true;
 }
 
+static bool is_list_of_names(const json_t *list) {
+  for (size_t i = 0; i < json_array_size(list); i++)
+    if (!json_is_string(json_array_get(list, i))) return false;
+  return json_is_array(list);
+}
+
 static bool read_work(const Work *work, PatchReport *report) {
   json_int_t runs = 0;
   const char *seed = NULL;
   if (json_unpack(work->files, "[ss]", &report->old_file, &report->new_file) != 0 ||
-      json_unpack(work->plan, "{sI ss so so}", "runs", &runs, "seed", &seed, "removed", &report->removed, "added",
-                  &report->added) != 0 ||
-      runs < 1)
+      json_unpack(work->plan, "{ss sI ss so so}", "conditions", &report->conditions, "runs", &runs, "seed", &seed,
+                  "removed", &report->removed, "added", &report->added) != 0 ||
+      runs < 1 || !is_list_of_names(report->removed) || !is_list_of_names(report->added))
     return false;
   report->runs = (uint64_t)runs;
   report->seed = strtoull(seed, NULL, 10);
@@ -202,10 +208,12 @@ static json_t *list_encounters(const Comparer *comparer, int32_t side, bool is_s
 static ExitStatus plan_work(Comparer *comparer) {
   const Options *options = comparer->options;
   json_t *names = list_encounters(comparer, SIDE_NEW, true), *encounters = must_exist(json_array());
+  json_t *teams = must_exist(json_object());
   ExitStatus status = STATUS_OK;
   for (size_t i = 0; i < json_array_size(names) && status == STATUS_OK; i++) {
     status = take_encounter(comparer, json_string_value(json_array_get(names, i)));
     if (status != STATUS_OK) break;
+    for (int32_t side = 0; side < SIDE_COUNT; side++) note_teams(&comparer->variants[side], teams);
     json_push(encounters, json_pack("{sO s[II] so}", "name", json_array_get(names, i), "programs",
                                     (json_int_t)variant_fingerprint(&comparer->variants[SIDE_OLD]),
                                     (json_int_t)variant_fingerprint(&comparer->variants[SIDE_NEW]), "figures",
@@ -216,6 +224,8 @@ static ExitStatus plan_work(Comparer *comparer) {
                   comparer->inputs[SIDE_NEW].name);
     advise(options, "encounters are paired by name, so give them the same one on both sides");
   }
+  if (status == STATUS_OK) status = check_searches(options, &comparer->variants[SIDE_NEW], teams);
+  json_decref(teams);
   json_t *plan =
       json_pack("{sI ss so so so}", "runs", (json_int_t)comparer->runs, "seed",
                 seed_text(comparer->player.plan.seed).text, "encounters", encounters, "removed",
@@ -276,7 +286,7 @@ static ExitStatus play_parts(Comparer *comparer) {
 }
 
 ExitStatus command_compare(const Options *options) {
-  Comparer comparer = {options, .runs = options->runs ? (uint64_t)options->runs : USUAL_RUNS};
+  Comparer comparer = {options, .runs = choose_runs(options, USUAL_RUNS)};
   ExitStatus status = read_threshold(options, &(double){0});
   if (status == STATUS_OK) status = check_sharding(options);
   if (status == STATUS_OK && strcmp(options->operands.items[SIDE_OLD], "-") == 0 &&

@@ -280,6 +280,7 @@ static ExitStatus give_answer(Tuner *tuner) {
   const char **settings = tuned_settings(tuner);
   report->title = title_of(&tuner->scope);
   report->flags = flags_for(settings);
+  report->conditions = describe_conditions(options);
   report->battles = tuner->player.battles;
   report->seed = tuner->player.plan.seed;
   ExitStatus status = report_answer(options, &TUNING_FORMS, report);
@@ -299,7 +300,7 @@ static ExitStatus search_settings(Tuner *tuner) {
   ExitStatus status = STATUS_OK;
   for (int32_t i = 0; i < options->varied.count && status == STATUS_OK; i++) status = read_dial(tuner, i);
   if (status != STATUS_OK) return status;
-  problem->runs = options->runs ? (uint64_t)options->runs : USUAL_TUNING_RUNS;
+  problem->runs = choose_runs(options, USUAL_TUNING_RUNS);
   problem->prober = play_point;
   problem->context = tuner;
   player_start(options, &tuner->player);
@@ -337,6 +338,7 @@ static void tuner_free(Tuner *tuner) {
   }
   free(report->title);
   free(report->flags);
+  free(report->conditions);
   goals_free(&tuner->scope, report);
   input_free(&tuner->input);
   free(tuner);

@@ -16,8 +16,8 @@ static bool is_only_in(const ComparedFigure *figure, bool is_new) {
 /* ---- Words ---- */
 
 static char *method_of(const PatchReport *report) {
-  return format_text("%s battle%s of each encounter on the same seeds, seed %s%s", count_text(report->runs).text,
-                     plural((int64_t)report->runs), seed_text(report->seed).text,
+  return format_text("%s battle%s of each encounter on the same seeds, seed %s%s%s", count_text(report->runs).text,
+                     plural((int64_t)report->runs), seed_text(report->seed).text, report->conditions,
                      report->interrupted ? "; interrupted" : "");
 }
 

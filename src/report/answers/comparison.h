@@ -20,7 +20,7 @@ typedef struct {
 
 /* Its strings belong to whoever made it. */
 typedef struct {
-  const char *old_file, *new_file;
+  const char *old_file, *new_file, *conditions;
   uint64_t runs, seed;
   ComparedEncounter *encounters;
   int32_t count;

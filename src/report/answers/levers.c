@@ -55,9 +55,9 @@ static bool is_all_exact(const LeverReport *report) {
 
 static char *method_of(const LeverReport *report) {
   const char *ending = report->interrupted ? "; interrupted" : "";
-  if (is_all_exact(report)) return format_text("exact odds%s", ending);
-  return format_text("%s battle%s for each on the same seeds, seed %s%s", count_text(report->runs).text,
-                     plural((int64_t)report->runs), seed_text(report->seed).text, ending);
+  if (is_all_exact(report)) return format_text("exact odds%s%s", report->conditions, ending);
+  return format_text("%s battle%s for each on the same seeds, seed %s%s%s", count_text(report->runs).text,
+                     plural((int64_t)report->runs), seed_text(report->seed).text, report->conditions, ending);
 }
 
 static char *question_of(const LeverReport *report) {
@@ -82,7 +82,7 @@ static const char NO_LEVERS[] = "The encounter reaches no const and no numeric p
 static void add_bar(Table *table, const Lever *lever, double largest) {
   TextBuilder bar;
   builder_start(&bar);
-  if (lever->contrast.is_real)
+  if (lever->contrast.is_real && largest > 0)
     terminal_repeat(&(Terminal){.file = bar.file}, STYLE_PLAIN, "█",
                     lround(BAR_COLUMNS * fabs(effect_of(lever)) / largest));
   char *text = builder_finish(&bar);

@@ -15,7 +15,7 @@ typedef struct {
 
 /* Its strings belong to whoever made it. */
 typedef struct {
-  const char *encounter, *figure;
+  const char *encounter, *figure, *conditions;
   bool is_rate;
   Reading own; /* the script's figure */
   uint64_t runs, seed;

@@ -84,7 +84,9 @@ static const char *headline_of(const TuningReport *report) {
     return solution->is_thorough ? "The goals cannot be met. These settings come nearest."
                                  : "No settings were found that meet the goals. These come nearest.";
   }
-  if (!*report->flags) return "The script needs no change.";
+  bool changes = false;
+  for (int32_t i = 0; i < report->problem.dial_count; i++) changes |= is_changed(report, i);
+  if (!changes) return "The script needs no change.";
   for (int32_t i = 0; i < report->problem.goal_count; i++)
     if (report->problem.goals[i].is_target)
       return solution->is_thorough ? "These settings come nearest." : "These are the nearest settings that were found.";
@@ -102,6 +104,7 @@ static char *method_of(const TuningReport *report) {
     fputs("with exact odds", text.file);
   else
     fprintf(text.file, "in %s battles, seed %s", count_text(report->battles).text, seed_text(report->seed).text);
+  fputs(report->conditions, text.file);
   return builder_finish(&text);
 }
 

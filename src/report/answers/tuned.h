@@ -23,7 +23,7 @@ typedef struct {
   Solution solution;
   VariedNumber numbers[MAX_DIALS];
   NamedGoal goals[MAX_GOALS];
-  char *title;
+  char *title, *conditions;
   char *flags; /* the --set line; "" if nothing changes */
   uint64_t battles, seed;
 } TuningReport;
