@@ -144,7 +144,8 @@ json_t *open_document(Request *request) {
   /* A client knows a file only by its own spelling of the URI. */
   if (strcmp(uri, document->uri) != 0) document->uri = arena_copy_text(&request->service->lasting, uri, strlen(uri));
   document->is_script |= language && strcmp(language, "skirmish") == 0;
-  document->is_open = document->is_saved = true;
+  document->is_open = true;
+  request->service->is_typing = false;
   document_forget(request->service, document);
   apply_change(request, document, item);
   note_version(request, document);
@@ -156,7 +157,7 @@ json_t *change_document(Request *request) {
   const json_t *changes = json_at(request->parameters, "contentChanges");
   if (!document || !document->is_open) return NULL;
   for (size_t i = 0; i < json_array_size(changes); i++) apply_change(request, document, json_array_get(changes, i));
-  document->is_saved = false;
+  request->service->is_typing = true;
   note_version(request, document);
   return NULL;
 }
@@ -164,7 +165,7 @@ json_t *change_document(Request *request) {
 json_t *close_document(Request *request) {
   Document *document = document_named(request->service, json_at(request->parameters, "textDocument.uri"));
   if (!document || !document->is_open) return NULL;
-  document->is_open = document->is_saved = false;
+  document->is_open = false;
   document->is_changed = true;
   document_forget(request->service, document);
   return NULL;

@@ -109,7 +109,7 @@ static Analysis *run_compiler(LanguageService *service, Document *root, bool is_
   PUSH(&analysis->arena, analysis->wanted, root);
 
   /* Making bytecode finds only the few limits on an encounter's size, and takes most of the time. */
-  const bool only_checks = is_trial || !root->is_saved;
+  const bool only_checks = is_trial || service->is_typing;
   const Text text = read_document(service, root);
   const CompileRequest request = {.path = root->path,
                                   .text = text.bytes,

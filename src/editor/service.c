@@ -110,7 +110,8 @@ static json_t *note_changes_on_disk(Request *request) {
 static json_t *note_save(Request *request) {
   Document *document = document_named(request->service, json_at(request->parameters, "textDocument.uri"));
   if (!document) return NULL;
-  document->is_saved = request->service->is_unsettled = true;
+  request->service->is_unsettled = true;
+  request->service->is_typing = false;
   drop_analyses(request->service, document);
   if (!request->service->watches_files) search_workspace(request->service);
   return NULL;
@@ -194,6 +195,14 @@ static json_t *answer_about_document(Request *request, const Method *method) {
   return method->answer(request);
 }
 
+/* Diagnostics that are due go out first. They wait only within a run of one notification, such as a burst of edits, and
+ * for completion, which is wanted between two keystrokes. */
+static void publish_before(LanguageService *service, const Method *method) {
+  if (method->answer == answer_completion) return;
+  if (method != service->latest_method) publish_problems(service);
+  service->latest_method = method->kind == NOTIFICATION ? method : NULL;
+}
+
 static json_t *dispatch(Request *request, const char *name, bool is_notification) {
   LanguageService *service = request->service;
   if (strcmp(name, "exit") == 0) {
@@ -205,9 +214,7 @@ static json_t *dispatch(Request *request, const char *name, bool is_notification
   if (service->state > SERVICE_RUNNING) return refuse_request(request, ERROR_INVALID_REQUEST, "it has been shut down");
   for (const Method *method = methods; method < methods + COUNT_OF(methods); method++) {
     if (strcmp(method->name, name) != 0 || is_notification != (method->kind == NOTIFICATION)) continue;
-    /* Only a run of one notification, such as a burst of edits, is checked as one. */
-    if (method != service->latest_method) publish_problems(service);
-    service->latest_method = is_notification ? method : NULL;
+    publish_before(service, method);
     return method->kind >= ABOUT_DOCUMENT ? answer_about_document(request, method) : method->answer(request);
   }
   return refuse_request(request, ERROR_UNKNOWN_METHOD, "there is no request named `%s`", name);

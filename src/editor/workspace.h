@@ -15,7 +15,6 @@ typedef VECTOR(Document *) Documents;
 struct Document {
   const char *path, *uri;
   bool is_script, is_open;
-  bool is_saved;    /* or just opened, and so worth compiling in full */
   bool is_changed;  /* since its diagnostics were published */
   bool has_returns; /* the client ends its lines with CR LF */
   json_int_t version;
@@ -83,6 +82,7 @@ struct LanguageService {
   Document *standard_rules; /* a copy for the editor to show, once one is needed */
   Analyses analyses;
   bool is_unsettled; /* something has changed since diagnostics were published */
+  bool is_typing;    /* there has been an edit since a file was last opened or saved */
   const struct Method *latest_method;
   int32_t walk; /* the latest value given to Document.mark */
 };
