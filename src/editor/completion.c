@@ -1,5 +1,6 @@
 /* What could be written at the cursor: the keywords that the parser would take there, and the names that the checker
  * would. The client narrows them by what has been typed. */
+#include "base/disk.h"
 #include "editor/probe.h"
 #include "syntax/keywords.h"
 
@@ -16,6 +17,7 @@ typedef enum {
   ITEM_PROPERTY = 10,
   ITEM_VALUE = 12,
   ITEM_KEYWORD = 14,
+  ITEM_FILE = 17,
   ITEM_ENUM_MEMBER = 20,
   ITEM_CONSTANT = 21
 } ItemKind;
@@ -193,9 +195,33 @@ static bool suits_middle(const Place *place, const Keyword *keyword, const Analy
   }
 }
 
+/* Inside an import's quotes: the files that are known in its folder and under it. */
+static json_t *complete_import(const Request *request) {
+  const Draft *draft = document_draft(request->document);
+  const int32_t index = draft_find(draft, request->offset - 1);
+  json_t *items = json_array();
+  if (index < 1 || draft->lexemes.items[index - 1].kind != TOKEN_IMPORT) return items;
+  const Lexeme *string = &draft->lexemes.items[index];
+  const int32_t end = lexeme_end(string) - (string->kind == TOKEN_STRING);
+  if (draft->text.bytes[string->offset] != '"' || request->offset > end) return items;
+  LanguageService *service = request->service;
+  const char *path = request->document->path;
+  const size_t folder = (size_t)(disk_base_name(path) - path);
+  for (int32_t i = 0; i < service->documents.count; i++) {
+    const Document *other = service->documents.items[i];
+    if (other == request->document || !(other->is_open || other->was_found) || strncmp(other->path, path, folder) != 0)
+      continue;
+    json_t *edit = ruler_edit(document_ruler(service, request->document), string->offset + 1, end - string->offset - 1,
+                              other->path + folder);
+    json_array_append_new(items,
+                          json_pack("{ss si so}", "label", other->path + folder, "kind", ITEM_FILE, "textEdit", edit));
+  }
+  return items;
+}
+
 json_t *answer_completion(Request *request) {
   Place place;
-  if (!find_place(request, &place)) return json_array();
+  if (!find_place(request, &place)) return complete_import(request);
   Menu menu = {&place, request->arena, json_array(), {0}};
   if (place_takes(&place, TOKEN_VERB) && place_takes(&place, TOKEN_LET)) {
     complete_line_of_body(&menu);

@@ -60,7 +60,9 @@ Document *document_named(LanguageService *service, const json_t *uri) {
   return path ? document_at(service, path) : NULL;
 }
 
-void language_service_notice(LanguageService *service, const char *path) { document_at(service, path); }
+void language_service_notice(LanguageService *service, const char *path) {
+  document_at(service, path)->was_found = true;
+}
 
 void document_forget(LanguageService *service, Document *document) {
   drop_analyses(service, document);

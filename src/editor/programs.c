@@ -44,6 +44,7 @@ static Documents imports_of(LanguageService *service, Document *document) {
 void search_workspace(LanguageService *service) {
   if (!service->disk) return;
   for (int32_t i = 0; i < service->documents.count; i++) {
+    service->documents.items[i]->was_found = false;
     if (!service->documents.items[i]->is_open) document_forget(service, service->documents.items[i]);
   }
   for (int32_t i = 0; i < service->folders.count; i++)

@@ -98,10 +98,13 @@ static json_t *ask_to_watch_files(Request *request) {
 }
 
 static json_t *note_changes_on_disk(Request *request) {
+  enum { DELETED = 3 };
   const json_t *changes = json_at(request->parameters, "changes");
   for (size_t i = 0; i < json_array_size(changes); i++) {
     Document *document = document_named(request->service, json_at(json_array_get(changes, i), "uri"));
-    if (document && !document->is_open) document_forget(request->service, document);
+    if (!document) continue;
+    document->was_found = json_integer_value(json_at(json_array_get(changes, i), "type")) != DELETED;
+    if (!document->is_open) document_forget(request->service, document);
   }
   return NULL;
 }

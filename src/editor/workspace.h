@@ -15,6 +15,7 @@ typedef VECTOR(Document *) Documents;
 struct Document {
   const char *path, *uri;
   bool is_script, is_open;
+  bool was_found;   /* in the workspace, rather than only named by an import */
   bool is_changed;  /* since its diagnostics were published */
   bool has_returns; /* the client ends its lines with CR LF */
   json_int_t version;

@@ -218,6 +218,12 @@ class Completion(Session):
                 labels = {item["label"] for item in items}
                 self.assertEqual((set(wanted.split()) - labels, set(unwanted.split()) & labels), (set(), set()))
 
+    def test_an_import_offers_files(self):
+        self.write("parts/rules.skill", "")
+        client = self.start(a='import "gone.skill"\nimport "pa"\n')
+        [item] = client.ask_at("completion", "a.skill", '"pa|"')
+        self.assertEqual(edited(client.texts["a.skill"], [item["textEdit"]]), 'import "gone.skill"\nimport "parts/rules.skill"\n')
+
     def test_items_say_what_they_are(self):
         client = self.start(a=RULES)
         items = {item["label"]: item for item in client.ask_at("completion", "a.skill", "apply |poison")}
