@@ -42,7 +42,8 @@ class Client:
     def __init__(self, program, folder, capabilities=None):
         self.process = subprocess.Popen([program, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder)
         self.folder, self.texts, self.published, self.asked, self.serial = folder, {}, {}, [], 0
-        self.offers = self.request("initialize", rootUri=folder.as_uri(), capabilities=capabilities or {})["capabilities"]
+        answer = self.request("initialize", rootUri=folder.as_uri(), capabilities=capabilities or {})
+        self.offers = answer["capabilities"]
         self.notify("initialized")
 
     def finish(self):
@@ -95,8 +96,8 @@ class Client:
 
     def open(self, name, text=None, language="skirmish"):
         self.texts[name] = (self.folder / name).read_text("utf-8") if text is None else text
-        self.notify("textDocument/didOpen",
-                    textDocument={"uri": self.uri(name), "languageId": language, "version": 0, "text": self.texts[name]})
+        item = {"uri": self.uri(name), "languageId": language, "version": 0, "text": self.texts[name]}
+        self.notify("textDocument/didOpen", textDocument=item)
 
     def replace(self, name, old, new):
         text = self.texts[name]

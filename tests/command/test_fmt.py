@@ -1,7 +1,6 @@
 """`skirmish fmt`: its layout, its promises on every script to hand, and how it treats files."""
 import os
 import re
-import shutil
 import textwrap
 from random import Random
 
@@ -9,6 +8,7 @@ from random_programs import random_program
 from support import ROOT, CommandTest
 
 FIRST, LAST = map(int, os.environ.get("SKIRMISH_SEEDS", "0..23").split(".."))
+SEEDS = range(FIRST, LAST + 1)
 TEXT = r'"""(?:.|\n)*?"""|"(?:\\.|[^"\\\n])*"|(?:#|//).*'
 
 
@@ -24,14 +24,14 @@ class Layout(CommandTest):
 
     def test_spaces(self):
         self.assert_laid_out("""\
-            unit  a :b{hp :1;skills:x ,y level(1+1)}
+            unit  a :b{hp :1;skills:x ,y level(1+1);modify hp-2}
             func f ( a,b : unit )=-a*( b . hp- -1 ) %
-            skill s{range:1 .. 3;cooldown:30s;modify hp-2;damage(2d6)to target;move away   from a;move to(1,- 2)}
+            skill s{range:1 .. 3;cooldown:30s;damage(2d6)to target;move away   from a;move to(1,- 2)}
             const c=x*2 / 3+x/2/3+1/50%
         """, """\
-            unit a: b { hp: 1; skills: x, y level (1 + 1) }
+            unit a: b { hp: 1; skills: x, y level (1 + 1); modify hp - 2 }
             func f(a, b: unit) = -a * (b.hp - -1)%
-            skill s { range: 1..3; cooldown: 30s; modify hp - 2; damage (2d6) to target; move away from a; move to (1, -2) }
+            skill s { range: 1..3; cooldown: 30s; damage (2d6) to target; move away from a; move to (1, -2) }
             const c = x * 2/3 + x / 2 / 3 + 1 / 50%
         """)
 
@@ -175,22 +175,20 @@ class Promises(CommandTest):
             self.assertEqual(path.read_text("utf-8"), copy.read_text("utf-8"), path)
 
     def test_every_script_of_the_project(self):
-        for folder in "examples", "src", "tests":
-            keep = lambda place, names: [name for name in names if not (name.endswith((".skill", ".csv", ".tsv")) or os.path.isdir(f"{place}/{name}"))]
-            shutil.copytree(ROOT / folder, self.folder / folder, ignore=keep, copy_function=shutil.copyfile)
-        for path in self.folder.rglob("*"):
-            path.chmod(0o700)
+        for path in (path for folder in ("examples", "src", "tests") for path in (ROOT / folder).rglob("*")):
+            if path.suffix in (".skill", ".csv", ".tsv") and path.is_file():
+                self.write(path.relative_to(ROOT), path.read_bytes())
         self.assert_one_layout(sorted(self.folder.rglob("*.skill")))
 
     def test_random_programs(self):
-        self.assert_one_layout([self.write(f"{seed}.skill", random_program(seed)) for seed in range(FIRST, LAST + 1)])
+        self.assert_one_layout([self.write(f"{seed}.skill", random_program(seed)) for seed in SEEDS])
 
     def test_random_programs_with_comments_and_breaks_anywhere(self):
         random = Random(2)
         filler = lambda: random.choice(["", "", "", "\n", " # {\n", "\n\n// ;\n\n"])
         loosen = lambda found: found[0] if found["text"] else found[0] + filler() if found[0] != "}" else filler() + "}"
-        self.assert_kept([self.write(f"{seed}.skill", re.sub(rf"(?P<text>{TEXT})|[{{}}(;]| [+*] | and ", loosen, random_program(seed)))
-                          for seed in range(FIRST, LAST + 1)])
+        pattern = re.compile(rf"(?P<text>{TEXT})|[{{}}(;]| [+*] | and ")
+        self.assert_kept([self.write(f"{seed}.skill", pattern.sub(loosen, random_program(seed))) for seed in SEEDS])
         self.skirmish("check", "--quiet", *self.folder.glob("*.skill"))
 
 
@@ -198,29 +196,33 @@ class Files(CommandTest):
     def test_check_names_the_files_and_changes_none(self):
         good, bad = self.write("good.skill", "tag a\n"), self.write("bad.skill", "tag a\ntag  b\n")
         self.assertEqual(self.skirmish("fmt", "--check", "good.skill").stdout, "")
-        self.assertEqual(self.skirmish("fmt", "--check", "bad.skill", "good.skill", status=1).stdout, "bad.skill:2: not formatted\n")
+        self.assertEqual(
+            self.skirmish("fmt", "--check", "bad.skill", "good.skill", status=1).stdout, "bad.skill:2: not formatted\n")
         self.assertEqual(bad.read_text(), "tag a\ntag  b\n")
         os.utime(good, (1, 1))
         self.assertEqual(self.skirmish("fmt", "bad.skill", "good.skill").stdout, "bad.skill: formatted\n")
         self.assertEqual((bad.read_text(), good.stat().st_mtime), ("tag a\ntag b\n", 1))
 
     def test_a_syntax_error_stops_only_its_own_file(self):
-        broken, unsound = self.write("broken.skill", "tag  a\nskill {\n"), self.write("unsound.skill", 'import  "gone"\nunit u: v\n')
-        self.assertIn("broken.skill:2:7: error:", self.skirmish("fmt", "broken.skill", "unsound.skill", status=1).stderr)
+        broken = self.write("broken.skill", "tag  a\nskill {\n")
+        unsound = self.write("unsound.skill", 'import  "gone"\nunit u: v\n')
+        self.assertIn("broken.skill:2:7: error:",
+                      self.skirmish("fmt", "broken.skill", "unsound.skill", status=1).stderr)
         self.assertEqual((broken.read_text(), unsound.read_text()), ("tag  a\nskill {\n", 'import "gone"\nunit u: v\n'))
         self.assertEqual(self.skirmish("fmt", "-", input="skill {", status=1).stdout, "")
         self.assertIn("gone.skill", self.skirmish("fmt", "gone.skill", status=2).stderr)
 
     def test_however_it_was_saved(self):
         script = 'skill é {\nabout: """a\nb"""\n}'
-        for saved in script.replace("\n", "\r\n").encode(), script.replace("\n", "\r").encode("utf-8-sig"), script.encode("utf-16"):
-            path = self.write("a.skill", saved)
+        for ending, encoding in ("\r\n", "utf-8"), ("\r", "utf-8-sig"), ("\n", "utf-16"):
+            path = self.write("a.skill", script.replace("\n", ending).encode(encoding))
             self.skirmish("fmt", path)
             self.assertEqual(path.read_bytes().decode(), 'skill é {\n  about: """a\nb"""\n}\n')
 
     def test_what_is_not_utf8_text_is_left_alone(self):
         self.skirmish("compile", self.write("a.skill", "tag a"), "-o", "a.skb")
-        for saved, cause in ("tag  a # я".encode("cp1251"), "not UTF-8"), ((self.folder / "a.skb").read_bytes(), "bytecode"), (b"\0", "binary"):
+        bytecode = (self.folder / "a.skb").read_bytes()
+        for saved, cause in ("tag  a # я".encode("cp1251"), "not UTF-8"), (bytecode, "bytecode"), (b"\0", "binary"):
             path = self.write("b.skill", saved)
             self.assertIn(cause, self.skirmish("fmt", path, status=1).stderr)
             self.assertEqual(path.read_bytes(), saved)

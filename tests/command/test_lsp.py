@@ -50,9 +50,10 @@ class Protocol(CommandTest):
 
     def test_the_life_cycle(self):
         hover = {"id": "a", "method": "textDocument/hover"}
-        replies = self.converse(hover, self.START, self.START, {"id": 1, "method": "shutdown"}, hover, {"method": "exit"},
-                                hover, status=0)
-        self.assertEqual([reply.get("error", {}).get("code") for reply in replies], [-32002, None, -32600, None, -32600])
+        replies = self.converse(hover, self.START, self.START, {"id": 1, "method": "shutdown"}, hover,
+                                {"method": "exit"}, hover, status=0)
+        self.assertEqual([reply.get("error", {}).get("code") for reply in replies],
+                         [-32002, None, -32600, None, -32600])
         self.assertEqual(replies[3], {"jsonrpc": "2.0", "id": 1, "result": None})
         self.assertEqual(len(self.converse(self.START, {"method": "exit"})), 1)
 
@@ -81,7 +82,8 @@ class Protocol(CommandTest):
         edits = [{"method": "textDocument/didChange",
                   "params": {"textDocument": {**item, "version": n}, "contentChanges": [{"text": "tag" + " a"[:n]}]}}
                  for n in (1, 2)]
-        replies = self.converse(self.START, {"method": "textDocument/didOpen", "params": {"textDocument": item}}, *edits)
+        opening = {"method": "textDocument/didOpen", "params": {"textDocument": item}}
+        replies = self.converse(self.START, opening, *edits)
         self.assertEqual([(reply["params"]["uri"], reply["params"]["version"], len(reply["params"]["diagnostics"]))
                           for reply in replies[1:]], [(item["uri"], 0, 1), (item["uri"], 2, 0)])
 
@@ -101,7 +103,8 @@ class Diagnostics(Session):
         self.assertEqual(client.diagnostics("a.skill"), [])
 
     def test_quick_fixes_mend_the_script(self):
-        client = self.start(a='status stun\nskill zap {\n  say "😀"; apply stnu for 2 turns\n  require true && true\n}\n')
+        client = self.start(
+            a='status stun\nskill zap {\n  say "😀"; apply stnu for 2 turns\n  require true && true\n}\n')
         while problems := client.diagnostics("a.skill"):
             [action] = client.ask("codeAction", "a.skill", range=problems[0]["range"], context={"diagnostics": []})
             self.assertEqual((action["kind"], action["diagnostics"]), ("quickfix", problems[:1]))
@@ -141,12 +144,14 @@ class Diagnostics(Session):
         self.assertEqual(self.problems(client, "main.skill"), [])
 
     def test_a_limit_on_an_encounter_is_found_on_opening(self):
-        client = self.start(a="skill s { summon hero }\nunit u { skills: s }\nencounter e { summons: 2000; team a { u } }\n")
+        client = self.start(
+            a="skill s { summon hero }\nunit u { skills: s }\nencounter e { summons: 2000; team a { u } }\n")
         self.assertIn("1,024 units", client.diagnostics("a.skill")[0]["message"])
 
     def test_columns_follow_the_agreed_encoding(self):
         line = '\ufeffskill é { say "😀火"; cast '
-        for offered, encoding, width in [(None, "utf-16", 2), (["utf-8", "utf-16"], "utf-8", 1), (["x", "utf-32"], "utf-32", 4)]:
+        for offered, encoding, width in [(None, "utf-16", 2), (["utf-8", "utf-16"], "utf-8", 1),
+                                         (["x", "utf-32"], "utf-32", 4)]:
             client = self.start({"general": {"positionEncodings": offered}}, a=line + "zop }")
             self.assertEqual(client.offers["positionEncoding"], encoding)
             column = len(line.encode(encoding + "-le" * (width > 1))) // width
@@ -214,7 +219,8 @@ class Completion(Session):
         for typed, wanted, unwanted in self.PLACES:
             with self.subTest(typed):
                 client.open("a.skill", RULES + typed.replace("|", "") + "\n")
-                items = client.ask("completion", "a.skill", position=position_of(RULES + typed, len(RULES) + typed.index("|")))
+                position = position_of(RULES + typed, len(RULES) + typed.index("|"))
+                items = client.ask("completion", "a.skill", position=position)
                 labels = {item["label"] for item in items}
                 self.assertEqual((set(wanted.split()) - labels, set(unwanted.split()) & labels), (set(), set()))
 
@@ -222,12 +228,14 @@ class Completion(Session):
         self.write("parts/rules.skill", "")
         client = self.start(a='import "gone.skill"\nimport "pa"\n')
         [item] = client.ask_at("completion", "a.skill", '"pa|"')
-        self.assertEqual(edited(client.texts["a.skill"], [item["textEdit"]]), 'import "gone.skill"\nimport "parts/rules.skill"\n')
+        self.assertEqual(edited(client.texts["a.skill"], [item["textEdit"]]),
+                         'import "gone.skill"\nimport "parts/rules.skill"\n')
 
     def test_items_say_what_they_are(self):
         client = self.start(a=RULES)
         items = {item["label"]: item for item in client.ask_at("completion", "a.skill", "apply |poison")}
-        self.assertEqual((items["poison"]["detail"], items["poison"]["documentation"]), ("status poison", "It *hurts*, <b>badly</b>."))
+        self.assertEqual((items["poison"]["detail"], items["poison"]["documentation"]),
+                         ("status poison", "It *hurts*, <b>badly</b>."))
 
 
 class Hover(Session):
@@ -262,16 +270,20 @@ class Hover(Session):
 
     def test_dice_show_their_range_and_mean(self):
         client = self.start()
-        for marked, figures in [("2|d6 + bonus + self.might", "5 to 15, mean 10"), ("1 |- d4 * d4", "-15 to 0, mean -5.25"),
-                                ("(|3d6 + 1) / 3", "1.333 to 6.333, mean 3.833"), ("ro|ll(bonus, 4) * 50%", "1.5 to 6, mean 3.75"),
-                                ("random(2, |5)", "2 to 5, mean 3.5"), ("6 / |d4", "1 to 4, mean 2.5")]:
+        for marked, figures in [("2|d6 + bonus + self.might", "5 to 15, mean 10"),
+                                ("1 |- d4 * d4", "-15 to 0, mean -5.25"),
+                                ("(|3d6 + 1) / 3", "1.333 to 6.333, mean 3.833"),
+                                ("ro|ll(bonus, 4) * 50%", "1.5 to 6, mean 3.75"), ("random(2, |5)", "2 to 5, mean 3.5"),
+                                ("6 / |d4", "1 to 4, mean 2.5")]:
             client.open("a.skill", RULES + f"func f() = {marked.replace('|', '')}")
-            self.assertIn(f"Range {figures}\n", client.ask_at("hover", "a.skill", "= " + marked)["contents"]["value"] + "\n")
+            self.assertIn(f"Range {figures}\n",
+                          client.ask_at("hover", "a.skill", "= " + marked)["contents"]["value"] + "\n")
 
     def test_other_words(self):
         text = "skill a(who: unit) { heal max(round, 1) to who } # bonus"
-        for marked, shown in [("+ bo|nus", "const bonus = 1 + 2  # 3"), ("he|al", "heal N [to WHO]"), ("to who|", "a unit"),
-                              ("ma|x(", "max(NUMBER, NUMBER)"), ("(ro|und", "a number"), ("f|oe", "can_wield: axe")]:
+        for marked, shown in [("+ bo|nus", "const bonus = 1 + 2  # 3"), ("he|al", "heal N [to WHO]"),
+                              ("to who|", "a unit"), ("ma|x(", "max(NUMBER, NUMBER)"), ("(ro|und", "a number"),
+                              ("f|oe", "can_wield: axe")]:
             self.assertIn(shown, self.hover(text, marked))
         self.assertIsNone(self.hover(text, "# bo|nus"))
 
@@ -285,7 +297,8 @@ class Navigation(Session):
             text = client.texts.get(path.name) or path.read_text("utf-8")
             line = text.splitlines()[location["range"]["start"]["line"]]
             column = index_of(line, {**location["range"]["start"], "line": 0})
-            found.append(f"{path.stem}: {line[:column].split()[-1] if column else ''} |{covered(text, location['range'])}")
+            found.append(
+                f"{path.stem}: {line[:column].split()[-1] if column else ''} |{covered(text, location['range'])}")
         return found
 
     def renamed(self, client, name, marked, new):
@@ -302,10 +315,12 @@ class Navigation(Session):
             skill b(bonus) { for u in units { u.might = twice(bonus) }; cast poison; remove poison }
             test "t": duel { foe combat lyn; expect won(red) }
         """)
-        for marked, place in [("|might: 1", "rules: stat |might"), ("max_ma|na", "rules: pool |mana"), ("twice|(", "rules: func |twice"),
-                              ("twice(b|onus", "a: b( |bonus"), ("|u.might", "a: for |u"), ("cast |poison", "rules: skill |poison"),
-                              ("remove |poison", "rules: status |poison"), ("|foe", "rules: { |foe"), ("combat |lyn", "rules: unit |lyn"),
-                              ("(|red", "rules: team |red"), ('"ru|les', "rules:  |")]:
+        for marked, place in [("|might: 1", "rules: stat |might"), ("max_ma|na", "rules: pool |mana"),
+                              ("twice|(", "rules: func |twice"), ("twice(b|onus", "a: b( |bonus"),
+                              ("|u.might", "a: for |u"), ("cast |poison", "rules: skill |poison"),
+                              ("remove |poison", "rules: status |poison"), ("|foe", "rules: { |foe"),
+                              ("combat |lyn", "rules: unit |lyn"), ("(|red", "rules: team |red"),
+                              ('"ru|les', "rules:  |")]:
             self.assertEqual(self.marks(client, [client.ask_at("definition", "a.skill", marked)]), [place])
         [standard] = self.marks(client, [client.ask_at("definition", "a.skill", ": f|ighter")])
         self.assertRegex(standard, r"^std.*: class \|fighter$")
@@ -318,7 +333,8 @@ class Navigation(Session):
         client = self.start(rules=RULES)
         uses = ["two: is |poison", "one: remove |poison", "rules: apply |poison"]
         for wanted in uses, uses[:2] + ["rules: status |poison"] + uses[2:]:
-            found = client.ask_at("references", "rules.skill", "status |poison", context={"includeDeclaration": len(wanted) > 3})
+            found = client.ask_at("references", "rules.skill", "status |poison",
+                                  context={"includeDeclaration": len(wanted) > 3})
             self.assertEqual(self.marks(client, found), wanted)
         self.assertEqual(len(client.ask_at("documentHighlight", "rules.skill", "status |poison")), 2)
 
@@ -326,20 +342,24 @@ class Navigation(Session):
         user = '\timport "rules.skill"\r\ntest "😀 mana": duel { expect lyn.mana == lyn.max_mana } # mana\r\n'
         self.write("user.skill", user.encode())
         client = self.start(rules=RULES)
-        self.assertEqual(self.renamed(client, "rules.skill", "pool |mana", "élan"),
-                         {"rules": RULES.replace("mana", "élan"), "user": user.replace(".mana", ".élan").replace("_mana", "_élan")})
+        self.assertEqual(self.renamed(client, "rules.skill", "pool |mana", "élan"), {
+            "rules": RULES.replace("mana", "élan"),
+            "user": user.replace(".mana", ".élan").replace("_mana", "_élan")
+        })
         self.assertEqual(self.renamed(client, "rules.skill", "{ |lyn }", "ann"),
                          {"rules": RULES.replace("lyn", "ann"), "user": user.replace("lyn", "ann")})
-        self.assertEqual(self.renamed(client, "rules.skill", "twice(|n", "bonus"), {"rules": RULES.replace("(n) = 2 * n", "(bonus) = 2 * bonus")})
+        self.assertEqual(self.renamed(client, "rules.skill", "twice(|n", "bonus"),
+                         {"rules": RULES.replace("(n) = 2 * n", "(bonus) = 2 * bonus")})
         self.assertEqual(covered(RULES, client.ask_at("prepareRename", "rules.skill", "1 ma|na")), "mana")
 
     def test_a_rename_that_would_do_harm_is_refused(self):
         self.write("user.skill", 'import "rules.skill"\nconst taken = 1\n')
         client = self.start(rules=RULES + "skill b { let k = 1; damage k + bonus + round }")
-        for marked, new, cause in [("const |bonus", "taken", "already"), ("const |bonus", "k", "hide"), ("let |k", "round", "hide"),
-                                   ("let |k", "damage", "starts a step"), ("let |k", "if", "`if`"), ("let |k", "d6", "not a name"),
-                                   ("let |k", "a b", "not a name"), ("let |k", "", "not a name"), (": |sword", "x", "standard"),
-                                   ("|hp", "x", "standard"), ("|let", "x", "no name")]:
+        for marked, new, cause in [("const |bonus", "taken", "already"), ("const |bonus", "k", "hide"),
+                                   ("let |k", "round", "hide"), ("let |k", "damage", "starts a step"),
+                                   ("let |k", "if", "`if`"), ("let |k", "d6", "not a name"),
+                                   ("let |k", "a b", "not a name"), ("let |k", "", "not a name"),
+                                   (": |sword", "x", "standard"), ("|hp", "x", "standard"), ("|let", "x", "no name")]:
             with self.assertRaisesRegex(Refusal, cause):
                 client.ask_at("rename", "rules.skill", marked, newName=new)
 
@@ -357,12 +377,15 @@ class WholeFile(Session):
     def test_the_outline(self):
         text = 'tag a, b\nrules\non defeat { }\ntest "" {\n  team red { x = hero }\n  on kill { }\n  measure m = 1\n}\n'
         client = self.start({"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}}, a=text)
-        names = lambda symbols: [(symbol["name"], names(symbol["children"])) if symbol["children"] else symbol["name"] for symbol in symbols]
+        names = lambda symbols: [(symbol["name"], names(symbol["children"])) if symbol["children"] else symbol["name"]
+                                 for symbol in symbols]
         symbols = client.ask("documentSymbol", "a.skill")
         self.assertEqual(names(symbols), ["a", "b", "rules", "on defeat", ('""', [("red", ["x"]), "on kill", "m"])])
-        self.assertEqual([covered(text, symbols[3][key]) for key in ("range", "selectionRange")], ["on defeat { }", "defeat"])
+        self.assertEqual([covered(text, symbols[3][key]) for key in ("range", "selectionRange")],
+                         ["on defeat { }", "defeat"])
         flat = self.start(a=text).ask("documentSymbol", "a.skill")
-        self.assertEqual([(symbol["name"], symbol.get("containerName")) for symbol in flat[5:7]], [("red", '""'), ("x", "red")])
+        self.assertEqual([(symbol["name"], symbol.get("containerName")) for symbol in flat[5:7]],
+                         [("red", '""'), ("x", "red")])
 
     def test_formatting_is_that_of_fmt(self):
         client = self.start()
@@ -382,6 +405,8 @@ class WholeFile(Session):
             line, column = line + down, across + column * (down == 0)
             span = {"start": {"line": line, "character": column}, "end": {"line": line, "character": column + length}}
             tokens.append(f"{covered(text, span)}={legend[kind]}")
-        self.assertEqual(" ".join(tokens), 'skill=keyword heal=function n=parameter # é=comment range=property 1=number heal=keyword '
-                         'n=parameter *=operator d6=number +=operator 5=number %=number to=keyword self=keyword say=keyword '
-                         '"""😀=string """=string')
+        self.assertEqual(
+            " ".join(tokens),
+            'skill=keyword heal=function n=parameter # é=comment range=property 1=number heal=keyword '
+            'n=parameter *=operator d6=number +=operator 5=number %=number to=keyword self=keyword say=keyword '
+            '"""😀=string """=string')
