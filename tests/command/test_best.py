@@ -1,11 +1,13 @@
 """odds --best, against published figures and against a game solved here by plain recursion."""
 import json
 import math
+import os
 from fractions import Fraction
 from functools import cache
 
 from random_programs import random_program
 from support import ROOT, CommandTest
+from terminal import CONTROL_C, TerminalTest
 
 PIG = ROOT / "tests" / "bench" / "odds" / "pig.skill"
 DUEL = """
@@ -159,3 +161,12 @@ class Best(CommandTest):
                                      ("--best red --max-states 50", "--search red", 3)]:
             with self.subTest(flags):
                 self.assertIn(words, self.skirmish("odds", "duel.skill", *flags.split(), status=status).stderr)
+
+
+class AtATerminal(TerminalTest):
+    def test_it_shows_progress_and_stops_on_ctrl_c(self):
+        keyboard = self.keyboard("odds", PIG, "--set", "GOAL=100", "--best", "early", "--max-states", 10**9)
+        keyboard.expect(" states")
+        os.write(keyboard.descriptor, CONTROL_C.encode())
+        self.assertEqual(keyboard.wait(), 130)
+        self.assertNotIn(b"error", keyboard.raw)

@@ -41,9 +41,10 @@ static sk_status solve(Solution *solution, const BestPlay *best, int32_t idle, c
   if (!solution->battle) return status;
   if (options->max_steps) sk_battle_limit(solution->battle, options->max_steps);
   hand_over(best, idle, solution->battle);
-  const Objective second =
-      best->player_count > 1 ? best->players[1].objective : (Objective){OBJECTIVE_LOSSES, best->players[0].team, false};
-  graph_start(&solution->graph, solution->battle, budget_for(odds_max_states(options)), true);
+  const Objective second = best->player_count > 1
+                               ? best->players[1].objective
+                               : (Objective){{ASPECT_WINS, best->players[0].team}, .is_for_rivals = true};
+  graph_start(&solution->graph, solution->battle, odds_budget(options), true);
   policy_solve(&solution->policy, &solution->graph, (Objective[]){best->players[0].objective, second}, side_of, best);
   return solution->graph.explorer.budget.status;
 }
@@ -56,9 +57,8 @@ static void solution_free(Solution *solution) {
   sk_battle_free(solution->battle);
 }
 
-/* Adding 0 turns a negative zero into a plain one. */
 static double figure_of(const BestPlay *best, int32_t player, Prospect prospect) {
-  return (best->players[player].objective.is_minimised ? -prospect.gains[player] : prospect.gains[player]) + 0.0;
+  return objective_gain(best->players[player].objective, prospect.gains[player]);
 }
 
 static int32_t choose(void *chooser, uint32_t vertex, int32_t round, double chance) {
@@ -95,7 +95,7 @@ static void find_opening(Solution *solution, BestPlay *best) {
         !choice_list(&best->choice, best->opening))
       budget->status = SK_ERROR_MEMORY;
     /* A prospect counts only the rounds still to come. */
-    const int32_t so_far = best->players[best->chooser].objective.kind == OBJECTIVE_ROUNDS ? solution->round : 0;
+    const int32_t so_far = best->players[best->chooser].objective.figure.aspect == ASPECT_ROUNDS ? solution->round : 0;
     for (size_t i = 0; best->figures && i < count; i++)
       best->figures[i] = figure_of(best, best->chooser, prospects[i]) + so_far;
   }

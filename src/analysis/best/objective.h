@@ -1,36 +1,22 @@
-/* A figure to play for, such as `wins.red` or `hp.lyn`, and what a finished battle adds to it. */
+/* A figure to play for, such as `wins.red` or `hp.lyn`, and what one finished battle makes of it. */
 #ifndef SKIRMISH_ANALYSIS_BEST_OBJECTIVE_H
 #define SKIRMISH_ANALYSIS_BEST_OBJECTIVE_H
 
-#include "skirmish.h"
-
-typedef enum {
-  OBJECTIVE_WINS,
-  OBJECTIVE_DRAW,
-  OBJECTIVE_TIMEOUT,
-  OBJECTIVE_ROUNDS,
-  OBJECTIVE_SURVIVAL,
-  OBJECTIVE_HP,
-  OBJECTIVE_MEASURE,
-  OBJECTIVE_LOSSES /* another team's win; it has no name, and only settles ties */
-} ObjectiveKind;
+#include "analysis/tuning/figures.h"
 
 typedef struct {
-  ObjectiveKind kind;
-  int32_t subject; /* a team, a unit or a measure */
+  Figure figure;
   bool is_minimised;
+  bool is_for_rivals; /* a team's wins then stand for those of all the others */
 } Objective;
 
-/* False if the battle has no figure of that name. */
-bool objective_find(const sk_battle *battle, const char *name, Objective *objective);
-/* Calls `visit` with each figure's name, in two parts to be joined. */
-void objective_list(const sk_battle *battle, void (*visit)(void *context, const char *prefix, const char *name),
-                    void *context);
-const char *objective_prefix(Objective objective);
-const char *objective_subject(Objective objective, const sk_battle *battle);
-/* Whether it is a probability. */
-static inline bool objective_is_rate(Objective objective) {
-  return objective.kind <= OBJECTIVE_TIMEOUT || objective.kind == OBJECTIVE_SURVIVAL;
+/* Of the figures that odds give, errors alone leave no finished battle to look at. */
+static inline bool can_be_objective(Figure figure) {
+  return figure_is_in_odds(figure) && figure.aspect != ASPECT_ERRORS;
+}
+/* The figure, negated if it is minimised; and the other way round. Adding 0 turns a negative zero into a plain one. */
+static inline double objective_gain(Objective objective, double figure) {
+  return (objective.is_minimised ? -figure : figure) + 0.0;
 }
 /* A measure that was never recorded counts as 0. */
 double objective_figure(Objective objective, const sk_battle *battle);

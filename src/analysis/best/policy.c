@@ -39,8 +39,8 @@ static inline Prospect along(const Policy *policy, const Edge *edge, int32_t rou
   Prospect prospect = entry ? history_of(policy, round + edge->rounds)[entry - 1] : policy->prospects[edge->vertex];
   prospect.length += edge->rounds;
   for (int32_t side = 0; side < SIDE_COUNT; side++)
-    if (policy->objectives[side].kind == OBJECTIVE_ROUNDS)
-      prospect.gains[side] += policy->objectives[side].is_minimised ? -edge->rounds : edge->rounds;
+    if (policy->objectives[side].figure.aspect == ASPECT_ROUNDS)
+      prospect.gains[side] += objective_gain(policy->objectives[side], edge->rounds);
   return prospect;
 }
 
@@ -146,10 +146,10 @@ static void value_end(Policy *policy, uint32_t vertex) {
   for (int32_t side = 0; side < SIDE_COUNT; side++) {
     const Objective objective = policy->objectives[side];
     /* Rounds that the clock counts are added up along the edges. */
-    const double figure = objective.kind == OBJECTIVE_ROUNDS && graph->clock.runs
+    const double figure = objective.figure.aspect == ASPECT_ROUNDS && graph->clock.runs
                               ? 0
                               : objective_figure(objective, graph->explorer.battle);
-    policy->prospects[vertex].gains[side] = objective.is_minimised ? -figure : figure;
+    policy->prospects[vertex].gains[side] = objective_gain(objective, figure);
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 
-enum { BYTES_PER_STATE = 32, LEAST_BYTES = 256 << 20 };
+enum { BYTES_PER_STATE = 32, LEAST_BYTES = 256 << 20, EFFORT_BETWEEN_LOOKS = 1 << 21 };
 
 Budget budget_for(int64_t max_states) {
   const int64_t most = INT64_MAX / 4 / EFFORT_PER_STATE;
@@ -20,6 +20,11 @@ static bool require(Budget *budget, bool condition, sk_status failure) {
 }
 
 bool budget_allows(Budget *budget, int64_t effort) {
+  const Watcher *watcher = &budget->watcher;
+  if (watcher->look && budget->effort >= budget->next_look) {
+    budget->next_look = budget->effort + EFFORT_BETWEEN_LOOKS;
+    require(budget, watcher->look(watcher->context, budget->effort / EFFORT_PER_STATE), SK_ERROR_LIMIT);
+  }
   return require(budget, effort <= budget->effort_limit - budget->effort, SK_ERROR_LIMIT);
 }
 

@@ -8,7 +8,15 @@
 /* Visiting an ordinary state costs this much. One unit takes a few nanoseconds. */
 enum { EFFORT_PER_STATE = 64, EFFORT_PER_WORK = 4 };
 
+/* Told every few milliseconds how many states' worth of effort has gone. If it returns false, the budget fails. */
 typedef struct {
+  bool (*look)(void *context, int64_t states); /* may be NULL */
+  void *context;
+} Watcher;
+
+typedef struct {
+  Watcher watcher;
+  int64_t next_look;
   sk_allocator allocator;
   sk_status status; /* SK_OK, SK_ERROR_LIMIT or SK_ERROR_MEMORY */
   int64_t effort, effort_limit;

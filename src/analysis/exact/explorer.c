@@ -3,6 +3,7 @@
 
 #include "vm/battle.h"
 
+#include <float.h>
 #include <string.h>
 
 sk_status explorer_twin(const sk_battle *battle, sk_battle **twin) {
@@ -115,11 +116,18 @@ static bool take_parent(Search *search) {
   return true;
 }
 
+/* A loop that ends by luck can always go round once more, so it is followed until a double can hold no less. */
+static bool is_left_out(Search *search) {
+  const Weight *weight = &search->parent->weight;
+  if (search->tolerance) return tolerance_drops(search->tolerance, weight);
+  return search->frontier.has_looped && !search->explorer->exact && weight->approximate < DBL_MIN;
+}
+
 bool search_next(Search *search) {
   Explorer *explorer = search->explorer;
   do {
     if (!take_parent(search)) return false;
-  } while (search->tolerance && tolerance_drops(search->tolerance, &search->parent->weight));
+  } while (is_left_out(search));
   /* Every state that waits will be visited on from, so a fight that is too large can be given up early. */
   if (!budget_allows(&explorer->budget, (search->frontier.count + 1) * EFFORT_PER_STATE)) return false;
   search->parent_step = trail_add(&search->trail, search->parent->step);

@@ -91,14 +91,19 @@ void frontier_add(Frontier *frontier, Key progress, Key snapshot, const Paths *p
 }
 
 bool frontier_take(Frontier *frontier, Merger *stage) {
-  Stage **link = &frontier->root;
-  if (!*link) return false;
-  while ((*link)->children[0]) link = &(*link)->children[0];
+  Stage **link = &frontier->root, *before = frontier->taken;
+  frontier->taken = NULL;
+  while (*link && (*link)->children[0]) link = &(*link)->children[0];
   Stage *first = *link;
+  if (before) {
+    frontier->has_looped |= first && compare((Key){before->progress, before->length}, first) >= 0;
+    budget_release(frontier->budget, before, stage_size(before->length));
+  }
+  if (!first) return false;
   *link = first->children[1];
   *stage = first->states;
   frontier->latest = NULL;
   frontier->count -= (int64_t)stage->paths.count;
-  budget_release(frontier->budget, first, stage_size(first->length));
+  frontier->taken = first;
   return true;
 }

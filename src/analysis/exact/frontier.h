@@ -29,8 +29,9 @@ void merger_clear(Merger *merger);
 typedef struct {
   const Fractions *exact;
   Budget *budget;
-  struct Stage *root, *latest;
-  int64_t count; /* of states */
+  struct Stage *root, *latest, *taken;
+  int64_t count;   /* of states */
+  bool has_looped; /* a stage has come that is no further on than one before it */
 } Frontier;
 
 void frontier_add(Frontier *frontier, Key progress, Key snapshot, const Paths *paths);

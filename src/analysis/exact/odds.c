@@ -140,7 +140,7 @@ sk_status odds_of_graph(Graph *graph, const FlowPlan *plan, const OddsOptions *o
 static bool try_graph(sk_battle *battle, const OddsOptions *options, Odds **odds, sk_status *status) {
   Graph graph;
   Inquiry inquiry;
-  graph_start(&graph, battle, budget_for(odds_max_states(options)), false);
+  graph_start(&graph, battle, odds_budget(options), false);
   const FlowTotals totals =
       inquire_of_graph(&inquiry, &graph, (FlowPlan){.negligible = DBL_MIN, .stops_at_faults = true}, options);
   const bool settled = graph.fault_count == 0 &&
@@ -169,7 +169,7 @@ static sk_status explore(sk_battle *battle, sk_battle *spare, const sk_battle *s
   Explorer explorer;
   Inquiry inquiry;
   Search *search = &inquiry.search;
-  explorer_start(&explorer, battle, options->exact ? &FRACTIONS : NULL, budget_for(odds_max_states(options)));
+  explorer_start(&explorer, battle, options->exact ? &FRACTIONS : NULL, odds_budget(options));
   Shortcuts shortcuts = shortcuts_new(&explorer);
   const Clock clock = clock_find(battle);
   const Lineups lineups = lineups_find(&explorer);

@@ -6,6 +6,7 @@
 #define SKIRMISH_ANALYSIS_EXACT_ODDS_H
 
 #include "analysis/common/fault.h"
+#include "analysis/exact/budget.h"
 #include "base/fraction.h"
 
 struct FlowPlan;
@@ -24,6 +25,7 @@ typedef struct {
   /* If not NULL, it is given each stop, and SK_OK at the start, and plays on to a draw or an end. */
   sk_status (*play)(void *player, sk_battle *battle, sk_status status);
   void *player;
+  Watcher watcher;
 } OddsOptions;
 
 typedef struct {
@@ -89,6 +91,12 @@ typedef struct {
 
 static inline int64_t odds_max_states(const OddsOptions *options) {
   return options->max_states ? options->max_states : DEFAULT_MAX_STATES;
+}
+
+static inline Budget odds_budget(const OddsOptions *options) {
+  Budget budget = budget_for(odds_max_states(options));
+  budget.watcher = options->watcher;
+  return budget;
 }
 
 /* These return SK_OK, even if there are faults; SK_ERROR_LIMIT if there are more than `max_states` states; or

@@ -15,9 +15,6 @@
 
 enum { DEFAULT_STATES = 100000, WORK_PER_STATE = 16, SETTLED_HP = 1 };
 
-/* Only so that a loop which ends by luck comes to an end. */
-static const double NEGLIGIBLE = 1e-300;
-
 typedef struct {
   sk_unit_forecast result;
   bool may_settle, is_settled; /* the latter in the state being expanded */
@@ -135,11 +132,8 @@ static sk_status explore(sk_forecast *forecast, const sk_order *order, Shortcuts
   start_counting(forecast, status == SK_NEEDS_DRAW && is_blind_to_hp(twin, floor, &explorer->budget));
 
   Search search;
-  Tolerance tolerance;
-  tolerance_start(&tolerance, NULL, NEGLIGIBLE);
   search_start(&search, explorer, finish, forecast);
   search.on_draw = settle;
-  search.tolerance = &tolerance;
   search_arrive(&search, status);
   while (!forecast->must_restart && search_next(&search)) {
     note_settled(forecast);

@@ -8,6 +8,7 @@
 #include "report/balance/estimates.h"
 #include "report/script/verdicts.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* An endless loop after a roll looks like a large fight, so the errors that were met on the way are shown too. */
@@ -48,18 +49,40 @@ static void describe_faults(Survey *survey, const Odds *odds, const Summary *sum
 
 static void add_point(Survey *survey, const BestPlay *best, const sk_battle *battle) {
   Summary *summary = summary_of_odds(best->odds, battle);
-  if (best->player_count > 0) summary->counsel = counsel_new(best, battle, option_text);
+  if (best->player_count > 0) summary->counsel = counsel_new(best, &summary->roster, option_text);
   study_add(&survey->study, summary);
   describe_faults(survey, best->odds, summary);
 }
 
+typedef struct {
+  Progress progress;
+  const Survey *survey;
+  int64_t max_states;
+  const atomic_bool *interrupted;
+} Watch;
+
+/* Nobody knows how many states there will be, so for one point the bar shows how much of the limit has gone. */
+static bool watch_progress(void *context, int64_t states) {
+  Watch *watch = context;
+  const Study *study = &watch->survey->study;
+  if (grid_size(&study->grid) > 1)
+    progress_show(&watch->progress, (double)study->count / grid_size(&study->grid), (uint64_t)study->count, "points");
+  else
+    progress_show(&watch->progress, fmin((double)states / (double)watch->max_states, 1), (uint64_t)states, "states");
+  return !atomic_load(watch->interrupted);
+}
+
 static ExitStatus work_out_point(Survey *survey, void *context) {
   const Options *options = survey->options;
-  Progress *progress = context;
-  int32_t done = survey->study.count;
-  progress_show(progress, (double)done / grid_size(&survey->study.grid), (uint64_t)done, "points");
-  OddsOptions limits = {options->exact, options->max_states, options->max_steps, .keep_partial = true,
-                        .tolerance = options->tolerance};
+  Watch *watch = context;
+  OddsOptions limits = {options->exact,
+                        options->max_states,
+                        options->max_steps,
+                        .keep_partial = true,
+                        .tolerance = options->tolerance,
+                        .watcher = {watch_progress, watch}};
+  watch->max_states = odds_max_states(&limits);
+  watch->interrupted = catch_interrupt();
   sk_battle *battle = NULL;
   BestPlay best = {0};
   ExitStatus status = script_start(options, &survey->script, 0, &battle);
@@ -68,10 +91,11 @@ static ExitStatus work_out_point(Survey *survey, void *context) {
     sk_status worked =
         best.player_count ? best_play(&best, battle, &limits) : odds_of_battle(battle, &limits, &best.odds);
     if (worked == SK_ERROR_MEMORY) out_of_memory();
-    if (worked == SK_OK && !best.odds->partial) {
+    survey->study.interrupted = atomic_load(watch->interrupted);
+    if (worked == SK_OK && !best.odds->partial && !survey->study.interrupted) {
       add_point(survey, &best, battle);
-    } else {
-      progress_clear(progress);
+    } else if (!survey->study.interrupted) {
+      progress_clear(&watch->progress);
       status = refuse_too_large(survey, best.odds);
     }
   }
@@ -95,9 +119,11 @@ static ExitStatus check_flags(const Options *options) {
 ExitStatus command_odds(const Options *options) {
   if (check_flags(options) != STATUS_OK) return STATUS_USAGE;
   Survey survey;
-  Progress progress = progress_start(options);
-  ExitStatus status = survey_run(options, &survey, work_out_point, &progress);
-  progress_clear(&progress);
-  if (status == STATUS_OK) status = report_study(options, &survey.study, survey.script.compilation);
+  Watch watch = {.progress = progress_start(options), .survey = &survey};
+  ExitStatus status = survey_run(options, &survey, work_out_point, &watch);
+  progress_clear(&watch.progress);
+  if (status == STATUS_OK && survey.study.count > 0)
+    status = report_study(options, &survey.study, survey.script.compilation);
+  if (status == STATUS_OK && survey.study.interrupted) status = STATUS_INTERRUPTED;
   return survey_close(&survey, status);
 }

@@ -5,6 +5,7 @@
 #include "cli/arguments/suggest.h"
 #include "cli/arguments/values.h"
 #include "cli/play/orders.h"
+#include "report/answers/answer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,30 +25,33 @@ static ExitStatus find_team(const Options *options, const sk_battle *battle, con
   return STATUS_USAGE;
 }
 
-typedef struct {
-  Suggestion suggestion;
-  char *nearest;
-} FigureGuess;
-
-static void consider_figure(void *context, const char *prefix, const char *subject) {
-  FigureGuess *guess = context;
-  char *name = format_text("%s%s", prefix, subject);
-  suggestion_consider(&guess->suggestion, name);
-  const bool is_nearest = guess->suggestion.best == name;
-  free(is_nearest ? guess->nearest : name);
-  if (is_nearest) guess->nearest = name;
+static void suggest_figure(const Options *options, const Roster *roster) {
+  Suggestion suggestion = {.word = options->maximise};
+  char *nearest = NULL;
+  for (Figure figure = BEFORE_FIGURES; figure_next(roster, &figure);) {
+    char *name = figure_name(roster, figure);
+    if (can_be_objective(figure)) suggestion_consider(&suggestion, name);
+    const bool is_nearest = suggestion.best == name;
+    free(is_nearest ? nearest : name);
+    if (is_nearest) nearest = name;
+  }
+  if (nearest)
+    advise(options, "did you mean `%s`?", nearest);
+  else
+    advise(options, "it takes wins.TEAM, draw, timeout, rounds, survival.UNIT, hp.UNIT or measure.NAME");
+  free(nearest);
 }
 
-static ExitStatus refuse_figure(const Options *options, const sk_battle *battle) {
-  FigureGuess guess = {.suggestion.word = options->maximise};
-  objective_list(battle, consider_figure, &guess);
-  fail(options, STATUS_USAGE, "--maximise %s: the encounter has no figure of that name", options->maximise);
-  if (guess.nearest)
-    advise(options, "did you mean `%s`?", guess.nearest);
-  else
-    advise(options, "a figure is wins.TEAM, draw, timeout, rounds, survival.UNIT, hp.UNIT or measure.NAME");
-  free(guess.nearest);
-  return STATUS_USAGE;
+static ExitStatus read_maximised(const Options *options, const sk_battle *battle, Figure *figure) {
+  Roster roster;
+  if (!roster_of_battle(battle, &roster)) out_of_memory();
+  const bool found = figure_find(&roster, options->maximise, figure) && can_be_objective(*figure);
+  if (!found) {
+    fail(options, STATUS_USAGE, "--maximise %s: the encounter has no such figure to play for", options->maximise);
+    suggest_figure(options, &roster);
+  }
+  roster_free(&roster);
+  return found ? STATUS_OK : STATUS_USAGE;
 }
 
 ExitStatus read_best_players(const Options *options, const sk_battle *battle, BestPlay *best) {
@@ -58,9 +62,9 @@ ExitStatus read_best_players(const Options *options, const sk_battle *battle, Be
     if (find_team(options, battle, "best", name, &player->team) != STATUS_OK) return STATUS_USAGE;
     if (best->player_count > 0 && player->team == best->players[0].team)
       return fail(options, STATUS_USAGE, "--best names `%s` twice; the second is for its opponent", name);
-    player->objective = (Objective){OBJECTIVE_WINS, player->team, false};
+    player->objective = (Objective){.figure = {ASPECT_WINS, player->team}};
     if (!options->maximise) continue;
-    if (!objective_find(battle, options->maximise, &player->objective)) return refuse_figure(options, battle);
+    if (read_maximised(options, battle, &player->objective.figure) != STATUS_OK) return STATUS_USAGE;
     player->objective.is_minimised = best->player_count > 0;
   }
   return STATUS_OK;

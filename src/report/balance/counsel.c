@@ -1,6 +1,7 @@
 /* Best play as text, as cards and as JSON. */
 #include "report/balance/counsel.h"
 
+#include "report/answers/answer.h"
 #include "report/balance/estimates.h"
 #include "report/balance/summary_page.h"
 #include "report/formats/json.h"
@@ -12,44 +13,38 @@
 
 enum { INDENT = 2, MOST_OPTIONS_SHOWN = 8 };
 
-static double gain_of(const BestPlayer *player, double figure) {
-  return player->objective.is_minimised ? -figure : figure;
-}
-
 /* Two ways to one figure may differ in its last bits. */
 static bool exceeds(double left, double right) { return left - right > 1e-11 * fmax(fabs(left), 1); }
 
 double given_away(const BestPlayer *player) {
-  const double best = gain_of(player, player->figure), tactic = gain_of(player, player->tactic_figure);
+  const double best = objective_gain(player->objective, player->figure),
+               tactic = objective_gain(player->objective, player->tactic_figure);
   return exceeds(best, tactic) ? best - tactic : 0;
 }
 
 /* A sum of probabilities may stray a bit past 1, or stop a bit short. */
-static double tidied(const BestPlayer *player, double figure) {
-  return objective_is_rate(player->objective) && !exceeds(1, figure) ? 1 : figure;
-}
+static double tidied(double figure) { return exceeds(1, figure) || exceeds(figure, 1) ? figure : 1; }
 
 /* Equal options keep their order, but for the chosen one. */
 static void add_option(Counsel *counsel, WeighedOption option, bool is_chosen) {
   const BestPlayer *player = &counsel->players[counsel->chooser];
   int32_t place = counsel->option_count++;
-  for (; place > 0 &&
-         (is_chosen || exceeds(gain_of(player, option.figure), gain_of(player, counsel->options[place - 1].figure)));
+  for (; place > 0 && (is_chosen || exceeds(objective_gain(player->objective, option.figure),
+                                            objective_gain(player->objective, counsel->options[place - 1].figure)));
        place--)
     counsel->options[place] = counsel->options[place - 1];
   counsel->options[place] = option;
 }
 
-Counsel *counsel_new(const BestPlay *best, const sk_battle *battle,
+Counsel *counsel_new(const BestPlay *best, const Roster *roster,
                      char *(*option_text)(const Choice *choice, const sk_battle *battle, int32_t option)) {
   Counsel *counsel = must_allocate(1, sizeof *counsel);
   for (; counsel->player_count < best->player_count; counsel->player_count++) {
     BestPlayer *player = &counsel->players[counsel->player_count];
     *player = best->players[counsel->player_count];
-    player->figure = tidied(player, player->figure);
-    player->tactic_figure = tidied(player, player->tactic_figure);
-    counsel->figure_names[counsel->player_count] =
-        format_text("%s%s", objective_prefix(player->objective), objective_subject(player->objective, battle));
+    player->figure = tidied(player->figure);
+    player->tactic_figure = tidied(player->tactic_figure);
+    counsel->figure_names[counsel->player_count] = figure_name(roster, player->objective.figure);
   }
   if (!best->opening) return counsel;
   counsel->chooser = best->chooser;
@@ -58,7 +53,7 @@ Counsel *counsel_new(const BestPlay *best, const sk_battle *battle,
   counsel->unit = format_text("%s", sk_name(best->opening, SK_SORT_UNIT, best->choice.unit));
   counsel->options = must_allocate((size_t)best->choice.count, sizeof(WeighedOption));
   for (int32_t i = 0; i < best->choice.count; i++) {
-    const double figure = tidied(&best->players[best->chooser], best->figures[i]);
+    const double figure = tidied(best->figures[i]);
     add_option(counsel, (WeighedOption){option_text(&best->choice, best->opening, i), figure}, i == best->chosen);
   }
   return counsel;
@@ -73,8 +68,9 @@ void counsel_free(Counsel *counsel) {
   free(counsel);
 }
 
-static Phrase figure_text(const Summary *summary, const BestPlayer *player, double figure) {
-  return objective_is_rate(player->objective) ? rate_text(summary, figure) : column_text(figure, 2);
+static Phrase worth_text(const Summary *summary, const BestPlayer *player, double figure) {
+  return figure_is_rate(&summary->roster, player->objective.figure) ? rate_text(summary, figure)
+                                                                    : column_text(figure, 2);
 }
 
 static const char *const HEADINGS[] = {"Team", "Plays for", "At best", "By its tactic", "Given away"};
@@ -86,9 +82,9 @@ static void player_cells(const Summary *summary, int32_t index, char *cells[COLU
   const bool known = player->knows_tactic_figure;
   cells[0] = format_text("%s", summary->roster.teams.members[player->team].name);
   cells[1] = format_text("%s%s", player->objective.is_minimised ? "least " : "", summary->counsel->figure_names[index]);
-  cells[2] = format_text("%s", figure_text(summary, player, player->figure).text);
-  cells[3] = format_text("%s", known ? figure_text(summary, player, player->tactic_figure).text : "too large");
-  cells[4] = format_text("%s", known ? figure_text(summary, player, given_away(player)).text : "");
+  cells[2] = format_text("%s", worth_text(summary, player, player->figure).text);
+  cells[3] = format_text("%s", known ? worth_text(summary, player, player->tactic_figure).text : "too large");
+  cells[4] = format_text("%s", known ? worth_text(summary, player, given_away(player)).text : "");
 }
 
 static char *opening_text(const Counsel *counsel) {
@@ -110,7 +106,7 @@ static void print_first_choice(const Terminal *terminal, const Summary *summary)
   for (int32_t i = 0; i < counsel->option_count && i < MOST_OPTIONS_SHOWN; i++) {
     table_cell(table, STYLE_ACCENT, "%s", counsel->options[i].text);
     table_cell(table, i == 0 ? STYLE_BOLD : STYLE_PLAIN, "%s",
-               figure_text(summary, &counsel->players[counsel->chooser], counsel->options[i].figure).text);
+               worth_text(summary, &counsel->players[counsel->chooser], counsel->options[i].figure).text);
   }
   table_finish(table, terminal, INDENT);
   if (counsel->option_count > MOST_OPTIONS_SHOWN)
@@ -146,11 +142,11 @@ static void write_first_choice(FILE *file, const Summary *summary) {
          "it</th></tr></thead><tbody>\n",
          opening, counsel->figure_names[counsel->chooser]);
   free(opening);
-  double most = objective_is_rate(player->objective);
+  double most = figure_is_rate(&summary->roster, player->objective.figure);
   for (int32_t i = 0; i < counsel->option_count; i++) most = fmax(most, counsel->options[i].figure);
   for (const WeighedOption *option = counsel->options; option < counsel->options + counsel->option_count; option++) {
     MARKUP(file, "<tr class=\"$\"><td><code>$</code></td>", tint_class(player->team), option->text);
-    write_meter(file, figure_text(summary, player, option->figure).text, "", fmax(option->figure, 0), most);
+    write_meter(file, worth_text(summary, player, option->figure).text, "", fmax(option->figure, 0), most);
     fputs("</tr>\n", file);
   }
   fputs("</tbody></table></div></section>\n", file);

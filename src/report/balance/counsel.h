@@ -26,7 +26,7 @@ typedef struct Counsel {
 } Counsel;
 
 /* `option_text` gives a text for the caller to free. */
-Counsel *counsel_new(const BestPlay *best, const sk_battle *battle,
+Counsel *counsel_new(const BestPlay *best, const Roster *roster,
                      char *(*option_text)(const Choice *choice, const sk_battle *battle, int32_t option));
 /* NULL is ignored. */
 void counsel_free(Counsel *counsel);

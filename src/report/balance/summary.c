@@ -269,6 +269,7 @@ void summary_free(Summary *summary) {
     free(summary->errors[i].file);
     free(summary->errors[i].probability.exact);
   }
+  free(summary->unexplored.exact);
   free(summary->given.exact);
   free(summary->error_rate.exact);
   counsel_free(summary->counsel);
