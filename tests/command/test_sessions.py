@@ -99,7 +99,8 @@ class Fights(TerminalTest):
         self.assertEqual(self.lengths("repl", "a.skill", input="wait 2 rounds\nfight for 1 round\n:state\n"), ["1", "1"])
 
     def test_a_hot_seat_game_is_saved_with_its_teams_and_its_fight(self):
-        done = self.skirmish("play", "a.skill", "--team", "a,c", "--quiet", input="auto\n" + "end\n" * 6 + "save a.save\n")
+        done = self.skirmish("play", "a.skill", "--team", "a", "--team", "c", "--quiet",
+                             input="auto\n" + "end\n" * 6 + "save a.save\n")
         self.assertIn("You command a and c;", done.stdout)
         self.assertEqual(re.findall(r"^(\w)> ", done.stdout, re.M), list("xzxzxzxz"))
         done = self.skirmish("play", "--load", "a.save", "--quiet", input="end\n" * 3)

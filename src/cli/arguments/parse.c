@@ -165,4 +165,5 @@ void free_options(Options *options) {
   free(options->varied.items);
   free(options->goals.items);
   free(options->allowed.items);
+  free((void *)options->team);
 }

@@ -102,6 +102,14 @@ static ExitStatus store_warning(const Options *options, const char *value, Words
   return STATUS_USAGE;
 }
 
+/* `--team a --team b` is `--team a,b`. */
+static ExitStatus store_team(Options *options, const char *value) {
+  char *teams = options->team ? format_text("%s,%s", options->team, value) : format_text("%s", value);
+  free((void *)options->team);
+  options->team = teams;
+  return STATUS_OK;
+}
+
 ExitStatus store_value(Options *options, const Flag *flag, const char *value) {
   void *field = (char *)options + flag->field;
   if (flag->kind == VALUE_NONE) {
@@ -121,6 +129,7 @@ ExitStatus store_value(Options *options, const Flag *flag, const char *value) {
   case VALUE_COLOUR: return store_colour(options, flag, value);
   default: break;
   }
+  if (flag->field == offsetof(Options, team)) return store_team(options, value);
   /* Keeping only the last would drop steps or a file without a word. */
   if (*(const char **)field) return fail(options, STATUS_USAGE, "--%s can be given only once", flag->name);
   *(const char **)field = value;
