@@ -39,6 +39,16 @@ static void carve_views(Carver *carver, Views *views, const MapRules *rules) {
 
 static void flip_bit(uint64_t *bits, int32_t index) { bits[index >> 6] ^= (uint64_t)1 << (index & 63); }
 
+void sk_flip_in_views(Atlas *atlas, int32_t cell, int32_t level) {
+  const Views views = atlas->views;
+  const CellFacts facts = atlas->cells[cell];
+  for (int32_t view = 0; view <= VIEW_TURNED; view += VIEW_TURNED) {
+    uint64_t *rows = views.rows + view_part(level | view);
+    flip_bit(rows, view_bit(in_view(&views, facts, view)));
+    flip_bit(rows + PART_WORDS, view_bit(in_view(&views, facts, view | VIEW_MIRRORED)));
+  }
+}
+
 /* Adds a cell to the boards and counts of its terrain, or with a `change` of -1 takes it out of them. */
 static void enter_cell(Atlas *atlas, int32_t cell, int32_t change) {
   Terrain *terrain = &atlas->terrains[atlas->cells[cell].terrain];
@@ -52,11 +62,12 @@ static void enter_cell(Atlas *atlas, int32_t cell, int32_t change) {
     return;
   }
   if (terrain->facts.cost > 1) atlas->dear_cells += change;
+  if (terrain->facts.cost == 0) atlas->varying_cells += change;
   flip_bit(atlas->open, cell);
   if (atlas->price_boards) flip_bit(price_board(atlas, terrain->price), cell);
-  const Views *views = &atlas->views;
-  for (int32_t view = 0; views->rows && view < VIEW_COUNT; view++)
-    flip_bit(views->rows + view_part(view), view_bit(in_view(views, atlas->cells[cell], view)));
+  if (!atlas->views.rows) return;
+  sk_flip_in_views(atlas, cell, 0);
+  if (terrain->facts.cost == 1 && atlas->price_count > 1) sk_flip_in_views(atlas, cell, VIEW_LEVEL);
 }
 
 static void choose_what_to_remember(Atlas *atlas) {

@@ -51,9 +51,8 @@ typedef struct {
 /* The answer to a question about the least of some distances, on a map that remembers no rows. */
 typedef struct {
   uint64_t key; /* a hash of the question and the ground */
-  uint32_t least;
   int32_t cell;
-  int64_t work; /* charged each time, as if it were worked out afresh */
+  int32_t work; /* charged each time, as if it were worked out afresh */
 } Recollection;
 
 enum { MOST_TARGETS = 1024 };
@@ -68,7 +67,7 @@ typedef struct {
 
 /* The map as world/sweep.c reads it, a row at a time. A row is made of parts: two for the cells reached and one for
  * the goals, all empty between sweeps, and then the open cells in each view. Every part ends with an empty word. */
-enum { VIEW_MIRRORED = 1, VIEW_TURNED = 2, VIEW_COUNT = 4 };
+enum { VIEW_MIRRORED = 1, VIEW_TURNED = 2, VIEW_LEVEL = 4 /* only the cells that always cost 1 */, VIEW_COUNT = 8 };
 enum { PART_WORDS = 5, GOALS_PART = 2 * PART_WORDS, VIEW_PITCH = (3 + VIEW_COUNT) * PART_WORDS };
 
 typedef struct {
@@ -95,7 +94,8 @@ typedef struct {
   uint32_t *costs;   /* by terrain, from 1, for the unit about to move */
   uint64_t *no_cells, *on_map, *odd_rows, *open, *opaque;
   int32_t solid_cells, opaque_cells;
-  int32_t dear_cells; /* those that cost everyone more than 1 */
+  int32_t dear_cells;    /* those that cost everyone more than 1 */
+  int32_t varying_cells; /* and those whose cost depends on the mover */
   /* Open terrains that always cost the same share a price. Only those that are drawn or laid have one. */
   int32_t *prices; /* a terrain that stands for each */
   int32_t price_count;
@@ -142,6 +142,9 @@ static inline CellFacts in_view(const Views *views, CellFacts cell, int32_t view
 }
 
 static inline int32_t view_bit(CellFacts cell) { return cell.y * VIEW_PITCH * 64 + cell.x; }
+
+/* Flips a cell's bit in the four views that are VIEW_LEVEL, or with 0 in the four that are not. */
+void sk_flip_in_views(Atlas *atlas, int32_t cell, int32_t level);
 
 /* Whether a terrain, from 1, is on the map now. The cost of one that is not need not be set. */
 static inline bool has_terrain(const Atlas *atlas, int64_t terrain) {

@@ -5,8 +5,10 @@
 
 #include <string.h>
 
-/* Within fewer steps a search is over before a sweep has been set up. */
-enum { SHORTEST_SWEEP = 3 };
+enum {
+  SHORTEST_SWEEP = 3, /* within fewer steps, a search is over before a sweep has been set up */
+  NEARLY_LEVEL = 16   /* with more than one cell in so many that costs more, the fewest steps are seldom cheapest */
+};
 
 typedef struct {
   int32_t origin;
@@ -66,12 +68,23 @@ static void search_for_list(World *world, const Question *question) {
   world->work -= search.visited;
 }
 
+/* The stop that is fewest steps away is also the cheapest, if those steps can all be over level ground. */
+static bool sweep_for_ways(World *world, int32_t goal) {
+  const Atlas *atlas = &world->atlas;
+  if ((atlas->dear_cells + atlas->varying_cells) * NEARLY_LEVEL > atlas->cell_count) return false;
+  if (!sk_sweep_distances(world, goal, INT64_MAX, true)) return false;
+  const int32_t stop = atlas->list[first_least(atlas, atlas->found, 0)];
+  const int32_t steps = (int32_t)atlas->found[stop];
+  return steps == NO_WAY_THROUGH || sk_sweep_level_way(world, goal, stop, steps);
+}
+
 static void work_out(World *world, const Question *question) {
   const bool only_least = question->bound == ONLY_THE_LEAST;
   const int64_t bound = only_least ? INT64_MAX : question->bound;
-  if (question->payment != PAY_STEPS || bound < SHORTEST_SWEEP ||
-      !sk_sweep_distances(world, question->origin, bound, only_least))
-    search_for_list(world, question);
+  const bool is_swept = question->payment == PAY_STEPS
+                            ? bound >= SHORTEST_SWEEP && sk_sweep_distances(world, question->origin, bound, only_least)
+                            : sweep_for_ways(world, question->origin);
+  if (!is_swept) search_for_list(world, question);
 }
 
 /* The battles of a simulation, and the branches of a search, keep asking the same from the same places. */
@@ -87,14 +100,14 @@ static void recall_least(World *world, const Question *question) {
   }
   Recollection *known = &atlas->recollections[key >> 32 & (atlas->recollection_count - 1)];
   if (known->key == (key | 1)) {
-    atlas->found[known->cell] = known->least;
+    atlas->found[known->cell] = 0;
     world->work -= known->work;
     return;
   }
   const int64_t work = world->work;
   work_out(world, question);
   const int32_t cell = atlas->list[first_least(atlas, atlas->found, 0)];
-  *known = (Recollection){key | 1, atlas->found[cell], cell, work - world->work};
+  *known = (Recollection){key | 1, cell, (int32_t)(work - world->work)};
 }
 
 static const uint32_t *answer_for_list(World *world, const Question *question) {

@@ -6,12 +6,12 @@
 #include "base/limits.h"
 #include "world/world.h"
 
-/* As a bound: only the first of the least answers among the listed cells has to be right. */
+/* As a bound: the answers need only tell which listed cell is the first of the least. */
 enum { ONLY_THE_LEAST = -1 };
 
 /* Distances by the rule `distance`. Those above `bound` may be overstated. */
 const uint32_t *sk_survey_distances(World *world, int32_t origin, int64_t bound);
-/* What the way to `goal` costs the unit about to move, ignoring other units. Only the least is sure to be right. */
+/* What the way to `goal` costs the unit about to move, ignoring other units. It is good for ONLY_THE_LEAST. */
 const uint32_t *sk_survey_ways(World *world, int32_t goal);
 /* By the rule `distance`, overstated if above `bound`. Either end may be solid, but both must be cells of the atlas. */
 int64_t sk_bounded_distance(World *world, int32_t from, int32_t to, int64_t bound);

@@ -37,7 +37,7 @@ void sk_search_aim(const Atlas *atlas, Search *search, int32_t cell) {
   search->bottom = (int32_t)greater(search->bottom, down);
 }
 
-static int64_t still_to_go(const Grid *grid, const Search *search, CellFacts cell) {
+static ALWAYS_INLINE int64_t still_to_go(const Grid *grid, const Search *search, CellFacts cell) {
   if (!search->is_aimed) return 0;
   const int32_t column = half_column(grid, cell);
   const int64_t across = greater(0, greater(search->left - column, column - search->right));
@@ -45,13 +45,11 @@ static int64_t still_to_go(const Grid *grid, const Search *search, CellFacts cel
   return greater(0, steps_over(grid, (int32_t)across, (int32_t)down) - search->margin);
 }
 
-static inline void offer_cell(Atlas *atlas, Search *search, int32_t cell, int64_t cost) {
-  cost = lesser(cost, UINT32_MAX - 1);
-  if (atlas->stamps[cell] >= atlas->stamp && atlas->found[cell] <= cost) return;
+static ALWAYS_INLINE void queue_cell(Atlas *atlas, Search *search, int32_t cell, uint32_t cost) {
   const int64_t estimate = cost + still_to_go(atlas->grid, search, atlas->cells[cell]);
-  if (estimate > search->bound || is_settled(atlas, cell)) return;
+  if (estimate > search->bound) return;
   atlas->stamps[cell] = atlas->stamp;
-  atlas->found[cell] = (uint32_t)cost;
+  atlas->found[cell] = cost;
   /* Most steps of an aimed search keep their estimate, and those need no sorting. */
   if (estimate <= search->estimate) {
     atlas->stack[search->stack_size++] = cell;
@@ -70,7 +68,7 @@ void sk_search_begin(Atlas *atlas, Search *search, const int32_t *origins, int32
   search->estimate = -1;
   search->heap_size = search->stack_size = search->visited = 0;
   for (int32_t i = 0; i < count; i++) {
-    if (is_on_map(atlas, origins[i])) offer_cell(atlas, search, origins[i], 0);
+    if (is_on_map(atlas, origins[i])) queue_cell(atlas, search, origins[i], 0);
   }
 }
 
@@ -93,13 +91,21 @@ int32_t sk_search_next(Atlas *atlas, Search *search) {
   if (!leads_on(atlas, search, cell) || (!has_bit(atlas->open, cell) && atlas->found[cell] > 0)) return cell;
 
   const uint64_t *entered = search->ends_on_solid ? atlas->on_map : atlas->open;
-  for (int32_t direction = 0; direction < atlas->grid->direction_count; direction++) {
-    const int32_t next = neighbour_of(atlas, cell, direction);
-    if (is_settled(atlas, next) || !has_bit(entered, next) || is_cornered(atlas, cell, direction)) continue;
-    if (search->blocked && has_bit(search->blocked, next)) continue;
-    const int32_t paid = search->payment == PAY_ENTERING ? next : cell;
-    const int64_t step = search->payment == PAY_STEPS ? 1 : atlas->costs[atlas->cells[paid].terrain];
-    offer_cell(atlas, search, next, atlas->found[cell] + step);
+  const uint32_t *stamps = atlas->stamps;
+  const uint32_t stamp = atlas->stamp;
+  const int32_t *offsets = atlas->offsets[atlas->cells[cell].y & 1];
+  const int32_t directions = atlas->grid->direction_count;
+  const int64_t so_far =
+      (int64_t)atlas->found[cell] +
+      (search->payment == PAY_LEAVING ? atlas->costs[atlas->cells[cell].terrain] : search->payment == PAY_STEPS);
+  for (int32_t direction = 0; direction < directions; direction++) {
+    const int32_t next = (int32_t)greater(cell + offsets[direction], 0);
+    if (!has_bit(entered, next) || stamps[next] > stamp) continue;
+    const int64_t entry = search->payment == PAY_ENTERING ? atlas->costs[atlas->cells[next].terrain] : 0;
+    const uint32_t cost = (uint32_t)lesser(so_far + entry, UINT32_MAX - 1);
+    if (stamps[next] == stamp && atlas->found[next] <= cost) continue;
+    if (is_cornered(atlas, cell, direction) || (search->blocked && has_bit(search->blocked, next))) continue;
+    queue_cell(atlas, search, next, cost);
   }
   return cell;
 }

@@ -27,7 +27,7 @@ typedef struct {
 
 /* Aims at a cell, as well as at any that it was aimed at before. Only before the first cell is taken. */
 void sk_search_aim(const Atlas *atlas, Search *search, int32_t cell);
-/* Starts from all of the origins at once. */
+/* Starts from all of the origins at once, which must differ. */
 void sk_search_begin(Atlas *atlas, Search *search, const int32_t *origins, int32_t count);
 /* The next cell, whose cost is then in `atlas->found`, or 0. Unless aimed, cells come by cost, then in reading order.
  */

@@ -21,9 +21,9 @@ typedef enum {
 } Pace;
 
 enum {
-  LONGEST_WAIT = 4,             /* the most that one step adds to a level */
-  WORDS_FOR_A_CELL = 8,         /* sweeping so many takes as long as a search spends on one cell */
-  FREE_WORDS = 2 * MOST_TARGETS /* before a sweep has to show that it pays */
+  LONGEST_WAIT = 4,     /* the most that one step adds to a level */
+  WORDS_FOR_A_CELL = 8, /* sweeping so many takes as long as a search spends on one cell */
+  FREE_WORDS = 200      /* before a sweep has to show that it pays */
 };
 
 typedef struct {
@@ -35,6 +35,7 @@ typedef struct {
   int32_t highest, lowest; /* the rows that may have been reached */
   int32_t first, last;     /* and the words */
   int32_t words, grown_rows;
+  int32_t looks; /* at targets */
   bool has_hit;
 } Sweep;
 
@@ -152,7 +153,7 @@ static void raise_all(Sweep *sweep, int32_t time, int32_t rows) {
 }
 
 /* Picks the pace and the view that suit a target, and starts from the origin. */
-static Sweep start_sweep(const Atlas *atlas, CellFacts origin, CellFacts target) {
+static Sweep start_sweep(const Atlas *atlas, CellFacts origin, CellFacts target, int32_t level) {
   const Grid *grid = atlas->grid;
   const Views *views = &atlas->views;
   const int32_t across = half_column(grid, target) - half_column(grid, origin);
@@ -161,7 +162,8 @@ static Sweep start_sweep(const Atlas *atlas, CellFacts origin, CellFacts target)
   const Pace pace = grid->has_corners ? DIAGONAL_STEPS : !grid->stagger ? SQUARE_RUNS : is_flat ? HEX_RUNS : HEX_STEPS;
   const bool runs = pace <= HEX_RUNS;
   const bool is_turned = is_flat != runs;
-  const int32_t view = (is_turned ? VIEW_TURNED : 0) | (runs && (is_turned ? down : across) < 0 ? VIEW_MIRRORED : 0);
+  const int32_t view =
+      level | (is_turned ? VIEW_TURNED : 0) | (runs && (is_turned ? down : across) < 0 ? VIEW_MIRRORED : 0);
   const CellFacts start = in_view(views, origin, view);
   Sweep sweep = {.pace = pace,
                  .view = view,
@@ -253,10 +255,10 @@ static bool reach_targets(Atlas *atlas, Sweep *sweep, Quest *quest) {
     const int32_t grown_rows = sweep->grown_rows;
     raise_all(sweep, time, rows);
     if (sweep->grown_rows > grown_rows) grown_at = time;
-    is_paying = sweep->words <= FREE_WORDS + 2 * WORDS_FOR_A_CELL * sweep->grown_rows;
+    is_paying = sweep->words <= FREE_WORDS + WORDS_FOR_A_CELL * sweep->grown_rows;
     if (!sweep->has_hit) continue;
     sweep->has_hit = false;
-    sweep->words += quest->count / 2;
+    sweep->looks += quest->count;
     deadline = settle_targets(atlas, sweep, quest, time);
   }
   for (int32_t i = 0; i < quest->count; i++) clear_bit(sweep->rows + GOALS_PART, targets[i].bit);
@@ -264,34 +266,55 @@ static bool reach_targets(Atlas *atlas, Sweep *sweep, Quest *quest) {
     memset(sweep->rows + y * VIEW_PITCH, 0, (PART_WORDS - 1) * sizeof(uint64_t));
     memset(sweep->rows + y * VIEW_PITCH + PART_WORDS, 0, (PART_WORDS - 1) * sizeof(uint64_t));
   }
-  return is_paying;
+  return is_paying || time > deadline;
 }
 
-bool sk_sweep_distances(World *world, int32_t origin, int64_t bound, bool only_least) {
+static bool sweep_to_cells(World *world, int32_t origin, const int32_t *cells, Quest quest, int32_t level) {
   Atlas *atlas = &world->atlas;
   Target *targets = atlas->views.targets;
-  if (!atlas->views.rows || !has_bit(atlas->open, origin) || atlas->list_length > MOST_TARGETS) return false;
   const Grid grid = *atlas->grid;
   const CellFacts from = atlas->cells[origin];
-  Quest quest = {.bound = (int32_t)lesser(bound, NO_WAY_THROUGH), .only_least = only_least};
-  int32_t count = atlas->list_length;
+  int32_t count = quest.count;
   for (int32_t i = 0; i < count; i++) {
-    const int32_t cell = atlas->list[i];
-    if (!has_bit(atlas->open, cell)) return false;
-    targets[i].cell = cell;
-    targets[i].steps = steps_between(&grid, from, atlas->cells[cell]);
-    atlas->found[cell] = NO_WAY_THROUGH;
+    if (!has_bit(atlas->open, cells[i])) return false;
+    targets[i].cell = cells[i];
+    targets[i].steps = steps_between(&grid, from, atlas->cells[cells[i]]);
+    atlas->found[cells[i]] = NO_WAY_THROUGH;
   }
   for (;;) {
     int64_t nearest = INT64_MAX;
     for (int32_t i = 0; i < count; i++) nearest = lesser(nearest, (int64_t)targets[i].steps << 32 | targets[i].cell);
     if (nearest >> 32 > quest.bound) return true;
-    Sweep sweep = start_sweep(atlas, from, atlas->cells[(int32_t)(nearest & INT32_MAX)]);
+    Sweep sweep = start_sweep(atlas, from, atlas->cells[(int32_t)(nearest & INT32_MAX)], level);
     const int32_t gathered = quest.count = gather_targets(atlas, &sweep, count, (int32_t)(nearest >> 32));
     const bool has_paid = reach_targets(atlas, &sweep, &quest);
-    world->work -= 1 + (sweep.words + count) / WORDS_FOR_A_CELL;
+    world->work -= 1 + (sweep.words + (sweep.looks + count) / 2) / WORDS_FOR_A_CELL;
     if (!has_paid) return false;
     count -= gathered;
     memmove(targets, targets + gathered, (size_t)count * sizeof *targets);
   }
+}
+
+bool sk_sweep_distances(World *world, int32_t origin, int64_t bound, bool only_least) {
+  const Atlas *atlas = &world->atlas;
+  if (!atlas->views.rows || !has_bit(atlas->open, origin) || atlas->list_length > MOST_TARGETS) return false;
+  const Quest quest = {atlas->list_length, (int32_t)lesser(bound, NO_WAY_THROUGH), only_least};
+  return sweep_to_cells(world, origin, atlas->list, quest, 0);
+}
+
+/* What the two ends cost is the same for every way, so they are let in for the time being. */
+static void flip_dear_ends(Atlas *atlas, const int32_t ends[2]) {
+  for (int32_t i = 0; i < 2; i++) {
+    if (atlas->terrains[atlas->cells[ends[i]].terrain].facts.cost != 1) sk_flip_in_views(atlas, ends[i], VIEW_LEVEL);
+  }
+}
+
+bool sk_sweep_level_way(World *world, int32_t origin, int32_t goal, int32_t steps) {
+  Atlas *atlas = &world->atlas;
+  if (origin == goal) return true;
+  const int32_t ends[] = {origin, goal};
+  flip_dear_ends(atlas, ends);
+  sweep_to_cells(world, origin, &goal, (Quest){1, steps, true}, VIEW_LEVEL);
+  flip_dear_ends(atlas, ends);
+  return atlas->found[goal] == (uint32_t)steps;
 }

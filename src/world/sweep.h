@@ -8,5 +8,8 @@
 /* Puts the steps from `origin` to each listed cell in `atlas.found`. Those above `bound` may be overstated, and with
  * `only_least` so may those above the least. False if a search would do better, as in a maze, or an end is solid. */
 bool sk_sweep_distances(World *world, int32_t origin, int64_t bound, bool only_least);
+/* Whether a way of so many steps, the fewest there are, joins two open cells over cells that always cost 1. It may miss
+ * one. */
+bool sk_sweep_level_way(World *world, int32_t origin, int32_t goal, int32_t steps);
 
 #endif

@@ -199,6 +199,32 @@ static void check_plans(PlainMap *map) {
 START_TEST(plans_take_the_best_stop_and_seek_sight) { on_every_map(check_plans, 100); }
 END_TEST
 
+/* The same questions again and again on large maps, while what is laid gets in the way of the last answer. */
+START_TEST(a_plan_heeds_what_was_just_laid) {
+  notable = 0;
+  for (unsigned i = 0; i < 18; i++) {
+    seed = i / 3 * 12 + i % 3;
+    PlainMap *map = random_map(seed, 50, 30);
+    const int32_t goal = map->units[2];
+    int32_t last = NOWHERE;
+    for (int32_t round = 0; round < 30; round++) {
+      const int32_t stop = plain_toward(map, plain_stops(map, 4, places), goal, 0, 0, false);
+      for (int32_t again = 0; again < 2; again++)
+        SAME(sk_plan_toward(map->world, mover(map), cell_of(map, goal), 4, 0, 0), planned(map, stop));
+      notable += last != NOWHERE && stop != last;
+      int32_t next[8] = {stop};
+      last = stop;
+      const int32_t place = round == 5 ? goal : next[below(map, (int32_t)greater(steps_from(map, stop, next), 1))];
+      const int32_t terrain = below(map, MUD + 1);
+      if (sk_lay(map->world, cell_of(map, place), terrain + 1)) map->terrain[place] = terrain;
+      set_terrain_cost(&map->world->atlas, MUD, map->mud_cost = 1 + below(map, 3));
+    }
+    free_map(map);
+  }
+  ck_assert_int_gt(notable, 50);
+}
+END_TEST
+
 static void check_way(PlainMap *map, int32_t goal, int32_t movement) {
   World *world = map->world;
   const int32_t *rest = measure(map, MOVE_COSTS, &goal, 1);
@@ -391,18 +417,12 @@ START_TEST(a_number_that_is_no_cell_finds_nothing) { on_every_map(check_numbers_
 END_TEST
 
 Suite *test_suite(void) {
-  const TTest *tests[] = {distances_follow_the_grid_and_the_rule,
-                          a_sweep_measures_what_a_walk_would,
-                          the_nearest_free_cell_goes_by_walking,
-                          stops_come_by_cost_and_then_in_reading_order,
-                          plans_take_the_best_stop_and_seek_sight,
-                          a_way_is_cheapest_and_first_in_reading_order,
-                          a_line_takes_the_nearest_centres,
-                          a_push_slides_along_the_nearest_direction,
-                          the_atlas_follows_ground_that_is_replaced,
-                          equal_ground_has_equal_bytes_and_units_feel_it,
-                          saved_ground_with_any_bit_changed_is_refused,
-                          a_number_that_is_no_cell_finds_nothing,
-                          NULL};
+  const TTest *tests[] = {distances_follow_the_grid_and_the_rule,         a_sweep_measures_what_a_walk_would,
+                          the_nearest_free_cell_goes_by_walking,          stops_come_by_cost_and_then_in_reading_order,
+                          plans_take_the_best_stop_and_seek_sight,        a_plan_heeds_what_was_just_laid,
+                          a_way_is_cheapest_and_first_in_reading_order,   a_line_takes_the_nearest_centres,
+                          a_push_slides_along_the_nearest_direction,      the_atlas_follows_ground_that_is_replaced,
+                          equal_ground_has_equal_bytes_and_units_feel_it, saved_ground_with_any_bit_changed_is_refused,
+                          a_number_that_is_no_cell_finds_nothing,         NULL};
   return suite_of("maps", tests, NULL, NULL);
 }
