@@ -42,6 +42,35 @@ static ALWAYS_INLINE const uint32_t *remembered_row(Atlas *atlas, RowCache *cach
   return row;
 }
 
+/* Breadth first, until the marked cells are found. Where a sweep does not pay, as in a maze, aiming does not either. */
+static void spread_to_marks(Atlas *atlas, Search *search, int32_t origin, int32_t wanted, bool only_least) {
+  const uint32_t settled = atlas->stamp + 1;
+  const int32_t directions = atlas->grid->direction_count;
+  const bool has_corners = atlas->grid->has_corners;
+  uint32_t *restrict stamps = atlas->stamps;
+  uint32_t *restrict found = atlas->found;
+  int32_t *restrict queue = atlas->stack;
+  int32_t length = 1;
+  queue[0] = origin;
+  stamps[origin] = settled;
+  found[origin] = 0;
+  for (int32_t i = 0; i < length && wanted > 0; i++) {
+    const int32_t cell = queue[i];
+    if (atlas->marks[cell] == settled - 1) wanted = only_least ? 0 : wanted - 1;
+    if (found[cell] >= search->bound) break;
+    const int32_t *offsets = atlas->offsets[atlas->cells[cell].y & 1];
+    for (int32_t direction = 0; direction < directions; direction++) {
+      const int32_t next = (int32_t)greater(cell + offsets[direction], 0);
+      if (stamps[next] == settled || !has_bit(atlas->open, next)) continue;
+      if (has_corners && is_cornered(atlas, cell, direction)) continue;
+      stamps[next] = settled;
+      found[next] = found[cell] + 1;
+      queue[length++] = next;
+    }
+  }
+  search->visited = length / 2;
+}
+
 static void search_for_list(World *world, const Question *question) {
   Atlas *atlas = &world->atlas;
   const bool only_least = question->bound == ONLY_THE_LEAST;
@@ -56,6 +85,10 @@ static void search_for_list(World *world, const Question *question) {
     search.ends_on_solid |= !has_bit(atlas->open, cell);
     atlas->marks[cell] = atlas->stamp;
     wanted++;
+  }
+  if (question->payment == PAY_STEPS && !search.ends_on_solid && has_bit(atlas->open, question->origin)) {
+    spread_to_marks(atlas, &search, question->origin, wanted, only_least);
+    wanted = 0;
   }
   for (int32_t cell; wanted > 0 && (cell = sk_search_next(atlas, &search));) {
     if (atlas->marks[cell] != atlas->stamp) continue;
