@@ -68,8 +68,9 @@ static inline void forget_loads(void) {}
 /* ---- Tail calls ---- */
 
 /* TAIL_CALL stands for `return`, and is defined only where such a call can be expected to become a jump. */
-#if HAS_EXTENSIONS && defined(__OPTIMIZE__) && (defined(__x86_64__) || defined(__aarch64__)) && \
-    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if HAS_EXTENSIONS && defined(__OPTIMIZE__) && \
+    (defined(__x86_64__) || defined(__aarch64__) || defined(__wasm_tail_call__)) && !defined(__SANITIZE_ADDRESS__) && \
+    !defined(__SANITIZE_THREAD__)
 #if __has_attribute(musttail)
 #define TAIL_CALL ATTRIBUTE(musttail) return
 #else

@@ -5,6 +5,13 @@
 
 #include "base/platform.h"
 
+/* The upper half of a product, from products of 32 bits. */
+static ALWAYS_INLINE uint64_t high_product(uint64_t left, uint64_t right) {
+  const uint64_t first = (left >> 32) * (uint32_t)right + ((uint64_t)(uint32_t)left * (uint32_t)right >> 32);
+  const uint64_t second = (uint32_t)left * (right >> 32) + (uint32_t)first;
+  return (left >> 32) * (right >> 32) + (first >> 32) + (second >> 32);
+}
+
 #if HAS_EXTENSIONS && defined(__SIZEOF_INT128__)
 __extension__ typedef __int128 Wide;
 __extension__ typedef unsigned __int128 UnsignedWide;
@@ -21,7 +28,13 @@ static ALWAYS_INLINE Wide wide_remainder(Wide left, Wide right) { return left % 
 static ALWAYS_INLINE bool wide_is_less(Wide left, Wide right) { return left < right; }
 
 /* Only the bits of the result mean anything, not its sign. */
-static ALWAYS_INLINE Wide unsigned_product(uint64_t left, uint64_t right) { return (Wide)((UnsignedWide)left * right); }
+static ALWAYS_INLINE Wide unsigned_product(uint64_t left, uint64_t right) {
+#ifdef __wasm__
+  return wide_join(high_product(left, right), left * right); /* the operator would be a call */
+#else
+  return (Wide)((UnsignedWide)left * right);
+#endif
+}
 
 /* The 64 bits that start at `shift`, which is below 64. */
 static ALWAYS_INLINE uint64_t wide_bits_at(Wide value, int32_t shift) {
@@ -52,9 +65,7 @@ static inline bool wide_is_less(Wide left, Wide right) {
 }
 
 static inline Wide unsigned_product(uint64_t left, uint64_t right) {
-  const uint64_t first = (left >> 32) * (uint32_t)right + ((uint64_t)(uint32_t)left * (uint32_t)right >> 32);
-  const uint64_t second = (uint32_t)left * (right >> 32) + (uint32_t)first;
-  return (Wide){(left >> 32) * (right >> 32) + (first >> 32) + (second >> 32), left * right};
+  return (Wide){high_product(left, right), left * right};
 }
 
 static inline Wide wide_product(int64_t left, int64_t right) {
