@@ -132,7 +132,7 @@ libskirmish_compiler_la_LIBTOOLFLAGS = $(compiler_libtool_flags)
 libskirmish_forecast_la_SOURCES = src/base/memory.c src/bytecode/opcodes.c
 libskirmish_forecast_la_CFLAGS = $(AM_CFLAGS)
 libskirmish_forecast_la_LIBADD = libexplorer.la libskirmish.la
-libskirmish_forecast_la_LDFLAGS = -version-info $(interface_version) -export-symbols-regex '^sk_forecast_'
+libskirmish_forecast_la_LDFLAGS = -no-undefined -version-info $(interface_version) -export-symbols-regex '^sk_forecast_'
 libskirmish_forecast_la_LIBTOOLFLAGS = $(compiler_libtool_flags)
 
 if SEALED_ARCHIVE
@@ -167,6 +167,7 @@ dist_completion_DATA = src/cli/completion/skirmish
 
 bin_PROGRAMS = skirmish
 skirmish_SOURCES = src/cli/main.c
+skirmish_LDFLAGS =
 skirmish_LDADD = $(internals) $(external_libraries)
 
 if WINDOWS

@@ -62,8 +62,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the files whose names contain one of these")
     parser.add_argument("--unit", nargs="*", type=Path, default=[], help="the Check programs")
+    parser.add_argument("--folder", type=Path, default=COMMAND_TESTS, help="where the Python tests are")
     options = parser.parse_args()
-    paths = [path for path in sorted(COMMAND_TESTS.glob("test_*.py")) + options.unit
+    paths = [path for path in sorted(options.folder.glob("test_*.py")) + options.unit
              if any(word in f"{path.parent.name}/{path.name}" for word in options.words or [""])]
 
     # A sanitizer's default status is 1, which a test of a wrong script would take for success.

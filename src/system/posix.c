@@ -5,6 +5,7 @@
 #include "base/common.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -96,6 +97,15 @@ FILE *system_open_memory(char **text, size_t *size) { return open_memstream(text
 
 bool system_close_memory(FILE *file, MAYBE_UNUSED char **text, MAYBE_UNUSED size_t *size) {
   return !ferror(file) && fclose(file) == 0;
+}
+
+size_t system_from_utf16(const void *bytes, size_t size, char *text, size_t capacity) {
+  char *rest = (char *)bytes, *end = text;
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if ((intptr_t)converter == -1) return 0;
+  iconv(converter, &rest, &size, &end, &capacity);
+  iconv_close(converter);
+  return (size_t)(end - text);
 }
 
 /* ---- Files ---- */

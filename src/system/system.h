@@ -26,6 +26,10 @@ bool system_examine_standard_input(DiskFacts *facts);
 FILE *system_open_memory(char **text, size_t *size);
 bool system_close_memory(FILE *file, char **text, size_t *size);
 
+/* Converts UTF-16 that starts with its byte-order mark, and gives the length of the UTF-8, which has no mark. What
+ * cannot be converted cuts it short. */
+size_t system_from_utf16(const void *bytes, size_t size, char *text, size_t capacity);
+
 /* ---- Files ---- */
 
 bool system_is_link(const char *path);

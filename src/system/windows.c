@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -147,6 +148,17 @@ bool system_close_memory(FILE *file, char **text, size_t *size) {
   rewind(file);
   for (int32_t i = 0; i < MOST_SPARE_STREAMS && file; i++) file = atomic_exchange(&spare_streams[i], file);
   return !file || fclose(file) == 0;
+}
+
+size_t system_from_utf16(const void *bytes, size_t size, char *text, size_t capacity) {
+  wchar_t *units = size >= 2 && capacity <= INT_MAX ? malloc(size) : NULL;
+  if (!units) return 0;
+  memcpy(units, bytes, size);
+  if (units[0] == 0xFFFE) _swab((char *)units, (char *)units, (int)size);
+  const int length =
+      WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units + 1, (int)size / 2 - 1, text, (int)capacity, NULL, NULL);
+  free(units);
+  return (size_t)length;
 }
 
 /* ---- Files ---- */

@@ -83,7 +83,7 @@ def main() -> None:
     print("\nexport interface Functions {")
     for name, function in header.functions.items():
         parameters = ", ".join(f"{variable.name}_: {raw_type(variable)}" for variable in function.parameters)
-        print(f"  {name}({parameters}): {raw_type(function.result)};")
+        print(f"  {name}: ({parameters}) => {raw_type(function.result)};")
     print("}")
 
 

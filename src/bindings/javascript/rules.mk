@@ -1,23 +1,29 @@
-# The npm package: runtime.wasm is libskirmish alone, and command.wasm the whole command.
+# The npm package: runtime.wasm is what a game needs, and command.wasm the whole command.
 #
 # To make a variant with more in it, name another PACKAGE folder and give any of these:
 #   EXTRA_SOURCES  more C files for command.wasm, relative to the source tree
 #   EXTRA_EXPORTS  C functions to export from it, which are then on what `start()` returns, each with `_` in front
 #   EXTRA_LDFLAGS  more flags for its link
 PACKAGE = javascript
+# Empty for engines that lack them, which costs about half as much time again.
+WASM_FEATURES = -mtail-call -msimd128
 
-ifeq ($(origin EMCC), undefined)
+# The folder that holds emcc.
+ifeq ($(origin EMSCRIPTEN), undefined)
 emscripten = $(TOOLCHAINS)/emscripten/installed
-EMCC = EM_BINARYEN_ROOT=$(TOOLCHAINS)/emscripten/binaryen $(TOOLCHAINS)/emscripten/bin/emcc -Wno-version-check
+EMSCRIPTEN = $(TOOLCHAINS)/emscripten/bin
+export EM_BINARYEN_ROOT = $(TOOLCHAINS)/emscripten/binaryen
 endif
+EMCC = $(EMSCRIPTEN)/emcc -Wno-version-check
 NODE_TOOLS = $(TOOLCHAINS)/typescript/node_modules
 
 # Only what a battle spends its time in is worth its size.
 optimisation = $(if $(filter wasm/runtime% wasm/src/vm/% wasm/src/world/% wasm/src/analysis/%,$@),-O2,-Os)
-wasm_flags = $(optimisation) -ffp-contract=off -I$(ROOT)/src
+# Left to choose tail calls for itself, Clang 21 miscompiles src/codegen. The interpreter asks for those that it needs.
+wasm_flags = $(optimisation) $(WASM_FEATURES) -fno-optimize-sibling-calls -ffp-contract=off -I$(ROOT)/src
 wasm_link_flags = -O2 -sALLOW_MEMORY_GROWTH
 
-.PHONY: javascript javascript-package javascript-lint
+.PHONY: javascript javascript-package
 javascript: skirmish-$(VERSION).tgz
 javascript-package: $(addprefix $(PACKAGE)/, runtime.wasm command.js index.js package.json README.md example.mjs)
 
@@ -26,16 +32,18 @@ skirmish-$(VERSION).tgz: javascript-package
 
 # ---- WebAssembly ----
 
-# The first link builds Emscripten's own libraries, which two must not do at once.
-wasm/ready: $(emscripten)
+# The first link builds Emscripten's own libraries, which two must not do at once. Then files go straight to its Clang,
+# since emcc takes longer to start than most of them take to compile.
+wasm/cc: $(emscripten)
 	mkdir -p wasm
 	echo 'int main(void) { return 0; }' >wasm/empty.c
 	$(EMCC) $(wasm_link_flags) -sSUPPORT_LONGJMP=wasm wasm/empty.c -o wasm/empty.js 2>$@.log || { cat $@.log; exit 1; }
-	touch $@
+	echo "exec \$$EM_COMPILER_WRAPPER $$($(EMSCRIPTEN)/em-config LLVM_ROOT)/clang" \
+	  "$$(EM_COMPILER_WRAPPER= $(EMCC) --cflags -sSUPPORT_LONGJMP=wasm)" '"$$@"' >$@
 
-wasm/runtime.wasm: $(amalgamation) $(BINDINGS)/javascript/callbacks.c $(runtime_headers) $(generator) wasm/ready
-	{ $(GENERATE)/exports.py $(runtime_headers) && sed -n 's/.* \([a-z_]*_address\)(void);/_\1/p' $(word 2,$^); } >$@.exports
-	$(EMCC) $(wasm_flags) $(wasm_link_flags) -std=c11 $(filter %.c,$^) -o $@ --no-entry -sSTANDALONE_WASM \
+wasm/runtime.wasm: $(BINDINGS)/javascript/callbacks.c $(game_sources) $(game_headers) $(generator) wasm/cc
+	{ $(GENERATE)/exports.py $(game_headers) && sed -n 's/.* \([a-z_]*_address\)(void);/_\1/p' $<; } >$@.exports
+	$(EMCC) $(wasm_flags) $(wasm_link_flags) -std=gnu11 $(filter %.c,$^) -o $@ --no-entry -sSTANDALONE_WASM \
 	  -sINITIAL_HEAP=1MB -sEXPORTED_FUNCTIONS=@$@.exports -sERROR_ON_UNDEFINED_SYMBOLS=0 -Wno-js-compiler
 
 $(PACKAGE)/runtime.wasm: wasm/runtime.wasm
@@ -43,16 +51,17 @@ $(PACKAGE)/runtime.wasm: wasm/runtime.wasm
 
 command_objects = $(patsubst %.c, wasm/%.o, $(sort $(filter %.c, $(COMMAND_SOURCES) $(EXTRA_SOURCES)))) \
   $(libraries:%=wasm/libraries/%.o)
-compile_wasm = $(EMCC) $(wasm_flags) -std=gnu11 -D_GNU_SOURCE -DSK_NO_LIBEDIT -sSUPPORT_LONGJMP=wasm -I.. \
+compile_wasm = sh wasm/cc $(wasm_flags) -std=gnu11 -D_GNU_SOURCE -DSK_NO_LIBEDIT -I.. \
   $(library_flags) -Werror=implicit-function-declaration -MMD -MP -c $< -o $@
+$(command_objects) wasm/runtime.wasm: $(BINDINGS)/javascript/rules.mk
 -include $(command_objects:.o=.d)
 
-wasm/%.o: $(ROOT)/%.c | wasm/ready $(SOURCES)/installed
+wasm/%.o: $(ROOT)/%.c | wasm/cc $(SOURCES)/installed
 	mkdir -p $(@D) && $(compile_wasm)
-wasm/%.o: ../%.c | wasm/ready $(SOURCES)/installed
+wasm/%.o: ../%.c | wasm/cc $(SOURCES)/installed
 	mkdir -p $(@D) && $(compile_wasm)
-wasm/libraries/%.o: | wasm/ready $(SOURCES)/installed
-	mkdir -p $(@D) && $(EMCC) $(library_build_flags) -c $(SOURCES)/$*.c -o $@
+wasm/libraries/%.o: | wasm/cc $(SOURCES)/installed
+	mkdir -p $(@D) && sh wasm/cc $(library_build_flags) -c $(SOURCES)/$*.c -o $@
 
 # With no `node` among its environments it cannot reach a real file, and machine.ts hands it its WebAssembly.
 $(PACKAGE)/command.js: $(command_objects) $(generator)
@@ -67,7 +76,7 @@ $(PACKAGE)/command.js: $(command_objects) $(generator)
 
 typescript_files = $(wildcard $(addprefix $(BINDINGS)/javascript/, src/*.ts *.json *.mjs))
 
-typescript/src/header.ts: $(typescript_files) $(runtime_headers) $(ROOT)/src/skirmish-compiler.h $(generator) \
+typescript/src/header.ts: $(typescript_files) $(game_headers) $(ROOT)/src/skirmish-compiler.h $(generator) \
     $(TOOLCHAINS)/typescript/installed
 	rm -rf typescript && cp -R $(BINDINGS)/javascript typescript && chmod -R u+w typescript
 	ln -s $(NODE_TOOLS) typescript/node_modules
@@ -83,6 +92,3 @@ $(PACKAGE)/README.md: $(ROOT)/docs/javascript.md
 	mkdir -p $(@D) && cp $< $@
 $(PACKAGE)/example.mjs: $(BINDINGS)/javascript/example/example.mjs
 	mkdir -p $(@D) && cp $< $@
-
-javascript-lint: typescript/src/header.ts
-	cd typescript && node_modules/.bin/eslint --max-warnings 0 src

@@ -1,7 +1,6 @@
 /* Jansson's calls, with their failures handled in one place. */
 #include "report/formats/json.h"
 
-#include <iconv.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
@@ -9,21 +8,16 @@
 #include <string.h>
 
 #include "report/formats/terminal.h"
+#include "system/system.h"
 
 json_t *json_read(const void *bytes, size_t size, json_error_t *problem) {
   static const char mark[] = "\xEF\xBB\xBF";
-  char *text = (char *)bytes, *converted = NULL;
-  /* Both UTF-16 marks begin with a byte that UTF-8 never has. What cannot be converted leaves the JSON cut short. */
+  const char *text = bytes;
+  char *converted = NULL;
+  /* Both UTF-16 marks begin with a byte that UTF-8 never has. */
   if (size > 0 && (uint8_t)*text >= 0xFE) {
-    size_t room = 2 * size;
-    char *end = converted = must_allocate(room, 1);
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter != -1) {
-      iconv(converter, &text, &size, &end, &room);
-      iconv_close(converter);
-    }
-    text = converted;
-    size = (size_t)(end - converted);
+    text = converted = must_allocate(size, 2);
+    size = system_from_utf16(bytes, size, converted, 2 * size);
   }
   size_t skipped = size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
   json_t *value = json_loadb(text + skipped, size - skipped, JSON_REJECT_DUPLICATES, problem);

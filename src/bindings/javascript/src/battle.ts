@@ -1,4 +1,5 @@
 import { SkirmishError } from "./error.js";
+import { Forecaster, type OrderForecast } from "./forecast.js";
 import {
   BattleFact, CellFact, Draw, ItemFact, NONE, Order, Outcome, Place, Refusal, SkillFact, Sort, Status, UnitFact,
   type BattleEvent, type OrderKind,
@@ -33,13 +34,13 @@ export class Battle {
   readonly #handle: Handle;
   readonly #program: Handle;
   #listeners: readonly Listener[] = [];
+  #forecaster: Forecaster | undefined;
   #isRunning = false;
 
   /** @internal */
   constructor(runtime: Runtime, address: number, program: Handle) {
     this.#runtime = runtime;
     this.#program = program;
-    // eslint-disable-next-line @typescript-eslint/unbound-method -- WebAssembly's exports have no `this`
     this.#handle = new Handle(this, address, runtime.c.sk_battle_free, program);
   }
 
@@ -99,6 +100,7 @@ export class Battle {
   /** Gives its memory back without waiting for the garbage collector. */
   free(): void {
     if (this.#isRunning) throw new SkirmishError("error_argument", "a listener may not free its battle");
+    this.#forecaster?.free();
     this.#handle.close();
   }
 
@@ -208,6 +210,13 @@ export class Battle {
   /** Carries the order out and gives null, or changes nothing and gives the reason. Call `advance` next. */
   give(order: OrderRequest): Refusal | null {
     return this.#submit(order, (battle, address, refusal) => this.#c.sk_order_give(battle, address, refusal));
+  }
+
+  /** What the order is likely to do, over every way the dice can fall. With 0 the budget of states is the usual one. */
+  forecast(order: OrderRequest, maxStates = 0): OrderForecast {
+    void this.#idle;
+    const forecaster = (this.#forecaster ??= new Forecaster(this.#runtime, this.#handle));
+    return this.#memory.scoped(() => forecaster.workOut(this.#putOrder(order), maxStates));
   }
 
   /** Call `advance` next. */

@@ -185,7 +185,7 @@ export class Memory {
         });
       }
     } else if (format === "int64") {
-      this.view.setBigInt64(address, BigInt(value as bigint), true);
+      this.view.setBigInt64(address, BigInt(value as number | bigint), true);
     } else if (format === "bool") {
       this.view.setUint8(address, Number(value));
     } else {

@@ -3,8 +3,6 @@ import { SkirmishError } from "./error.js";
 import { NONE, Reason } from "./header.js";
 import { Handle, loadRuntime, toBytes, toSeed, type Runtime, type Seed } from "./runtime.js";
 
-/* eslint-disable @typescript-eslint/unbound-method -- WebAssembly's exports have no `this` */
-
 /** Loaded bytecode, from which battles are made. */
 export class Program {
   readonly #runtime: Runtime;

@@ -92,7 +92,7 @@ async function analyse(name: string, source: Source, options: AnalysisOptions): 
   const words = [
     ...settings(options).map((setting) => `--set=${setting}`),
     ...allow.map((warning) => `--allow=${warning}`),
-    ...Object.entries<unknown>(rest).flatMap(([key, value]) => {
+    ...Object.entries<string | number | boolean | undefined>(rest).flatMap(([key, value]) => {
       const flag = `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
       return value === undefined || value === false ? [] : value === true ? flag : [flag, value].join("=");
     }),

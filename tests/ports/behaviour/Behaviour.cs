@@ -1,0 +1,129 @@
+// The NuGet package's own habits. That it plays as the C library does is test_everywhere.py's to show.
+// Each public method is a test, and is named on the command line.
+using System;
+using System.IO;
+using Skirmish;
+
+public static class Behaviour
+{
+    private const int Knight = 0, Ogre = 1;
+    private static readonly byte[] Bytecode = File.ReadAllBytes("rules.skb");
+
+    private static void Main(string[] names) => typeof(Behaviour).GetMethod(names[0])!.Invoke(null, null);
+
+    private static void Equal<T>(T actual, T wanted)
+    {
+        if (!Equals(actual, wanted)) throw new Exception($"got {actual}, wanted {wanted}");
+    }
+
+    private static T Throws<T>(Action action) where T : Exception
+    {
+        try { action(); } catch (T exception) { return exception; }
+        throw new Exception($"no {typeof(T).Name} was thrown");
+    }
+
+    // The program is disposed at once, so every test also shows that a battle keeps it alive.
+    private static Battle Waiting(string encounter = "duel")
+    {
+        using var program = new SkirmishProgram(Bytecode);
+        Battle battle = program.NewBattle(1, encounter);
+        battle.Control(0);
+        Equal(battle.Advance(), Status.NeedsOrder);
+        return battle;
+    }
+
+    private static Order Cast(Battle battle, string skill, params int[] arguments) =>
+        Order.Cast(battle.Find(Sort.Skill, skill), Ogre, arguments);
+
+    public static void ABattleIsRead()
+    {
+        using Battle battle = Waiting();
+        Equal((battle.Name(Sort.Unit, Ogre), battle.Outcome), ("ogre", Outcome.Fighting));
+        Equal(battle.Stat(Knight, battle.Find(Sort.Stat, "mana")), 4);
+        Equal(battle.Name(Sort.Item, battle.Find(Sort.Item, "élixir")), "élixir");
+        Equal(battle.Find(Sort.Unit, "nobody"), Battle.None);
+    }
+
+    public static void AnOrderIsRefusedWithAReasonOrCarriedOut()
+    {
+        using Battle battle = Waiting();
+        Equal(battle.IsLegal(Cast(battle, "bolt"), out Refusal refusal), false);
+        Equal((refusal.Reason, refusal.Message), (Reason.Cost, "needs 5 mana, has 4"));
+        Throws<ArgumentException>(() => Cast(battle, "smite", new int[9]));
+        Equal(battle.TryGive(Cast(battle, "smite", 7), out _), true);
+        Equal(battle.Get(Ogre, UnitFact.Hp), 17);
+    }
+
+    public static void AForecastAndTheHostsOwnDiceAgreeOnADie()
+    {
+        using Battle battle = Waiting();
+        using var forecast = new Forecast(battle);
+        Equal(forecast.WorkOut(battle, Cast(battle, "slash")), Status.Ok);
+        Equal((Math.Round(forecast[Ogre].MeanDamage, 9), forecast[Ogre].MostDamage), (3.5, 6));
+        battle.AskDraws();
+        battle.TryGive(Cast(battle, "slash"), out _);
+        Equal(battle.PendingDraw?.Second, 6);
+        battle.Answer(5);
+        battle.Advance();
+        Equal(battle.Get(Ogre, UnitFact.Hp), 19);
+    }
+
+    public static void ACloneGoesItsOwnWay()
+    {
+        Battle battle = Waiting();
+        using Battle copy = battle.Clone();
+        copy.Control(0, false);
+        Equal(copy.Advance(), Status.Finished);
+        Equal(copy.Measure(0), (1, 3));
+        Equal(battle.Measure(0), null);
+        battle.Dispose();
+        Throws<ObjectDisposedException>(() => battle.Advance());
+    }
+
+    public static void BadBytesAndAScriptThatGoesWrongThrow()
+    {
+        Equal(Throws<SkirmishException>(() => new SkirmishProgram(Bytecode.AsSpan(0, 100))).Message.Contains("cut short"), true);
+        Equal(Throws<SkirmishException>(() => Waiting().Restore(Array.Empty<byte>())).Status, Status.ErrorFormat);
+        Throws<ArgumentException>(() => Waiting("missing"));
+        SkirmishException error = Throws<SkirmishException>(() => Waiting("broken"));
+        Equal((error.Message, error.Places[0].Text), ("division by zero", "  measure bad = 1 / (knight.hp - 20)"));
+    }
+
+    public static void AListenerCannotBreakItsBattle()
+    {
+        using Battle battle = Waiting();
+        BattleListener meddler = (heard, _) => heard.Restart(2);
+        battle.Happened += meddler;
+        Throws<InvalidOperationException>(() => battle.TryGive(Cast(battle, "slash"), out _));
+        battle.Happened -= meddler;
+        battle.Control(0, false);
+        Equal(battle.Advance(), Status.Finished);
+    }
+
+    public static void ForgottenBattlesAreFinalised()
+    {
+        for (int i = 0; i < 200; i++) _ = new Forecast(Waiting().Clone());
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        Equal(Waiting().Count(Sort.Unit), 2);
+    }
+
+    public static void EventsAndOrdersMakeNoGarbage()
+    {
+        using Battle battle = Waiting();
+        int letters = 0;
+        battle.Happened += (heard, it) => letters += it.Name.Length + it.Utf8Text.Length + heard.Name(Sort.Unit, it.Unit).Length;
+        Order slash = Cast(battle, "slash");
+        var orders = new Order[64];
+        long PlayMany()
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (ulong seed = 0; seed < 100; seed++)
+                for (battle.Restart(seed); battle.Advance() == Status.NeedsOrder;)
+                    if (battle.Orders(orders) == 0 || !battle.TryGive(slash, out _)) battle.EndTurn();
+            return GC.GetAllocatedBytesForCurrentThread() - before;
+        }
+        PlayMany();
+        Equal((PlayMany(), letters > 10000), (0L, true));
+    }
+}
