@@ -389,7 +389,8 @@ class WholeFile(Session):
 
     def test_formatting_is_that_of_fmt(self):
         client = self.start()
-        for text in "tag a\nskill é{\ndamage 1+2}\ntag b\n", "tag a\r\n\r\n\r\nskill é{\r\nsay 1}", "\n\n", "tag  a", "tag a\n":
+        for text in ("tag a\nskill é{\ndamage 1+2}\ntag b\n", "tag a\r\n\r\n\r\nskill é{\r\nsay 1}", "\n\n",
+                     "tag  a", "tag a\n"):
             client.open("a.skill", text)
             wanted = self.skirmish("fmt", "-", input=text).stdout.replace("\n", "\r\n" if "\r" in text else "\n")
             self.assertEqual(edited(text, client.ask("formatting", "a.skill", options={})), wanted)
