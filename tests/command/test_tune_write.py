@@ -1,5 +1,6 @@
 """tune --write changes the numbers, and no other byte of files as people really save them."""
 import os
+import resource
 
 from support import CommandTest
 
@@ -41,6 +42,16 @@ class Write(CommandTest):
                 self.assertEqual(self.files(), {game: saved(GAME, AFTER), items: saved(ITEMS, AFTER)})
                 self.assertIn("Changed gear/items.skill.", done.stderr)
                 self.assertIn("needs no change", self.skirmish("tune", "game.skill", *TUNING).stdout)
+
+    def test_a_file_that_cannot_be_written_leaves_all_as_they_were(self):
+        self.write("game.skill", GAME.format(**BEFORE))
+        self.write("gear/items.skill", ITEMS.format(**BEFORE) + "\n# padding" * 1000)
+        before = self.files()
+        # A coverage build would write its counters under the same limit, and spoil them.
+        done = self.skirmish("tune", "game.skill", *TUNING, status=2, env={"GCOV_PREFIX": "/dev/null"},
+                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+        self.assertIn("cannot write gear/items.skill", done.stderr)
+        self.assertEqual(self.files(), before)
 
     def test_a_link_and_a_mode_are_kept(self):
         real = self.write("real.skill", "const n = 1.00\nencounter main { measure x = n }\n")

@@ -212,15 +212,25 @@ static bool plays_as_tuned(const Options *options, const Input *input, Drafts *d
   return fingerprint_of(&tuned, &wanted) && fingerprint_of(&edited, &found) && wanted == found;
 }
 
-static ExitStatus save(const Options *options, const Draft *draft) {
+static ExitStatus save(const Options *options, const char *path, const char *bytes, size_t size) {
   Output output;
-  ExitStatus status = output_open_edit(options, draft->source->path, &output);
+  const ExitStatus status = output_open_edit(options, path, &output);
   if (status != STATUS_OK) return status;
-  fwrite(draft->bytes, 1, draft->size, output.file);
-  status = output_commit(options, &output);
-  if (status == STATUS_OK && !options->quiet)
-    terminal_print(&options->err, STYLE_PLAIN, "Changed %s.\n", draft->source->shown);
-  return status;
+  fwrite(bytes, 1, size, output.file);
+  return output_commit(options, &output);
+}
+
+/* Half a tuning would meet no goal, so if one file fails, those before it are put back. */
+static ExitStatus save_all(const Options *options, const Drafts *drafts) {
+  const Draft *first = drafts->items, *next = first, *end = first + drafts->count;
+  while (next < end && save(options, next->source->path, next->bytes, next->size) == STATUS_OK) next++;
+  for (const Draft *draft = first; draft < next; draft++) {
+    const bool is_changed =
+        next == end || save(options, draft->source->path, draft->saved.bytes, draft->saved.size) != STATUS_OK;
+    if (is_changed && (!options->quiet || next < end))
+      terminal_print(&options->err, STYLE_PLAIN, "Changed %s.\n", draft->source->shown);
+  }
+  return next == end ? STATUS_OK : STATUS_USAGE;
 }
 
 ExitStatus rewrite(const Options *options, const Input *input, const Edit *edits, int32_t count,
@@ -240,8 +250,8 @@ ExitStatus rewrite(const Options *options, const Input *input, const Edit *edits
         fail(options, STATUS_USAGE, "--write changed nothing, since the files would not have played as the tuning did");
     advise(options, "they may have been edited meanwhile: run it again, or put the numbers in by hand");
   }
+  if (status == STATUS_OK) status = save_all(options, &drafts);
   for (Draft *draft = drafts.items; draft < drafts.items + drafts.count; draft++) {
-    if (status == STATUS_OK) status = save(options, draft);
     free(draft->bytes);
     input_free(&draft->saved);
   }
