@@ -12,6 +12,7 @@ include src/base/files.am
 include src/bytecode/files.am
 include src/world/files.am
 include src/vm/files.am
+include src/host/files.am
 include src/syntax/files.am
 include src/check/files.am
 include src/codegen/files.am
@@ -96,7 +97,7 @@ AM_CFLAGS = -std=gnu11 -Wall -Wextra $(CODE_CFLAGS)
 # The internal libraries are compiled once. The installed ones wrap them; the command and the tests link them directly.
 noinst_LTLIBRARIES = libquick.la libruntime.la libcompiler.la libexplorer.la
 AM_LIBTOOLFLAGS = --tag=disable-static
-libquick_la_SOURCES = src/vm/quick.c
+libquick_la_SOURCES = src/vm/quick/quick.c
 libquick_la_CFLAGS = $(AM_CFLAGS) $(RUNTIME_CFLAGS) $(QUICK_CFLAGS)
 libruntime_la_SOURCES = $(runtime_sources)
 libruntime_la_CFLAGS = $(AM_CFLAGS) $(RUNTIME_CFLAGS)

@@ -18,9 +18,11 @@ extern "C" {
 typedef struct sk_compilation sk_compilation;
 
 typedef enum sk_compile_flag {
-  SK_COMPILE_STRIP = 1,     /* leave out tests, source text and positions, and pack the rest */
-  SK_COMPILE_EXPLAIN = 2,   /* add the SK_EVENT_TRACE events; the fights stay the same */
-  SK_COMPILE_NO_IMPORTS = 4 /* refuse `import`, so that untrusted source reads no file */
+  SK_COMPILE_STRIP = 1,      /* leave out tests, source text and positions */
+  SK_COMPILE_EXPLAIN = 2,    /* add the SK_EVENT_TRACE events; the fights stay the same */
+  SK_COMPILE_NO_IMPORTS = 4, /* refuse `import`, so that untrusted source reads no file */
+  SK_COMPILE_OPEN = 8,   /* take in every declaration, reached by an encounter or not, so that a setup can use any */
+  SK_COMPILE_ADVISE = 16 /* add advice to the warnings */
 } sk_compile_flag;
 
 /* Zero it, then set what you need. NULL stands for all zeros. */
@@ -30,6 +32,16 @@ typedef struct sk_compile_options {
   const char *const *settings; /* "NAME=VALUE" for consts and properties, ending with NULL */
   const char *const *silenced; /* names of warnings to leave out, ending with NULL */
 } sk_compile_options;
+
+typedef enum sk_import_answer { SK_IMPORT_FOUND, SK_IMPORT_MISSING, SK_IMPORT_FROM_DISK } sk_import_answer;
+
+/* Supplies files from elsewhere than the disk, such as a game's archives: imported scripts, spreadsheets and a table's
+ * `file`. `path` is the importing file's folder and what the script says, with no `./` or `folder/../`. The bytes of a
+ * file that is found need last only until the next call. */
+typedef struct sk_importer {
+  sk_import_answer (*read)(void *context, const char *path, const void **bytes, size_t *size);
+  void *context;
+} sk_importer;
 
 typedef enum sk_severity { SK_SEVERITY_ERROR, SK_SEVERITY_WARNING } sk_severity;
 
@@ -56,6 +68,9 @@ typedef struct sk_diagnostic {
  * `*compilation`, which must be freed, for all but the last. `name` labels the text and anchors its imports. */
 SK_API sk_status sk_compile_file(const char *path, const sk_compile_options *options, sk_compilation **compilation);
 SK_API sk_status sk_compile_text(const char *name, const void *text, size_t size, const sk_compile_options *options,
+                                 sk_compilation **compilation);
+/* As sk_compile_file, but every file, the first too, is asked of the importer. */
+SK_API sk_status sk_compile_from(const sk_importer *importer, const char *path, const sk_compile_options *options,
                                  sk_compilation **compilation);
 SK_API void sk_compilation_free(sk_compilation *compilation);
 

@@ -8,7 +8,8 @@
  *   }
  *
  * The library has no global state and never prints or exits. A program is read-only once loaded and may serve many
- * threads; a battle belongs to one thread at a time. Only sk_program_load and sk_battle_new allocate.
+ * threads; a battle belongs to one thread at a time. Only the calls that make or change a program, a
+ * setup or a new battle allocate.
  *
  * Units, teams, stats and the like are indexes from 0, and SK_NONE stands for none. A getter given an index that is
  * out of range returns 0, SK_NONE or NULL. Strings are UTF-8 and live as long as the program unless stated otherwise.
@@ -37,6 +38,7 @@ extern "C" {
 #define SK_NONE (-1)
 
 typedef struct sk_program sk_program;
+typedef struct sk_setup sk_setup;
 typedef struct sk_battle sk_battle;
 
 typedef enum sk_status {
@@ -53,7 +55,8 @@ typedef enum sk_status {
   SK_ERROR_LIMIT,       /* the script ran past a limit */
   SK_ERROR_EXPECTATION, /* an `expect` in a test does not hold */
   SK_ERROR_SOURCE,      /* the source does not compile */
-  SK_ERROR_FILE         /* a source file cannot be read */
+  SK_ERROR_FILE,        /* a source file cannot be read */
+  SK_NEEDS_DECISION     /* the host has asked to make decisions, and one is due */
 } sk_status;
 
 /* Why a load or a restore failed, as a phrase to put after the file's name. */
@@ -86,26 +89,63 @@ SK_API const char *sk_encounter_name(const sk_program *program, int32_t encounte
 /* With a NULL name: the only encounter, or else the one named `main`. */
 SK_API int32_t sk_encounter_find(const sk_program *program, const char *name);
 
+/* ---- Setups: a fight made up as the game runs ----
+ *
+ * A setup is data: a map, teams and units. It may name whatever the program holds, which is what its encounters reach
+ * or, compiled with SK_COMPILE_OPEN, every declaration. A call that fails changes nothing, and `error` may be NULL. */
+
+/* A copy of an encounter's setup; or with SK_NONE an empty one, whose steps are one `fight`. Bytecode of format
+ * version 1 is tied to its own units, and gives SK_ERROR_VERSION. */
+SK_API sk_status sk_setup_new(const sk_program *program, int32_t encounter, sk_setup **setup);
+SK_API void sk_setup_free(sk_setup *setup);
+/* Open ground, in place of any map. */
+SK_API sk_status sk_setup_map(sk_setup *setup, int32_t width, int32_t height, sk_error *error);
+SK_API sk_status sk_setup_terrain(sk_setup *setup, int32_t x, int32_t y, const char *terrain, sk_error *error);
+/* Places a class or unit, making its team if need be. `name` may be NULL. With no map, x and y are ignored. */
+SK_API sk_status sk_setup_unit(sk_setup *setup, const char *team, const char *declaration, const char *name, int32_t x,
+                               int32_t y, sk_error *error);
+/* The same for a unit that starts on the bench, if the rules have one. */
+SK_API sk_status sk_setup_reserve(sk_setup *setup, const char *team, const char *declaration, const char *name,
+                                  sk_error *error);
+/* Makes a placed unit another class or unit, with the same name, team and cell. Not for one with properties of its own.
+ */
+SK_API sk_status sk_setup_swap(sk_setup *setup, const char *name, const char *declaration, sk_error *error);
+/* Takes a placed unit away, unless the encounter's script names it. */
+SK_API sk_status sk_setup_remove(sk_setup *setup, const char *name, sk_error *error);
+/* Puts a team on another's side. */
+SK_API sk_status sk_setup_side(sk_setup *setup, const char *team, const char *side, sk_error *error);
+/* The encounter's `rounds` and `summons`. SK_NONE leaves one as it is. */
+SK_API sk_status sk_setup_limits(sk_setup *setup, int32_t rounds, int32_t summons, sk_error *error);
+
 /* ---- Battles ---- */
 
 /* Places the encounter's units. Nothing happens until sk_advance. */
 SK_API sk_status sk_battle_new(const sk_program *program, int32_t encounter, uint64_t seed, sk_battle **battle);
+/* The setup may be freed afterwards. Units are numbered in the order placed. */
+SK_API sk_status sk_battle_from_setup(const sk_setup *setup, uint64_t seed, sk_battle **battle);
+/* A new battle that sk_battle_clone has made equal to `original`, with its limit and its host funcs. */
+SK_API sk_status sk_battle_copy(const sk_battle *original, sk_battle **copy);
 SK_API void sk_battle_free(sk_battle *battle);
-/* Goes back to the start. The listener, the limit and who controls what are kept. */
+/* Goes back to the start, with the units as they were placed. The listener, the limit and who controls what are kept.
+ */
 SK_API void sk_battle_restart(sk_battle *battle, uint64_t seed);
 /* Changes the dice still to come, and nothing else. */
 SK_API void sk_battle_reseed(sk_battle *battle, uint64_t seed);
-/* Makes `copy`, a battle of the same loaded encounter, equal to `original`: its state, its dice and which teams the
- * host controls. The copy keeps its own listener, limit and sk_battle_ask_draws setting. */
+/* Makes `copy`, a battle of the same loaded encounter or setup, equal to `original`: its state, its dice and which
+ * teams the host controls. The copy keeps its own listener, limit and host funcs, and what it has asked to be stopped
+ * for. */
 SK_API sk_status sk_battle_clone(sk_battle *copy, const sk_battle *original);
 /* Takes a team over, or hands it back to its tactics. Handed back in mid-turn, a unit's tactic finishes the turn. */
 SK_API sk_status sk_battle_control(sk_battle *battle, int32_t team, bool by_host);
 /* Sets the work allowed between one order and the next; 100,000,000 unless set. */
 SK_API void sk_battle_limit(sk_battle *battle, int64_t steps);
+/* While set, sk_advance returns SK_OK after each turn that a tactic played, so that the screen can catch up. */
+SK_API void sk_battle_pace(sk_battle *battle, bool pace);
 
-/* Runs on. Returns SK_NEEDS_ORDER, SK_NEEDS_DRAW, SK_FINISHED or an error; or SK_OK on completing an order that a draw
- * interrupted. While it waits, or once it has finished, it gives the same status again. After an error the battle can
- * be read, restarted, restored or cloned into, and nothing else. */
+/* Runs on. Returns SK_NEEDS_ORDER, SK_NEEDS_DRAW, SK_NEEDS_DECISION, SK_FINISHED or an error; or SK_OK on completing an
+ * order that a draw or a decision interrupted, and for sk_battle_pace. While it waits, or once it has finished, it
+ * gives the same status again. After an error the battle can be read, restarted, restored or cloned into, and nothing
+ * else. */
 SK_API sk_status sk_advance(sk_battle *battle);
 
 /* Returns the size of a save, and writes it if it fits in `capacity`, which may be 0. It holds what a clone would. A
@@ -113,6 +153,15 @@ SK_API sk_status sk_advance(sk_battle *battle);
 SK_API size_t sk_battle_save(const sk_battle *battle, void *bytes, size_t capacity);
 /* Validates a save of the same encounter of the same bytecode and resumes it. On failure nothing changes. */
 SK_API sk_status sk_battle_restore(sk_battle *battle, const void *bytes, size_t size, sk_error *error);
+
+/* A save by names, taken while an order or a decision is awaited. Sized and written as by sk_battle_save; 0 at any
+ * other moment, and for bytecode of format version 1. */
+SK_API size_t sk_battle_checkpoint(const sk_battle *battle, void *bytes, size_t capacity);
+/* Makes a battle from a checkpoint, under this program or any later edit of it. What the battle changed is kept, and
+ * the rest follows the program. One taken at a `decide` stands in the middle of some steps, so it needs the same rules.
+ */
+SK_API sk_status sk_battle_resume(const sk_program *program, const void *bytes, size_t size, sk_battle **battle,
+                                  sk_error *error);
 
 /* ---- Run-time errors ---- */
 
@@ -132,7 +181,8 @@ SK_API bool sk_battle_place(const sk_battle *battle, int32_t depth, sk_place *pl
 
 /* ---- Reading a battle ---- */
 
-/* An encounter lists only the names that it can reach. */
+/* Units, teams and measures are the battle's own. The rest are all that the program holds, so a battle of an empty
+ * setup serves as its catalogue. */
 typedef enum sk_sort {
   SK_SORT_UNIT, /* grows with each summon; a summoned unit's name lasts until the battle next changes */
   SK_SORT_TEAM,
@@ -142,12 +192,54 @@ typedef enum sk_sort {
   SK_SORT_ITEM,
   SK_SORT_ROLE,
   SK_SORT_TERRAIN,
-  SK_SORT_MEASURE
+  SK_SORT_MEASURE,
+  SK_SORT_CLASS, /* class and unit declarations */
+  SK_SORT_TAG,
+  SK_SORT_PILE,
+  SK_SORT_VARIABLE,
+  SK_SORT_HOST_FUNC
 } sk_sort;
 
 SK_API int32_t sk_name_count(const sk_battle *battle, sk_sort sort);
 SK_API const char *sk_name(const sk_battle *battle, sk_sort sort, int32_t index);
 SK_API int32_t sk_name_find(const sk_battle *battle, sk_sort sort, const char *name);
+
+/* What a stat, a pile, a variable or a parameter holds. A bool is 0 or 1, a cell is y * width + x, and the rest are
+ * indexes of their sort. SK_NONE is `nothing` or `nobody`. */
+typedef enum sk_type {
+  SK_TYPE_NUMBER,
+  SK_TYPE_BOOL,
+  SK_TYPE_UNIT,
+  SK_TYPE_CELL,
+  SK_TYPE_TEAM,
+  SK_TYPE_TAG,
+  SK_TYPE_SKILL,
+  SK_TYPE_STATUS,
+  SK_TYPE_ITEM,
+  SK_TYPE_TERRAIN,
+  SK_TYPE_CLASS
+} sk_type;
+
+/* Of a stat, a pile or a variable; SK_TYPE_NUMBER for all else. */
+SK_API sk_type sk_type_of(const sk_battle *battle, sk_sort sort, int32_t index);
+/* A value as `say` would put it. The text lasts until the next such call. */
+SK_API const char *sk_value_text(sk_battle *battle, sk_type type, int32_t value);
+
+/* For a tooltip, about a skill, status, item, terrain, role or class, or about the class of a unit. */
+/* Its `about`, or "". */
+SK_API const char *sk_about(const sk_battle *battle, sk_sort sort, int32_t index);
+/* Its name for players: as a spreadsheet spelt it, or else `iron_axe` as "Iron Axe". Writes and measures as snprintf
+ * does. */
+SK_API size_t sk_display_name(const sk_battle *battle, sk_sort sort, int32_t index, char *text, size_t capacity);
+SK_API bool sk_has_tag(const sk_battle *battle, sk_sort sort, int32_t index, int32_t tag);
+/* The value that it declares or inherits for a stat. False if it has none, and for a power that is a formula. */
+SK_API bool sk_declared_stat(const sk_battle *battle, sk_sort sort, int32_t index, int32_t stat, int32_t *value);
+
+typedef enum sk_grid_kind {
+  SK_GRID_SQUARE,
+  SK_GRID_DIAGONAL,
+  SK_GRID_HEX /* odd rows lie half a cell to the right */
+} sk_grid_kind;
 
 typedef enum sk_outcome {
   SK_OUTCOME_NONE, /* no fight has begun */
@@ -164,10 +256,16 @@ typedef enum sk_battle_fact {
   SK_BATTLE_WINNER,      /* a team, or SK_NONE */
   SK_BATTLE_WIDTH,       /* of the map; 0 with none */
   SK_BATTLE_HEIGHT,
-  SK_BATTLE_ENCOUNTER /* its index in the program */
+  SK_BATTLE_ENCOUNTER, /* its index in the program; SK_NONE if its setup began empty */
+  SK_BATTLE_GRID       /* an sk_grid_kind */
 } sk_battle_fact;
 
 SK_API int32_t sk_battle_get(const sk_battle *battle, sk_battle_fact fact);
+/* The team that names its side, which is itself unless it has a `side`. */
+SK_API int32_t sk_team_side(const sk_battle *battle, int32_t team);
+/* Returns how many turns are still to come in this round, and writes the first `capacity` of their units. */
+SK_API int32_t sk_turns(const sk_battle *battle, int32_t *units, int32_t capacity);
+SK_API int32_t sk_variable_get(const sk_battle *battle, int32_t variable);
 
 typedef enum sk_unit_fact {
   SK_UNIT_TEAM,
@@ -185,26 +283,62 @@ typedef enum sk_unit_fact {
   SK_UNIT_TURNS_LEFT, /* SK_NONE if the status is absent or has no duration */
   SK_UNIT_LEVEL,      /* 0 if the skill is not known */
   SK_UNIT_XP,
-  SK_UNIT_COOLDOWN /* own turns still to sit out after this one; SK_NONE when the skill is ready */
+  SK_UNIT_COOLDOWN,   /* own turns still to sit out after this one; SK_NONE when the skill is ready */
+  SK_UNIT_SKILL_USES, /* left; SK_NONE if the skill has no `uses` */
+  SK_UNIT_ITEM_USES,  /* left in the copy in use, likewise */
+  SK_UNIT_SOURCE,     /* who applied the status; SK_NONE if no script asks */
+  /* These take no subject. */
+  SK_UNIT_CLASS,
+  SK_UNIT_BENCHED
 } sk_unit_fact;
 
 SK_API int32_t sk_unit_get(const sk_battle *battle, int32_t unit, sk_unit_fact fact, int32_t subject);
 /* A stat with its modifiers. It never changes the battle: a power that rolls dice gives one sample, and a modifier
  * that goes wrong gives the base value. */
 SK_API int32_t sk_unit_stat(sk_battle *battle, int32_t unit, int32_t stat);
+/* The stat before modifiers, which is what sk_unit_set_stat sets. */
+SK_API int32_t sk_unit_base(const sk_battle *battle, int32_t unit, int32_t stat);
+/* The copies of a skill, or of whatever the pile holds, that are in a unit's pile. */
+SK_API int32_t sk_pile_get(const sk_battle *battle, int32_t unit, int32_t pile, int32_t subject);
+
+/* Setting: before the first sk_advance, or while an order is awaited. These raise no events and keep the state lawful.
+ * A pool is held within its maximum, and before the first sk_advance a full one stays full. Setting `hp` to 0 defeats a
+ * unit and raising it from 0 revives one. A value that the rules forbid gives SK_ERROR_ARGUMENT, changes nothing, and
+ * leaves the cause in sk_battle_error. */
+SK_API sk_status sk_unit_set_stat(sk_battle *battle, int32_t unit, int32_t stat, int32_t value);
+/* Takes what sk_unit_get gives, for every fact but the class. Stacks come before their turns, a level before its xp,
+ * and carrying before equipping. */
+SK_API sk_status sk_unit_set(sk_battle *battle, int32_t unit, sk_unit_fact fact, int32_t subject, int32_t value);
+SK_API sk_status sk_unit_place(sk_battle *battle, int32_t unit, int32_t x, int32_t y);
+SK_API sk_status sk_pile_set(sk_battle *battle, int32_t unit, int32_t pile, int32_t subject, int32_t copies);
+SK_API sk_status sk_variable_set(sk_battle *battle, int32_t variable, int32_t value);
+
+typedef enum sk_aim { SK_AIM_ENEMY, SK_AIM_ALLY, SK_AIM_SELF, SK_AIM_FALLEN, SK_AIM_CELL } sk_aim;
 
 typedef enum sk_skill_fact {
   SK_SKILL_CAN_BE_ORDERED, /* 0 for a passive, and for a skill that is only ever part of another */
   SK_SKILL_PARAMETERS,
-  SK_SKILL_UNIT_PARAMETERS /* one bit for each parameter that takes a unit */
+  SK_SKILL_UNIT_PARAMETERS, /* one bit for each parameter that takes a unit */
+  SK_SKILL_AIM,             /* an sk_aim */
+  SK_SKILL_MIN_RANGE,
+  SK_SKILL_MAX_RANGE, /* INT32_MAX for `any` */
+  SK_SKILL_NEEDS_SIGHT,
+  SK_SKILL_COOLDOWN, /* SK_NONE if it has none */
+  SK_SKILL_USES,     /* likewise */
+  SK_SKILL_MAX_LEVEL
 } sk_skill_fact;
 
 SK_API int32_t sk_skill_get(const sk_battle *battle, int32_t skill, sk_skill_fact fact);
+SK_API sk_type sk_skill_parameter(const sk_battle *battle, int32_t skill, int32_t parameter);
+/* What the unit would pay now from a pool, which is a stat. With no target, a cost that reads one sees the unit itself,
+ * and parameters are 0 or empty. */
+SK_API int32_t sk_skill_cost(sk_battle *battle, int32_t unit, int32_t skill, int32_t target, int32_t pool);
 
 typedef enum sk_item_fact {
   SK_ITEM_ROLE, /* SK_NONE if it has no kind */
   SK_ITEM_MIN_RANGE,
-  SK_ITEM_MAX_RANGE
+  SK_ITEM_MAX_RANGE,
+  SK_ITEM_USES /* SK_NONE if it has none */
 } sk_item_fact;
 
 SK_API int32_t sk_item_get(const sk_battle *battle, int32_t item, sk_item_fact fact);
@@ -213,10 +347,29 @@ typedef enum sk_cell_fact {
   SK_CELL_TERRAIN,
   SK_CELL_SYMBOL, /* the terrain's symbol, as a Unicode code point */
   SK_CELL_SOLID,
-  SK_CELL_UNIT /* the living unit on it, or SK_NONE */
+  SK_CELL_UNIT, /* the living unit on it, or SK_NONE */
+  SK_CELL_OPAQUE
 } sk_cell_fact;
 
 SK_API int32_t sk_cell_get(const sk_battle *battle, int32_t x, int32_t y, sk_cell_fact fact);
+
+typedef struct sk_cell {
+  int32_t x, y;
+} sk_cell;
+
+/* These ask about any unit, whoever's turn it is, but not from a listener. Each list returns how many there are, and
+ * writes the first `capacity`. */
+/* The other cells on which a move could end now. */
+SK_API int32_t sk_unit_reach(sk_battle *battle, int32_t unit, sk_cell *cells, int32_t capacity);
+/* The cells that a move to (x, y) would enter, in order; 0 if it cannot end there. */
+SK_API int32_t sk_unit_path(sk_battle *battle, int32_t unit, int32_t x, int32_t y, sk_cell *cells, int32_t capacity);
+/* The units that the skill aims at and has in range, whatever it costs. */
+SK_API int32_t sk_skill_targets(sk_battle *battle, int32_t unit, int32_t skill, int32_t *units, int32_t capacity);
+/* The cells that the skill has in range. */
+SK_API int32_t sk_skill_cells(sk_battle *battle, int32_t unit, int32_t skill, sk_cell *cells, int32_t capacity);
+/* As the script's `distance` and `sees`. SK_NONE and false off the map. */
+SK_API int32_t sk_distance(sk_battle *battle, sk_cell from, sk_cell to);
+SK_API bool sk_in_sight(sk_battle *battle, sk_cell from, sk_cell to);
 
 /* A measure as a fraction in lowest terms. False if it has not been recorded yet. */
 SK_API bool sk_measure_get(const sk_battle *battle, int32_t measure, int64_t *numerator, int64_t *denominator);
@@ -226,7 +379,7 @@ SK_API bool sk_measure_get(const sk_battle *battle, int32_t measure, int64_t *nu
 typedef enum sk_order_kind {
   SK_ORDER_MOVE,    /* x, y */
   SK_ORDER_COMBAT,  /* target */
-  SK_ORDER_CAST,    /* subject is a skill; target; arguments */
+  SK_ORDER_CAST,    /* subject is a skill; target, or x and y if it aims at a cell and has no target; arguments */
   SK_ORDER_USE,     /* subject is an item; target */
   SK_ORDER_TRADE,   /* subject is an item; target */
   SK_ORDER_EQUIP,   /* subject is an item */
@@ -240,10 +393,11 @@ typedef enum sk_order_kind {
 typedef struct sk_order {
   sk_order_kind kind;
   int32_t subject;
-  int32_t target; /* with SK_NONE a cast aims by itself, and an item is used on the actor */
+  int32_t target; /* with SK_NONE a cast aims by itself (at a cell, if x is SK_NONE too), and an item is used on the
+                     actor */
   int32_t x, y;
   int32_t argument_count;
-  int32_t arguments[SK_MAX_ARGUMENTS]; /* whole numbers, 0 or 1 for a bool, an index for a unit or units */
+  int32_t arguments[SK_MAX_ARGUMENTS]; /* as sk_type says; one unit stands for a set */
 } sk_order;
 
 typedef enum sk_reason {
@@ -266,7 +420,8 @@ typedef enum sk_reason {
   SK_REASON_NO_ROOM,
   SK_REASON_ROLE, /* the role has no handler for it, or that handler is already running */
   SK_REASON_NO_WAY,
-  SK_REASON_NO_EFFECT /* anything else, such as removing a status that is not there */
+  SK_REASON_NO_EFFECT, /* anything else, such as removing a status that is not there */
+  SK_REASON_NO_USES
 } sk_reason;
 
 typedef struct sk_refusal {
@@ -328,7 +483,31 @@ typedef enum sk_event_kind {
   /* Only from bytecode compiled to explain itself. Each has a text, and the first two nest. */
   SK_EVENT_TRACE_OPEN,
   SK_EVENT_TRACE_CLOSE, /* value: 1 if the block succeeded */
-  SK_EVENT_TRACE
+  SK_EVENT_TRACE,
+  /* Only after sk_battle_hear_details. */
+  SK_EVENT_MISS, /* a `chance` of unit's, with other as the target, goes against it; name: the skill, item or status */
+  SK_EVENT_COMBAT_END, /* unit's combat or counter on other is over */
+  SK_EVENT_XP,         /* unit has value xp in name */
+  SK_EVENT_STEP,       /* unit enters x, y on its way; SK_EVENT_MOVE follows the last */
+  SK_EVENT_POOL, /* unit's maximum name follows its modifiers, or its pool name is cut to fit: by amount, to value */
+  SK_EVENT_COOLDOWN, /* unit must sit out value turns for name */
+  /* Always, from scripts that do these things. */
+  SK_EVENT_SET,      /* the variable name, or unit's stat name that is no number, becomes value; text: that in words */
+  SK_EVENT_PUT,      /* amount copies of name go into unit's pile x; value: copies there now */
+  SK_EVENT_TAKE,     /* the same, out of it */
+  SK_EVENT_DRAW,     /* amount copies of name go from unit's pile x to other's pile y */
+  SK_EVENT_WEAR,     /* unit's item name loses amount uses; value: those left, and at 0 the copy is gone */
+  SK_EVENT_REFRESH,  /* unit, name */
+  SK_EVENT_FORGET,   /* unit, name */
+  SK_EVENT_PLACE,    /* unit, by other, at x, y */
+  SK_EVENT_LAY,      /* unit lays the terrain name at x, y; value: its index */
+  SK_EVENT_COLLIDE,  /* unit is stopped by other, amount cells short */
+  SK_EVENT_REDIRECT, /* a handler of unit's, in name, sends a skill (value 0) or damage (1) on to other */
+  SK_EVENT_HASTEN,   /* unit, by other */
+  SK_EVENT_JOIN,     /* unit joins the team name; value: its index */
+  SK_EVENT_BENCH,    /* unit, by other */
+  SK_EVENT_DEPLOY,   /* unit, by other, at x, y */
+  SK_EVENT_DECIDE    /* unit's player chooses text */
 } sk_event_kind;
 
 typedef struct sk_event {
@@ -346,6 +525,51 @@ typedef void (*sk_listener)(void *context, sk_battle *battle, const sk_event *ev
 
 /* Listening never changes a result. NULL stops it. */
 SK_API void sk_battle_listen(sk_battle *battle, sk_listener listener, void *context);
+/* Adds the events that only an animation needs. */
+SK_API void sk_battle_hear_details(sk_battle *battle, bool hear);
+
+/* ---- Decisions: for the teams that the host controls ---- */
+
+typedef enum sk_decision_kind {
+  SK_DECISION_VALUE, /* `decide(SET, KEY)` */
+  SK_DECISION_STEP,  /* `decide { }`; the options' values count from 0 */
+  SK_DECISION_TURN   /* which unit acts next */
+} sk_decision_kind;
+
+typedef struct sk_decision {
+  sk_decision_kind kind;
+  sk_type type;         /* of the options */
+  int32_t team, unit;   /* who decides; there is no unit for a turn */
+  int32_t option_count; /* at least 2 */
+  int32_t preferred;    /* the option that the script would take */
+} sk_decision;
+
+/* While set, each `decide` stops the battle with SK_NEEDS_DECISION. Otherwise the script's preference stands. */
+SK_API void sk_battle_ask_decisions(sk_battle *battle, bool ask);
+/* While set, so does a turn that several units of one team, standing together in the line, could take. */
+SK_API void sk_battle_ask_turns(sk_battle *battle, bool ask);
+/* The decision that is due. False if there is none. */
+SK_API bool sk_decision_get(const sk_battle *battle, sk_decision *decision);
+/* Options count from 0. The text lasts as sk_value_text's does. */
+SK_API int32_t sk_decision_option(const sk_battle *battle, int32_t option);
+SK_API const char *sk_decision_text(sk_battle *battle, int32_t option);
+/* Takes an option; call sk_advance next. */
+SK_API sk_status sk_decision_answer(sk_battle *battle, int32_t option);
+
+/* ---- Host funcs: `host func NAME(PARAMETERS) = DEFAULT` ---- */
+
+/* A fraction. For what is no number, the numerator is as sk_type says and the denominator is 1. */
+typedef struct sk_value {
+  int64_t numerator, denominator;
+} sk_value;
+
+/* It may read the battle, as a listener may. `result` starts as 0/1. Returning false leaves it to the default. It is
+ * called for checks and forecasts too, so it should have no effect of its own. */
+typedef bool (*sk_host_func)(void *context, sk_battle *battle, const sk_value *arguments, int32_t argument_count,
+                             sk_value *result);
+
+/* SK_ERROR_ARGUMENT if the program has no host func of that name. NULL brings the default back. */
+SK_API sk_status sk_battle_bind(sk_battle *battle, const char *name, sk_host_func function, void *context);
 
 /* ---- Rolling the dice yourself: for exact forecasts, search, or real dice ---- */
 
@@ -364,6 +588,8 @@ typedef struct sk_draw {
 SK_API void sk_battle_ask_draws(sk_battle *battle, bool ask);
 /* The draw that is due. False if there is none. */
 SK_API bool sk_draw_get(const sk_battle *battle, sk_draw *draw);
+/* The last of the outcomes from `outcome` on that all lead to the same thing, as the copies of one card do. */
+SK_API int64_t sk_draw_last_alike(const sk_battle *battle, int64_t outcome);
 /* Gives the draw its outcome; call sk_advance next. */
 SK_API sk_status sk_draw_answer(sk_battle *battle, int64_t outcome);
 

@@ -13,6 +13,9 @@ static inline bool is_index(int64_t value, int64_t count) { return value >= 0 &&
 static inline bool fits_32_bits(int64_t value) { return value >= INT32_MIN && value <= INT32_MAX; }
 static inline bool is_utf8_continuation(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
 
+/* Of the least power of two that is at least `count`. */
+static inline int32_t exponent_for(int64_t count) { return count > 1 ? highest_bit((uint64_t)count - 1) + 1 : 0; }
+
 /* Wraps rather than being undefined, since only the compiler's own bytecode is known not to overflow here. */
 static inline int64_t weighted(int64_t left, int64_t left_weight, int64_t right, int64_t right_weight) {
   return (int64_t)((uint64_t)left * (uint64_t)left_weight + (uint64_t)right * (uint64_t)right_weight);

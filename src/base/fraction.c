@@ -71,6 +71,29 @@ Arithmetic sk_fraction_apply(Operation operation, Fraction left, Fraction right,
   return sk_fraction_reduce(has_wrong_sign ? wide_sum(rest, second) : rest, denominator, result);
 }
 
+Arithmetic sk_fraction_power(Fraction base, int64_t exponent, Fraction *result) {
+  Arithmetic problem = exponent < 0 ? sk_fraction_make(base.denominator, base.numerator, &base) : ARITHMETIC_OK;
+  *result = whole_fraction(1);
+  for (; exponent != 0 && problem == ARITHMETIC_OK; exponent /= 2) {
+    if (exponent % 2) problem = sk_fraction_apply(OPERATION_MULTIPLY, *result, base, result);
+    if (exponent / 2 && problem == ARITHMETIC_OK) problem = sk_fraction_apply(OPERATION_MULTIPLY, base, base, &base);
+  }
+  return problem;
+}
+
+Arithmetic sk_fraction_root(Fraction value, int64_t *result) {
+  enum { MOST_BITS = 52 };
+  if (value.denominator <= 0) return ARITHMETIC_DIVISION_BY_ZERO;
+  if (value.numerator < 0) return ARITHMETIC_NEGATIVE_ROOT;
+  const Wide square =
+      wide_quotient(wide_product(value.numerator, (int64_t)MILLION * MILLION), wide_from(value.denominator));
+  int64_t root = 0;
+  for (int64_t bit = INT64_C(1) << MOST_BITS; bit; bit /= 2)
+    root += wide_is_less(square, wide_product(root + bit, root + bit)) ? 0 : bit;
+  *result = root;
+  return ARITHMETIC_OK;
+}
+
 int32_t sk_fraction_compare(Fraction left, Fraction right) {
   const Wide first = wide_product(left.numerator, right.denominator);
   const Wide second = wide_product(right.numerator, left.denominator);
@@ -90,7 +113,6 @@ int64_t sk_fraction_round(Fraction value, Rounding rounding) {
 }
 
 const char *sk_fraction_format(Fraction value, char text[FRACTION_TEXT_SIZE]) {
-  enum { MILLION = 1000000 };
   if (sk_fraction_make(value.numerator, value.denominator, &value) != ARITHMETIC_OK) value.denominator = 1;
   if (value.denominator == 1) {
     (void)snprintf(text, FRACTION_TEXT_SIZE, "%" PRId64, value.numerator);
@@ -107,5 +129,6 @@ const char *sk_fraction_format(Fraction value, char text[FRACTION_TEXT_SIZE]) {
 }
 
 const char *sk_arithmetic_message(Arithmetic problem) {
+  if (problem == ARITHMETIC_NEGATIVE_ROOT) return "a negative number has no square root";
   return problem == ARITHMETIC_OVERFLOW ? "overflow: the result does not fit the limit of 64 bits" : "division by zero";
 }

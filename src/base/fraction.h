@@ -12,10 +12,10 @@ typedef struct {
 } Fraction;
 
 typedef enum { ROUND_DOWN, ROUND_UP, ROUND_NEAREST } Rounding;
-typedef enum { ARITHMETIC_OK, ARITHMETIC_OVERFLOW, ARITHMETIC_DIVISION_BY_ZERO } Arithmetic;
+typedef enum { ARITHMETIC_OK, ARITHMETIC_OVERFLOW, ARITHMETIC_DIVISION_BY_ZERO, ARITHMETIC_NEGATIVE_ROOT } Arithmetic;
 typedef enum { OPERATION_ADD, OPERATION_SUBTRACT, OPERATION_MULTIPLY, OPERATION_DIVIDE, OPERATION_MODULO } Operation;
 
-enum { FRACTION_TEXT_SIZE = 48 };
+enum { FRACTION_TEXT_SIZE = 48, MILLION = 1000000 };
 
 static inline Fraction whole_fraction(int64_t value) { return (Fraction){value, 1}; }
 
@@ -23,11 +23,31 @@ uint64_t sk_common_divisor(uint64_t left, uint64_t right);
 Arithmetic sk_fraction_reduce(Wide numerator, Wide denominator, Fraction *result);
 Arithmetic sk_fraction_make(int64_t numerator, int64_t denominator, Fraction *result);
 Arithmetic sk_fraction_apply(Operation operation, Fraction left, Fraction right, Fraction *result);
+Arithmetic sk_fraction_power(Fraction base, int64_t exponent, Fraction *result);
+/* In millionths, rounded down. */
+Arithmetic sk_fraction_root(Fraction value, int64_t *result);
 /* -1, 0 or 1. */
 int32_t sk_fraction_compare(Fraction left, Fraction right);
 int64_t sk_fraction_round(Fraction value, Rounding rounding);
 /* Writes "3", "2.5" or "1/3", and returns `text`. */
 const char *sk_fraction_format(Fraction value, char text[FRACTION_TEXT_SIZE]);
 const char *sk_arithmetic_message(Arithmetic problem);
+
+/* Finding lowest terms costs more than all the rest, so this leaves it until the parts outgrow 31 bits. */
+static inline bool apply_to_small_fractions(Operation operation, Fraction left, Fraction right, Fraction *result) {
+  const uint64_t half = UINT64_C(1) << 30;
+  if ((((uint64_t)left.numerator + half) | ((uint64_t)right.numerator + half) | ((uint64_t)left.denominator - 1) |
+       ((uint64_t)right.denominator - 1)) >= 2 * half)
+    return false;
+  const int64_t first = left.numerator * right.denominator;
+  const int64_t second = right.numerator * left.denominator;
+  const int64_t product = left.numerator * right.numerator;
+  *result = (Fraction){operation == OPERATION_ADD        ? first + second
+                       : operation == OPERATION_SUBTRACT ? first - second
+                                                         : product,
+                       left.denominator * right.denominator};
+  if (operation == OPERATION_DIVIDE) *result = (Fraction){first, second};
+  return operation != OPERATION_MODULO && result->denominator > 0;
+}
 
 #endif

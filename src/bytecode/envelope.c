@@ -1,12 +1,24 @@
 #include "bytecode/envelope.h"
 
+#include "base/utf8.h"
 #include "bytecode/program.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, MAGIC_SIZE = 4 };
+enum { MAGIC_SIZE = 4 };
+
+typedef struct {
+  unsigned version; /* the latest */
+  const char *what, *in_full;
+} Format;
+
+static Format format_of(EnvelopeKind kind) {
+  if (kind == ENVELOPE_BYTECODE) return (Format){2, "bytecode", "Skirmish bytecode"};
+  return kind == ENVELOPE_SAVE ? (Format){1, "save", "a Skirmish save"}
+                               : (Format){1, "checkpoint", "a Skirmish checkpoint"};
+}
 
 void sk_put_little_endian(uint8_t *bytes, uint64_t value, size_t size) {
   for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)(value >> 8 * i);
@@ -41,7 +53,7 @@ void sk_envelope_seal(uint8_t *bytes, size_t size, EnvelopeKind kind, uint16_t f
   const uint8_t magic[MAGIC_SIZE] = {0x89, 'S', 'K', (uint8_t)kind};
   const size_t covered = size - ENVELOPE_TRAILER_SIZE;
   memcpy(bytes, magic, MAGIC_SIZE);
-  sk_put_little_endian(bytes + 4, FORMAT_VERSION, 2);
+  sk_put_little_endian(bytes + 4, format_of(kind).version, 2);
   sk_put_little_endian(bytes + 6, flags, 2);
   sk_put_little_endian(bytes + 8, size - ENVELOPE_SIZE, 4);
   sk_put_little_endian(bytes + covered, sk_checksum(bytes, covered), ENVELOPE_TRAILER_SIZE);
@@ -51,23 +63,23 @@ sk_status sk_refuse_file(sk_error *error, sk_status status, const char *format, 
   if (!error) return status;
   va_list arguments;
   va_start(arguments, format);
-  (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+  if (vsnprintf(error->message, sizeof error->message, format, arguments) >= (int)sizeof error->message)
+    sk_trim_cut_character(error->message);
   va_end(arguments);
   return status;
 }
 
 sk_status sk_envelope_open(const uint8_t *bytes, size_t size, EnvelopeKind kind, uint16_t *flags, sk_error *error) {
-  const char *what = kind == ENVELOPE_SAVE ? "save" : "bytecode";
-  if (!bytes || !has_magic(bytes, size, kind)) {
-    return sk_refuse_file(error, SK_ERROR_FORMAT, "this is not %s",
-                          kind == ENVELOPE_SAVE ? "a Skirmish save" : "Skirmish bytecode");
-  }
+  const Format format = format_of(kind);
+  const char *what = format.what;
+  if (!bytes || !has_magic(bytes, size, kind))
+    return sk_refuse_file(error, SK_ERROR_FORMAT, "this is not %s", format.in_full);
   if (size < ENVELOPE_SIZE) return sk_refuse_file(error, SK_ERROR_FORMAT, "the %s is cut short", what);
-  const unsigned version = (unsigned)sk_get_little_endian(bytes + 4, 2);
-  if (version > FORMAT_VERSION) {
+  const unsigned version = (unsigned)envelope_version(bytes);
+  if (version > format.version) {
     return sk_refuse_file(error, SK_ERROR_VERSION,
-                          "the %s has format version %u, which is too new: this release reads up to version %d", what,
-                          version, FORMAT_VERSION);
+                          "the %s has format version %u, which is too new: this release reads up to version %u", what,
+                          version, format.version);
   }
   const uint64_t stated = sk_get_little_endian(bytes + 8, 4) + ENVELOPE_SIZE;
   if (stated > size) {

@@ -12,15 +12,12 @@
 const char *sk_version(void) { return SK_VERSION; }
 
 static sk_status read_payload(sk_program *program, const uint8_t *bytes, size_t size, uint16_t flags) {
-  if (flags & ~(FLAG_STRIPPED | FLAG_PACKED)) return SK_ERROR_FORMAT;
-  Codec codec = {.mode = CODEC_READ, .allocator = &program->allocator};
-  codec.input = bytes + ENVELOPE_HEADER_SIZE;
-  codec.size = size - ENVELOPE_SIZE;
+  const bool is_version_1 = envelope_version(bytes) == 1;
+  const uint8_t *payload = bytes + ENVELOPE_HEADER_SIZE;
+  if (flags & ~(FLAG_STRIPPED | (is_version_1 ? FLAG_PACKED : 0))) return SK_ERROR_FORMAT;
   program->stripped = flags & FLAG_STRIPPED;
-  if (flags & FLAG_PACKED) sk_start_packed_program(&codec);
-  sk_transfer_program(&codec, program);
-  sk_codec_finish(&codec);
-  return codec.status == SK_OK && codec.position != codec.size ? SK_ERROR_FORMAT : codec.status;
+  return is_version_1 ? sk_read_version_1(program, payload, size - ENVELOPE_SIZE, flags & FLAG_PACKED)
+                      : sk_read_sections(program, payload, size - ENVELOPE_SIZE);
 }
 
 sk_status sk_program_read(const void *bytes, size_t size, const sk_allocator *allocator, sk_program **program,
@@ -43,19 +40,26 @@ sk_status sk_program_read(const void *bytes, size_t size, const sk_allocator *al
   }
   sk_program_free(loaded);
   if (status == SK_ERROR_MEMORY) return sk_refuse_file(error, status, "out of memory");
+  if (status == SK_ERROR_VERSION)
+    return sk_refuse_file(error, status, "the bytecode is too new: it uses something that only a later release has");
   return sk_refuse_file(error, status, "the bytecode is damaged: %s", fault);
 }
 
-#define RELEASE_TABLE(Row, name) sk_release(allocator, encounter->name.rows);
+#define RELEASE_TABLE(Row, name) sk_release(allocator, owner->name.rows);
 
-static void release_encounter(const sk_allocator *allocator, Encounter *encounter) {
-  ENCOUNTER_TABLES(RELEASE_TABLE)
-  ENCOUNTER_DEBUG_TABLES(RELEASE_TABLE)
+static void release_ruleset(const sk_allocator *allocator, Ruleset *owner) {
+  RULESET_TABLES(RELEASE_TABLE)
+  RULESET_DEBUG_TABLES(RELEASE_TABLE)
   RELEASE_TABLE(Instruction, code)
-  sk_release(allocator, encounter->strings.bytes);
-  sk_release(allocator, encounter->debug_strings.bytes);
-  sk_release(allocator, encounter->function_starts);
-  sk_release(allocator, encounter->step_memory);
+  sk_release(allocator, owner->strings.bytes);
+  sk_release(allocator, owner->debug_strings.bytes);
+  sk_release(allocator, owner->function_starts);
+  sk_release(allocator, owner->step_memory);
+}
+
+void sk_release_setup(const sk_allocator *allocator, Setup *owner) {
+  SETUP_TABLES(RELEASE_TABLE)
+  sk_release(allocator, owner->strings.bytes);
 }
 
 void sk_program_free(sk_program *program) {
@@ -65,14 +69,16 @@ void sk_program_free(sk_program *program) {
     sk_release(&allocator, program->sources.rows[i].name.bytes);
     sk_release(&allocator, program->sources.rows[i].text.bytes);
   }
-  for (int32_t i = 0; i < program->encounters.count; i++) release_encounter(&allocator, &program->encounters.rows[i]);
+  for (int32_t i = 0; i < program->rulesets.count; i++) release_ruleset(&allocator, &program->rulesets.rows[i]);
+  for (int32_t i = 0; i < program->setups.count; i++) sk_release_setup(&allocator, &program->setups.rows[i]);
   sk_release(&allocator, program->sources.rows);
-  sk_release(&allocator, program->encounters.rows);
+  sk_release(&allocator, program->rulesets.rows);
+  sk_release(&allocator, program->setups.rows);
   sk_release(&allocator, program);
 }
 
 static bool is_encounter(const sk_program *program, int32_t index) {
-  return is_index(index, program->encounters.count) && !program->encounters.rows[index].settings.is_test;
+  return is_index(index, program->setups.count) && !program->setups.rows[index].is_test;
 }
 
 int32_t sk_encounter_count(const sk_program *program) {
@@ -83,8 +89,8 @@ int32_t sk_encounter_count(const sk_program *program) {
 
 const char *sk_encounter_name(const sk_program *program, int32_t encounter) {
   if (!is_encounter(program, encounter)) return NULL;
-  const Encounter *found = &program->encounters.rows[encounter];
-  return encounter_string(found, found->settings.name);
+  const Setup *found = &program->setups.rows[encounter];
+  return setup_string(found, found->name);
 }
 
 int32_t sk_encounter_find(const sk_program *program, const char *name) {
@@ -103,13 +109,13 @@ Fraction sk_measure_bound(const MeasureRow *measure, int32_t end) {
                     (int64_t)((uint64_t)(uint32_t)halves[3] << 32 | (uint32_t)halves[2])};
 }
 
-bool sk_place_describe(const sk_program *program, const Encounter *encounter, int32_t index, sk_place *place) {
-  if (index <= 0 || index >= encounter->places.count) return false;
-  const PlaceRow *row = &encounter->places.rows[index];
+bool sk_place_describe(const sk_program *program, const Ruleset *rules, int32_t index, sk_place *place) {
+  if (index <= 0 || index >= rules->places.count) return false;
+  const PlaceRow *row = &rules->places.rows[index];
   const SourceText *source = &program->sources.rows[row->file];
   const char *const at = source->text.bytes + row->offset;
-  *place = (sk_place){source->name.bytes, encounter->debug_strings.bytes + row->within, 1, 1, row->length,
-                      source->text.bytes};
+  *place =
+      (sk_place){source->name.bytes, rules->debug_strings.bytes + row->within, 1, 1, row->length, source->text.bytes};
   for (const char *end; (end = memchr(place->text, '\n', (size_t)(at - place->text))); place->text = end + 1) {
     place->line++;
   }

@@ -9,8 +9,8 @@ static bool is_handler_of(const Declaration *routine, Event event) {
 
 static bool target_is_self(const Declaration *routine) {
   if (routine->sort == SORT_SKILL) return aim_of(routine) == AIM_SELF;
-  return routine->sort == SORT_HANDLER && routine->event < EVENT_ROUND_START &&
-         !event_shape(routine->event).target_is_other;
+  return routine->sort == SORT_HANDLER && event_has(routine->event, EVENT_HAS_UNIT) &&
+         !event_has(routine->event, EVENT_IS_VERB) && !event_has(routine->event, EVENT_HAS_OTHER);
 }
 
 static bool object_is_actor(const Adviser *adviser, const Verb *verb) {

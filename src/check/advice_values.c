@@ -18,7 +18,7 @@ static const char *builtin_meaning(const Adviser *adviser, const char *word) {
   } meanings[] = {
       {"level", grows(adviser->holder, SORT_SKILL, PROPERTY_MAX_LEVEL), "the skill's level"},
       {"stacks", grows(adviser->holder, SORT_STATUS, PROPERTY_MAX_STACKS), "the status's stacks"},
-      {"amount", routine->sort == SORT_HANDLER && event_shape(routine->event).has_amount, "the event's amount"},
+      {"amount", routine->sort == SORT_HANDLER && event_has(routine->event, EVENT_HAS_AMOUNT), "the event's amount"},
       {"dealt", adviser->has_damaged, "what the latest `damage` dealt"},
       {"round", routine->sort != SORT_CONST, "the number of the round"},
       {"enemies", has_self, "the enemies of `self`"},
@@ -44,8 +44,7 @@ static void advise_on_hidden_stat(Adviser *adviser, const Node *node) {
           : ADVISE(HIDDEN_NAME, node->span,
                    "`%s` alone is the %s's own, which never passes 1, not the stat of that name", word,
                    sort_word(adviser->holder->sort));
-  if (adviser->routine->sort == SORT_HANDLER && adviser->routine->event >= EVENT_ROUND_START &&
-      adviser->routine->event <= EVENT_ROUND_END) {
+  if (adviser->routine->sort == SORT_HANDLER && !event_has(adviser->routine->event, EVENT_HAS_UNIT)) {
     HELP(advice, "to read the stat, put a unit and a dot before it");
   } else {
     advise_writing(adviser->session, advice, arena_format(adviser->arena, "self.%s", word));
@@ -78,7 +77,7 @@ void advise_on_variable(Adviser *adviser, const Trail *trail) {
   const Variable *hidden = variable->hidden;
   const char *word = variable->name->text;
   const bool is_amount = !hidden && !variable->name->user[NAMESPACE_SHARED] && strcmp(word, "amount") == 0 &&
-                         builtin_meaning(adviser, word) && event_shape(adviser->routine->event).is_changeable;
+                         builtin_meaning(adviser, word) && event_has(adviser->routine->event, EVENT_IS_OFFER);
   if (!is_amount && !(hidden && (hidden->is_mutable || hidden->placement))) return;
   Diagnostic *advice =
       ADVISE(HIDDEN_NAME, variable->span, "this makes a new `%s`, which hides %s and leaves it as it was", word,

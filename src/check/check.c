@@ -60,6 +60,11 @@ Model *check_program(Session *session, const CheckRequest *request) {
   }
   walk_dependencies(checker, ~(Sorts)0, spread_dice);
   if (session->error_count == 0) warn_about_program(checker);
+  for (const char *const *name = request->placeable; name && *name; name++) {
+    Declaration *unit = look_up(&(Node){.name = intern_text(session, *name)}, NAMESPACE_SHARED);
+    if (is_of(unit, UNIT_SORTS)) PUSH(checker->arena, model->placeable, unit);
+  }
   explain_numbered_units(session);
+  model->declaration_count = checker->everything.count;
   return model;
 }

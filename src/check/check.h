@@ -13,6 +13,8 @@ typedef struct {
   bool chooses_encounter;
   const char *encounter;
   Node *steps; /* a block to take the place of the chosen encounter's, or NULL */
+  Node *given; /* a condition to measure after its steps, or NULL */
+  const char *const *placeable;
   const char *steps_self, *steps_target;
 } CheckRequest;
 

@@ -32,10 +32,6 @@ typedef struct {
   int32_t walk; /* the latest value given to Declaration.mark */
 } Checker;
 
-typedef struct {
-  bool target_is_other, is_changeable, has_amount;
-} EventShape;
-
 /* declarations.c */
 void declare_all(Checker *checker);
 Declaration *declaration_make(Checker *checker, Sort sort, Node *node, Span span, Declaration *owner);
@@ -102,7 +98,6 @@ void check_handler(Checker *checker, Declaration *owner, Node *node);
 void check_starting_kit(Checker *checker, const Declaration *unit);
 /* For `hp = 40` where `hp: 40` was meant. */
 void report_assigned_property(Checker *checker, const Node *line);
-EventShape event_shape(Event event);
 
 /* steps.c, verbs.c */
 void check_body(Checker *checker, Node *block);
@@ -110,6 +105,8 @@ void check_verb(Checker *checker, Node *node);
 
 /* encounters.c, boards.c */
 void check_encounter(Checker *checker, Declaration *encounter);
+/* What the units of a placement are called. */
+Name *placed_name(const Node *placement);
 void choose_encounter(Checker *checker);
 void index_terrains(Checker *checker);
 Board *check_map(Checker *checker, Node *property);

@@ -10,6 +10,7 @@ typedef struct {
   Declaration *encounter;
   Board *board;
   uint8_t *is_taken; /* a bit for each cell */
+  int32_t placements;
 } Muster;
 
 static bool is_taken(const Muster *muster, int32_t cell) { return muster->is_taken[cell / 8] >> cell % 8 & 1; }
@@ -125,6 +126,11 @@ static Declaration *unit_of_placement(Checker *checker, Node *node) {
   return unit ? own : NULL;
 }
 
+Name *placed_name(const Node *placement) {
+  if (placement->variant) return placement->last->name;
+  return placement->kept_name ? placement->kept_name : placement->left->name;
+}
+
 /* A child places its parents' teams again, since it may have a map of its own. */
 static void place_teams(Muster *muster, const Declaration *from) {
   if (from->parent) place_teams(muster, from->parent);
@@ -132,7 +138,8 @@ static void place_teams(Muster *muster, const Declaration *from) {
     EACH_NODE (node, team->kind == NODE_TEAM ? team->right : NULL) {
       if (node->kind == NODE_PLACEMENT && from == muster->encounter)
         node->declaration = unit_of_placement(muster->checker, node);
-      Name *name = node->kind == NODE_PLACEMENT ? (node->variant ? node->last : node->left)->name : NULL;
+      if (node->kind == NODE_PLACEMENT) node->low = ++muster->placements;
+      Name *name = node->kind == NODE_PLACEMENT ? placed_name(node) : NULL;
       if (node->declaration &&
           place(muster, (Placed){.node = node, .unit = node->declaration, .team = team->declaration, .name = name}))
         continue;
@@ -164,7 +171,9 @@ static void name_units(Checker *checker, Declaration *encounter) {
 
 static const Node *placement_named(Checker *checker, const char *name) {
   const Variable *variable = name ? intern_text(checker->session, name)->variable : NULL;
-  return variable ? variable->placement : NULL;
+  if (!variable || !variable->placement) return NULL;
+  variable->placement->is_referred_to = true;
+  return variable->placement;
 }
 
 void check_encounter(Checker *checker, Declaration *encounter) {
@@ -175,7 +184,7 @@ void check_encounter(Checker *checker, Declaration *encounter) {
     encounter->board = encounter->parent->board;
   }
   check_properties(checker, encounter);
-  Muster muster = {checker, encounter, encounter->board, NULL};
+  Muster muster = {checker, encounter, encounter->board, NULL, 0};
   if (muster.board) {
     muster.is_taken = arena_allocate(checker->arena, (size_t)(muster.board->width * muster.board->height) / 8 + 1);
     muster.board->is_doubtful |= encounter->is_broken;

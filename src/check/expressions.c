@@ -119,7 +119,7 @@ static const char *home_of(Checker *checker, Builtin builtin) {
     routine->uses_dealt = true;
     return NULL;
   case BUILTIN_AMOUNT:
-    if (!is_of(routine, ONLY(HANDLER)) || !event_shape(routine->event).has_amount)
+    if (!is_of(routine, ONLY(HANDLER)) || !event_has(routine->event, EVENT_HAS_AMOUNT))
       return "in handlers of damage, healing and `gaining_status`";
     routine->uses_amount = true;
     return NULL;
@@ -184,6 +184,7 @@ static void report_unknown_value(Checker *checker, const Node *node) {
 static Type check_name(Checker *checker, Node *node) {
   if (node->name->variable) {
     node->variable = node->name->variable;
+    if (node->variable->placement) node->variable->placement->is_referred_to = true;
     node->is_constant = node->is_whole = node->variable->is_parameter && is_of(checker->scope.routine, ONLY(FUNC));
     return node->variable->type;
   }
@@ -225,7 +226,7 @@ static void check_cause(Checker *checker, Node *node) {
   const Declaration *routine = checker->scope.routine;
   const Event event = is_of(routine, ONLY(HANDLER)) ? routine->event : EVENT_COUNT;
   node->left->variant = BUILTIN_CAUSE;
-  if (event == EVENT_GAINING_STATUS || (event >= EVENT_DEALING_DAMAGE && event <= EVENT_KILL)) {
+  if (event != EVENT_COUNT && event_has(event, EVENT_HAS_CAUSE)) {
     resolve(checker, node->right, event == EVENT_GAINING_STATUS ? ONLY(TAG) | ONLY(STATUS) : ONLY(TAG));
     return;
   }

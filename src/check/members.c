@@ -3,13 +3,6 @@
 
 #include <string.h>
 
-#define EVENT_SHAPE(name, word, ...) {__VA_ARGS__},
-
-EventShape event_shape(Event event) {
-  static const EventShape shapes[EVENT_COUNT + 1] = {EVENTS(EVENT_SHAPE)};
-  return shapes[event];
-}
-
 Declaration *check_formula(Checker *checker, Declaration *owner, Node *line, Node *expression, Type type) {
   const Scope outer = checker->scope;
   const int32_t variables = checker->variables.count;
@@ -119,19 +112,14 @@ static Event find_event(Checker *checker, const Node *name) {
 /* NULL if the handler may stand there; otherwise where it may. */
 static const char *home_of_handler(const Declaration *owner, Event event) {
   const bool is_general = !owner || is_of(owner, ENCOUNTER_SORTS);
-  switch (event) {
-  case EVENT_APPLIED:
-  case EVENT_REMOVED: return is_of(owner, ONLY(STATUS)) ? NULL : "a status";
-  case EVENT_ROUND_START:
-  case EVENT_ROUND_END: return is_general ? NULL : "an encounter or at the top level, since no one unit has it";
-  case EVENT_COMBAT:
-  case EVENT_COUNTER: return is_of(owner, ONLY(ROLE)) ? NULL : "a role";
-  case EVENT_USE: return is_of(owner, ONLY(ITEM) | ONLY(KIND)) ? NULL : "an item or a kind";
-  default:
-    return is_general || is_of(owner, HOLDER_SORTS)
-               ? NULL
-               : "a class, unit, kind, item, status, terrain, skill or encounter, or at the top level";
-  }
+  if (event_has(event, EVENT_IS_OF_STATUS)) return is_of(owner, ONLY(STATUS)) ? NULL : "a status";
+  if (!event_has(event, EVENT_HAS_UNIT))
+    return is_general ? NULL : "an encounter or at the top level, since no one unit has it";
+  if (event == EVENT_USE) return is_of(owner, ONLY(ITEM) | ONLY(KIND)) ? NULL : "an item or a kind";
+  if (event_has(event, EVENT_IS_VERB)) return is_of(owner, ONLY(ROLE)) ? NULL : "a role";
+  return is_general || is_of(owner, HOLDER_SORTS)
+             ? NULL
+             : "a class, unit, kind, item, status, terrain, skill or encounter, or at the top level";
 }
 
 static Timing check_timing(Checker *checker, const Node *word) {
@@ -152,7 +140,7 @@ void check_handler(Checker *checker, Declaration *owner, Node *node) {
   const char *home = home_of_handler(owner, event);
   if (home) report_error(checker->session, node->left->span, "`on %s` belongs in %s", event_word(event), home);
   Declarations *handlers = owner ? &owner->handlers : &checker->model->handlers;
-  for (int32_t i = 0; i < handlers->count && event >= EVENT_COMBAT; i++) {
+  for (int32_t i = 0; i < handlers->count && event_has(event, EVENT_IS_VERB); i++) {
     if (handlers->items[i]->event == event)
       report_error(checker->session, node->left->span, "there can be only one `on %s` here", event_word(event));
   }
@@ -210,10 +198,24 @@ static Node *gather_steps(Checker *checker, const Declaration *declaration) {
   return block;
 }
 
+static void add_given(Checker *checker, Declaration *encounter, Node *condition) {
+  Session *session = checker->session;
+  Node *name = node_make(session, NODE_NAME, 0, condition->span, NULL);
+  name->name = intern_text(session, "--given");
+  if (!encounter->body) {
+    Node *fight = node_make(session, NODE_VERB, VERB_FIGHT, encounter->span, NULL);
+    encounter->body = node_make(session, NODE_BLOCK, BLOCK_PLAIN, encounter->span, (Node *[CHILD_COUNT]){NULL, fight});
+  }
+  Node **end = &encounter->body->body;
+  while (*end) end = &(*end)->next;
+  *end = node_make(session, NODE_MEASURE, 0, condition->span, (Node *[CHILD_COUNT]){name, condition});
+}
+
 static void check_steps_of(Checker *checker, Declaration *declaration) {
   const CheckRequest *request = checker->request;
   const bool is_given = declaration == checker->model->chosen && request->steps;
   declaration->body = is_given ? request->steps : gather_steps(checker, declaration);
+  if (declaration == checker->model->chosen && request->given) add_given(checker, declaration, request->given);
   if (!declaration->body) return;
   if (is_of(declaration, ENCOUNTER_SORTS)) {
     checker->scope = (Scope){declaration, "an encounter's steps", is_given && checker->model->self_placement,

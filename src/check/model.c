@@ -76,6 +76,17 @@ const char *event_word(Event event) {
   return words[event];
 }
 
+#define EVENT_FLAGS(name, word, flags) flags,
+
+bool event_has(Event event, EventFlag flag) {
+  static const uint32_t flags[] = {EVENTS(EVENT_FLAGS)};
+  return (flags[event] & flag) == flag;
+}
+
+sk_type public_type(Type type) {
+  return type == TYPE_NUMBER ? SK_TYPE_NUMBER : type == TYPE_BOOL ? SK_TYPE_BOOL : SK_TYPE_UNIT;
+}
+
 const char *describe_declaration(Session *session, const Declaration *declaration) {
   Arena *arena = &session->arena;
   const char *owner = declaration->owner ? describe_declaration(session, declaration->owner) : NULL;

@@ -9,28 +9,39 @@
 typedef struct Declaration Declaration;
 typedef VECTOR(Declaration *) Declarations;
 
+typedef enum {
+  EVENT_HAS_UNIT = 1,                   /* it is raised on one, which is `self` */
+  EVENT_HAS_OTHER = 2 | EVENT_HAS_UNIT, /* `target` is another party */
+  EVENT_HAS_AMOUNT = 4,
+  EVENT_HAS_CAUSE = 8,
+  EVENT_CAN_BE_CANCELLED = 16,
+  EVENT_IS_OFFER =
+      32 | EVENT_HAS_OTHER | EVENT_HAS_AMOUNT | EVENT_CAN_BE_CANCELLED, /* handlers may change the amount */
+  EVENT_IS_OF_STATUS = 64 | EVENT_HAS_UNIT,
+  EVENT_IS_VERB = 128 | EVENT_HAS_UNIT /* its one handler is what the verb does */
+} EventFlag;
+
 /* clang-format off */
-/* Whether `target` is another party, whether handlers may change or cancel it, and whether it has an amount. */
 #define EVENTS(X) \
-  X(SPAWNED,        spawned,        false, false, false) \
-  X(TURN_START,     turn_start,     false, false, false) \
-  X(TURN_END,       turn_end,       false, false, false) \
-  X(MOVED,          moved,          false, false, false) \
-  X(DEALING_DAMAGE, dealing_damage, true,  true,  true) \
-  X(TAKING_DAMAGE,  taking_damage,  true,  true,  true) \
-  X(DAMAGE_DEALT,   damage_dealt,   true,  false, true) \
-  X(DAMAGE_TAKEN,   damage_taken,   true,  false, true) \
-  X(DEFEAT,         defeat,         true,  false, false) \
-  X(KILL,           kill,           true,  false, false) \
-  X(BEING_HEALED,   being_healed,   true,  true,  true) \
-  X(GAINING_STATUS, gaining_status, true,  true,  true) \
-  X(APPLIED,        applied,        false, false, false) \
-  X(REMOVED,        removed,        false, false, false) \
-  X(ROUND_START,    round_start,    false, false, false) \
-  X(ROUND_END,      round_end,      false, false, false) \
-  X(COMBAT,         combat,         false, false, false) \
-  X(COUNTER,        counter,        false, false, false) \
-  X(USE,            use,            false, false, false)
+  X(SPAWNED,        spawned,        EVENT_HAS_UNIT) \
+  X(TURN_START,     turn_start,     EVENT_HAS_UNIT) \
+  X(TURN_END,       turn_end,       EVENT_HAS_UNIT) \
+  X(MOVED,          moved,          EVENT_HAS_UNIT) \
+  X(DEALING_DAMAGE, dealing_damage, EVENT_IS_OFFER | EVENT_HAS_CAUSE) \
+  X(TAKING_DAMAGE,  taking_damage,  EVENT_IS_OFFER | EVENT_HAS_CAUSE) \
+  X(DAMAGE_DEALT,   damage_dealt,   EVENT_HAS_OTHER | EVENT_HAS_AMOUNT | EVENT_HAS_CAUSE) \
+  X(DAMAGE_TAKEN,   damage_taken,   EVENT_HAS_OTHER | EVENT_HAS_AMOUNT | EVENT_HAS_CAUSE) \
+  X(DEFEAT,         defeat,         EVENT_HAS_OTHER | EVENT_HAS_CAUSE) \
+  X(KILL,           kill,           EVENT_HAS_OTHER | EVENT_HAS_CAUSE) \
+  X(BEING_HEALED,   being_healed,   EVENT_IS_OFFER) \
+  X(GAINING_STATUS, gaining_status, EVENT_IS_OFFER | EVENT_HAS_CAUSE) \
+  X(APPLIED,        applied,        EVENT_IS_OF_STATUS) \
+  X(REMOVED,        removed,        EVENT_IS_OF_STATUS) \
+  X(ROUND_START,    round_start,    0) \
+  X(ROUND_END,      round_end,      0) \
+  X(COMBAT,         combat,         EVENT_IS_VERB) \
+  X(COUNTER,        counter,        EVENT_IS_VERB) \
+  X(USE,            use,            EVENT_IS_VERB)
 
 /* The result, then a letter for each parameter: n number, b bool, u unit, s set, k a number that may use `it`,
  * F a unit's stat, and the name of a Status, a sKill, an Item or a Team. `+` repeats and `?` makes the last optional. */
@@ -142,7 +153,7 @@ typedef struct Variable {
   Type type;
   int32_t index; /* among those of the declaration that it is in */
   bool is_mutable, is_parameter;
-  const Node *placement; /* if it is a placed unit */
+  Node *placement; /* if it is a placed unit */
   struct Variable *hidden;
 } Variable;
 
@@ -155,6 +166,7 @@ typedef struct Verb {
   Node *duration; /* in turns, not yet rounded up */
   Node *until, *cell, *low, *high;
   enum { MOVE_TO, MOVE_TOWARD, MOVE_AWAY } heading;
+  int32_t ordinal; /* of a `fight`, among those of its encounter */
   bool is_order;
 } Verb;
 
@@ -172,7 +184,7 @@ typedef struct {
 } Dependency;
 
 typedef struct {
-  const Node *node;
+  Node *node; /* its `low` numbers it among the placements of the encounter and its parents */
   Declaration *unit, *team;
   Name *name;      /* its own, or else that of what was placed */
   int32_t ordinal; /* from 1 among several of that name; 0 if it is the only one */
@@ -204,7 +216,7 @@ struct Declaration {
   Declarations modifiers, handlers;
   Node *body; /* the expression of a const, func or formula; or a block of steps, NULL if there are none */
   VECTOR(Variable *) parameters;
-  int32_t variable_count;
+  int32_t variable_count, fight_count, measure_count;
 
   VECTOR(Use) uses;                /* an encounter's are those of its steps, which its children do not take */
   VECTOR(Dependency) dependencies; /* what must not lead back here */
@@ -225,13 +237,14 @@ struct Declaration {
 
   /* Scratch for the passes that walk the declarations. */
   int32_t mark, chain_length;
-  struct Reached *reached;
 };
 
 typedef struct Model {
   Session *session;
   Declarations declarations; /* in order, with those that `override` replaced left out */
   Declarations handlers;     /* those at the top level */
+  int32_t declaration_count; /* every `order` is below this */
+  Declarations placeable;    /* classes and units that a ruleset must reach besides */
   Declaration *rules;
   Declaration *stats[BUILTIN_STAT_END];
   Declaration *no_role, *standard_tactic, *floor;
@@ -273,6 +286,10 @@ Declaration *kind_of(const Declaration *item);
 const char *name_of(const Declaration *declaration);
 Declaration *terrain_at(const Model *model, const Board *board, int32_t cell);
 const char *event_word(Event event);
+bool event_has(Event event, EventFlag flag);
+/* As a host sees it. */
+sk_type public_type(Type type);
+static inline bool is_coordinate(const Declaration *stat) { return stat->builtin == STAT_X || stat->builtin == STAT_Y; }
 const char *describe_type(Type type);
 /* A built-in function's parameters, such as "UNIT, STATUS"; NULL if there is none of that name. */
 const char *describe_parameters(Arena *arena, const char *function);

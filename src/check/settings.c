@@ -70,6 +70,34 @@ static void set_on_declaration(Checker *checker, const Node *name, Node *key, No
   }
 }
 
+/* A unit that was placed without a name of its own keeps the one that it had. */
+static void swap_placement(Checker *checker, Node *placement, const Node *value) {
+  if (!placement->variant && !placement->kept_name) placement->kept_name = placement->left->name;
+  placement->left = memcpy(NEW(checker->arena, Node), value, sizeof *value);
+}
+
+static bool swap_placed_units(Checker *checker, const Node *name, const Node *value) {
+  bool is_found = false;
+  for (int32_t i = 0; i < checker->model->declarations.count; i++) {
+    const Declaration *encounter = checker->model->declarations.items[i];
+    EACH_NODE (team, is_of(encounter, ENCOUNTER_SORTS) ? lines_of(encounter) : NULL) {
+      EACH_NODE (placement, team->kind == NODE_TEAM ? team->right : NULL) {
+        if (placement->kind != NODE_PLACEMENT || placed_name(placement) != name->name) continue;
+        if (value->kind == NODE_NAME && !value->next) {
+          swap_placement(checker, placement, value);
+        } else if (!is_found) {
+          add_help(checker->session,
+                   report_error(checker->session, value->span,
+                                "`%s` is a placed unit, so it takes the name of a class or unit", name->name->text),
+                   "one of its stats is set like `%s.hp=30`", name->name->text);
+        }
+        is_found = true;
+      }
+    }
+  }
+  return is_found;
+}
+
 static void set_const(Checker *checker, const Node *name, Node *value) {
   const Declaration *found = look_up(name, NAMESPACE_SHARED);
   if (is_of(found, ONLY(CONST))) {
@@ -77,6 +105,7 @@ static void set_const(Checker *checker, const Node *name, Node *value) {
     found->node->last = value;
     return;
   }
+  if (swap_placed_units(checker, name, value)) return;
   Guess guess = {.wanted = name->name->text};
   guess_declaration(checker, &guess, ONLY(CONST));
   Diagnostic *error = report_error(checker->session, name->span, "there is no const named `%s`", guess.wanted);

@@ -60,7 +60,7 @@ static void check_scoped(Checker *checker, Node *node, const Node *name, Node *s
 }
 
 static bool can_change_event(const Checker *checker) {
-  return is_of(checker->scope.routine, ONLY(HANDLER)) && event_shape(checker->scope.routine->event).is_changeable;
+  return is_of(checker->scope.routine, ONLY(HANDLER)) && event_has(checker->scope.routine->event, EVENT_IS_OFFER);
 }
 
 static void refuse(Checker *checker, Span span, const char *message, const char *help) {
@@ -118,10 +118,13 @@ static void check_measure(Checker *checker, Node *node, bool is_at_top) {
     return;
   }
   const void *key[] = {routine, node->left->name};
+  node->variant = routine->measure_count++;
   if (map_entry(checker->arena, &checker->measures, key, sizeof key)->number++ > 0) {
     report_error(checker->session, node->left->span, "there is already a measure named `%s`", node->left->name->text);
   }
-  if (check_expression(checker, node->right) > TYPE_BOOL)
+  if (node->right == checker->request->given) {
+    check_typed(checker, node->right, TYPE_BOOL);
+  } else if (check_expression(checker, node->right) > TYPE_BOOL)
     report_error(checker->session, node->right->span, "a measure is a number, or true or false");
   if (!node->extra) return;
   if (routine->sort != SORT_TEST)

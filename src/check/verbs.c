@@ -262,7 +262,7 @@ static void supply_object(Sentence *sentence, const Part *part) {
              property_number(routine, PROPERTY_AIM, AIM_ENEMY) == AIM_ENEMY) {
     ask_for_object(sentence, part->preposition,
                    "this would heal the enemy that the skill is aimed at; a healing skill needs `aim: ally`");
-  } else if (kind != VERB_CAST && routine->sort == SORT_HANDLER && event_shape(routine->event).target_is_other) {
+  } else if (kind != VERB_CAST && routine->sort == SORT_HANDLER && event_has(routine->event, EVENT_HAS_OTHER)) {
     ask_for_object(sentence, part->preposition,
                    arena_format(checker->arena,
                                 "in %s, `target` is the other party, so this `%s` must say whom it is for",
@@ -320,7 +320,9 @@ static void check_actor(Sentence *sentence) {
 
 static uint32_t events_raised_by(VerbKind verb) {
   switch (verb) {
-  case VERB_DAMAGE: return (1U << (EVENT_KILL + 1)) - (1U << EVENT_DEALING_DAMAGE);
+  case VERB_DAMAGE:
+    return 1U << EVENT_DEALING_DAMAGE | 1U << EVENT_TAKING_DAMAGE | 1U << EVENT_DAMAGE_DEALT |
+           1U << EVENT_DAMAGE_TAKEN | 1U << EVENT_DEFEAT | 1U << EVENT_KILL;
   case VERB_HEAL: return 1U << EVENT_BEING_HEALED;
   case VERB_APPLY: return 1U << EVENT_GAINING_STATUS | 1U << EVENT_APPLIED;
   case VERB_REMOVE: return 1U << EVENT_REMOVED;
@@ -341,6 +343,7 @@ void check_verb(Checker *checker, Node *node) {
   node->verb = sentence.verb;
   node->verb->is_order = is_of(routine, ONLY(TACTIC) | ENCOUNTER_SORTS);
   routine->raises |= events_raised_by((VerbKind)node->variant);
+  if (node->variant == VERB_FIGHT) node->verb->ordinal = routine->fight_count++;
   read_form(&sentence);
   if (!check_place(&sentence) || !match_clauses(&sentence)) return;
   check_actor(&sentence);

@@ -59,11 +59,10 @@ static Value lower_draw(Coder *coder, const Node *node) {
 static Value count_carried(Coder *coder, Value unit, const Declaration *what) {
   if (!what) return count_in(coder, unit, FIELD_CARRIED);
   Value count = whole_value(0);
-  for (int32_t i = 0; i < coder->stage->present[SORT_ITEM].count; i++) {
-    const Declaration *item = coder->stage->present[SORT_ITEM].items[i];
-    if (answers_to(item, what))
-      count = calculate(coder, OPERATION_ADD, count, count_in(coder, unit, item_field(coder->stage, item)));
-  }
+  const Passives *items = present_among(coder, ONLY(ITEM), answers_to, what);
+  for (int32_t i = 0; i < items->count; i++)
+    count =
+        calculate(coder, OPERATION_ADD, count, count_in(coder, unit, item_field(coder->stage, items->items[i].holder)));
   return count;
 }
 
@@ -79,12 +78,15 @@ static Value ask_about_unit(Coder *coder, const Node *node) {
   case BUILTIN_STACKS_OF: return stacks_of(coder, unit, subject);
   case BUILTIN_SOURCE_OF: return status_source(coder, unit, subject);
   case BUILTIN_LEVEL_OF: return level_of(coder, unit, subject);
-  case BUILTIN_XP_OF: return count_in(coder, unit, subject && is_known(subject) ? subject->reached->kept : FIELD_ZERO);
+  case BUILTIN_XP_OF:
+    return count_in(coder, unit,
+                    subject && is_known(coder->stage, subject) ? reached(coder->stage, subject)->kept : FIELD_ZERO);
   case BUILTIN_CARRIED: return count_carried(coder, unit, subject);
   default: break;
   }
-  if (!number_of(subject)) return whole_value(0);
-  const Value timer = count_in(coder, unit, coder->stage->encounter->settings.timer_field + number_of(subject) - 1);
+  if (!number_of(coder->stage, subject)) return whole_value(0);
+  const Value timer =
+      count_in(coder, unit, coder->stage->rules->settings.timer_field + number_of(coder->stage, subject) - 1);
   return at_least(coder, calculate(coder, OPERATION_SUBTRACT, timer, whole_value(1)), 0);
 }
 

@@ -1,6 +1,7 @@
 /* Casting: the checks, aiming, paying, and running a skill's steps. */
 #include "base/limits.h"
 #include "codegen/verbs.h"
+#include "syntax/spelling.h"
 
 typedef struct {
   const Attempt *attempt;
@@ -46,12 +47,12 @@ static void check_condition(Coder *coder, const Cast *cast) {
   const bool quotes = cast->attempt->is_loud && !cast->attempt->is_for_host;
   refuse_plainly(coder, cast->attempt, holds, SK_REASON_CONDITION,
                  quotes ? arena_format(coder->function->arena, "`%s` does not hold",
-                                       span_text(coder->stage->session, when->body->span))
+                                       plain_spelling(coder->stage->session, when->body->span))
                         : "");
 }
 
 static void check_cooldown(Coder *coder, const Cast *cast) {
-  const Value timer = count_in(coder, cast->attempt->actor, cast->skill->reached->timer);
+  const Value timer = count_in(coder, cast->attempt->actor, reached(coder->stage, cast->skill)->timer);
   const Label is_ready = LABEL();
   jump_if(coder, timer, COMPARE_LESS, whole_value(1), is_ready);
   refuse(coder, cast->attempt, is_ready, SK_REASON_COOLDOWN, "", (Value){0}, timer);
@@ -67,7 +68,7 @@ typedef struct {
 } Payment;
 
 /* Gives one payment for each pool, ending with one that has none. */
-static const Payment *check_costs(Coder *coder, const Cast *cast) {
+static const Payment *add_up_costs(Coder *coder, const Cast *cast) {
   Payment *payments = NEW_ARRAY(coder->function->arena, Payment, node_count(costs_of(cast->skill)) + 1);
   EACH_NODE (entry, costs_of(cast->skill)) {
     Payment *payment = payments;
@@ -78,6 +79,27 @@ static const Payment *check_costs(Coder *coder, const Cast *cast) {
                          pin(coder, payment->pool ? calculate(coder, OPERATION_ADD, payment->amount, cost) : cost)};
     leave(coder, visit);
   }
+  return payments;
+}
+
+Value price_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  const Declaration *skill = routine->subject;
+  const Attempt attempt = {.actor = unit_value(inputs->self.base, false), .fail = fail};
+  Value *arguments = NEW_ARRAY(coder->function->arena, Value, skill->parameters.count);
+  for (int32_t i = 0; i < skill->parameters.count; i++) arguments[i] = empty_value(skill->parameters.items[i]->type);
+  const Cast cast = {&attempt, skill, inputs->target, level_for(coder, skill, attempt.actor, whole_value(1)),
+                     arguments};
+  Value price = whole_value(0);
+  for (const Payment *payment = add_up_costs(coder, &cast); payment->pool; payment++) {
+    const Label other = LABEL();
+    jump_if(coder, inputs->extra, COMPARE_NOT_EQUAL, whole_value(reached(coder->stage, payment->pool)->field), other);
+    price = either(coder, extreme(coder, false, payment->amount, whole_value(INT32_MAX)), other, price);
+  }
+  return price;
+}
+
+static const Payment *check_costs(Coder *coder, const Cast *cast) {
+  const Payment *payments = add_up_costs(coder, cast);
   for (const Payment *payment = payments; payment->pool; payment++) {
     const bool is_life = payment->pool->builtin == STAT_HP;
     const Value had = read_base(coder, cast->attempt->actor, payment->pool);
@@ -112,8 +134,8 @@ static void check_any(Coder *coder, const Cast *cast, Value set, sk_reason reaso
 }
 
 static void reject_strangers(Coder *coder, Value unit, const void *actor, Label reject) {
-  const Value team = count_in(coder, unit, FIELD_TEAM);
-  jump_if(coder, team, COMPARE_NOT_EQUAL, count_in(coder, *(const Value *)actor, FIELD_TEAM), reject);
+  const Value team = count_in(coder, unit, FIELD_SIDE);
+  jump_if(coder, team, COMPARE_NOT_EQUAL, count_in(coder, *(const Value *)actor, FIELD_SIDE), reject);
 }
 
 /* The candidates go through one check at a time, so that a refusal names the check that left none. */
@@ -217,17 +239,21 @@ static void perform(Coder *coder, const Cast *cast, const Payment *payments, Lab
   const Declaration *skill = cast->skill;
   for (const Declaration *link = skill; link;
        link = coder->stage->options.optimises && sole_cast(link) ? sole_cast(link)->verb->subject : NULL) {
-    PUSH(coder->function->arena, skills, link->reached->index);
+    PUSH(coder->function->arena, skills, reached(coder->stage, link)->index);
   }
   const int32_t chain = stage_chain(coder->stage, skills.items, skills.count);
   EMIT(CAST, .a = actor.base, .b = cast->target.base, .k = chain,
        .is_vouched_for = aim_of(skill) != AIM_FALLEN && coder->stage->handlers[EVENT_DEFEAT].count == 0);
   for (; payments->pool; payments++) {
-    EMIT(PAY, .a = actor.base, .b = payments->pool->reached->field, .c = in_register(coder, payments->amount),
-         .k = stage_string(coder->stage, name_of(payments->pool)));
+    EMIT(PAY, .a = actor.base, .b = reached(coder->stage, payments->pool)->field,
+         .c = in_register(coder, payments->amount), .k = stage_string(coder->stage, name_of(payments->pool)));
   }
-  if (skill->reached->timer)
-    store_field(coder, actor, skill->reached->timer, whole_value(property_number(skill, PROPERTY_COOLDOWN, 0) + 1));
+  if (reached(coder->stage, skill)->timer) {
+    store_field(coder, actor, reached(coder->stage, skill)->timer,
+                whole_value(property_number(skill, PROPERTY_COOLDOWN, 0) + 1));
+    report_detail(coder, SK_EVENT_COOLDOWN, actor, slot_value(0), name_of(skill),
+                  whole_value(property_number(skill, PROPERTY_COOLDOWN, 0)));
+  }
 
   /* The skills that only pass on are entered just so that an error can name them. */
   Value level = cast->level;
@@ -259,12 +285,15 @@ void order_cast(Coder *coder, const Attempt *attempt, const Declaration *skill, 
   if (!coder->function->is_dead) perform(coder, &cast, payments, commit(coder, attempt, FIELD_ACTED));
 }
 
+static bool can_be_picked(const Stage *stage, const Declaration *skill, const void *detail) {
+  (void)detail;
+  return is_known(stage, skill) && skill->body && skill->parameters.count == 0;
+}
+
 static Value cast_any_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
-  const Declarations *skills = &coder->stage->present[SORT_SKILL];
   const Label end = LABEL();
-  for (int32_t i = 0; i < skills->count; i++) {
-    const Declaration *skill = skills->items[i];
-    if (!is_known(skill) || !skill->body || skill->parameters.count > 0) continue;
+  EACH_HELD(held, inputs->self, present_among(coder, ONLY(SKILL), can_be_picked, NULL)) {
+    const Declaration *skill = held.passive.holder;
     const Attempt attempt = {.actor = hold(coder, inputs->self),
                              .has_actor = true,
                              .is_order = true,

@@ -12,7 +12,7 @@ void refuse(Coder *coder, const Attempt *attempt, Label passed, sk_reason reason
          .j = stage_string(coder->stage, attempt->what));
   }
   if (attempt->counted_skill && reason != SK_REASON_NOT_KNOWN)
-    EMIT(DENY, .a = (int32_t)reason, .k = attempt->counted_skill->reached->index, .j = attempt->fail);
+    EMIT(DENY, .a = (int32_t)reason, .k = reached(coder->stage, attempt->counted_skill)->index, .j = attempt->fail);
   JUMP(attempt->fail);
   PLACE(passed);
 }
@@ -47,14 +47,36 @@ void check_alive(Coder *coder, const Attempt *attempt, Value unit) {
              "");
 }
 
+static bool prevents(const Stage *stage, const Declaration *status, const void *prevention) {
+  (void)stage;
+  return property_number(status, PROPERTY_PREVENTS, 0) >> *(const Prevention *)prevention & 1;
+}
+
 void check_not_prevented(Coder *coder, const Attempt *attempt, Prevention prevention) {
-  const Declarations *statuses = &coder->stage->present[SORT_STATUS];
-  for (int32_t i = 0; i < statuses->count; i++) {
-    const Declaration *status = statuses->items[i];
-    if (!(property_number(status, PROPERTY_PREVENTS, 0) >> prevention & 1)) continue;
-    check_that(coder, attempt, stacks_of(coder, attempt->actor, status), COMPARE_LESS, whole_value(1),
-               SK_REASON_PREVENTED, name_of(status));
+  static const Prevention each[] = {PREVENT_MOVE, PREVENT_COMBAT, PREVENT_COUNTER, PREVENT_CAST,
+                                    PREVENT_USE,  PREVENT_TRADE,  PREVENT_EQUIP};
+  const Passives *statuses = present_among(coder, ONLY(STATUS), prevents, &each[prevention]);
+  if (!needs_loop(coder, statuses)) {
+    for (int32_t i = 0; i < statuses->count; i++) {
+      const Declaration *status = statuses->items[i].holder;
+      check_that(coder, attempt, stacks_of(coder, attempt->actor, status), COMPARE_LESS, whole_value(1),
+                 SK_REASON_PREVENTED, name_of(status));
+    }
+    return;
   }
+  const Label is_free = LABEL();
+  const Value found = register_value(REGISTER(), 1, statuses->count);
+  const Register actor = in_register(coder, attempt->actor);
+  const Register cursor = duplicate(coder, whole_value(0)).base;
+  EMIT(NEXT_HELD, .a = found.base, .b = cursor, .c = actor, .k = holdings_table(coder, statuses, 0, statuses->count),
+       .j = is_free);
+  if (attempt->is_loud) {
+    int32_t *names = NEW_ARRAY(coder->function->arena, int32_t, statuses->count + 1);
+    for (int32_t i = 0; i < statuses->count; i++) names[i + 1] = number_of(coder->stage, statuses->items[i].holder);
+    EMIT(TEXT_VALUE, .a = in_register(coder, look_up_number(coder, names, statuses->count + 1, found)),
+         .b = SK_TYPE_STATUS);
+  }
+  refuse_plainly(coder, attempt, is_free, SK_REASON_PREVENTED, "");
 }
 
 static Value budget(Coder *coder, const Attempt *attempt, int32_t field) {
@@ -80,7 +102,7 @@ Label commit(Coder *coder, const Attempt *attempt, int32_t budget_field) {
   if (budget_field == FIELD_ZERO) return NO_LABEL;
   const Declaration *actions = coder->stage->model->stats[STAT_ACTIONS];
   const bool is_only_one =
-      budget_field == FIELD_MOVED || (actions->reached->high <= 1 && !is_computed(coder->stage, actions));
+      budget_field == FIELD_MOVED || (reached(coder->stage, actions)->high <= 1 && !is_computed(coder->stage, actions));
   store_field(coder, attempt->actor, budget_field,
               is_only_one
                   ? whole_value(1)

@@ -26,6 +26,9 @@ typedef struct {
   int32_t open_traces;
 } Frame;
 
+/* The frame of a plain fight is that of the rules. */
+#define STEPS_SORTS (ENCOUNTER_SORTS | ONLY(RULES))
+
 typedef struct Routine Routine;
 
 typedef struct {
@@ -47,9 +50,9 @@ struct Routine {
   bool is_narrow;      /* those arguments are known to be small; likewise */
   /* The fields above identify it. */
   Type result;
-  bool is_nested; /* counts towards the limit of calls inside one another */
-  Inputs shape;   /* only the types matter */
-  int32_t number, function;
+  bool is_nested;           /* counts towards the limit of calls inside one another */
+  Inputs shape;             /* only the types matter */
+  int32_t number, function; /* the latter from 1, once it has one */
   bool is_too_big, is_active, is_for_host;
 };
 
@@ -58,9 +61,13 @@ struct Coder {
   Function *function;
   Frame *frame;
   VECTOR(Routine *) routines, functions;
-  Map routine_index, causes, general_slots;
-  int32_t matchups[2]; /* the tables for `strong` and `weak`, plus 1 */
+  Map routine_index, causes, general_slots, selections;
+  int32_t matchups[2];           /* the tables for `strong` and `weak`, plus 1 */
+  const Declaration *initiative; /* of the steps that are being lowered */
   bool awaits_orders;
+  /* Steps that a checkpoint can resume hold their values in forms that no edit of a const can change. */
+  bool is_resumable;
+  VECTOR(Value) kept;
 
   bool inlines, must_retry, all_slots_general;
   int32_t depth, inline_depth, nesting, loop_depth, silence;
@@ -82,6 +89,8 @@ Value lower_somebody(Coder *coder, const Node *node);
 Value *lower_arguments(Coder *coder, const Declaration *callee, const Node *arguments);
 Value lower_func_call(Coder *coder, const Node *node, Label if_false);
 Value lower_builtin(Coder *coder, const Node *node);
+/* The skill, status or other declaration that the current code is part of, or NULL. */
+const Declaration *holder_of_frame(const Coder *coder);
 Value current_level(Coder *coder);
 Value status_source(Coder *coder, Value unit, const Declaration *status);
 Value stacks_of(Coder *coder, Value unit, const Declaration *status);
@@ -91,19 +100,65 @@ Value distance_between(Coder *coder, Value from, Value to);
 /* For an instruction that makes a set from nothing, or from a unit or a team. */
 Value make_set(Coder *coder, Op op);
 
+/* The unit that a placement's name stands for; nobody for NULL. */
+Value placed_unit(Coder *coder, const Node *placement);
+Value setup_fact(Coder *coder, SetupFact fact);
+/* As a value, which is the same in every setup. */
+Value team_of_unit(Coder *coder, Value unit);
+
+/* dispatch.c */
+typedef bool (*Match)(const Stage *stage, const Declaration *candidate, const void *wanted);
+/* As holders, in the order declared. It is remembered by the address of `wanted`, which must therefore last. */
+const Passives *present_among(Coder *coder, Sorts sorts, Match matches, const void *wanted);
+
+/* Goes through passives in order, but may leap over those whose holder the unit lacks. Each must still test that. */
+typedef struct {
+  Coder *coder;
+  Value unit;
+  const Passives *passives;
+  Passive passive;
+  int32_t index, end;
+  Label head, again, done, *labels;
+} Held;
+Held held_begin(Coder *coder, Value unit, const Passives *passives);
+bool held_next(Held *held);
+#define EACH_HELD(held, unit, passives) for (Held held = held_begin(coder, unit, passives); held_next(&(held));)
+bool needs_loop(Coder *coder, const Passives *passives);
+/* For NEXT_HELD: by holding, the place of its first passive in first..end, from 1. */
+int32_t holdings_table(Coder *coder, const Passives *passives, int32_t first, int32_t end);
+
+/* Lowers a case for each candidate that a number may stand for. With none it goes to `otherwise`, or else on. */
+typedef struct {
+  Coder *coder;
+  const Passives *candidates;
+  const Declaration *subject;
+  int32_t index, last;
+  Label end, *labels;
+} Cases;
+enum { NO_OTHER_CASE = -1 };
+Cases cases_begin(Coder *coder, Value number, const Passives *candidates, Label otherwise);
+bool cases_next(Cases *cases);
+#define EACH_CASE(cases, number, candidates, otherwise) \
+  for (Cases cases = cases_begin(coder, number, candidates, otherwise); cases_next(&(cases));)
+
+Value look_up_number(Coder *coder, const int32_t *table, int32_t count, Value index);
+/* What `find` says of the present declaration that a number stands for; 0 for none. */
+typedef int32_t (*FactFinder)(Stage *stage, const Declaration *declaration, const void *detail);
+Value fact_about(Coder *coder, Value number, Sort sort, FactFinder find, const void *detail);
+
 /* conditions.c: each jumps if the answer is `sense`. */
 void branch(Coder *coder, const Node *node, bool sense, Label label);
 /* Whether a class, kind, item, status, terrain or skill works for the unit. */
 void branch_holds(Coder *coder, Value unit, const Declaration *holder, bool sense, Label label);
 void branch_has(Coder *coder, Value unit, const Declaration *what, bool sense, Label label);
-void branch_has_status(Coder *coder, Value unit, const Declaration *what, Label found);
+/* Jumps if it holds a status or an item, among these sorts, that answers to `what`. */
+void branch_has_any(Coder *coder, Value unit, Sorts sorts, const Declaration *what, Label found);
 void branch_reaches(Coder *coder, Value from, Value to, bool sense, Label label);
 void branch_in_range(Coder *coder, Value from, Value to, Value low, Value high, bool sense, Label label);
 /* Whether the unit's template, equipped item or role is one that `matches`. */
-typedef bool (*Match)(const Declaration *candidate, const void *wanted);
 void branch_among(Coder *coder, Value unit, Sort sort, Match matches, const void *wanted, bool sense, Label label);
 /* Whether an item or a status is, descends from or is tagged with the declaration. */
-bool answers_to(const Declaration *candidate, const void *wanted);
+bool answers_to(const Stage *stage, const Declaration *candidate, const void *wanted);
 
 /* selections.c */
 typedef struct {
@@ -115,6 +170,7 @@ typedef struct {
 } Each;
 /* Goes through a set, or once for a unit. With a `fail` label, it fails unless some pass reaches each_end. */
 Each each_begin(Coder *coder, Value units, Label fail);
+void each_keep(Coder *coder, const Each *each);
 void each_end(Coder *coder, const Each *each);
 /* `test` jumps to its label for the units to leave out. */
 typedef void (*UnitTest)(Coder *coder, Value unit, const void *detail, Label reject);
@@ -134,11 +190,13 @@ void assign_stat(Coder *coder, const Node *node);
 /* After something of one of these sorts starts or stops working for the unit. */
 void settle_pools(Coder *coder, Value unit, Sorts sorts);
 void fill_pools(Coder *coder, Value unit);
+/* For SERVICE_FILL or SERVICE_SETTLE. */
+Routine pool_service(Service service);
 
 /* routines.c */
 Value invoke(Coder *coder, Routine wanted, Inputs inputs, Label fail);
 Routine *routine_for(Coder *coder, Routine routine, const Inputs *inputs);
-/* Its number among the encounter's functions. Asking puts it in line to be lowered. */
+/* Its number among the ruleset's functions. Asking puts it in line to be lowered. */
 int32_t function_of(Coder *coder, Routine *routine);
 /* Lowers a routine as the whole of the current function. */
 void lower_function(Coder *coder, Routine *routine);
@@ -166,7 +224,19 @@ bool is_tracing(const Coder *coder);
 void trace(Coder *coder, sk_event_kind kind, const char *format, ...);
 void trace_close(Coder *coder, bool succeeded);
 void report(Coder *coder, sk_event_kind kind, Value unit, Value other, const char *name, Value value);
+/* The same for an event that only a host asks for, so that a sealed ruleset does not pay for it. */
+void report_detail(Coder *coder, sk_event_kind kind, Value unit, Value other, const char *name, Value value);
 const char *source_of(const Coder *coder, const Node *node);
+
+/* fights.c. The encounter is NULL for a plain fight. */
+int32_t steps_function(Coder *coder, const Declaration *encounter);
+static inline bool keeps_values(const Coder *coder) {
+  return coder->is_resumable && is_of(coder->frame->routine, STEPS_SORTS);
+}
+/* Notes a value that the steps will need after a fight, until the step or block that is being lowered ends. */
+Value keep_for_later(Coder *coder, Value value);
+/* The same, for a value that need not be in a register yet. */
+Value keep_copy(Coder *coder, Value value);
 
 /* host.c: asks for the functions that the public interface calls. */
 void add_host_functions(Coder *coder);

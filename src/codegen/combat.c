@@ -3,39 +3,44 @@
 
 enum { VARIANT_COUNTERS = 1, VARIANT_SPENDS = 2, VARIANT_IS_LOUD = 4, VARIANT_IS_FOR_HOST = 8 };
 
-static bool has_handler_for(const Declaration *role, const void *event) {
+static bool has_handler_for(const Stage *stage, const Declaration *role, const void *event) {
+  (void)stage;
   return own_handler(role, *(const Event *)event) != NULL;
 }
 
+static const Event *lasting(Event event) {
+  static const Event events[] = {EVENT_COMBAT, EVENT_COUNTER};
+  return &events[event == EVENT_COUNTER];
+}
+
+static bool may_be_running(const Stage *stage, const Declaration *role, const void *event) {
+  return has_handler_for(stage, role, event) && reached(stage, own_handler(role, *(const Event *)event))->field;
+}
+
 static void check_role(Coder *coder, const Attempt *attempt, Event event) {
-  const Declarations *roles = &coder->stage->present[SORT_ROLE];
   const Label has_one = LABEL();
   branch_among(coder, attempt->actor, SORT_ROLE, has_handler_for, &event, true, has_one);
   refuse_plainly(coder, attempt, has_one, SK_REASON_ROLE, "");
-  for (int32_t i = 0; i < roles->count; i++) {
-    const Declaration *handler = own_handler(roles->items[i], event);
-    if (!handler || !handler->reached->field) continue;
-    const Label is_free = LABEL();
-    jump_if(coder, count_in(coder, attempt->actor, FIELD_ROLE), COMPARE_NOT_EQUAL, whole_value(i + 1), is_free);
-    jump_if_field(coder, attempt->actor, handler->reached->field, false, is_free);
-    refuse_plainly(coder, attempt, is_free, SK_REASON_ROLE, "it is in the middle of that already");
+  EACH_CASE(cases, count_in(coder, attempt->actor, FIELD_ROLE),
+            present_among(coder, ONLY(ROLE), may_be_running, lasting(event)), NO_LABEL) {
+    check_that(coder, attempt,
+               count_in(coder, attempt->actor, reached(coder->stage, own_handler(cases.subject, event))->field),
+               COMPARE_LESS, whole_value(1), SK_REASON_ROLE, "it is in the middle of that already");
   }
 }
 
 static void run_role(Coder *coder, Value actor, Value target, Event event, Label fail) {
-  const Declarations *roles = &coder->stage->present[SORT_ROLE];
+  const Label failed = fail && !coder->stage->sealed ? LABEL() : fail;
   const Label end = LABEL();
-  int32_t last = roles->count - 1;
-  while (last >= 0 && !own_handler(roles->items[last], event)) last--;
-  for (int32_t i = 0; i <= last; i++) {
-    const Declaration *handler = own_handler(roles->items[i], event);
-    if (!handler) continue;
-    const Label other = LABEL();
-    if (i < last) jump_if(coder, count_in(coder, actor, FIELD_ROLE), COMPARE_NOT_EQUAL, whole_value(i + 1), other);
-    run_handler(coder, handler, actor, target, fail);
-    JUMP(end);
-    PLACE(other);
-  }
+  EACH_CASE(cases, count_in(coder, actor, FIELD_ROLE),
+            present_among(coder, ONLY(ROLE), has_handler_for, lasting(event)), NO_OTHER_CASE)
+  run_handler(coder, own_handler(cases.subject, event), actor, target, failed);
+  report_detail(coder, SK_EVENT_COMBAT_END, actor, target, "", whole_value(0));
+  if (failed == fail) return;
+  JUMP(end);
+  PLACE(failed);
+  report_detail(coder, SK_EVENT_COMBAT_END, actor, target, "", whole_value(0));
+  JUMP(fail);
   PLACE(end);
 }
 

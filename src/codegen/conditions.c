@@ -12,24 +12,23 @@ static void jump_if_equal(Coder *coder, Value value, int64_t number, bool sense,
   jump_if(coder, value, sense ? COMPARE_EQUAL : COMPARE_NOT_EQUAL, whole_value(number), label);
 }
 
-/* For a field that numbers declarations from 1. */
-static void branch_is_number(Coder *coder, Value unit, int32_t field, const Declaration *declaration, bool sense,
-                             Label label) {
-  if (is_present(declaration)) {
-    jump_if_equal(coder, count_in(coder, unit, field), number_of(declaration), sense, label);
+/* For a value that numbers declarations from 1. */
+static void branch_is_number(Coder *coder, Value number, const Declaration *declaration, bool sense, Label label) {
+  if (is_present(coder->stage, declaration)) {
+    jump_if_equal(coder, number, number_of(coder->stage, declaration), sense, label);
   } else {
     jump_on(coder, false, sense, label);
   }
 }
 
 void branch_among(Coder *coder, Value unit, Sort sort, Match matches, const void *wanted, bool sense, Label label) {
-  const Declarations *candidates = &coder->stage->present[sort];
+  const Listed *candidates = &coder->stage->present[sort];
   const int32_t field = sort == SORT_UNIT ? FIELD_TEMPLATE : (sort == SORT_ITEM ? FIELD_EQUIPPED : FIELD_ROLE);
   int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, candidates->count + 1);
   int32_t count = 0;
   int32_t first = 0;
   for (int32_t i = candidates->count; i > 0; i--) {
-    table[i] = matches(candidates->items[i - 1], wanted);
+    table[i] = matches(coder->stage, candidates->items[i - 1], wanted);
     count += table[i];
     if (table[i]) first = i;
   }
@@ -51,20 +50,36 @@ void branch_among(Coder *coder, Value unit, Sort sort, Match matches, const void
   }
 }
 
-bool answers_to(const Declaration *candidate, const void *wanted) {
+bool answers_to(const Stage *stage, const Declaration *candidate, const void *wanted) {
+  (void)stage;
   const Declaration *what = wanted;
   if (what->sort == SORT_TAG) return lists(candidate, PROPERTY_TAGS, what);
   return what->sort == SORT_ITEM ? candidate == what : descends_from(candidate, what);
 }
 
-static bool inherits_from(const Declaration *candidate, const void *ancestor) {
+static bool inherits_from(const Stage *stage, const Declaration *candidate, const void *ancestor) {
+  (void)stage;
   return descends_from(candidate, ancestor);
+}
+
+static void branch_on_scene(Coder *coder, const Declaration *encounter, bool sense, Label label) {
+  const Listed *scenes = &coder->stage->scenes;
+  const Value scene = setup_fact(coder, SETUP_SCENE);
+  const Label found = sense ? label : LABEL();
+  for (int32_t i = 0; i < scenes->count; i++) {
+    if (descends_from(scenes->items[i], encounter)) jump_if_equal(coder, scene, i, true, found);
+  }
+  if (sense) return;
+  JUMP(label);
+  PLACE(found);
 }
 
 void branch_holds(Coder *coder, Value unit, const Declaration *holder, bool sense, Label label) {
   const Comparison comparison = sense ? COMPARE_AT_LEAST : COMPARE_LESS;
   if (!holder) {
     jump_on(coder, true, sense, label);
+  } else if (is_of(holder, ENCOUNTER_SORTS)) {
+    branch_on_scene(coder, holder, sense, label);
   } else if (is_of(holder, UNIT_SORTS)) {
     branch_among(coder, unit, SORT_UNIT, inherits_from, holder, sense, label);
   } else if (holder->sort == SORT_ITEM && !kind_of(holder)) {
@@ -72,30 +87,36 @@ void branch_holds(Coder *coder, Value unit, const Declaration *holder, bool sens
   } else if (is_of(holder, ONLY(ITEM) | ONLY(KIND))) {
     branch_among(coder, unit, SORT_ITEM, inherits_from, holder, sense, label);
   } else if (holder->sort == SORT_TERRAIN) {
-    branch_is_number(coder, unit, FIELD_TERRAIN, holder, sense, label);
+    branch_is_number(coder, count_in(coder, unit, FIELD_TERRAIN), holder, sense, label);
   } else {
     jump_if(coder, (holder->sort == SORT_STATUS ? stacks_of : level_of)(coder, unit, holder), comparison,
             whole_value(1), label);
   }
 }
 
-void branch_has_status(Coder *coder, Value unit, const Declaration *what, Label found) {
+void branch_has_any(Coder *coder, Value unit, Sorts sorts, const Declaration *what, Label found) {
+  enum { MOST_TESTED = 4 };
   const Stage *stage = coder->stage;
-  for (int32_t i = 0; i < stage->present[SORT_STATUS].count; i++) {
-    const Declaration *status = stage->present[SORT_STATUS].items[i];
-    if (answers_to(status, what)) jump_if_field(coder, unit, stacks_field(stage, status), true, found);
+  const Passives *candidates = present_among(coder, sorts, answers_to, what);
+  if (stage->rules->settings.holdings_field && candidates->count > (stage->options.optimises ? MOST_TESTED : 1)) {
+    const Label none = LABEL();
+    const Register holder = in_register(coder, unit);
+    const Register cursor = duplicate(coder, whole_value(0)).base;
+    EMIT(NEXT_HELD, .a = REGISTER(), .b = cursor, .c = holder,
+         .k = holdings_table(coder, candidates, 0, candidates->count), .j = none);
+    JUMP(found);
+    PLACE(none);
+    return;
+  }
+  for (int32_t i = 0; i < candidates->count; i++) {
+    const Declaration *held = candidates->items[i].holder;
+    jump_if_field(coder, unit, (held->sort == SORT_ITEM ? item_field : stacks_field)(stage, held), true, found);
   }
 }
 
 void branch_has(Coder *coder, Value unit, const Declaration *what, bool sense, Label label) {
-  const Stage *stage = coder->stage;
   const Label found = sense ? label : LABEL();
-  unit = hold(coder, unit);
-  for (int32_t i = 0; i < stage->present[SORT_ITEM].count; i++) {
-    const Declaration *item = stage->present[SORT_ITEM].items[i];
-    if (answers_to(item, what)) jump_if_field(coder, unit, item_field(stage, item), true, found);
-  }
-  branch_has_status(coder, unit, what, found);
+  branch_has_any(coder, hold(coder, unit), ONLY(ITEM) | ONLY(STATUS), what, found);
   if (sense) return;
   JUMP(label);
   PLACE(found);
@@ -111,16 +132,16 @@ static void branch_on_standing(Coder *coder, Value unit, Builtin standing, bool 
   if (standing == BUILTIN_DEFEATED) {
     jump_if_field(coder, unit, FIELD_HP, !sense, label);
   } else {
-    const Value team = count_in(coder, unit, FIELD_TEAM);
+    const Value team = count_in(coder, unit, FIELD_SIDE);
     jump_if(coder, team, (standing == BUILTIN_ALLY) == sense ? COMPARE_EQUAL : COMPARE_NOT_EQUAL,
-            count_in(coder, coder->frame->self, FIELD_TEAM), label);
+            count_in(coder, coder->frame->self, FIELD_SIDE), label);
   }
   if (sense) PLACE(no);
 }
 
-static bool cause_is(const Cause *cause, const Declaration *what) {
+static bool cause_is(const Stage *stage, const Cause *cause, const Declaration *what) {
   for (int32_t i = 0; cause && i < cause->tags.count; i++) {
-    if (answers_to(cause->tags.items[i], what) || cause->tags.items[i] == what) return true;
+    if (answers_to(stage, cause->tags.items[i], what) || cause->tags.items[i] == what) return true;
   }
   return false;
 }
@@ -130,7 +151,7 @@ static void branch_on_relation(Coder *coder, const Node *node, bool sense, Label
   const bool asks_is = node->variant <= RELATION_IS_NOT;
   if (node->variant == RELATION_IS_NOT) sense = !sense;
   if (node->left->kind == NODE_NAME && node->left->variant == BUILTIN_CAUSE) {
-    jump_on(coder, cause_is(coder->frame->cause, what), sense, label);
+    jump_on(coder, cause_is(coder->stage, coder->frame->cause, what), sense, label);
     return;
   }
   const Value unit = lower_value(coder, node->left);
@@ -141,7 +162,8 @@ static void branch_on_relation(Coder *coder, const Node *node, bool sense, Label
   } else if (node->variant == RELATION_WIELDS || what->sort == SORT_TAG) {
     branch_among(coder, unit, asks_is ? SORT_UNIT : SORT_ITEM, answers_to, what, sense, label);
   } else if (is_of(what, ONLY(ROLE) | ONLY(TEAM))) {
-    branch_is_number(coder, unit, what->sort == SORT_ROLE ? FIELD_ROLE : FIELD_TEAM, what, sense, label);
+    branch_is_number(coder, what->sort == SORT_ROLE ? count_in(coder, unit, FIELD_ROLE) : team_of_unit(coder, unit),
+                     what, sense, label);
   } else {
     branch_holds(coder, unit, what, sense, label);
   }
@@ -150,7 +172,7 @@ static void branch_on_relation(Coder *coder, const Node *node, bool sense, Label
 void branch_in_range(Coder *coder, Value from, Value to, Value low, Value high, bool sense, Label label) {
   const bool is_fixed = is_constant(low) && is_constant(high);
   const bool takes_self = lowest_numerator(low) <= 0 && highest_numerator(high) >= 0;
-  if (is_fixed && (!coder->stage->declaration->board || (takes_self && high.constant.numerator == UNLIMITED))) {
+  if (is_fixed && (!may_have_map(coder->stage) || (takes_self && high.constant.numerator == UNLIMITED))) {
     if (takes_self) jump_on(coder, true, sense, label);
     if (!takes_self) jump_if(coder, from, sense ? COMPARE_NOT_EQUAL : COMPARE_EQUAL, to, label);
     return;
@@ -175,11 +197,11 @@ void branch_reaches(Coder *coder, Value from, Value to, bool sense, Label label)
 
 /* A square table: the attacker's kind picks the row. */
 static int32_t matchup_table(Coder *coder, bool is_weak) {
-  const Declarations *kinds = &coder->stage->present[SORT_KIND];
+  const Listed *kinds = &coder->stage->present[SORT_KIND];
   const int32_t side = kinds->count + 1;
   if (coder->matchups[is_weak]) return coder->matchups[is_weak] - 1;
   if (side > MOST_KINDS)
-    report_fatal(coder->stage->session, coder->stage->declaration->span,
+    report_fatal(coder->stage->session, coder->stage->span,
                  "this is past the limit of 2,000 kinds of item in one encounter");
   int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, side * side);
   for (int32_t row = 1; row < side; row++) {
@@ -213,10 +235,10 @@ static void branch_on_pair(Coder *coder, const Node *node, bool sense, Label lab
 
 static void branch_on_call(Coder *coder, const Node *node, bool sense, Label label) {
   if (node->variant == BUILTIN_WON) {
-    const Value winner = register_value(REGISTER(), 0, INT32_MAX);
-    EMIT(WINNER, .a = winner.base);
-    jump_if_equal(coder, winner, is_present(node->right->declaration) ? number_of(node->right->declaration) : -1, sense,
-                  label);
+    const Value has_won = register_value(REGISTER(), 0, 1);
+    EMIT(WON, .a = has_won.base,
+         .b = in_register(coder, whole_value(number_of(coder->stage, node->right->declaration))));
+    jump_if_equal(coder, has_won, 0, !sense, label);
     return;
   }
   if (!node->declaration && node->variant != BUILTIN_CAN_CAST) {

@@ -3,12 +3,13 @@
 #include "codegen/verbs.h"
 
 static void mark_running(Coder *coder, const Declaration *handler, Value unit, bool is_running) {
-  if (handler->reached->field) store_field(coder, unit, handler->reached->field, whole_value(is_running));
+  if (reached(coder->stage, handler)->field)
+    store_field(coder, unit, reached(coder->stage, handler)->field, whole_value(is_running));
 }
 
 /* Where something that ends the handler early should go, so that the mark is cleared on the way to `label`. */
 static Label way_out(Coder *coder, const Declaration *handler, Label label) {
-  return handler->reached->field ? LABEL() : label;
+  return reached(coder->stage, handler)->field ? LABEL() : label;
 }
 
 static void finish_way_out(Coder *coder, const Declaration *handler, Value unit, Label way, Label label, Label end) {
@@ -23,12 +24,13 @@ static void finish_way_out(Coder *coder, const Declaration *handler, Value unit,
 static void run_passive(Coder *coder, const Happening *happening, Passive passive) {
   const Declaration *handler = passive.code;
   const Value unit = happening->unit;
-  const bool has_unit = happening->event < EVENT_ROUND_START;
+  const bool has_unit = event_has(happening->event, EVENT_HAS_UNIT);
   const Mark start = mark_of(coder->function);
   const Label skip = LABEL();
-  if (happening->event != EVENT_REMOVED) branch_holds(coder, unit, passive.holder, false, skip);
+  branch_holds(coder, unit, passive.holder, false, skip);
   if (has_unit && happening->event != EVENT_DEFEAT) jump_if_field(coder, unit, FIELD_HP, false, skip);
-  if (handler->reached->field) jump_if_field(coder, unit, handler->reached->field, true, skip);
+  if (reached(coder->stage, handler)->field)
+    jump_if_field(coder, unit, reached(coder->stage, handler)->field, true, skip);
   mark_running(coder, handler, unit, true);
 
   const Visit *visit = enter(coder, handler, unit, happening->other);
@@ -48,25 +50,37 @@ static void run_passive(Coder *coder, const Happening *happening, Passive passiv
   PLACE(skip);
 }
 
-void raise_event(Coder *coder, const Happening *happening) {
-  const Passives *handlers = &coder->stage->handlers[happening->event];
-  for (int32_t i = 0; i < handlers->count && !coder->function->is_dead; i++) {
-    if (!happening->status || handlers->items[i].holder == happening->status)
-      run_passive(coder, happening, handlers->items[i]);
+static const Passives *handlers_of(Coder *coder, const Happening *happening) {
+  const Declaration *status = happening->status;
+  if (!status) return &coder->stage->handlers[happening->event];
+  Passives *own = NEW(coder->function->arena, Passives);
+  for (Timing timing = TIMING_EARLY; timing <= TIMING_LATE; timing++) {
+    for (int32_t i = 0; i < status->handlers.count; i++) {
+      const Declaration *handler = status->handlers.items[i];
+      if (handler->event == happening->event && handler->timing == timing)
+        PUSH(coder->function->arena, *own, (Passive){handler, happening->event == EVENT_REMOVED ? NULL : status});
+    }
   }
+  return own;
+}
+
+void raise_event(Coder *coder, const Happening *happening) {
+  EACH_HELD(held, happening->unit, handlers_of(coder, happening)) run_passive(coder, happening, held.passive);
 }
 
 static Value plain_event(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   (void)fail;
-  const Value unit =
-      routine->variant < EVENT_ROUND_START ? unit_value(in_register(coder, inputs->self), false) : slot_value(0);
+  const Value unit = event_has((Event)routine->variant, EVENT_HAS_UNIT)
+                         ? unit_value(in_register(coder, inputs->self), false)
+                         : slot_value(0);
   raise_event(coder, &(Happening){.event = (Event)routine->variant, .unit = unit, .other = unit});
   return whole_value(0);
 }
 
 void raise_plain(Coder *coder, Event event, Value unit) {
   if (coder->stage->handlers[event].count > 0)
-    invoke(coder, (Routine){.body = plain_event, .variant = (int32_t)event}, (Inputs){.self = unit}, NO_LABEL);
+    invoke(coder, (Routine){.body = plain_event, .variant = (int32_t)event, .is_too_big = coder->is_resumable},
+           (Inputs){.self = unit}, NO_LABEL);
 }
 
 static Value verb_handler(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {

@@ -8,15 +8,15 @@ Value make_set(Coder *coder, Op op) {
   return set;
 }
 
-static const Declaration *holder_of_frame(const Coder *coder) {
+const Declaration *holder_of_frame(const Coder *coder) {
   const Declaration *routine = coder->frame->routine;
   return is_of(routine, ONLY(HANDLER) | ONLY(FORMULA)) ? routine->owner : routine;
 }
 
 Value level_of(Coder *coder, Value unit, const Declaration *skill) {
-  return is_known(skill)
-             ? field_value(coder, unit, skill->reached->field, 0, property_number(skill, PROPERTY_MAX_LEVEL, 1))
-             : whole_value(0);
+  return is_known(coder->stage, skill) ? field_value(coder, unit, reached(coder->stage, skill)->field, 0,
+                                                     property_number(skill, PROPERTY_MAX_LEVEL, 1))
+                                       : whole_value(0);
 }
 
 Value current_level(Coder *coder) {
@@ -26,17 +26,43 @@ Value current_level(Coder *coder) {
 }
 
 Value stacks_of(Coder *coder, Value unit, const Declaration *status) {
-  if (!is_present(status)) return whole_value(0);
+  if (!is_present(coder->stage, status)) return whole_value(0);
   return field_value(coder, unit, stacks_field(coder->stage, status), 0,
                      property_number(status, PROPERTY_MAX_STACKS, 1));
 }
 
 Value status_source(Coder *coder, Value unit, const Declaration *status) {
-  if (!is_present(status) || !coder->stage->has_sources) return slot_value(0);
+  if (!is_present(coder->stage, status) || !coder->stage->has_sources) return slot_value(0);
   return unit_value(
-      duplicate(coder, count_in(coder, unit, coder->stage->encounter->settings.source_field + status->reached->index))
+      duplicate(coder, count_in(coder, unit,
+                                coder->stage->rules->settings.source_field + reached(coder->stage, status)->index))
           .base,
       true);
+}
+
+Value placed_unit(Coder *coder, const Node *placement) {
+  const Declaration *sealed = coder->stage->sealed;
+  if (!placement) return slot_value(0);
+  for (int32_t i = 0; sealed && i < sealed->placed.count; i++) {
+    if (sealed->placed.items[i].node == placement) return slot_value(i + 1);
+  }
+  const Value unit = unit_value(REGISTER(), false);
+  EMIT(PLACED, .a = unit.base, .k = placement->low);
+  return unit;
+}
+
+Value setup_fact(Coder *coder, SetupFact fact) {
+  const Declaration *sealed = coder->stage->sealed;
+  if (sealed && fact == SETUP_ROUNDS) return whole_value(property_number(sealed, PROPERTY_ROUNDS, DEFAULT_ROUNDS));
+  if (sealed) return whole_value(fact == SETUP_WIDTH && sealed->board ? sealed->board->width : 0);
+  const Value value = register_value(REGISTER(), 0, INT32_MAX);
+  EMIT(SETUP, .a = value.base, .k = (int32_t)fact);
+  return value;
+}
+
+Value team_of_unit(Coder *coder, Value unit) {
+  const int32_t field = coder->stage->rules->settings.team_field;
+  return count_in(coder, unit, field ? field : FIELD_SIDE);
 }
 
 static Value lower_builtin_name(Coder *coder, Builtin builtin) {
@@ -61,13 +87,12 @@ static Value lower_builtin_name(Coder *coder, Builtin builtin) {
 }
 
 static Value lower_name(Coder *coder, const Node *node) {
-  if (node->variable && node->variable->placement)
-    return slot_value(slot_of_placement(coder->stage, node->variable->placement));
+  if (node->variable && node->variable->placement) return placed_unit(coder, node->variable->placement);
   if (node->variable) return coder->frame->variables[node->variable->index].value;
   if (!node->declaration) return lower_builtin_name(coder, (Builtin)node->variant);
   if (node->declaration->sort == SORT_CONST) return (Value){.type = node->type, .constant = node->declaration->value};
-  if (!is_present(node->declaration)) return (Value){.type = TYPE_UNITS, .constant = whole_fraction(0)};
-  return make_set(coder, (Op){.opcode = OP_TEAM, .k = number_of(node->declaration)});
+  if (!is_present(coder->stage, node->declaration)) return empty_value(TYPE_UNITS);
+  return make_set(coder, (Op){.opcode = OP_TEAM, .k = number_of(coder->stage, node->declaration)});
 }
 
 static Value lower_dice(Coder *coder, const Node *node) {

@@ -119,7 +119,7 @@ static int32_t send(Pass *pass, const Facts *facts, int32_t target) {
 }
 
 static bool may_change(const Op *op, int32_t field) {
-  if (effect_of(op) == EFFECT_STORE) return field == op->b;
+  if (effect_of(op) == EFFECT_STORE) return field == op->b && op->opcode != OP_NOTE;
   if (effect_of(op) != EFFECT_CHANGE) return false;
   const bool is_vital = field == FIELD_HP || field == FIELD_ABLE || field == FIELD_IN_TURN || field == FIELD_ACTED;
   switch (op->opcode) {

@@ -1,144 +1,200 @@
-/* The row of a unit: one field for each thing that this encounter can need to know about it. */
-#include "base/limits.h"
-#include "bytecode/verify.h"
+/* The row of a unit: one field for each thing that this ruleset can need to know about it. */
 #include "codegen/stage.h"
 #include "syntax/diagnostics.h"
 
-static int32_t take_fields(Stage *stage, int32_t count) {
-  stage->encounter->settings.field_count += count;
-  return stage->encounter->settings.field_count - count;
+/* Past this many skills, statuses and items, going through those that a unit holds beats testing for each. */
+enum { MOST_TESTED_HOLDINGS = 32 };
+
+static FieldRow row_for(Stage *stage, const Declaration *declaration, Trait trait, int32_t high) {
+  return (FieldRow){.name = stage_name(stage, declaration), .trait = (int32_t)trait, .high = high};
+}
+
+static int32_t take_field(Stage *stage, FieldRow row) {
+  if (stage->fields.count >= UINT16_MAX) {
+    report_fatal(stage->session, stage->span,
+                 "this encounter's state is past the limit of 65,535 fields for a unit: it reaches too many stats, "
+                 "statuses, skills and items");
+  }
+  PUSH(stage->arena, stage->fields, row);
+  return stage->fields.count - 1;
+}
+
+static int32_t take_unnamed(Stage *stage, int32_t count) {
+  for (int32_t i = 0; i < count; i++) take_field(stage, (FieldRow){0});
+  return stage->fields.count - count;
+}
+
+static FieldRow own_row(Stage *stage, const char *name) {
+  return (FieldRow){.name = stage_string(stage, name), .trait = TRAIT_BOOKKEEPING, .high = INT32_MAX};
+}
+
+int32_t stage_variable(Stage *stage, const char *name) {
+  PUSH(stage->arena, stage->variables, own_row(stage, name));
+  return stage->variables.count;
 }
 
 static int32_t fixed_field(const Declaration *stat) {
-  switch (stat->builtin) {
-  case STAT_HP: return FIELD_HP;
-  case STAT_MIN_RANGE: return FIELD_OWN_MIN_RANGE;
-  case STAT_MAX_RANGE: return FIELD_OWN_MAX_RANGE;
-  default: return 0;
+  static const int32_t fields[BUILTIN_STAT_END] = {
+      [STAT_HP] = FIELD_HP, [STAT_MIN_RANGE] = FIELD_OWN_MIN_RANGE, [STAT_MAX_RANGE] = FIELD_OWN_MAX_RANGE};
+  return fields[stat->builtin];
+}
+
+/* A stat that nothing assigns stays within what the units start with. */
+static void narrow(const Stage *stage, const Declaration *stat, Reached *own) {
+  if (!stage->options.optimises || own->is_assigned || fixed_field(stat) || stat->sort == SORT_POOL ||
+      stage->present[SORT_UNIT].count == 0)
+    return;
+  own->low = INT32_MAX;
+  own->high = INT32_MIN;
+  EACH_PRESENT(unit, stage, SORT_UNIT) {
+    const int32_t value = starting_value(unit, stat);
+    own->low = lesser(own->low, value);
+    own->high = greater(own->high, value);
   }
 }
 
 static void lay_out_stat(Stage *stage, const Declaration *stat) {
-  Reached *reached = stat->reached;
+  Reached *own = reached(stage, stat);
   const bool is_maximum = stat->sort == SORT_STAT && stat->partner;
   /* The VM takes the maximum of hp from a fixed field, and relies on its being at least 1. */
-  const bool is_kept =
-      is_maximum && (reached->modifiers.count > 0 || (stat->builtin == STAT_MAX_HP && reached->is_assigned));
-  if (is_kept) reached->kept = stat->builtin == STAT_MAX_HP ? FIELD_MAX_HP : take_fields(stage, 1);
-  reached->field = stat->builtin == STAT_MAX_HP && !is_kept ? FIELD_MAX_HP : fixed_field(stat);
-  if (!reached->field) reached->field = take_fields(stage, 1);
-  reached->low = stat->sort == SORT_POOL ? 0 : INT32_MIN;
-  reached->high = INT32_MAX;
+  const bool is_kept = is_maximum && (own->modifiers.count > 0 || (stat->builtin == STAT_MAX_HP && own->is_assigned));
+  if (is_kept) own->kept = stat->builtin == STAT_MAX_HP ? FIELD_MAX_HP : take_unnamed(stage, 1);
+  own->field = stat->builtin == STAT_MAX_HP && !is_kept ? FIELD_MAX_HP : fixed_field(stat);
+  if (!own->field) own->field = take_unnamed(stage, 1);
+  own->low = stat->sort == SORT_POOL ? 0 : INT32_MIN;
+  own->high = INT32_MAX;
+  narrow(stage, stat, own);
+  FieldRow *row = &stage->fields.items[own->field];
+  *row = row_for(stage, stat, stat->sort == SORT_POOL ? TRAIT_POOL : TRAIT_STAT, (int32_t)own->high);
+  row->low = (int32_t)own->low;
 }
 
-/* A stat that nothing assigns stays within what the units start with. */
-static void narrow_stats(Stage *stage) {
-  const Declarations *stats = &stage->present[SORT_STAT];
-  const Declarations *units = &stage->present[SORT_UNIT];
-  for (int32_t i = 0; i < stats->count && units->count > 0; i++) {
-    const Declaration *stat = stats->items[i];
-    if (stat->reached->is_assigned || fixed_field(stat) || stat->sort == SORT_POOL) continue;
-    stat->reached->low = INT32_MAX;
-    stat->reached->high = INT32_MIN;
-    for (int32_t unit = 0; unit < units->count; unit++) {
-      const int32_t value = starting_value(units->items[unit], stat);
-      stat->reached->low = lesser(stat->reached->low, value);
-      stat->reached->high = greater(stat->reached->high, value);
-    }
+static void lay_out_stats(Stage *stage) {
+  EACH_PRESENT(stat, stage, SORT_STAT) lay_out_stat(stage, stat);
+  EACH_PRESENT(stat, stage, SORT_STAT) {
+    if (stat->sort == SORT_POOL)
+      stage->fields.items[reached(stage, stat)->field].detail = maximum_field(stage, stat->partner);
   }
+}
+
+static int32_t take_for_statuses(Stage *stage, Trait trait) {
+  const int32_t first = stage->fields.count;
+  EACH_PRESENT(status, stage, SORT_STATUS) {
+    FieldRow row = row_for(stage, status, trait,
+                           trait == TRAIT_STACKS ? property_number(status, PROPERTY_MAX_STACKS, 1) : INT32_MAX);
+    if (trait == TRAIT_SOURCE) row.type = SK_TYPE_UNIT;
+    if (trait == TRAIT_TURNS)
+      row.start = (int32_t)lesser(property_number(status, PROPERTY_DURATION, -1), INT32_MAX - 1) + 1;
+    take_field(stage, row);
+  }
+  return first;
 }
 
 static void lay_out_timers(Stage *stage) {
-  Settings *settings = &stage->encounter->settings;
-  const int32_t statuses = stage->present[SORT_STATUS].count;
-  settings->stacks_field = take_fields(stage, statuses);
-  if (stage->has_sources) settings->source_field = take_fields(stage, statuses);
-  settings->timer_field = take_fields(stage, statuses);
-  for (int32_t i = 0; i < stage->present[SORT_SKILL].count; i++) {
-    const Declaration *skill = stage->present[SORT_SKILL].items[i];
-    if (own_property(skill, PROPERTY_COOLDOWN)) skill->reached->timer = take_fields(stage, 1);
+  Settings *settings = &stage->rules->settings;
+  settings->stacks_field = take_for_statuses(stage, TRAIT_STACKS);
+  if (stage->has_sources) settings->source_field = take_for_statuses(stage, TRAIT_SOURCE);
+  settings->timer_field = take_for_statuses(stage, TRAIT_TURNS);
+  EACH_PRESENT(skill, stage, SORT_SKILL) {
+    if (find_property(skill, PROPERTY_COOLDOWN))
+      reached(stage, skill)->timer = take_field(stage, row_for(stage, skill, TRAIT_COOLDOWN, INT32_MAX));
   }
   /* The VM goes through timers four at a time. */
-  take_fields(stage, (settings->timer_field - settings->field_count) & 3);
-  settings->timer_count = settings->field_count - settings->timer_field;
+  take_unnamed(stage, (settings->timer_field - stage->fields.count) & 3);
+  settings->timer_count = stage->fields.count - settings->timer_field;
+}
+
+static void lay_out_skill(Stage *stage, const Declaration *skill) {
+  Reached *own = reached(stage, skill);
+  const int32_t max_level = property_number(skill, PROPERTY_MAX_LEVEL, 1);
+  if (own->is_known) own->field = take_field(stage, row_for(stage, skill, TRAIT_LEVEL, max_level));
+  if (own->is_known && max_level > 1) own->kept = take_field(stage, row_for(stage, skill, TRAIT_XP, INT32_MAX));
+}
+
+static void lay_out_items(Stage *stage) {
+  stage->rules->settings.item_field = stage->fields.count;
+  EACH_PRESENT(item, stage, SORT_ITEM) take_field(stage, row_for(stage, item, TRAIT_CARRIED, INT32_MAX));
 }
 
 /* Only a handler that could set itself off again needs to mark that it is running. */
 static void lay_out_guards(Stage *stage) {
   uint32_t raised_by[EVENT_COUNT] = {0};
-  const Declarations *handlers = &stage->present[SORT_HANDLER];
-  for (int32_t i = 0; i < handlers->count; i++) raised_by[handlers->items[i]->event] |= handlers->items[i]->raises;
-  for (int32_t i = 0; i < handlers->count; i++) {
-    const Declaration *handler = handlers->items[i];
+  EACH_PRESENT(handler, stage, SORT_HANDLER) raised_by[handler->event] |= handler->raises;
+  EACH_PRESENT(handler, stage, SORT_HANDLER) {
     uint32_t raised = handler->raises;
     for (uint32_t before = 0; before != raised;) {
       before = raised;
       for (Event event = 0; event < EVENT_COUNT; event++) raised |= raised >> event & 1 ? raised_by[event] : 0;
     }
     if (!(raised >> handler->event & 1)) continue;
-    handler->reached->field = take_fields(stage, 1);
-    stage->guard_count++;
+    reached(stage, handler)->field = take_unnamed(stage, 1);
+    stage->rules->settings.guard_count++;
   }
 }
 
-static void count_units(Stage *stage) {
-  const Declaration *encounter = stage->declaration;
-  const Node *summons = find_property(encounter, PROPERTY_SUMMONS);
-  const int64_t wanted = (int64_t)encounter->placed.count +
-                         (stage->summons || summons ? property_number(encounter, PROPERTY_SUMMONS, 16) : 0);
-  if (summons && wanted > MAX_UNITS)
-    report_fatal(stage->session, summons->span, "with these summons, the encounter is past the limit of 1,024 units");
-  stage->encounter->settings.unit_capacity = (int32_t)lesser(wanted, MAX_UNITS);
+static void add_to_holding(Stage *stage, int32_t holding, int32_t field) {
+  int32_t *link = &stage->rules->holdings.rows[holding - 1].field;
+  if (field == 0) return;
+  while (*link && *link < field) link = &stage->fields.items[*link].sibling;
+  stage->fields.items[field].holding = holding;
+  stage->fields.items[field].sibling = *link;
+  *link = field;
+}
+
+static void lay_out_holding(Stage *stage, const Declaration *held) {
+  const Settings *settings = &stage->rules->settings;
+  Reached *own = reached(stage, held);
+  const int32_t timer = held->sort == SORT_STATUS ? settings->timer_field + own->index : own->timer;
+  const int32_t fields[] = {held->sort == SORT_STATUS ? stacks_field(stage, held)
+                            : held->sort == SORT_ITEM ? item_field(stage, held)
+                                                      : own->field,
+                            timer, own->spent};
+  own->holding = ++stage->rules->holdings.count;
+  stage->rules->holdings.rows[own->holding - 1].timer_field = timer;
+  for (int32_t i = 0; i < COUNT_OF(fields); i++) add_to_holding(stage, own->holding, fields[i]);
+}
+
+/* Code that is not optimised always has them, so that comparing it with optimised code tests them. */
+static void lay_out_holdings(Stage *stage) {
+  const int32_t count =
+      stage->present[SORT_SKILL].count + stage->present[SORT_STATUS].count + stage->present[SORT_ITEM].count;
+  if (count <= (stage->options.optimises ? MOST_TESTED_HOLDINGS : 0)) return;
+  stage->rules->holdings.rows = NEW_ARRAY(stage->arena, HoldingRow, count);
+  stage->rules->settings.holdings_field = take_unnamed(stage, holdings_size(count));
+  for (int32_t i = 0; i < stage->reached.count; i++) {
+    const Declaration *held = stage->reached.items[i];
+    if (is_of(held, ONLY(SKILL) | ONLY(STATUS) | ONLY(ITEM)) && is_present(stage, held)) lay_out_holding(stage, held);
+  }
 }
 
 void stage_lay_out(Stage *stage) {
-  Encounter *encounter = stage->encounter;
-  Settings *settings = &encounter->settings;
-  settings->field_count = FIELD_FIRST_FREE;
-  for (int32_t i = 0; i < stage->present[SORT_STAT].count; i++) lay_out_stat(stage, stage->present[SORT_STAT].items[i]);
+  Settings *settings = &stage->rules->settings;
+  take_unnamed(stage, FIELD_FIRST_FREE);
+  stage->fields.items[FIELD_IN_TURN] = own_row(stage, "in turn");
+  stage->fields.items[FIELD_ACTED] = own_row(stage, "acted");
+  stage->fields.items[FIELD_MOVED] = own_row(stage, "moved");
+  lay_out_stats(stage);
   lay_out_timers(stage);
-  for (int32_t i = 0; i < stage->present[SORT_SKILL].count; i++) {
-    const Declaration *skill = stage->present[SORT_SKILL].items[i];
-    if (is_known(skill)) skill->reached->field = take_fields(stage, 1);
-    if (is_known(skill) && property_number(skill, PROPERTY_MAX_LEVEL, 1) > 1)
-      skill->reached->kept = take_fields(stage, 1);
-  }
-  settings->item_field = take_fields(stage, stage->present[SORT_ITEM].count);
+  EACH_PRESENT(skill, stage, SORT_SKILL) lay_out_skill(stage, skill);
+  lay_out_items(stage);
   lay_out_guards(stage);
-  count_units(stage);
+  if (!stage->sealed) settings->team_field = take_unnamed(stage, 1);
+  lay_out_holdings(stage);
+  if (stage->sorts_with_pool_modifiers) stage->unfilled = stage_variable(stage, "unfilled");
   settings->defers_burial = stage->handlers[EVENT_DEFEAT].count > 0 || stage->handlers[EVENT_DAMAGE_DEALT].count > 0 ||
                             stage->sorts_with_pool_modifiers & ONLY(STATUS);
-  if (stage->declaration->board) {
-    settings->width = stage->declaration->board->width;
-    settings->height = stage->declaration->board->height;
-  }
-  encounter->teams.count = stage->present[SORT_TEAM].count;
-  stage_check_size(stage);
-  if (stage->options.optimises) narrow_stats(stage);
-}
-
-void stage_check_size(Stage *stage) {
-  const Span span = stage->declaration->span;
-  if (stage->encounter->settings.field_count > UINT16_MAX) {
-    report_fatal(stage->session, span,
-                 "this encounter's state is past the limit of 65,535 fields for a unit: it reaches too many stats, "
-                 "statuses, skills and items");
-  }
-  if (!sk_lay_out(stage->encounter)) {
-    report_fatal(stage->session, span,
-                 "this encounter's state is past the limit of 16 MiB: it has too many units for the stats, statuses, "
-                 "skills and items that it reaches");
-  }
+  settings->field_count = stage->fields.count;
 }
 
 int32_t stacks_field(const Stage *stage, const Declaration *status) {
-  return stage->encounter->settings.stacks_field + status->reached->index;
+  return stage->rules->settings.stacks_field + reached(stage, status)->index;
 }
 
 int32_t item_field(const Stage *stage, const Declaration *item) {
-  return stage->encounter->settings.item_field + item->reached->index;
+  return stage->rules->settings.item_field + reached(stage, item)->index;
 }
 
-int32_t maximum_field(const Declaration *maximum) {
-  return maximum->reached->kept ? maximum->reached->kept : maximum->reached->field;
+int32_t maximum_field(const Stage *stage, const Declaration *maximum) {
+  const Reached *own = reached(stage, maximum);
+  return own->kept ? own->kept : own->field;
 }

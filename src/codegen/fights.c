@@ -1,21 +1,41 @@
 /* Fights, rounds and turns. The loop is bytecode like everything else, so a battle can stop and be copied anywhere. */
 #include "codegen/verbs.h"
 
-static bool follows(const Declaration *unit, const void *tactic) {
+static const Declaration *tactic_of(const Stage *stage, const Declaration *unit) {
   const Declaration *own = property_declaration(unit, PROPERTY_TACTIC);
-  return own ? own == tactic : ((const Declaration *)tactic)->is_default;
+  return own ? own : stage->model->standard_tactic;
+}
+
+static bool follows(const Stage *stage, const Declaration *unit, const void *tactic) {
+  return tactic_of(stage, unit) == tactic;
+}
+
+static int32_t tactic_number(Stage *stage, const Declaration *unit, const void *detail) {
+  (void)detail;
+  return number_of(stage, tactic_of(stage, unit));
+}
+
+static bool is_followed(const Stage *stage, const Declaration *tactic, const void *detail) {
+  (void)detail;
+  EACH_PRESENT(unit, stage, SORT_UNIT) {
+    if (follows(stage, unit, tactic)) return true;
+  }
+  return false;
 }
 
 static void run_own_tactic(Coder *coder, Value unit) {
-  const Declarations *tactics = &coder->stage->present[SORT_TACTIC];
+  const Passives *tactics = present_among(coder, ONLY(TACTIC), is_followed, NULL);
+  if (tactics->count >= LEAST_SWITCHED) {
+    EACH_CASE(cases, fact_about(coder, count_in(coder, unit, FIELD_TEMPLATE), SORT_UNIT, tactic_number, NULL), tactics,
+              NO_LABEL)
+    run_tactic(coder, cases.subject, unit, NO_LABEL);
+    return;
+  }
   const Label end = LABEL();
-  int32_t left = coder->stage->present[SORT_UNIT].count;
-  for (int32_t i = 0; i < tactics->count && left > 0; i++) {
+  for (int32_t i = 0; i < tactics->count; i++) {
     const Label other = LABEL();
-    for (int32_t j = 0; j < coder->stage->present[SORT_UNIT].count; j++)
-      left -= follows(coder->stage->present[SORT_UNIT].items[j], tactics->items[i]);
-    if (left > 0) branch_among(coder, unit, SORT_UNIT, follows, tactics->items[i], false, other);
-    run_tactic(coder, tactics->items[i], unit, NO_LABEL);
+    if (i + 1 < tactics->count) branch_among(coder, unit, SORT_UNIT, follows, tactics->items[i].holder, false, other);
+    run_tactic(coder, tactics->items[i].holder, unit, NO_LABEL);
     JUMP(end);
     PLACE(other);
   }
@@ -60,12 +80,11 @@ static Value turn_body(Coder *coder, const Routine *routine, const Inputs *input
 }
 
 static Value queue_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
-  (void)routine;
   (void)inputs;
   (void)fail;
   const Register one = in_register(coder, whole_value(1));
   const Each each = each_begin(coder, make_set(coder, (Op){.opcode = OP_LIVING}), NO_LABEL);
-  const Value key = lower_formula(coder, coder->stage->initiative, each.unit);
+  const Value key = lower_formula(coder, routine->subject, each.unit);
   trace(coder, SK_EVENT_TRACE, "$v has initiative $v", each.unit, key);
   /* A constant denominator is the same for all, so it cannot change the order. */
   EMIT(ENQUEUE, .a = each.unit.base, .b = in_register(coder, key), .c = key.form == FORM_PAIR ? key.bottom : one);
@@ -87,22 +106,54 @@ static void raise_round_event(Coder *coder, Event event, const Node *until, Labe
   if (until || coder->stage->handlers[event].count > 0) stop_if_decided(coder, until, decided);
 }
 
-static void play_rounds(Coder *coder, Value count, const Node *until, Label decided) {
+Value keep_for_later(Coder *coder, Value value) {
+  if (keeps_values(coder)) PUSH(coder->stage->arena, coder->kept, value);
+  return value;
+}
+
+Value keep_copy(Coder *coder, Value value) {
+  return keeps_values(coder) ? keep_for_later(coder, slot_make(coder, value, NULL, false).value) : value;
+}
+
+static void emit_keep(Coder *coder, Value value) {
+  if (value.type == TYPE_UNITS) {
+    EMIT(KEEP_UNITS, .a = value.base);
+    return;
+  }
+  EMIT(KEEP, .a = value.base, .b = (int32_t)public_type(value.type));
+  if (value.form == FORM_PAIR) EMIT(KEEP, .a = value.bottom, .b = SK_TYPE_NUMBER);
+}
+
+/* A checkpoint finds its place by this very sequence: see host/checkpoint.h. */
+static void take_turn(Coder *coder, const Verb *fight, Label round_over) {
+  const Value unit = unit_value(REGISTER(), false);
+  EMIT(TURN, .a = unit.base, .j = round_over);
+  invoke(coder, (Routine){.body = turn_body, .variant = fight != NULL, .is_too_big = coder->is_resumable},
+         (Inputs){.self = unit}, NO_LABEL);
+  if (fight && coder->is_resumable) {
+    EMIT(RESUMES, .k = fight->ordinal);
+    for (int32_t i = 0; i < coder->kept.count; i++) emit_keep(coder, coder->kept.items[i]);
+  }
+  EMIT(TURN_END);
+}
+
+/* With no `fight` it is a `wait`, in which no one acts. */
+static void play_rounds(Coder *coder, Value count, const Verb *fight, Label decided) {
+  const Node *until = fight ? fight->until : NULL;
   const Label end = LABEL();
   const Label round_over = LABEL();
-  const Register left = duplicate(coder, count).base;
-  const Value unit = unit_value(REGISTER(), false);
+  const Register left = keep_for_later(coder, duplicate(coder, count)).base;
   stop_if_decided(coder, until, decided);
   jump_if(coder, count, COMPARE_LESS, whole_value(1), end);
   const Label next_round = place_loop_head(coder->function);
   EMIT(NEW_ROUND);
   raise_round_event(coder, EVENT_ROUND_START, until, decided);
-  if (coder->stage->initiative) invoke(coder, (Routine){.body = queue_body}, (Inputs){.self = slot_value(0)}, NO_LABEL);
-  EMIT(SORT_TURNS, .a = coder->stage->initiative != NULL);
+  if (coder->initiative)
+    invoke(coder, (Routine){.body = queue_body, .subject = coder->initiative, .is_too_big = coder->is_resumable},
+           (Inputs){.self = slot_value(0)}, NO_LABEL);
+  EMIT(SORT_TURNS, .a = coder->initiative ? LINE_BY_KEYS : LINE_AS_PLACED);
   const Label next_turn = place_loop_head(coder->function);
-  EMIT(TURN, .a = unit.base, .j = round_over);
-  invoke(coder, (Routine){.body = turn_body, .variant = decided != NO_LABEL}, (Inputs){.self = unit}, NO_LABEL);
-  EMIT(TURN_END);
+  take_turn(coder, fight, round_over);
   stop_if_decided(coder, until, decided);
   EMIT(LOOP, .j = next_turn);
   PLACE(round_over);
@@ -115,10 +166,9 @@ void lower_fight(Coder *coder, const Verb *verb, Attempt *attempt) {
   (void)attempt;
   const Label decided = LABEL();
   const Label end = LABEL();
-  const Value count = verb->duration ? lower_turns(coder, verb->duration)
-                                     : whole_value(property_number(coder->stage->declaration, PROPERTY_ROUNDS, 100));
+  const Value count = verb->duration ? lower_turns(coder, verb->duration) : setup_fact(coder, SETUP_ROUNDS);
   EMIT(FIGHT);
-  play_rounds(coder, count, verb->until, decided);
+  play_rounds(coder, count, verb, decided);
   EMIT(FIGHT_END, .a = true);
   JUMP(end);
   PLACE(decided);
@@ -129,4 +179,58 @@ void lower_fight(Coder *coder, const Verb *verb, Attempt *attempt) {
 void lower_wait(Coder *coder, const Verb *verb, Attempt *attempt) {
   (void)attempt;
   play_rounds(coder, lower_turns(coder, verb->duration), NULL, NO_LABEL);
+}
+
+/* Pools are filled as the battle is made. If that went wrong, this meets the same error where it can be reported. */
+static void refill_pools(Coder *coder) {
+  const Label are_full = LABEL();
+  const Value unfilled = register_value(REGISTER(), 0, INT32_MAX);
+  EMIT(VARIABLE, .a = unfilled.base, .k = coder->stage->unfilled - 1);
+  jump_if(coder, unfilled, COMPARE_EQUAL, whole_value(0), are_full);
+  const Each each = each_begin(coder, make_set(coder, (Op){.opcode = OP_EVERYONE}), NO_LABEL);
+  fill_pools(coder, each.unit);
+  each_end(coder, &each);
+  PLACE(are_full);
+}
+
+static Value opening_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  (void)routine;
+  (void)inputs;
+  (void)fail;
+  if (coder->stage->unfilled) refill_pools(coder);
+  raise_spawned(coder, make_set(coder, (Op){.opcode = OP_EVERYONE}));
+  return whole_value(0);
+}
+
+/* The subject is the encounter, or for a plain fight that several share, their initiative. */
+static Value steps_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  (void)inputs;
+  (void)fail;
+  const Model *model = coder->stage->model;
+  const Declaration *encounter = is_of(routine->subject, ENCOUNTER_SORTS) ? routine->subject : NULL;
+  const bool is_chosen = encounter && encounter == model->chosen;
+  const Visit *visit =
+      enter(coder, encounter ? encounter : model->rules, placed_unit(coder, is_chosen ? model->self_placement : NULL),
+            placed_unit(coder, is_chosen ? model->target_placement : NULL));
+  coder->initiative = encounter ? initiative_of(model, encounter) : routine->subject;
+  coder->is_resumable = !coder->stage->sealed;
+  coder->kept.count = 0;
+  if (coder->stage->unfilled || coder->stage->handlers[EVENT_SPAWNED].count > 0)
+    invoke(coder, (Routine){.body = opening_body, .is_too_big = coder->is_resumable}, (Inputs){.self = slot_value(0)},
+           NO_LABEL);
+  if (encounter && encounter->body) {
+    lower_body(coder, NO_LABEL);
+  } else {
+    lower_fight(coder, &(Verb){0}, NULL);
+  }
+  coder->is_resumable = false;
+  leave(coder, visit);
+  return whole_value(0);
+}
+
+int32_t steps_function(Coder *coder, const Declaration *encounter) {
+  const bool has_its_own = encounter && (encounter->body || coder->stage->sealed);
+  const Routine steps = {.body = steps_body,
+                         .subject = has_its_own ? encounter : initiative_of(coder->stage->model, encounter)};
+  return function_of(coder, routine_for(coder, steps, &(Inputs){0}));
 }

@@ -1,12 +1,7 @@
 /* Damage, healing and defeat. */
 #include "codegen/verbs.h"
 
-static bool has_handlers(const Coder *coder, Event first, Event last) {
-  for (Event event = first; event <= last; event++) {
-    if (coder->stage->handlers[event].count > 0) return true;
-  }
-  return false;
-}
+static bool has_handlers(const Coder *coder, Event event) { return coder->stage->handlers[event].count > 0; }
 
 /* The name of the passive whose handler this is, for the log. */
 static Value passive_name(Coder *coder) {
@@ -23,7 +18,7 @@ static void emit_with_passive(Coder *coder, Op op, Value passive) {
 
 static Value defeat_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   (void)fail;
-  if (has_handlers(coder, EVENT_DEFEAT, EVENT_DEFEAT)) store_field(coder, inputs->self, FIELD_ABLE, whole_value(1));
+  if (has_handlers(coder, EVENT_DEFEAT)) store_field(coder, inputs->self, FIELD_ABLE, whole_value(1));
   raise_event(
       coder,
       &(Happening){.event = EVENT_DEFEAT, .unit = inputs->self, .other = inputs->target, .cause = routine->cause});
@@ -33,7 +28,7 @@ static Value defeat_body(Coder *coder, const Routine *routine, const Inputs *inp
 }
 
 void finish_defeat(Coder *coder, Value unit, Value dealer, const Cause *cause) {
-  if (!coder->stage->encounter->settings.defers_burial) return;
+  if (!coder->stage->rules->settings.defers_burial) return;
   invoke(coder, (Routine){.body = defeat_body, .cause = cause}, (Inputs){.self = unit, .target = dealer}, NO_LABEL);
 }
 
@@ -93,7 +88,8 @@ static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inp
                          .k = routine->cause->text,
                          .is_vouched_for = both_live},
                     inputs->extra);
-  if (has_handlers(coder, EVENT_DAMAGE_DEALT, EVENT_KILL) || coder->stage->encounter->settings.defers_burial)
+  if (has_handlers(coder, EVENT_DAMAGE_TAKEN) || has_handlers(coder, EVENT_KILL) ||
+      coder->stage->rules->settings.defers_burial)
     after_damage(coder, routine->cause, dealer, victim, lost);
   return lost;
 }
@@ -103,7 +99,7 @@ void lower_damage(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Value victims = lower_object(coder, verb);
   const Routine routine = {.body = damage_body,
                            .cause = cause_of(coder, verb->list, NULL),
-                           .variant = attempt->has_actor && !has_handlers(coder, EVENT_DEFEAT, EVENT_DEFEAT),
+                           .variant = attempt->has_actor && !has_handlers(coder, EVENT_DEFEAT),
                            .result = TYPE_NUMBER};
   const Value *dealt = coder->frame->routine->uses_dealt ? &coder->frame->dealt.value : NULL;
   if (dealt) copy_value(coder, *dealt, whole_value(0));

@@ -48,17 +48,20 @@ static int32_t add_function(Coder *coder, Routine wanted, Inputs shape) {
 
 static void add_cast(Coder *coder, const Declaration *skill) {
   Value arguments[SK_MAX_ARGUMENTS];
-  if (!is_known(skill) || !skill->body || skill->parameters.count > SK_MAX_ARGUMENTS) return;
+  if (!is_known(coder->stage, skill) || !skill->body || skill->parameters.count > SK_MAX_ARGUMENTS) return;
   for (int32_t i = 0; i < skill->parameters.count; i++)
     arguments[i] = skill->parameters.items[i]->type >= TYPE_UNIT ? slot_value(0) : whole_value(0);
-  coder->stage->encounter->skills.rows[skill->reached->index].order =
-      add_function(coder, (Routine){.body = cast_body, .subject = skill},
-                   (Inputs){.arguments = arguments, .argument_count = skill->parameters.count});
+  SkillRow *row = &coder->stage->rules->skills.rows[reached(coder->stage, skill)->index];
+  if (!coder->stage->sealed && find_property(skill, PROPERTY_COST))
+    row->pricer = add_function(coder, (Routine){.body = price_body, .subject = skill, .result = TYPE_NUMBER},
+                               (Inputs){.extra = whole_value(0)});
+  row->order = add_function(coder, (Routine){.body = cast_body, .subject = skill},
+                            (Inputs){.arguments = arguments, .argument_count = skill->parameters.count});
 }
 
 static bool is_possible(const Stage *stage, sk_order_kind kind) {
   switch (kind) {
-  case SK_ORDER_MOVE: return stage->declaration->board;
+  case SK_ORDER_MOVE: return may_have_map(stage);
   case SK_ORDER_COMBAT: return stage->present[SORT_ROLE].count > 1 || own_handler(stage->model->no_role, EVENT_COMBAT);
   case SK_ORDER_CAST: return false;
   case SK_ORDER_EQUIP:
@@ -72,13 +75,18 @@ void add_host_functions(Coder *coder) {
   for (int32_t i = 0; i < stage->present[SORT_STAT].count; i++) {
     const Declaration *stat = stage->present[SORT_STAT].items[i];
     if (is_computed(stage, stat))
-      stage->encounter->stats.rows[i].reader = add_function(coder, stat_routine(stat), (Inputs){0});
+      stage->rules->stats.rows[i].reader = add_function(coder, stat_routine(stat), (Inputs){0});
   }
-  if (!coder->awaits_orders || stage->declaration->sort == SORT_TEST) return;
-  for (sk_order_kind kind = 0; kind <= SK_ORDER_DROP; kind++) {
+  int32_t *services = stage->rules->services.rows;
+  if (stage->unfilled) services[SERVICE_FILL] = add_function(coder, pool_service(SERVICE_FILL), (Inputs){0});
+  if (!stage->sealed) services[SERVICE_SETTLE] = add_function(coder, pool_service(SERVICE_SETTLE), (Inputs){0});
+  if (!coder->awaits_orders || is_of(stage->sealed, ONLY(TEST))) return;
+  if (may_have_map(stage))
+    services[SERVICE_SURVEY] = add_function(coder, (Routine){.body = survey_body, .result = TYPE_NUMBER}, (Inputs){0});
+  for (sk_order_kind kind = 0; (int32_t)kind < ORDER_KIND_COUNT; kind++) {
     if (is_possible(stage, kind))
-      stage->encounter->settings.orders[kind] = add_function(
-          coder, (Routine){.body = order_body, .variant = (int32_t)kind}, (Inputs){.extra = whole_value(0)});
+      stage->rules->orders.rows[kind] = add_function(coder, (Routine){.body = order_body, .variant = (int32_t)kind},
+                                                     (Inputs){.extra = whole_value(0)});
   }
   for (int32_t i = 0; i < stage->present[SORT_SKILL].count; i++) add_cast(coder, stage->present[SORT_SKILL].items[i]);
 }

@@ -96,6 +96,8 @@ void optimise(Function *function);
 void apply_facts(Function *function);
 /* Once registers have their places. */
 void remove_idle_moves(Function *function);
+enum { LEAST_SWITCHED = 5 };
+void form_switches(Function *function);
 
 /* registers.c: gives the registers their places. Returns the size of the frame, and raises `*window` to fit it. */
 int32_t allocate_registers(Function *function, int32_t *window);

@@ -6,22 +6,13 @@
 
 typedef enum { COLUMN_KIND, COLUMN_MIN_RANGE, COLUMN_MAX_RANGE } Column;
 
-static Value look_up(Coder *coder, const int32_t *table, int32_t count, Value index) {
-  if (is_constant(index))
-    return whole_value(is_index(index.constant.numerator, count) ? table[index.constant.numerator] : 0);
-  const Value found = register_value(REGISTER(), 0, INT32_MAX);
-  EMIT(LOOKUP, .a = found.base, .b = in_register(coder, index), .k = stage_table(coder->stage, table, count));
-  return found;
+static int32_t item_column(Stage *stage, const Declaration *item, const void *column) {
+  const ItemRow *row = &stage->rules->items.rows[reached(stage, item)->index];
+  return (const int32_t[]){row->kind, row->min_range, row->max_range}[*(const Column *)column];
 }
 
 static Value item_fact(Coder *coder, Value item, Column column) {
-  const Encounter *encounter = coder->stage->encounter;
-  int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, encounter->items.count + 1);
-  for (int32_t i = 0; i < encounter->items.count; i++) {
-    const ItemRow *row = &encounter->items.rows[i];
-    table[i + 1] = (const int32_t[]){row->kind, row->min_range, row->max_range}[column];
-  }
-  return look_up(coder, table, encounter->items.count + 1, item);
+  return fact_about(coder, item, SORT_ITEM, item_column, &column);
 }
 
 static void check_carried(Coder *coder, const Attempt *attempt, Value item) {
@@ -29,7 +20,7 @@ static void check_carried(Coder *coder, const Attempt *attempt, Value item) {
   if (is_constant(item)) {
     count = count_in(coder, attempt->actor,
                      item.constant.numerator
-                         ? coder->stage->encounter->settings.item_field + (int32_t)item.constant.numerator - 1
+                         ? coder->stage->rules->settings.item_field + (int32_t)item.constant.numerator - 1
                          : FIELD_ZERO);
   } else {
     EMIT(CARRIED, .a = count.base, .b = attempt->actor.base, .c = in_register(coder, item));
@@ -42,10 +33,13 @@ static void check_room(Coder *coder, const Attempt *attempt, Value unit) {
   check_that(coder, attempt, count_in(coder, unit, FIELD_CARRIED), COMPARE_LESS, capacity, SK_REASON_NO_ROOM, "");
 }
 
-static bool can_wield(const Declaration *unit, const void *kind) { return lists(unit, PROPERTY_CAN_WIELD, kind); }
+static bool can_wield(const Stage *stage, const Declaration *unit, const void *kind) {
+  (void)stage;
+  return lists(unit, PROPERTY_CAN_WIELD, kind);
+}
 
 static void check_can_wield(Coder *coder, const Attempt *attempt, Value item) {
-  const Declarations *kinds = &coder->stage->present[SORT_KIND];
+  const Listed *kinds = &coder->stage->present[SORT_KIND];
   const Value kind = item_fact(coder, item, COLUMN_KIND);
   const Label can = LABEL();
   for (int32_t i = 0; i < kinds->count; i++) {
@@ -76,35 +70,34 @@ static void check_trade(Coder *coder, const Attempt *attempt, Value target) {
   check_room(coder, attempt, target);
 }
 
-/* Before the commit, this refuses if the item's handler is running; after it, it runs the handler. */
-static void visit_use_handlers(Coder *coder, const Attempt *attempt, Value item, Value target, bool runs, Label fail) {
-  const Declarations *items = &coder->stage->present[SORT_ITEM];
-  for (int32_t i = 0; i < items->count; i++) {
-    const Declaration *handler = own_handler(items->items[i], EVENT_USE);
-    if (!handler || (!runs && !handler->reached->field)) continue;
-    const Label other = LABEL();
-    jump_if(coder, item, COMPARE_NOT_EQUAL, whole_value(i + 1), other);
-    if (runs) run_handler(coder, handler, attempt->actor, target, fail);
-    if (!runs)
-      check_that(coder, attempt, count_in(coder, attempt->actor, handler->reached->field), COMPARE_LESS, whole_value(1),
-                 SK_REASON_ROLE, "it is using that already");
-    PLACE(other);
-  }
+static bool has_use(const Stage *stage, const Declaration *item, const void *detail) {
+  (void)stage;
+  (void)detail;
+  return own_handler(item, EVENT_USE);
+}
+
+static bool may_be_in_use(const Stage *stage, const Declaration *item, const void *detail) {
+  return has_use(stage, item, detail) && reached(stage, own_handler(item, EVENT_USE))->field;
 }
 
 static void use_item(Coder *coder, const Attempt *attempt, Value item, Value target) {
   const Label is_near = LABEL();
   jump_if(coder, attempt->actor, COMPARE_EQUAL, target, is_near);
-  if (coder->stage->declaration->board) {
+  if (may_have_map(coder->stage)) {
     const Value low = item_fact(coder, item, COLUMN_MIN_RANGE);
     branch_in_range(coder, attempt->actor, target, low, item_fact(coder, item, COLUMN_MAX_RANGE), true, is_near);
     refuse_range(coder, attempt, LABEL(), target);
   }
   PLACE(is_near);
-  visit_use_handlers(coder, attempt, item, target, false, NO_LABEL);
+  EACH_CASE(cases, item, present_among(coder, ONLY(ITEM), may_be_in_use, NULL), NO_LABEL) {
+    check_that(coder, attempt,
+               count_in(coder, attempt->actor, reached(coder->stage, own_handler(cases.subject, EVENT_USE))->field),
+               COMPARE_LESS, whole_value(1), SK_REASON_ROLE, "it is using that already");
+  }
   const Label fail = commit(coder, attempt, FIELD_ACTED);
   transfer(coder, attempt->actor, target, item, SK_EVENT_USE);
-  visit_use_handlers(coder, attempt, item, target, true, fail);
+  EACH_CASE(cases, item, present_among(coder, ONLY(ITEM), has_use, NULL), NO_LABEL)
+  run_handler(coder, own_handler(cases.subject, EVENT_USE), attempt->actor, target, fail);
 }
 
 void order_item(Coder *coder, const Attempt *attempt, sk_order_kind kind, Value item, Value target) {
@@ -133,7 +126,7 @@ void order_item(Coder *coder, const Attempt *attempt, sk_order_kind kind, Value 
 }
 
 static void lower_item_order(Coder *coder, const Verb *verb, const Attempt *attempt, sk_order_kind kind) {
-  order_item(coder, attempt, kind, whole_value(number_of(verb->subject)),
+  order_item(coder, attempt, kind, whole_value(number_of(coder->stage, verb->subject)),
              verb->object ? lower_object(coder, verb) : attempt->actor);
 }
 
@@ -156,6 +149,6 @@ void lower_use(Coder *coder, const Verb *verb, Attempt *attempt) {
 void lower_give(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Each each = each_object(coder, attempt, lower_object(coder, verb));
   check_room(coder, attempt, each.unit);
-  transfer(coder, slot_value(0), each.unit, whole_value(number_of(verb->subject)), SK_EVENT_GIVE);
+  transfer(coder, slot_value(0), each.unit, whole_value(number_of(coder->stage, verb->subject)), SK_EVENT_GIVE);
   each_end(coder, &each);
 }

@@ -8,24 +8,52 @@ Value lower_cell(Coder *coder, const Node *cell) {
   return index;
 }
 
+/* The cost of a terrain that is not on the map is not worked out, since that could fail. */
+static Value entry_cost(Coder *coder, const Declaration *terrain, Value unit) {
+  const Label absent = LABEL();
+  if (!coder->stage->sealed) {
+    const Register is_there = REGISTER();
+    EMIT(ON_MAP, .a = is_there, .k = reached(coder->stage, terrain)->index);
+    EMIT(IF_BELOW, .a = is_there, .k = 1, .j = absent);
+  }
+  return either(coder, rounded(coder, lower_formula(coder, property_declaration(terrain, PROPERTY_ENTRY_COST), unit)),
+                absent, whole_value(1));
+}
+
 static Value costs_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   (void)routine;
   (void)fail;
-  const Declarations *terrains = &coder->stage->present[SORT_TERRAIN];
-  Register *costs = NEW_ARRAY(coder->function->arena, Register, terrains->count);
-  const TerrainRow *rows = coder->stage->encounter->terrains.rows;
+  const Stage *stage = coder->stage;
+  Register *costs = NEW_ARRAY(coder->function->arena, Register, stage->present[SORT_TERRAIN].count);
+  const TerrainRow *rows = stage->rules->terrains.rows;
   coder->silence++;
-  for (int32_t i = 0; i < terrains->count; i++) {
+  for (int32_t i = 0; i < stage->rules->terrains.count; i++) {
     if (rows[i].cost == 0)
-      costs[i] = in_register(
-          coder, rounded(coder, lower_formula(coder, property_declaration(terrains->items[i], PROPERTY_ENTRY_COST),
-                                              inputs->self)));
+      costs[i] = in_register(coder, entry_cost(coder, stage->present[SORT_TERRAIN].items[i], inputs->self));
   }
   coder->silence--;
-  for (int32_t i = 0; i < terrains->count; i++) {
+  for (int32_t i = 0; i < stage->rules->terrains.count; i++) {
     if (rows[i].cost == 0) EMIT(TERRAIN_COST, .a = costs[i], .k = i);
   }
   return whole_value(0);
+}
+
+/* Readies the atlas for the unit's move, and gives what it may spend. */
+static Value survey(Coder *coder, Value unit) {
+  const Ruleset *rules = coder->stage->rules;
+  bool costs_vary = false;
+  for (int32_t i = 0; i < rules->terrains.count; i++) costs_vary |= rules->terrains.rows[i].cost == 0;
+  const Value movement = pin(coder, read_builtin(coder, unit, STAT_MOVEMENT));
+  if (costs_vary) invoke(coder, (Routine){.body = costs_body}, (Inputs){.self = unit}, NO_LABEL);
+  return movement;
+}
+
+Value survey_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  (void)routine;
+  const Attempt attempt = {.actor = unit_value(inputs->self.base, false), .has_actor = true, .fail = fail};
+  check_order(coder, &attempt, FIELD_ZERO, PREVENT_MOVE);
+  jump_if_field(coder, attempt.actor, FIELD_MOVED, true, fail);
+  return survey(coder, attempt.actor);
 }
 
 static void after_moving(Coder *coder, Value unit) {
@@ -34,19 +62,15 @@ static void after_moving(Coder *coder, Value unit) {
 }
 
 static void check_can_move(Coder *coder, const Attempt *attempt) {
-  check_that(coder, attempt, whole_value(coder->stage->encounter->settings.width), COMPARE_GREATER, whole_value(0),
-             SK_REASON_NO_WAY, "there is no map");
+  check_that(coder, attempt, setup_fact(coder, SETUP_WIDTH), COMPARE_GREATER, whole_value(0), SK_REASON_NO_WAY,
+             "there is no map");
   check_order(coder, attempt, FIELD_MOVED, PREVENT_MOVE);
 }
 
 static void follow_plan(Coder *coder, const Attempt *attempt, Op plan) {
-  const Encounter *encounter = coder->stage->encounter;
-  bool costs_vary = false;
-  for (int32_t i = 0; i < encounter->terrains.count; i++) costs_vary |= encounter->terrains.rows[i].cost == 0;
   plan.a = REGISTER();
   plan.b = attempt->actor.base;
-  plan.d = in_register(coder, read_builtin(coder, attempt->actor, STAT_MOVEMENT));
-  if (costs_vary) invoke(coder, (Routine){.body = costs_body}, (Inputs){.self = attempt->actor}, NO_LABEL);
+  plan.d = in_register(coder, survey(coder, attempt->actor));
   emit_attempt(coder, attempt, plan, SK_REASON_NO_WAY, "");
   commit(coder, attempt, FIELD_MOVED);
   EMIT(WALK, .a = plan.b, .b = plan.a);

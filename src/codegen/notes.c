@@ -1,10 +1,16 @@
 /* Notes: the lines that have no result. */
 #include "codegen/coder.h"
+#include "syntax/spelling.h"
 
 static void lower_let(Coder *coder, const Node *node) {
   const Value value = lower_value(coder, node->right);
-  coder->frame->variables[node->variable->index] =
-      node->variable->is_mutable ? slot_make(coder, value, node, false) : (Slot){.value = pin(coder, value)};
+  Slot *slot = &coder->frame->variables[node->variable->index];
+  if (!node->variable->is_mutable && !keeps_values(coder)) {
+    *slot = (Slot){.value = pin(coder, value)};
+    return;
+  }
+  *slot = slot_make(coder, value, node, false);
+  keep_for_later(coder, slot->value);
 }
 
 static void lower_assignment(Coder *coder, const Node *node) {
@@ -49,7 +55,7 @@ static void lower_expectation(Coder *coder, const Node *node) {
     return;
   }
   const Label holds = LABEL();
-  const char *text = span_text(coder->stage->session, node->span);
+  const char *text = plain_spelling(coder->stage->session, node->span);
   coder->function->span = node->span;
   if (node->kind == NODE_COMPARISON) {
     const Value left = lower_value(coder, node->left);

@@ -182,6 +182,20 @@ void remove_idle_moves(Function *function) {
   compact(function);
 }
 
+void form_switches(Function *function) {
+  Op *ops = function->ops.items;
+  for (int32_t first = 0, end; first < function->ops.count; first = end) {
+    end = first + 1;
+    if (ops[first].opcode != OP_IF_IS) continue;
+    while (end - first < UINT16_MAX && ops[end].opcode == OP_IF_IS && ops[end].a == ops[first].a &&
+           ops[end].k > ops[end - 1].k)
+      end++;
+    if (end - first < LEAST_SWITCHED) continue;
+    ops[first].opcode = OP_SWITCH;
+    ops[first].b = end - first;
+  }
+}
+
 void optimise(Function *function) {
   for (int32_t round = 0; round < 2; round++) {
     apply_facts(function);

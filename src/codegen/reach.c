@@ -1,23 +1,25 @@
-/* What an encounter can reach: its units and terrain, all that those can do, and so on. */
+/* What a ruleset can reach: the units and terrain of its encounters, all that those can do, and so on. */
 #include "codegen/stage.h"
 
 #include <stdlib.h>
 
 typedef struct {
   Stage *stage;
-  Declarations waiting; /* whose uses are still to be followed */
+  Listed waiting; /* whose uses are still to be followed */
 } Search;
 
-static Reached *reach(Search *search, Declaration *declaration) {
-  if (!declaration->reached) {
-    declaration->reached = NEW(search->stage->arena, Reached);
-    PUSH(search->stage->arena, search->stage->reached, declaration);
-    PUSH(search->stage->arena, search->waiting, declaration);
-  }
-  return declaration->reached;
+static Reached *reach(Search *search, const Declaration *declaration) {
+  Reached *found = reached(search->stage, declaration);
+  if (found->is_reached) return found;
+  found->is_reached = true;
+  PUSH(search->stage->arena, search->stage->reached, declaration);
+  PUSH(search->stage->arena, search->waiting, declaration);
+  return found;
 }
 
-static void bring(Search *search, Declaration *declaration) { reach(search, declaration)->is_present = true; }
+static void bring(Search *search, const Declaration *declaration) {
+  if (declaration) reach(search, declaration)->is_present = true;
+}
 
 static void bring_all(Search *search, const Declarations *declarations) {
   for (int32_t i = 0; i < declarations->count; i++) bring(search, declarations->items[i]);
@@ -30,54 +32,86 @@ static void bring_passives(Search *search, const Declaration *holder) {
 
 static void follow_use(Search *search, Use use) {
   bring(search, use.declaration);
-  Reached *reached = use.declaration->reached;
-  if (use.kind == USE_KNOWS && !reached->is_known) bring_passives(search, use.declaration);
-  reached->is_known |= use.kind == USE_KNOWS;
-  reached->is_assigned |= use.kind == USE_ASSIGNS;
-  search->stage->summons |= use.kind == USE_SUMMONS;
+  Reached *used = reached(search->stage, use.declaration);
+  if (use.kind == USE_KNOWS && !used->is_known) bring_passives(search, use.declaration);
+  used->is_known |= use.kind == USE_KNOWS;
+  used->is_assigned |= use.kind == USE_ASSIGNS;
+  search->stage->rules->settings.summons |= use.kind == USE_SUMMONS;
 }
 
 static void follow(Search *search, const Declaration *declaration) {
+  Stage *stage = search->stage;
   for (int32_t i = 0; i < declaration->uses.count; i++) follow_use(search, declaration->uses.items[i]);
-  search->stage->has_sources |= declaration->uses_source;
+  stage->has_sources |= declaration->uses_source;
   if (is_of(declaration, ENCOUNTER_SORTS | ONLY(SKILL))) return;
   bring_passives(search, declaration);
   if (declaration->parent) reach(search, declaration->parent);
-  if (is_of(declaration, STAT_SORTS) && declaration->partner) bring(search, declaration->partner);
+  /* A checkpoint knows a placement with properties of its own by its class. */
+  if (is_of(declaration, UNIT_SORTS) && !declaration->name && !stage->sealed) bring(search, declaration->parent);
+  if (is_of(declaration, STAT_SORTS)) bring(search, declaration->partner);
   if (is_of(declaration, UNIT_SORTS) && !find_property(declaration, PROPERTY_TACTIC))
-    bring(search, search->stage->model->standard_tactic);
+    bring(search, stage->model->standard_tactic);
 }
 
-/* Teams go in the order written here, whatever other encounters have them. */
+static void list_as(Stage *stage, const Declaration *declaration, Sort sort) {
+  reached(stage, declaration)->is_present = true;
+  reached(stage, declaration)->index = stage->present[sort].count;
+  PUSH(stage->arena, stage->present[sort], declaration);
+}
+
+/* Teams go in the order written, so that in a sealed ruleset a team's value is also its number in the setup. */
 static void bring_teams(Search *search, const Declaration *encounter) {
-  Declarations *teams = &search->stage->present[SORT_TEAM];
   if (encounter->parent) bring_teams(search, encounter->parent);
   bring_passives(search, encounter);
   EACH_NODE (line, encounter->node->last ? encounter->node->last->body : NULL) {
-    if (line->kind != NODE_TEAM || is_present(line->declaration)) continue;
+    if (line->kind != NODE_TEAM || is_present(search->stage, line->declaration)) continue;
     bring(search, line->declaration);
-    line->declaration->reached->index = teams->count;
-    PUSH(search->stage->arena, *teams, line->declaration);
+    list_as(search->stage, line->declaration, SORT_TEAM);
   }
 }
 
-static void bring_roots(Search *search) {
-  Stage *stage = search->stage;
-  const Model *model = stage->model;
-  const Declaration *encounter = stage->declaration;
-  reach(search, stage->declaration);
-  for (BuiltinStat stat = STAT_HP; stat < STAT_X; stat++) bring(search, model->stats[stat]);
-  bring(search, model->no_role);
-  bring_all(search, &model->handlers);
+const Declaration *initiative_of(const Model *model, const Declaration *encounter) {
+  const Declaration *own = property_declaration(encounter, PROPERTY_INITIATIVE);
+  return own ? own : property_declaration(model->rules, PROPERTY_INITIATIVE);
+}
+
+static void bring_scene(Search *search, const Declaration *encounter, int32_t scene) {
+  const Model *model = search->stage->model;
+  bring(search, initiative_of(model, encounter));
+  if (!encounter) return;
+  reach(search, encounter)->index = scene;
   bring_teams(search, encounter);
   for (int32_t i = 0; i < encounter->placed.count; i++) bring(search, encounter->placed.items[i].unit);
   const Board *board = encounter->board;
   for (int32_t cell = 0; board && cell < board->width * board->height; cell++)
     bring(search, terrain_at(model, board, cell));
-  Declaration *initiative = property_declaration(encounter, PROPERTY_INITIATIVE);
-  if (!initiative) initiative = property_declaration(model->rules, PROPERTY_INITIATIVE);
-  if (initiative) bring(search, initiative);
-  stage->initiative = initiative;
+}
+
+static void bring_for_host(Search *search) {
+  const Model *model = search->stage->model;
+  const Sorts open_sorts = HOLDER_SORTS & ~ONLY(KIND);
+  const Sorts sorts =
+      search->stage->options.breadth == BREADTH_OPEN ? open_sorts | STAT_SORTS | ONLY(ROLE) | ONLY(TAG) : ONLY(TAG);
+  bring(search, model->floor);
+  for (int32_t i = 0; i < model->declarations.count; i++) {
+    Declaration *declaration = model->declarations.items[i];
+    if (is_of(declaration, sorts) ||
+        (declaration->sort == SORT_TERRAIN && (declaration->is_standard || declaration->replaces)))
+      follow_use(search, (Use){declaration, declaration->sort == SORT_SKILL ? USE_KNOWS : USE_PLAIN});
+  }
+}
+
+static void bring_roots(Search *search) {
+  const Stage *stage = search->stage;
+  const Model *model = stage->model;
+  for (BuiltinStat stat = STAT_HP; stat < BUILTIN_STAT_END; stat++) {
+    if (!is_coordinate(model->stats[stat])) bring(search, model->stats[stat]);
+  }
+  bring(search, model->no_role);
+  bring_all(search, &model->handlers);
+  for (int32_t scene = 0; scene < stage->scenes.count; scene++) bring_scene(search, stage->scenes.items[scene], scene);
+  for (int32_t i = 0; i < model->placeable.count; i++) bring(search, model->placeable.items[i]);
+  if (!stage->sealed) bring_for_host(search);
 }
 
 static int by_declaration_order(const void *left, const void *right) {
@@ -98,41 +132,38 @@ static void add_passives(Stage *stage, const Declaration *from, const Declaratio
   }
   for (int32_t i = 0; i < from->modifiers.count; i++) {
     const Declaration *modifier = from->modifiers.items[i];
-    PUSH(stage->arena, modifier->stat->reached->modifiers, (Passive){modifier, holder});
+    PUSH(stage->arena, reached(stage, modifier->stat)->modifiers, (Passive){modifier, holder});
     if (modifier->stat->partner) stage->sorts_with_pool_modifiers |= 1U << from->sort;
   }
 }
 
 static void gather_passives(Stage *stage, const Declaration *declaration) {
   if (declaration->sort == SORT_HANDLER && (!declaration->owner || is_of(declaration->owner, ENCOUNTER_SORTS))) {
-    PUSH(stage->arena, stage->handlers[declaration->event], (Passive){declaration, NULL});
+    PUSH(stage->arena, stage->handlers[declaration->event],
+         (Passive){declaration, stage->sealed ? NULL : declaration->owner});
   } else if (declaration->sort == SORT_ITEM && !kind_of(declaration)) {
     /* Several of these can work at once, and each applies what it inherits. */
-    for (const Declaration *from = declaration; from && is_present(declaration); from = from->parent)
+    for (const Declaration *from = declaration; from && is_present(stage, declaration); from = from->parent)
       add_passives(stage, from, declaration);
-  } else if (is_of(declaration, HOLDER_SORTS) && (declaration->sort != SORT_SKILL || is_known(declaration))) {
+  } else if (is_of(declaration, HOLDER_SORTS) && (declaration->sort != SORT_SKILL || is_known(stage, declaration))) {
     add_passives(stage, declaration, declaration);
   }
 }
 
-static void list_as(Stage *stage, Declaration *declaration, Sort sort) {
-  declaration->reached->is_present = true;
-  declaration->reached->index = stage->present[sort].count;
-  PUSH(stage->arena, stage->present[sort], declaration);
-}
-
 /* A kind counts as present if a present item is of that very kind. */
-static void list_present(Stage *stage, Declaration *declaration) {
+static void list_present(Stage *stage, const Declaration *declaration) {
   Sort sort = declaration->sort;
   if (sort == SORT_CLASS) sort = SORT_UNIT;
   if (sort == SORT_POOL) sort = SORT_STAT;
-  if (!is_present(declaration) || sort == SORT_TEAM || sort == SORT_KIND || declaration->builtin >= STAT_X) return;
+  if (!is_present(stage, declaration) || sort == SORT_TEAM || sort == SORT_KIND || is_coordinate(declaration)) return;
   list_as(stage, declaration, sort);
+  reached(stage, declaration)->is_assigned |= !stage->sealed;
+  stage->rules->settings.class_count += sort == SORT_UNIT && declaration->name;
   if (sort != SORT_ITEM) return;
   const Declaration *power = property_declaration(declaration, PROPERTY_POWER);
   stage->power_rolls |= power && power->rolls;
-  Declaration *kind = kind_of(declaration);
-  if (kind && !is_present(kind)) list_as(stage, kind, SORT_KIND);
+  const Declaration *kind = kind_of(declaration);
+  if (kind && !is_present(stage, kind)) list_as(stage, kind, SORT_KIND);
 }
 
 void stage_reach(Stage *stage) {
@@ -151,7 +182,7 @@ void stage_reach(Stage *stage) {
 }
 
 void stage_leave(Stage *stage) {
-  for (int32_t i = 0; i < stage->reached.count; i++) stage->reached.items[i]->reached = NULL;
+  for (int32_t i = 0; i < stage->reached.count; i++) *reached(stage, stage->reached.items[i]) = (Reached){0};
 }
 
 const Declaration *own_handler(const Declaration *holder, Event event) {

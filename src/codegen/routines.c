@@ -9,7 +9,7 @@
 enum { INLINE_OPS = 90, INLINE_EFFORT = 600, INLINE_DEPTH = 24, GREATEST_PASSED_DENOMINATOR = 10000 };
 static const int64_t greatest_passed_numerator = (int64_t)1 << 44;
 
-static bool counts_as_nesting(const Declaration *routine) { return !is_of(routine, ONLY(FORMULA) | ENCOUNTER_SORTS); }
+static bool counts_as_nesting(const Declaration *routine) { return !is_of(routine, ONLY(FORMULA) | STEPS_SORTS); }
 
 Visit *enter(Coder *coder, const Declaration *routine, Value self, Value target) {
   Function *function = coder->function;
@@ -89,10 +89,10 @@ Routine *routine_for(Coder *coder, Routine routine, const Inputs *inputs) {
 
 int32_t function_of(Coder *coder, Routine *routine) {
   if (!routine->function) {
-    routine->function = coder->functions.count;
     PUSH(coder->stage->arena, coder->functions, routine);
+    routine->function = coder->functions.count;
   }
-  return routine->function;
+  return routine->function - 1;
 }
 
 /* A function's registers are self, target, the extra number, the arguments, then the result. The caller sees them as
@@ -109,8 +109,7 @@ static Register next_register(Window *window, int32_t width) {
 }
 
 static Value next_value(Window *window, Type type, int32_t denominator, int64_t greatest) {
-  const Register reg =
-      next_register(window, type == TYPE_UNITS ? window->coder->stage->encounter->layout.set_words : 1);
+  const Register reg = next_register(window, 1);
   if (type == TYPE_UNIT) return unit_value(reg, true);
   if (type == TYPE_NUMBER && denominator == 0) return pair_value(reg, next_register(window, 1));
   Value value = type == TYPE_NUMBER ? register_value(reg, -greatest - 1, greatest) : register_value(reg, 0, 1);
@@ -178,7 +177,7 @@ static bool try_in_place(Coder *coder, Routine *routine, const Inputs *inputs, L
 }
 
 Value invoke(Coder *coder, Routine wanted, Inputs inputs, Label fail) {
-  Value result = {.type = wanted.result, .constant = whole_fraction(0), .may_be_nobody = wanted.result == TYPE_UNIT};
+  Value result = empty_value(wanted.result);
   if (coder->function->is_dead) return result;
   Routine *routine = routine_for(coder, wanted, &inputs);
   const Label after = fail ? fail : LABEL();

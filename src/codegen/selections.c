@@ -20,6 +20,12 @@ Each each_begin(Coder *coder, Value units, Label fail) {
   return each;
 }
 
+void each_keep(Coder *coder, const Each *each) {
+  keep_for_later(coder, each->unit);
+  keep_for_later(coder, (Value){.type = TYPE_UNITS, .form = FORM_SCALED, .base = each->rest});
+  if (each->fail) keep_for_later(coder, register_value(each->any, 0, 1));
+}
+
 void each_end(Coder *coder, const Each *each) {
   if (each->is_loop && each->fail) EMIT(CONSTANT, .a = each->any, .k = 1);
   if (each->skip != each->fail) PLACE(each->skip);

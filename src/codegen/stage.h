@@ -1,5 +1,5 @@
-/* A stage is one encounter being compiled: what it can reach, where each thing lives in a unit's row, and the tables
- * that are gathered for it. Whatever it cannot reach costs it nothing. */
+/* A stage is one ruleset being compiled: what it can reach, where each thing lives in a unit's row, and the tables that
+ * are gathered for it. Whatever it cannot reach costs it nothing. */
 #ifndef SKIRMISH_CODEGEN_STAGE_H
 #define SKIRMISH_CODEGEN_STAGE_H
 
@@ -11,80 +11,118 @@ typedef struct {
 } Passive;
 
 typedef VECTOR(Passive) Passives;
+typedef VECTOR(const Declaration *) Listed;
 
-typedef struct Reached {
+/* What a stage knows of a declaration. Each field of a unit is 0 where there is none. */
+typedef struct {
+  bool is_reached;
   bool is_present;   /* itself, and not only as the ancestor of something that is */
   bool is_known;     /* a skill that some unit may know */
   bool is_assigned;  /* a stat */
-  int32_t index;     /* among the present ones of its sort, from 0 */
-  int32_t field;     /* a stat's base, a skill's level, or a handler's "running" mark; 0 if there is none */
+  int32_t index;     /* among the present ones of its sort, from 0; an encounter's scene */
+  int32_t field;     /* a stat's base, a skill's level, or a handler's "running" mark */
   int32_t kept;      /* a pool maximum's modified value, or a skill's xp */
   int32_t timer;     /* a skill's cooldown */
+  int32_t spent;     /* the uses of a skill, or the wear of an item */
+  int32_t holding;   /* see world/holdings.h */
   int32_t title;     /* in the debug strings, once it is needed */
   int64_t low, high; /* of a stat's base */
   Passives modifiers;
 } Reached;
 
+typedef enum {
+  BREADTH_SEALED, /* one encounter, exactly as written */
+  BREADTH_HOSTED, /* what its encounters reach, in any setup and with any values */
+  BREADTH_OPEN    /* likewise, every declaration */
+} Breadth;
+
 typedef struct {
   bool optimises, explains, strips;
+  Breadth breadth;
 } CodeOptions;
 
 typedef struct {
   Arena *arena; /* lasts as long as the stage */
   Session *session;
   const Model *model;
-  Declaration *declaration;
   CodeOptions options;
-  Encounter *encounter;
+  Listed scenes;             /* the encounters; unless it is sealed, after a NULL for the plain fight */
+  const Declaration *sealed; /* the one encounter, if it is sealed */
+  Span span;                 /* to blame for its size */
+  Ruleset *rules;
 
-  Declarations reached;
-  Declarations present[SORT_COUNT]; /* in declaration order; classes count as units, and pools as stats */
-  Passives handlers[EVENT_COUNT];   /* in the order in which they run */
-  const Declaration *initiative;
+  Reached *table; /* by the order of declaration */
+  Listed reached;
+  Listed present[SORT_COUNT];     /* in declaration order; classes count as units, and pools as stats */
+  Passives handlers[EVENT_COUNT]; /* in the order in which they run */
   Sorts sorts_with_pool_modifiers;
-  bool summons, has_sources, power_rolls;
-  int32_t guard_count;
+  bool has_sources, power_rolls;
+  int32_t unfilled; /* a variable, from 1: see fill_body */
 
   VECTOR(char) strings, debug_strings;
   VECTOR(int32_t) numbers;
   VECTOR(ChainRow) chains;
   VECTOR(PlaceRow) places;
-  Map string_index, debug_string_index, table_index, chain_index, place_index, placement_slots;
+  VECTOR(FieldRow) fields, variables;
+  Map string_index, debug_string_index, table_index, chain_index, place_index;
 } Stage;
+
+#define MAKE_ROWS(table, Row, size) \
+  (stage->rules->table.count = (size), stage->rules->table.rows = NEW_ARRAY(stage->arena, Row, size))
+#define ADOPT(table, vector) (stage->rules->table.rows = (vector).items, stage->rules->table.count = (vector).count)
+#define EACH_PRESENT(name, stage, sort) \
+  for (const Declaration *const *name##_at = (stage)->present[sort].items, *name; \
+       name##_at - (stage)->present[sort].items < (stage)->present[sort].count && ((name) = *name##_at); name##_at++)
 
 /* reach.c */
 void stage_reach(Stage *stage);
-/* Forgets what stage_reach noted in the declarations. */
+/* Leaves the table empty, for the next stage. */
 void stage_leave(Stage *stage);
 
-static inline bool is_present(const Declaration *declaration) {
-  return declaration->reached && declaration->reached->is_present;
+static inline Reached *reached(const Stage *stage, const Declaration *declaration) {
+  return &stage->table[declaration->order];
 }
-static inline bool is_known(const Declaration *skill) { return skill->reached && skill->reached->is_known; }
+static inline bool is_present(const Stage *stage, const Declaration *declaration) {
+  return reached(stage, declaration)->is_present;
+}
+static inline bool is_known(const Stage *stage, const Declaration *skill) { return reached(stage, skill)->is_known; }
 /* As fields and registers hold it: from 1, and 0 if it is not present. */
-static inline int32_t number_of(const Declaration *declaration) {
-  return declaration && is_present(declaration) ? declaration->reached->index + 1 : 0;
+static inline int32_t number_of(const Stage *stage, const Declaration *declaration) {
+  return declaration && is_present(stage, declaration) ? reached(stage, declaration)->index + 1 : 0;
 }
+static inline bool may_have_map(const Stage *stage) { return !stage->sealed || stage->sealed->board; }
+/* The encounter may be NULL, for a plain fight; and so may the result. */
+const Declaration *initiative_of(const Model *model, const Declaration *encounter);
 /* The handler that a role or an item has for `combat`, `counter` or `use`, or NULL. */
 const Declaration *own_handler(const Declaration *holder, Event event);
 
 /* fields.c */
 void stage_lay_out(Stage *stage);
-void stage_check_size(Stage *stage);
+/* A variable that the code keeps for itself. Gives its number, from 1. */
+int32_t stage_variable(Stage *stage, const char *name);
 int32_t stacks_field(const Stage *stage, const Declaration *status);
 int32_t item_field(const Stage *stage, const Declaration *item);
 /* The field that a pool's maximum, with its modifiers, is read from. */
-int32_t maximum_field(const Declaration *maximum);
+int32_t maximum_field(const Stage *stage, const Declaration *maximum);
 
-/* tables.c */
-void stage_fill_tables(Stage *stage);
+/* pools.c */
+void stage_start_pools(Stage *stage);
 int32_t stage_string(Stage *stage, const char *text);
+int32_t stage_name(Stage *stage, const Declaration *declaration);
 int32_t stage_table(Stage *stage, const int32_t *numbers, int32_t count);
 /* Skills, outermost first. */
 int32_t stage_chain(Stage *stage, const int32_t *skills, int32_t count);
 int32_t stage_place(Stage *stage, Span span, const Declaration *within, int32_t outer);
-int32_t slot_of_placement(const Stage *stage, const Node *placement);
+
+/* tables.c, details.c */
+void stage_fill_tables(Stage *stage);
+void stage_fill_details(Stage *stage);
 /* Its power if that is a whole constant. */
 bool has_fixed_power(const Declaration *item, int32_t *power);
+
+/* setups.c */
+void stage_fill_scenes(Stage *stage);
+/* It lives in the session's arena. The caller says which ruleset it is of. */
+Setup stage_setup(Stage *stage, int32_t scene);
 
 #endif

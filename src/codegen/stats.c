@@ -3,12 +3,17 @@
 #include "codegen/verbs.h"
 
 static Value own_base(Coder *coder, Value unit, const Declaration *stat) {
-  return field_value(coder, unit, stat->reached->field, stat->reached->low, stat->reached->high);
+  return field_value(coder, unit, reached(coder->stage, stat)->field, reached(coder->stage, stat)->low,
+                     reached(coder->stage, stat)->high);
+}
+
+static bool is_range(const Declaration *stat) {
+  return stat->builtin == STAT_MIN_RANGE || stat->builtin == STAT_MAX_RANGE;
 }
 
 Value read_base(Coder *coder, Value unit, const Declaration *stat) {
-  if (stat->builtin < STAT_MIN_RANGE) return own_base(coder, unit, stat);
-  if (stat->builtin < STAT_X)
+  if (!is_range(stat) && !is_coordinate(stat)) return own_base(coder, unit, stat);
+  if (is_range(stat))
     return field_value(coder, unit, stat->builtin == STAT_MIN_RANGE ? FIELD_MIN_RANGE : FIELD_MAX_RANGE, INT32_MIN,
                        INT32_MAX);
   const Value coordinate = register_value(REGISTER(), 0, UINT8_MAX);
@@ -16,44 +21,76 @@ Value read_base(Coder *coder, Value unit, const Declaration *stat) {
   return coordinate;
 }
 
-static bool is_same(const Declaration *candidate, const void *wanted) { return candidate == wanted; }
+static bool has_power_formula(const Stage *stage, const Declaration *item, const void *detail) {
+  (void)stage;
+  (void)detail;
+  int32_t power;
+  return !has_fixed_power(item, &power);
+}
 
 static Value add_item_power(Coder *coder, Value unit, Value value) {
-  const Declarations *items = &coder->stage->present[SORT_ITEM];
+  const Ruleset *rules = coder->stage->rules;
+  const Passives *varying = present_among(coder, ONLY(ITEM), has_power_formula, NULL);
   int64_t low = 0;
   int64_t high = 0;
-  for (int32_t i = 0, power; i < items->count; i++) {
-    has_fixed_power(items->items[i], &power);
-    low = lesser(low, power);
-    high = greater(high, power);
+  for (int32_t i = 0; i < rules->items.count; i++) {
+    low = lesser(low, rules->items.rows[i].power);
+    high = greater(high, rules->items.rows[i].power);
   }
   Value added = field_value(coder, unit, FIELD_ITEM_POWER, low, high);
-  for (int32_t i = 0, power; i < items->count; i++) {
-    if (has_fixed_power(items->items[i], &power)) continue;
-    const Label other = LABEL();
-    branch_among(coder, unit, SORT_ITEM, is_same, items->items[i], false, other);
-    added =
-        either(coder, lower_formula(coder, property_declaration(items->items[i], PROPERTY_POWER), unit), other, added);
+  if (varying->count > 0) {
+    Slot slot = slot_make(coder, added, varying, true);
+    EACH_CASE(cases, count_in(coder, unit, FIELD_EQUIPPED), varying, NO_LABEL)
+    slot_assign(coder, &slot, lower_formula(coder, property_declaration(cases.subject, PROPERTY_POWER), unit));
+    added = slot.value;
   }
   trace(coder, SK_EVENT_TRACE, "+ $v from the equipped item", added);
   return calculate(coder, OPERATION_ADD, value, added);
 }
 
-/* The last modifier rounds in its own branch, so that the usual path, without it, has no fraction to undo. */
-static Value apply_modifier(Coder *coder, Value unit, Value value, Passive modifier, bool is_last) {
+static Value modified(Coder *coder, Value unit, Value value, Passive modifier) {
   static const char *const signs[] = {[OPERATION_ADD] = "+", [OPERATION_SUBTRACT] = "-", [OPERATION_MULTIPLY] = "*"};
-  const Label without = LABEL();
-  branch_holds(coder, unit, modifier.holder, false, without);
-  const Register first = coder->function->widths.count;
   const Visit *visit = enter(coder, modifier.code, unit, slot_value(0));
   const Value change = lower_value(coder, modifier.code->body);
   const Value changed = calculate(coder, modifier.code->operation, value, change);
   trace(coder, SK_EVENT_TRACE, "$s $v from $s makes $v", signs[modifier.code->operation], change,
         name_of(modifier.holder), changed);
   leave(coder, visit);
+  return changed;
+}
+
+/* The last modifier rounds in its own branch, so that the usual path, without it, has no fraction to undo. */
+static Value apply_modifier(Coder *coder, Value unit, Value value, Passive modifier, bool is_last) {
+  const Label without = LABEL();
+  branch_holds(coder, unit, modifier.holder, false, without);
+  const Register first = coder->function->widths.count;
+  const Value changed = modified(coder, unit, value, modifier);
   const Merge merge = merge_first(coder, is_last ? rounded(coder, changed) : changed, first);
   PLACE(without);
   return merge_second(coder, &merge, is_last ? rounded(coder, value) : value);
+}
+
+/* Those that multiply, or else those that do not. */
+static Value apply_modifiers(Coder *coder, Value unit, Value value, const Passives *all, bool multiplies) {
+  Passives some = {0};
+  for (int32_t i = 0; i < all->count; i++) {
+    if ((all->items[i].code->operation == OPERATION_MULTIPLY) == multiplies)
+      PUSH(coder->function->arena, some, all->items[i]);
+  }
+  if (!needs_loop(coder, &some)) {
+    for (int32_t i = 0; i < some.count; i++)
+      value = apply_modifier(coder, unit, value, some.items[i],
+                             i + 1 == some.count && (multiplies || some.count == all->count));
+    return value;
+  }
+  Slot slot = slot_make(coder, value, some.items[0].code, true);
+  EACH_HELD(held, unit, &some) {
+    const Label without = LABEL();
+    branch_holds(coder, unit, held.passive.holder, false, without);
+    slot_assign(coder, &slot, modified(coder, unit, slot.value, held.passive));
+    PLACE(without);
+  }
+  return slot.value;
 }
 
 static Value within_32_bits(Coder *coder, Value value, const Declaration *stat) {
@@ -66,26 +103,21 @@ static Value within_32_bits(Coder *coder, Value value, const Declaration *stat) 
 static Value work_out(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   (void)fail;
   const Declaration *stat = routine->subject;
-  const Passives *modifiers = &stat->reached->modifiers;
+  const Passives *modifiers = &reached(coder->stage, stat)->modifiers;
   const Value unit = unit_value(in_register(coder, inputs->self), false);
   const Label unlimited = LABEL();
   Value value = read_base(coder, unit, stat);
   if (stat->builtin == STAT_CAPACITY) jump_if(coder, value, COMPARE_EQUAL, whole_value(UNLIMITED), unlimited);
   trace(coder, SK_EVENT_TRACE, "$v.$s has the base $v", unit, name_of(stat), value);
   if (stat->builtin == STAT_POWER) value = add_item_power(coder, unit, value);
-  int32_t left = modifiers->count;
-  for (int32_t multiplies = 0; multiplies < 2; multiplies++) {
-    for (int32_t i = 0; i < modifiers->count; i++) {
-      if ((modifiers->items[i].code->operation == OPERATION_MULTIPLY) == multiplies)
-        value = apply_modifier(coder, unit, value, modifiers->items[i], --left == 0);
-    }
-  }
+  value = apply_modifiers(coder, unit, apply_modifiers(coder, unit, value, modifiers, false), modifiers, true);
   return either(coder, within_32_bits(coder, rounded(coder, value), stat), unlimited, whole_value(UNLIMITED));
 }
 
 bool is_computed(const Stage *stage, const Declaration *stat) {
-  if (stat->builtin >= STAT_X || stat->partner) return false;
-  return stat->reached->modifiers.count > 0 || (stat->builtin == STAT_POWER && stage->present[SORT_ITEM].count > 0);
+  if (is_coordinate(stat) || stat->partner) return false;
+  return reached(stage, stat)->modifiers.count > 0 ||
+         (stat->builtin == STAT_POWER && stage->present[SORT_ITEM].count > 0);
 }
 
 Routine stat_routine(const Declaration *stat) {
@@ -94,8 +126,8 @@ Routine stat_routine(const Declaration *stat) {
 
 Value read_stat(Coder *coder, Value unit, const Declaration *stat) {
   if (is_computed(coder->stage, stat)) return invoke(coder, stat_routine(stat), (Inputs){.self = unit}, NO_LABEL);
-  if (stat->sort == SORT_STAT && stat->partner && stat->reached->kept)
-    return field_value(coder, unit, stat->reached->kept, INT32_MIN, INT32_MAX);
+  if (stat->sort == SORT_STAT && stat->partner && reached(coder->stage, stat)->kept)
+    return field_value(coder, unit, reached(coder->stage, stat)->kept, INT32_MIN, INT32_MAX);
   return read_base(coder, unit, stat);
 }
 
@@ -103,25 +135,34 @@ Value read_builtin(Coder *coder, Value unit, BuiltinStat stat) {
   return read_stat(coder, unit, coder->stage->model->stats[stat]);
 }
 
+typedef enum { SETTLE_MODIFIED, SETTLE_AND_FILL, SETTLE_EVERY_POOL } Settling;
+
+static void settle_field(Coder *coder, Value unit, const Declaration *stat, int32_t field, Value value, bool fills) {
+  const Register holder = in_register(coder, unit);
+  EMIT(SETTLE, .a = holder, .b = field, .c = in_register(coder, value), .d = fills,
+       .k = stage_name(coder->stage, stat));
+}
+
 static void settle_pool(Coder *coder, Value unit, const Declaration *maximum, bool fills) {
   coder->silence++;
-  if (maximum->reached->kept) {
+  if (reached(coder->stage, maximum)->kept) {
     const Value value = invoke(coder, stat_routine(maximum), (Inputs){.self = unit}, NO_LABEL);
-    store_field(coder, unit, maximum->reached->kept,
-                maximum->builtin == STAT_MAX_HP ? at_least(coder, value, 1) : value);
+    settle_field(coder, unit, maximum, reached(coder->stage, maximum)->kept,
+                 maximum->builtin == STAT_MAX_HP ? at_least(coder, value, 1) : value, fills);
   }
+  const Declaration *pool = maximum->partner;
   const Value most = at_least(coder, read_stat(coder, unit, maximum), 0);
-  store_field(coder, unit, maximum->partner->reached->field,
-              fills ? most : extreme(coder, false, own_base(coder, unit, maximum->partner), most));
+  settle_field(coder, unit, pool, reached(coder->stage, pool)->field,
+               fills ? most : extreme(coder, false, own_base(coder, unit, pool), most), fills);
   coder->silence--;
 }
 
 static Value settle_all(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   (void)fail;
-  const Declarations *stats = &coder->stage->present[SORT_STAT];
-  for (int32_t i = 0; i < stats->count; i++) {
-    if (stats->items[i]->partner && stats->items[i]->reached->modifiers.count > 0)
-      settle_pool(coder, inputs->self, stats->items[i], routine->variant);
+  EACH_PRESENT(stat, coder->stage, SORT_STAT) {
+    if (stat->sort == SORT_STAT && stat->partner &&
+        (reached(coder->stage, stat)->modifiers.count > 0 || routine->variant == SETTLE_EVERY_POOL))
+      settle_pool(coder, inputs->self, stat, routine->variant == SETTLE_AND_FILL);
   }
   return whole_value(0);
 }
@@ -132,7 +173,25 @@ void settle_pools(Coder *coder, Value unit, Sorts sorts) {
 }
 
 void fill_pools(Coder *coder, Value unit) {
-  invoke(coder, (Routine){.body = settle_all, .variant = true}, (Inputs){.self = unit}, NO_LABEL);
+  if (coder->stage->sorts_with_pool_modifiers)
+    invoke(coder, (Routine){.body = settle_all, .variant = SETTLE_AND_FILL}, (Inputs){.self = unit}, NO_LABEL);
+}
+
+/* A battle is made whatever the script does, so a filling that fails leaves a mark for the steps to find. */
+static Value fill_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  (void)routine;
+  (void)fail;
+  const Register before = REGISTER();
+  EMIT(VARIABLE, .a = before, .k = coder->stage->unfilled - 1);
+  EMIT(SET_VARIABLE, .a = in_register(coder, whole_value(1)), .k = coder->stage->unfilled - 1);
+  fill_pools(coder, inputs->self);
+  EMIT(SET_VARIABLE, .a = before, .k = coder->stage->unfilled - 1);
+  return whole_value(0);
+}
+
+Routine pool_service(Service service) {
+  return service == SERVICE_FILL ? (Routine){.body = fill_body}
+                                 : (Routine){.body = settle_all, .variant = SETTLE_EVERY_POOL};
 }
 
 static void copy_own_range(Coder *coder, Value unit, const Declaration *stat) {
@@ -153,18 +212,18 @@ void assign_stat(Coder *coder, const Node *node) {
   const int32_t name = stage_string(coder->stage, name_of(stat));
   if (stat->builtin == STAT_HP) {
     const Label done = LABEL();
-    const bool has_aftermath = coder->stage->encounter->settings.defers_burial;
+    const bool has_aftermath = coder->stage->rules->settings.defers_burial;
     if (has_aftermath) jump_if_field(coder, unit, FIELD_HP, false, done);
-    EMIT(ASSIGN_HP, .a = unit.base, .b = whole);
+    EMIT(ASSIGN_HP, .a = unit.base, .b = whole, .c = in_register(coder, coder->frame->self));
     if (has_aftermath) jump_if_field(coder, unit, FIELD_HP, true, done);
     finish_defeat(coder, unit, slot_value(0), NULL);
     PLACE(done);
   } else if (stat->sort == SORT_POOL) {
-    EMIT(ASSIGN_POOL, .a = unit.base, .b = stat->reached->field, .c = whole, .d = maximum_field(stat->partner),
-         .k = name);
+    EMIT(ASSIGN_POOL, .a = unit.base, .b = reached(coder->stage, stat)->field, .c = whole,
+         .d = maximum_field(coder->stage, stat->partner), .k = name);
   } else {
-    EMIT(ASSIGN, .a = unit.base, .b = stat->reached->field, .c = whole, .k = name);
+    EMIT(ASSIGN, .a = unit.base, .b = reached(coder->stage, stat)->field, .c = whole, .k = name);
     if (stat->partner) settle_pool(coder, unit, stat, false);
-    if (stat->builtin >= STAT_MIN_RANGE) copy_own_range(coder, unit, stat);
+    if (is_range(stat)) copy_own_range(coder, unit, stat);
   }
 }

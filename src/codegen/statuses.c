@@ -26,7 +26,7 @@ static Value apply_body(Coder *coder, const Routine *routine, const Inputs *inpu
   if (can_defeat(coder, &before, 1)) jump_if_field(coder, unit, FIELD_HP, false, fail);
   const Register source = in_register(coder, inputs->self);
   const Register count = in_register(coder, stacks);
-  EMIT(APPLY, .a = source, .b = unit.base, .c = status->reached->index, .d = count,
+  EMIT(APPLY, .a = source, .b = unit.base, .c = reached(coder->stage, status)->index, .d = count,
        .e = in_register(coder, inputs->extra), .k = property_number(status, PROPERTY_MAX_STACKS, 1));
   if (modifies_a_pool(status)) settle_pools(coder, unit, ONLY(STATUS));
   raise_event(coder, &(Happening){.event = EVENT_APPLIED, .unit = unit, .other = unit, .status = status});
@@ -64,24 +64,60 @@ static void emit_loss(Coder *coder, Value unit, const Declaration *status, Op lo
            NO_LABEL);
 }
 
+/* The argument is how many stacks of each. */
+static Value remove_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  (void)fail;
+  const Value unit = unit_value(in_register(coder, inputs->self), false);
+  EACH_HELD(held, unit, present_among(coder, ONLY(STATUS), answers_to, routine->subject)) {
+    const Declaration *status = held.passive.holder;
+    const Label absent = LABEL();
+    jump_if_field(coder, unit, stacks_field(coder->stage, status), false, absent);
+    emit_loss(coder, unit, status,
+              (Op){.opcode = OP_REMOVE,
+                   .a = unit.base,
+                   .b = in_register(coder, inputs->arguments[0]),
+                   .c = reached(coder->stage, status)->index});
+    PLACE(absent);
+  }
+  return whole_value(0);
+}
+
 void lower_remove(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Value stacks =
       verb->amount ? pin(coder, rounded(coder, lower_value(coder, verb->amount))) : whole_value(UNLIMITED);
   const Each each = each_object(coder, attempt, lower_object(coder, verb));
-  const Declarations *statuses = &coder->stage->present[SORT_STATUS];
   const Label found = LABEL();
-  branch_has_status(coder, each.unit, verb->subject, found);
+  branch_has_any(coder, each.unit, ONLY(STATUS), verb->subject, found);
   refuse_plainly(coder, attempt, found, SK_REASON_NO_EFFECT, "there is none to remove");
-  for (int32_t i = 0; i < statuses->count; i++) {
-    const Declaration *status = statuses->items[i];
-    if (!answers_to(status, verb->subject)) continue;
-    const Label absent = LABEL();
-    const Register unit = in_register(coder, each.unit);
-    jump_if_field(coder, each.unit, stacks_field(coder->stage, status), false, absent);
-    emit_loss(coder, each.unit, status, (Op){.opcode = OP_REMOVE, .a = unit, .b = in_register(coder, stacks), .c = i});
-    PLACE(absent);
-  }
+  invoke(coder, (Routine){.body = remove_body, .subject = verb->subject},
+         (Inputs){.self = each.unit, .arguments = &stacks, .argument_count = 1}, NO_LABEL);
   each_end(coder, &each);
+}
+
+static bool is_due(const Stage *stage, const Declaration *status, const void *expiry) {
+  (void)stage;
+  return property_number(status, PROPERTY_EXPIRES, EXPIRES_AT_TURN_END) == (int32_t) * (const Expiry *)expiry;
+}
+
+static void expire_one(Coder *coder, Value unit, const Declaration *status, Label cut) {
+  const int32_t index = reached(coder->stage, status)->index;
+  const Label lasts = LABEL();
+  jump_if(coder, count_in(coder, unit, coder->stage->rules->settings.timer_field + index), COMPARE_NOT_EQUAL,
+          whole_value(1), lasts);
+  emit_loss(coder, unit, status, (Op){.opcode = OP_EXPIRE, .a = unit.base, .b = index, .c = 1});
+  if (has_aftermath(status)) jump_if_field(coder, unit, FIELD_IN_TURN, false, cut);
+  PLACE(lasts);
+}
+
+static bool are_in_few_runs(const Stage *stage, const Passives *due) {
+  enum { MOST_RUNS = 8 };
+  int32_t runs = 0;
+  for (int32_t i = 0; i < due->count; i++) {
+    const Declaration *status = due->items[i].holder;
+    runs +=
+        has_aftermath(status) || i == 0 || number_of(stage, due->items[i - 1].holder) + 1 != number_of(stage, status);
+  }
+  return runs <= (stage->options.optimises ? MOST_RUNS : 1) || !stage->rules->settings.holdings_field;
 }
 
 static void expire_run(Coder *coder, Value unit, int32_t *first, int32_t end) {
@@ -91,20 +127,19 @@ static void expire_run(Coder *coder, Value unit, int32_t *first, int32_t end) {
 
 /* The VM ends whole runs of timers at once; only a status with something to do afterwards breaks a run. */
 void expire_statuses(Coder *coder, Value unit, Expiry expiry, Label cut) {
-  const Settings *settings = &coder->stage->encounter->settings;
-  const Declarations *statuses = &coder->stage->present[SORT_STATUS];
-  int32_t first = 0;
-  for (int32_t i = 0; i < statuses->count; i++) {
-    const Declaration *status = statuses->items[i];
-    const bool is_due = property_number(status, PROPERTY_EXPIRES, EXPIRES_AT_TURN_END) == (int32_t)expiry;
-    if (is_due && !has_aftermath(status)) continue;
-    expire_run(coder, unit, &first, i);
-    if (!is_due) continue;
-    const Label lasts = LABEL();
-    jump_if(coder, count_in(coder, unit, settings->timer_field + i), COMPARE_NOT_EQUAL, whole_value(1), lasts);
-    emit_loss(coder, unit, status, (Op){.opcode = OP_EXPIRE, .a = unit.base, .b = i, .c = 1});
-    jump_if_field(coder, unit, FIELD_IN_TURN, false, cut);
-    PLACE(lasts);
+  static const Expiry expiries[] = {EXPIRES_AT_TURN_END, EXPIRES_AT_TURN_START};
+  const Stage *stage = coder->stage;
+  const Listed *statuses = &stage->present[SORT_STATUS];
+  const Passives *due = present_among(coder, ONLY(STATUS), is_due, &expiries[expiry]);
+  int32_t first = are_in_few_runs(stage, due) ? 0 : statuses->count;
+  if (first > 0) {
+    EACH_HELD(held, unit, due) expire_one(coder, unit, held.passive.holder, cut);
   }
-  expire_run(coder, unit, &first, expiry == EXPIRES_AT_TURN_END ? settings->timer_count : statuses->count);
+  for (int32_t i = first; i < statuses->count; i++) {
+    const Declaration *status = statuses->items[i];
+    if (is_due(stage, status, &expiry) && !has_aftermath(status)) continue;
+    expire_run(coder, unit, &first, i);
+    if (is_due(stage, status, &expiry)) expire_one(coder, unit, status, cut);
+  }
+  expire_run(coder, unit, &first, expiry == EXPIRES_AT_TURN_END ? stage->rules->settings.timer_count : statuses->count);
 }

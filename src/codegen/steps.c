@@ -19,7 +19,7 @@ static void lower_combined(Coder *coder, const Node *lines, Label fail) {
     } else {
       const Label failed = LABEL();
       const Label done = LABEL();
-      if (!has_flag) any = duplicate(coder, bool_value(false)).base;
+      if (!has_flag) any = keep_for_later(coder, duplicate(coder, bool_value(false))).base;
       has_flag = true;
       lower_step(coder, line, failed);
       if (!line->next) {
@@ -71,8 +71,18 @@ static void draw_chance(Coder *coder, Value odds, Label miss) {
   }
 }
 
+static void report_miss(Coder *coder) {
+  const Frame *frame = coder->frame;
+  const Declaration *holder = holder_of_frame(coder);
+  trace(coder, SK_EVENT_TRACE, "the roll misses");
+  report_detail(coder, SK_EVENT_MISS, frame->self, frame->target,
+                is_of(holder, HOLDER_SORTS & ~UNIT_SORTS) ? name_of(holder) : "", whole_value(0));
+}
+
 static void lower_branching(Coder *coder, const Node *node, Label fail) {
-  const Label otherwise = node->otherwise || !fail || is_tracing(coder) ? LABEL() : fail;
+  const Label otherwise =
+      node->otherwise || !fail || is_tracing(coder) || (node->kind == NODE_CHANCE && !coder->stage->sealed) ? LABEL()
+                                                                                                            : fail;
   const Label end = LABEL();
   if (node->kind == NODE_IF) {
     branch(coder, node->condition, false, otherwise);
@@ -84,7 +94,7 @@ static void lower_branching(Coder *coder, const Node *node, Label fail) {
   if (otherwise == fail) return;
   JUMP(end);
   PLACE(otherwise);
-  if (node->kind == NODE_CHANCE) trace(coder, SK_EVENT_TRACE, "the roll misses");
+  if (node->kind == NODE_CHANCE) report_miss(coder);
   if (node->otherwise) lower_step(coder, node->otherwise, fail);
   if (!node->otherwise) go_to(coder, fail);
   PLACE(end);
@@ -126,13 +136,13 @@ static void lower_repeat(Coder *coder, const Node *node, Label fail) {
   const Value passes = count_passes(coder, node->condition);
   const Label end = LABEL();
   jump_if(coder, passes, COMPARE_LESS, whole_value(1), fail ? fail : end);
-  if (highest_numerator(passes) <= 1) {
+  if (highest_numerator(passes) <= 1 && !keeps_values(coder)) {
     lower_step(coder, node->body, fail);
     PLACE(end);
     return;
   }
-  const Register left = duplicate(coder, passes).base;
-  const Register any = fail ? duplicate(coder, bool_value(false)).base : 0;
+  const Register left = keep_for_later(coder, duplicate(coder, passes)).base;
+  const Register any = fail ? keep_for_later(coder, duplicate(coder, bool_value(false))).base : 0;
   const Label failed = LABEL();
   const Label head = place_loop_head(coder->function);
   coder->loop_depth++;
@@ -158,10 +168,11 @@ static bool holds_only_the_living(const Node *set) {
 /* It skips those defeated since it began, but not those who already were. */
 static void lower_for(Coder *coder, const Node *node, Label fail) {
   const Value set = pin(coder, lower_as(coder, node->condition, TYPE_UNITS));
-  const bool is_simple = holds_only_the_living(node->condition) || is_constant(set);
-  const Value fallen = is_simple ? set : filter_set(coder, set, reject_the_living, NULL);
+  const bool is_simple = holds_only_the_living(node->condition) || (is_constant(set) && !keeps_values(coder));
+  const Value fallen = is_simple ? set : keep_copy(coder, filter_set(coder, set, reject_the_living, NULL));
   const Each each = each_begin(coder, set, fail);
   const Label goes_ahead = LABEL();
+  each_keep(coder, &each);
   jump_if_field(coder, each.unit, FIELD_HP, true, goes_ahead);
   if (!is_simple) {
     const Value counts[] = {register_value(REGISTER(), 0, INT32_MAX), register_value(REGISTER(), 0, INT32_MAX)};
@@ -222,7 +233,9 @@ void lower_step(Coder *coder, const Node *node, Label fail) {
   coder->function->span = node->span;
   coder->effort++;
   coder->depth++;
+  const int32_t kept = coder->kept.count;
   (is_tracing(coder) && is_explained(node) ? lower_explained : lower_plainly)(coder, node, fail);
+  if (node->kind != NODE_LET) coder->kept.count = kept;
   coder->depth--;
   coder->function->span = outer;
 }
@@ -236,7 +249,8 @@ void lower_body(Coder *coder, Label fail) {
   Frame *frame = coder->frame;
   frame->stop = fail ? fail : LABEL();
   if (frame->routine->uses_dealt) {
-    frame->dealt.value = register_value(duplicate(coder, whole_value(0)).base, 0, (int64_t)INT32_MAX << 10);
+    frame->dealt.value =
+        keep_for_later(coder, register_value(duplicate(coder, whole_value(0)).base, 0, (int64_t)INT32_MAX << 10));
     frame->dealt.value.is_borrowed = true;
   }
   lower_step(coder, frame->routine->body, fail);

@@ -1,87 +1,47 @@
-/* The tables of an encounter: its units, items and map, and the pools of strings and numbers that its code refers to.
- */
+/* The catalogue of a ruleset: its stats, skills, items, terrains and units. */
 #include "codegen/stage.h"
 
-#include <string.h>
-
-#define MAKE_ROWS(table, Row, size) \
-  (stage->encounter->table.count = (size), stage->encounter->table.rows = NEW_ARRAY(stage->arena, Row, size))
-
-/* Returns where the values are in the pool, adding them if they are new. */
-#define POOL(index, pool, values, size) \
-  MapEntry *entry = map_entry(stage->arena, &stage->index, values, sizeof *(values) * (size_t)(size)); \
-  if (entry->number == 0) { \
-    entry->number = stage->pool.count + 1; \
-    RESERVE(stage->arena, stage->pool, (int64_t)stage->pool.count + (size)); \
-    memcpy(stage->pool.items + stage->pool.count, values, sizeof *(values) * (size_t)(size)); \
-    stage->pool.count += (size); \
-  } \
-  return entry->number - 1
-
-int32_t stage_string(Stage *stage, const char *text) { POOL(string_index, strings, text, (int32_t)strlen(text) + 1); }
-
-static int32_t debug_string(Stage *stage, const char *text) {
-  POOL(debug_string_index, debug_strings, text, (int32_t)strlen(text) + 1);
-}
-
-int32_t stage_table(Stage *stage, const int32_t *numbers, int32_t count) { POOL(table_index, numbers, numbers, count); }
-
-int32_t stage_chain(Stage *stage, const int32_t *skills, int32_t count) {
-  ChainRow *rows = NEW_ARRAY(stage->arena, ChainRow, count);
-  for (int32_t i = 0; i < count; i++) rows[i] = (ChainRow){skills[i], count - i};
-  POOL(chain_index, chains, rows, count);
-}
-
-static int32_t pool_place(Stage *stage, const PlaceRow *row) { POOL(place_index, places, row, 1); }
-
-int32_t stage_place(Stage *stage, Span span, const Declaration *within, int32_t outer) {
-  if (span.file < 0 || !within) return outer;
-  if (!within->reached->title)
-    within->reached->title = debug_string(stage, describe_declaration(stage->session, within));
-  return pool_place(stage, &(PlaceRow){span.file, span.offset, span.length, within->reached->title, outer});
-}
-
-int32_t slot_of_placement(const Stage *stage, const Node *placement) {
-  const MapEntry *entry = map_find(&stage->placement_slots, (const void *)&placement, sizeof(Node *));
-  return entry ? entry->number : 0;
-}
-
-static int32_t name_string(Stage *stage, const Declaration *declaration) {
-  return stage_string(stage, name_of(declaration));
-}
+#include <stdlib.h>
 
 static NamedRow *name_rows(Stage *stage, Sort sort, int32_t *count) {
   *count = stage->present[sort].count;
   NamedRow *rows = NEW_ARRAY(stage->arena, NamedRow, *count);
-  for (int32_t i = 0; i < *count; i++) rows[i].name = name_string(stage, stage->present[sort].items[i]);
+  for (int32_t i = 0; i < *count; i++) rows[i].name = stage_name(stage, stage->present[sort].items[i]);
   return rows;
 }
 
 static void fill_stats(Stage *stage) {
-  const Declarations *stats = &stage->present[SORT_STAT];
+  const Listed *stats = &stage->present[SORT_STAT];
   StatRow *rows = MAKE_ROWS(stats, StatRow, stats->count);
   for (int32_t i = 0; i < stats->count; i++) {
     const Declaration *stat = stats->items[i];
-    rows[i] = (StatRow){name_string(stage, stat), maximum_field(stat), 0};
+    rows[i] = (StatRow){stage_name(stage, stat), maximum_field(stage, stat), 0, reached(stage, stat)->field};
     if (stat->builtin == STAT_MIN_RANGE) rows[i].field = FIELD_MIN_RANGE;
     if (stat->builtin == STAT_MAX_RANGE) rows[i].field = FIELD_MAX_RANGE;
   }
 }
 
+static SkillRow skill_row(Stage *stage, const Declaration *skill) {
+  const Reached *own = reached(stage, skill);
+  const Node *range = find_property(skill, PROPERTY_RANGE);
+  SkillRow row = {.name = stage_name(stage, skill),
+                  .aim = property_number(skill, PROPERTY_AIM, AIM_ENEMY),
+                  .level_field = own->field,
+                  .xp_field = own->kept,
+                  .timer_field = own->timer,
+                  .parameter_count = (int32_t)lesser(skill->parameters.count, SK_MAX_ARGUMENTS),
+                  .min_range = range ? range->low : 0,
+                  .max_range = range ? range->high : UNLIMITED,
+                  .cooldown = (int32_t)lesser(property_number(skill, PROPERTY_COOLDOWN, -1), INT32_MAX - 1) + 1,
+                  .max_level = property_number(skill, PROPERTY_MAX_LEVEL, 1)};
+  for (int32_t at = 0; at < row.parameter_count; at++)
+    row.parameter_types |= (int32_t)((uint32_t)public_type(skill->parameters.items[at]->type) << at * TYPE_BITS);
+  return row;
+}
+
 static void fill_skills(Stage *stage) {
-  const Declarations *skills = &stage->present[SORT_SKILL];
-  SkillRow *rows = MAKE_ROWS(skills, SkillRow, skills->count);
-  for (int32_t i = 0; i < skills->count; i++) {
-    const Declaration *skill = skills->items[i];
-    rows[i] = (SkillRow){.name = name_string(stage, skill),
-                         .aim = property_number(skill, PROPERTY_AIM, AIM_ENEMY),
-                         .level_field = skill->reached->field,
-                         .xp_field = skill->reached->kept,
-                         .timer_field = skill->reached->timer};
-    rows[i].parameter_count = (int32_t)lesser(skill->parameters.count, SK_MAX_ARGUMENTS);
-    for (int32_t at = 0; at < rows[i].parameter_count; at++)
-      rows[i].unit_parameters |= (skill->parameters.items[at]->type >= TYPE_UNIT) << at;
-  }
+  SkillRow *rows = MAKE_ROWS(skills, SkillRow, stage->present[SORT_SKILL].count);
+  EACH_PRESENT(skill, stage, SORT_SKILL) *rows++ = skill_row(stage, skill);
 }
 
 bool has_fixed_power(const Declaration *item, int32_t *power) {
@@ -93,156 +53,149 @@ bool has_fixed_power(const Declaration *item, int32_t *power) {
 
 static int32_t role_of(const Stage *stage, const Declaration *declaration) {
   const Declaration *role = property_declaration(declaration, PROPERTY_ROLE);
-  return number_of(role ? role : stage->model->no_role);
+  return number_of(stage, role ? role : stage->model->no_role);
 }
 
 static void fill_items(Stage *stage) {
-  const Declarations *items = &stage->present[SORT_ITEM];
+  const Listed *items = &stage->present[SORT_ITEM];
   ItemRow *rows = MAKE_ROWS(items, ItemRow, items->count);
   for (int32_t i = 0; i < items->count; i++) {
     const Declaration *item = items->items[i];
     const Declaration *kind = kind_of(item);
     const Node *range = find_property(item, PROPERTY_RANGE);
     const int32_t least = kind ? property_number(kind, PROPERTY_MIN_RANGE, 1) : 0;
-    rows[i] =
-        (ItemRow){.name = name_string(stage, item), .kind = number_of(kind), .role = kind ? role_of(stage, kind) : 0};
+    rows[i] = (ItemRow){
+        .name = stage_name(stage, item), .kind = number_of(stage, kind), .role = kind ? role_of(stage, kind) : 0};
     rows[i].min_range = (int32_t)greater(range ? range->low : 1, least);
     rows[i].max_range = (int32_t)greater(range ? range->high : 1, least);
     has_fixed_power(item, &rows[i].power);
   }
 }
 
-static void fill_map(Stage *stage) {
-  const Declarations *terrains = &stage->present[SORT_TERRAIN];
+static void fill_terrains(Stage *stage) {
+  const Listed *terrains = &stage->present[SORT_TERRAIN];
   TerrainRow *rows = MAKE_ROWS(terrains, TerrainRow, terrains->count);
   for (int32_t i = 0; i < terrains->count; i++) {
     const Declaration *terrain = terrains->items[i];
     const Declaration *cost = property_declaration(terrain, PROPERTY_ENTRY_COST);
-    rows[i] = (TerrainRow){name_string(stage, terrain), property_number(terrain, PROPERTY_SYMBOL, '.'),
-                           property_number(terrain, PROPERTY_SOLID, 0), !cost};
+    rows[i] = (TerrainRow){.name = stage_name(stage, terrain),
+                           .symbol = property_number(terrain, PROPERTY_SYMBOL, '.'),
+                           .solid = property_number(terrain, PROPERTY_SOLID, 0),
+                           .cost = !cost};
+    rows[i].opaque = rows[i].solid;
     if (cost && cost->value.denominator)
       rows[i].cost = (int32_t)clamped(sk_fraction_round(cost->value, stage->model->rounding), 1, INT32_MAX);
   }
-  const Board *board = stage->declaration->board;
-  const int32_t count = board ? board->width * board->height : 0;
-  int32_t *cells = MAKE_ROWS(cells, int32_t, count);
-  for (int32_t i = 0; i < count; i++) cells[i] = terrain_at(stage->model, board, i)->reached->index;
 }
 
-static void set_stat(const Declaration *stat, int32_t value, int32_t *fields) {
-  fields[stat->reached->field] = fields[maximum_field(stat)] = value;
-  if (stat->partner) fields[stat->partner->reached->field] = value;
+/* A unit's starting fields. Those that are touched are listed, since a row can be long and a class sets few. */
+typedef struct {
+  Stage *stage;
+  int32_t *fields;
+  VECTOR(int32_t) touched;
+} Draft;
+
+static int32_t *touch(Draft *draft, int32_t field) {
+  return &draft->fields[PUSH(draft->stage->arena, draft->touched, field)];
 }
 
-static void add_item(const Stage *stage, const Declaration *item, int32_t *fields) {
-  fields[item_field(stage, item)]++;
-  fields[FIELD_CARRIED]++;
+static void set_stat(Draft *draft, const Declaration *stat, int32_t value) {
+  const Stage *stage = draft->stage;
+  *touch(draft, reached(stage, stat)->field) = value;
+  *touch(draft, maximum_field(stage, stat)) = value;
+  if (stat->partner) *touch(draft, reached(stage, stat->partner)->field) = value;
+}
+
+static void add_item(Draft *draft, const Declaration *item) {
+  ++*touch(draft, item_field(draft->stage, item));
+  ++*touch(draft, FIELD_CARRIED);
+}
+
+static void add_entry(Draft *draft, Property property, const Node *entry) {
+  if (property == PROPERTY_ITEMS) add_item(draft, entry->declaration);
+  if (property != PROPERTY_SKILLS) return;
+  int32_t *level = touch(draft, reached(draft->stage, entry->declaration)->field);
+  if (entry->kind == NODE_PHRASE || !*level) *level = entry->variant;
 }
 
 /* Ancestors first, so that a child's values replace theirs. */
-static void apply_properties(const Stage *stage, const Declaration *unit, int32_t *fields) {
-  if (unit->parent) apply_properties(stage, unit->parent, fields);
+static void apply_properties(Draft *draft, const Declaration *unit) {
+  if (unit->parent) apply_properties(draft, unit->parent);
   for (int32_t i = 0; i < unit->properties.count; i++) {
     const Node *line = unit->properties.items[i];
-    if (line->variant == PROPERTY_STAT) set_stat(line->declaration, line->low, fields);
+    if (line->variant == PROPERTY_STAT) set_stat(draft, line->declaration, line->low);
     if (line->variant == PROPERTY_RANGE) {
-      fields[FIELD_OWN_MIN_RANGE] = line->low;
-      fields[FIELD_OWN_MAX_RANGE] = line->high;
+      *touch(draft, FIELD_OWN_MIN_RANGE) = line->low;
+      *touch(draft, FIELD_OWN_MAX_RANGE) = line->high;
     }
-    EACH_NODE (entry, line->right) {
-      if (line->variant == PROPERTY_ITEMS) add_item(stage, entry->declaration, fields);
-      if (line->variant == PROPERTY_SKILLS &&
-          (entry->kind == NODE_PHRASE || !fields[entry->declaration->reached->field])) {
-        fields[entry->declaration->reached->field] = entry->variant;
-      }
-    }
+    EACH_NODE (entry, line->right) add_entry(draft, (Property)line->variant, entry);
   }
+}
+
+static void draft_unit(Draft *draft, const Declaration *unit) {
+  static const BuiltinStat defaulted[] = {STAT_MAX_HP, STAT_MOVEMENT, STAT_CAPACITY, STAT_ACTIONS};
+  Declaration *const *stats = draft->stage->model->stats;
+  const Declaration *wields = property_declaration(unit, PROPERTY_WIELDS);
+  for (int32_t i = 0; i < COUNT_OF(defaulted); i++)
+    set_stat(draft, stats[defaulted[i]], starting_value(NULL, stats[defaulted[i]]));
+  *touch(draft, FIELD_OWN_MIN_RANGE) = 1;
+  *touch(draft, FIELD_OWN_MAX_RANGE) = 1;
+  apply_properties(draft, unit);
+  if (wields) add_item(draft, wields);
+}
+
+static int by_field(const void *left, const void *right) { return *(const int32_t *)left - *(const int32_t *)right; }
+
+static int32_t list_wieldable(Stage *stage, const Declaration *unit) {
+  VECTOR(int32_t) kinds = {0};
+  EACH_PRESENT(kind, stage, SORT_KIND) {
+    if (!stage->sealed && lists(unit, PROPERTY_CAN_WIELD, kind)) PUSH(stage->arena, kinds, number_of(stage, kind));
+  }
+  PUSH(stage->arena, kinds, 0);
+  return stage_table(stage, kinds.items, kinds.count);
 }
 
 static void fill_templates(Stage *stage) {
-  const Declarations *units = &stage->present[SORT_UNIT];
-  const int32_t field_count = stage->encounter->settings.field_count;
-  TemplateRow *rows = MAKE_ROWS(templates, TemplateRow, units->count);
-  int32_t *fields = NEW_ARRAY(stage->arena, int32_t, field_count);
+  TemplateRow *row = MAKE_ROWS(templates, TemplateRow, stage->present[SORT_UNIT].count);
+  Draft draft = {.stage = stage, .fields = NEW_ARRAY(stage->arena, int32_t, stage->fields.count)};
   VECTOR(ValueRow) values = {0};
-  for (int32_t i = 0; i < units->count; i++) {
-    const Declaration *unit = units->items[i];
-    const Declaration *wields = property_declaration(unit, PROPERTY_WIELDS);
-    for (BuiltinStat stat = STAT_MAX_HP; stat <= STAT_ACTIONS; stat++)
-      set_stat(stage->model->stats[stat], starting_value(NULL, stage->model->stats[stat]), fields);
-    fields[FIELD_OWN_MIN_RANGE] = fields[FIELD_OWN_MAX_RANGE] = 1;
-    apply_properties(stage, unit, fields);
-    if (wields) add_item(stage, wields, fields);
-    rows[i] = (TemplateRow){name_string(stage, unit), role_of(stage, unit), number_of(wields), values.count, 0};
-    for (int32_t field = 0; field < field_count; field++) {
-      if (fields[field] != 0) PUSH(stage->arena, values, (ValueRow){field, fields[field]});
-      fields[field] = 0;
+  EACH_PRESENT(unit, stage, SORT_UNIT) {
+    *row = (TemplateRow){.name = stage_name(stage, unit),
+                         .role = role_of(stage, unit),
+                         .wields = number_of(stage, property_declaration(unit, PROPERTY_WIELDS)),
+                         .first_value = values.count,
+                         .class_number = number_of(stage, unit->name ? unit : unit->parent),
+                         .wieldable = list_wieldable(stage, unit)};
+    draft.touched.count = 0;
+    draft_unit(&draft, unit);
+    qsort(draft.touched.items, (size_t)draft.touched.count, sizeof(int32_t), by_field);
+    for (int32_t i = 0; i < draft.touched.count; i++) {
+      const int32_t field = draft.touched.items[i];
+      if (draft.fields[field] != 0) PUSH(stage->arena, values, (ValueRow){field, draft.fields[field]});
+      draft.fields[field] = 0;
     }
-    rows[i].value_count = values.count - rows[i].first_value;
+    row->value_count = values.count - row->first_value;
+    row++;
   }
-  stage->encounter->values.rows = values.items;
-  stage->encounter->values.count = values.count;
-}
-
-static void fill_placements(Stage *stage) {
-  PlacementRow *rows = MAKE_ROWS(placements, PlacementRow, stage->declaration->placed.count);
-  for (int32_t i = 0; i < stage->declaration->placed.count; i++) {
-    const Placed *placed = &stage->declaration->placed.items[i];
-    const char *name =
-        placed->ordinal ? arena_format(stage->arena, "%s#%d", placed->name->text, placed->ordinal) : placed->name->text;
-    rows[i] = (PlacementRow){stage_string(stage, name), number_of(placed->unit), number_of(placed->team), placed->x,
-                             placed->y};
-    MapEntry *slot = map_entry(stage->arena, &stage->placement_slots, (const void *)&placed->node, sizeof(Node *));
-    if (!slot->number) slot->number = i + 1;
-  }
-}
-
-static void store_bound(int32_t *halves, Fraction value) {
-  const uint64_t parts[] = {(uint64_t)value.numerator, (uint64_t)value.denominator};
-  for (int32_t i = 0; i < 4; i++) halves[i] = (int32_t)(uint32_t)(parts[i / 2] >> 32 * (i % 2));
-}
-
-/* These places are made first, so that their numbers are the same in stripped bytecode. */
-static void fill_measures(Stage *stage) {
-  const Declaration *encounter = stage->declaration;
-  VECTOR(MeasureRow) rows = {0};
-  stage->encounter->settings.place = stage_place(stage, encounter->span, encounter, 0);
-  EACH_NODE (step, encounter->body ? encounter->body->body : NULL) {
-    if (step->kind != NODE_MEASURE) continue;
-    MeasureRow row = {.name = stage_string(stage, step->left->name->text),
-                      .place = stage_place(stage, step->span, encounter, 0),
-                      .is_bool = step->right->type == TYPE_BOOL};
-    if (step->extra) {
-      const bool is_range = step->extra->kind == NODE_RANGE;
-      row.expectation = is_range ? EXPECT_BETWEEN : EXPECT_EXACTLY;
-      store_bound(row.bounds, (is_range ? step->extra->left : step->extra)->number);
-      store_bound(row.bounds + 4, (is_range ? step->extra->right : step->extra)->number);
-    }
-    step->variant = rows.count;
-    PUSH(stage->arena, rows, row);
-  }
-  stage->encounter->measures.rows = rows.items;
-  stage->encounter->measures.count = rows.count;
+  ADOPT(values, values);
 }
 
 void stage_fill_tables(Stage *stage) {
-  Encounter *encounter = stage->encounter;
-  Settings *settings = &encounter->settings;
-  stage_string(stage, "");
-  debug_string(stage, "");
-  pool_place(stage, &(PlaceRow){0});
-  settings->name = name_string(stage, stage->declaration);
-  settings->is_test = stage->declaration->sort == SORT_TEST;
+  Ruleset *rules = stage->rules;
+  Settings *settings = &rules->settings;
+  settings->is_sealed = stage->sealed != NULL;
   settings->distance_rule = property_number(stage->model->rules, PROPERTY_DISTANCE, DISTANCE_WALKING);
   settings->blocking = property_number(stage->model->rules, PROPERTY_BLOCKING, BLOCKING_ENEMIES);
-  encounter->teams.rows = name_rows(stage, SORT_TEAM, &encounter->teams.count);
-  encounter->statuses.rows = name_rows(stage, SORT_STATUS, &encounter->statuses.count);
-  encounter->roles.rows = name_rows(stage, SORT_ROLE, &encounter->roles.count);
+  settings->floor = stage->sealed ? 0 : reached(stage, stage->model->floor)->index;
+  rules->teams.rows = name_rows(stage, SORT_TEAM, &rules->teams.count);
+  rules->tags.rows = name_rows(stage, SORT_TAG, &rules->tags.count);
+  rules->statuses.rows = name_rows(stage, SORT_STATUS, &rules->statuses.count);
+  rules->roles.rows = name_rows(stage, SORT_ROLE, &rules->roles.count);
+  MAKE_ROWS(orders, int32_t, ORDER_KIND_COUNT);
+  MAKE_ROWS(services, int32_t, SERVICE_COUNT);
   fill_stats(stage);
   fill_skills(stage);
   fill_items(stage);
-  fill_map(stage);
+  fill_terrains(stage);
   fill_templates(stage);
-  fill_placements(stage);
-  fill_measures(stage);
 }

@@ -72,3 +72,7 @@ void report(Coder *coder, sk_event_kind kind, Value unit, Value other, const cha
   EMIT(REPORT, .a = first, .b = second, .c = in_register(coder, value), .d = (int32_t)kind,
        .k = stage_string(coder->stage, name));
 }
+
+void report_detail(Coder *coder, sk_event_kind kind, Value unit, Value other, const char *name, Value value) {
+  if (!coder->stage->sealed) report(coder, kind, unit, other, name, value);
+}

@@ -5,7 +5,7 @@ static Value max_level(const Declaration *skill) { return whole_value(property_n
 
 static void raise_level(Coder *coder, Value unit, const Declaration *skill, sk_event_kind kind) {
   const Value level = pin(coder, calculate(coder, OPERATION_ADD, level_of(coder, unit, skill), whole_value(1)));
-  store_field(coder, unit, skill->reached->field, level);
+  store_field(coder, unit, reached(coder->stage, skill)->field, level);
   report(coder, kind, unit, slot_value(0), name_of(skill), level);
   settle_pools(coder, unit, ONLY(SKILL));
 }
@@ -17,11 +17,11 @@ static Value xp_body(Coder *coder, const Routine *routine, const Inputs *inputs,
   const Label done = LABEL();
   jump_if(coder, level_of(coder, unit, skill), COMPARE_LESS, whole_value(1), fail);
   jump_if(coder, level_of(coder, unit, skill), COMPARE_AT_LEAST, max_level(skill), fail);
-  const Value xp =
-      register_value(duplicate(coder, calculate(coder, OPERATION_ADD, count_in(coder, unit, skill->reached->kept),
-                                                inputs->arguments[0]))
-                         .base,
-                     0, INT64_MAX);
+  const Value xp = register_value(
+      duplicate(coder, calculate(coder, OPERATION_ADD, count_in(coder, unit, reached(coder->stage, skill)->kept),
+                                 inputs->arguments[0]))
+          .base,
+      0, INT64_MAX);
   const Label head = place_loop_head(coder->function);
   const Value needed =
       formula ? pin(coder, at_least(coder, rounded(coder, lower_formula(coder, formula, unit)), 1)) : whole_value(100);
@@ -35,12 +35,13 @@ static Value xp_body(Coder *coder, const Routine *routine, const Inputs *inputs,
   copy_value(coder, xp, whole_value(0));
   PLACE(done);
   EMIT(FITS, .a = xp.base, .k = stage_string(coder->stage, "xp"));
-  store_field(coder, unit, skill->reached->kept, xp);
+  store_field(coder, unit, reached(coder->stage, skill)->kept, xp);
+  report_detail(coder, SK_EVENT_XP, unit, slot_value(0), name_of(skill), xp);
   return whole_value(0);
 }
 
 void add_xp(Coder *coder, Value unit, const Declaration *skill, Value xp) {
-  if (is_known(skill) && skill->reached->kept)
+  if (is_known(coder->stage, skill) && reached(coder->stage, skill)->kept)
     invoke(coder, (Routine){.body = xp_body, .subject = skill},
            (Inputs){.self = unit, .arguments = &xp, .argument_count = 1}, NO_LABEL);
 }
@@ -74,7 +75,8 @@ void lower_train(Coder *coder, const Verb *verb, Attempt *attempt) {
 
 void lower_level_up(Coder *coder, const Verb *verb, Attempt *attempt) {
   check_can_rise(coder, attempt, verb->subject);
-  if (!is_known(verb->subject) || !verb->subject->reached->kept) return;
-  store_field(coder, attempt->actor, verb->subject->reached->kept, whole_value(0));
+  if (!is_known(coder->stage, verb->subject) || !reached(coder->stage, verb->subject)->kept) return;
+  store_field(coder, attempt->actor, reached(coder->stage, verb->subject)->kept, whole_value(0));
+  report_detail(coder, SK_EVENT_XP, attempt->actor, slot_value(0), name_of(verb->subject), whole_value(0));
   raise_level(coder, attempt->actor, verb->subject, SK_EVENT_LEVEL);
 }

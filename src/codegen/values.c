@@ -11,6 +11,10 @@ Value slot_value(int32_t slot) {
   return (Value){.type = TYPE_UNIT, .constant = whole_fraction(slot), .may_be_nobody = slot == 0};
 }
 
+Value empty_value(Type type) {
+  return (Value){.type = type, .constant = whole_fraction(0), .may_be_nobody = type == TYPE_UNIT};
+}
+
 Value register_value(Register reg, int64_t low, int64_t high) {
   return (Value){
       .type = TYPE_NUMBER, .form = FORM_SCALED, .low = low, .high = high, .base = reg, .factor = 1, .denominator = 1};
@@ -28,7 +32,7 @@ Value pair_value(Register top, Register bottom) {
 }
 
 Value new_set(Coder *coder) {
-  Value value = register_value(new_registers(coder->function, coder->stage->encounter->layout.set_words), 0, 1);
+  Value value = register_value(REGISTER(), 0, 1);
   value.type = TYPE_UNITS;
   return value;
 }
@@ -188,6 +192,7 @@ void store_field(Coder *coder, Value unit, int32_t field, Value value) {
   } else {
     EMIT(STORE, .a = holder, .b = field, .c = in_register(coder, value));
   }
+  if (coder->stage->fields.items[field].holding) EMIT(NOTE, .a = holder, .b = field);
 }
 
 static void widen_range(Value *value, Value other) {
@@ -244,7 +249,7 @@ static void unbound(Value *value) {
 }
 
 Slot slot_make(Coder *coder, Value value, const void *identity, bool is_bounded) {
-  const bool is_general = coder->all_slots_general ||
+  const bool is_general = coder->all_slots_general || keeps_values(coder) ||
                           map_find(&coder->general_slots, (const void *)&identity, sizeof identity) ||
                           (denominator_of(value) != 1 && !(is_bounded && coder->stage->options.optimises));
   Slot slot = {blank_like(coder, is_general && value.type == TYPE_NUMBER ? pair_value(0, 0) : value), identity,

@@ -41,6 +41,8 @@ Value number_value(Fraction number);
 Value whole_value(int64_t number);
 Value bool_value(bool truth);
 Value slot_value(int32_t slot);
+/* 0, false, nobody or the empty set. */
+Value empty_value(Type type);
 Value register_value(Register reg, int64_t low, int64_t high);
 Value unit_value(Register reg, bool may_be_nobody);
 Value pair_value(Register top, Register bottom);

@@ -43,12 +43,7 @@ void lower_revive(Coder *coder, const Verb *verb, Attempt *attempt) {
   each_end(coder, &each);
 }
 
-void spawn(Coder *coder, Value units) {
-  if (coder->stage->sorts_with_pool_modifiers) {
-    const Each each = each_begin(coder, units, NO_LABEL);
-    fill_pools(coder, each.unit);
-    each_end(coder, &each);
-  }
+void raise_spawned(Coder *coder, Value units) {
   if (coder->stage->handlers[EVENT_SPAWNED].count == 0) return;
   const Each each = each_begin(coder, units, NO_LABEL);
   raise_plain(coder, EVENT_SPAWNED, each.unit);
@@ -58,8 +53,8 @@ void spawn(Coder *coder, Value units) {
 void lower_summon(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Register cell =
       in_register(coder, verb->cell ? lower_cell(coder, verb->cell) : count_in(coder, attempt->actor, FIELD_CELL));
-  const Register team =
-      in_register(coder, verb->team ? whole_value(number_of(verb->team)) : count_in(coder, attempt->actor, FIELD_TEAM));
+  const Register team = in_register(coder, verb->team ? whole_value(number_of(coder->stage, verb->team))
+                                                      : team_of_unit(coder, attempt->actor));
   const Value unit = unit_value(REGISTER(), false);
   check_able(coder, attempt);
   emit_attempt(coder, attempt,
@@ -68,22 +63,23 @@ void lower_summon(Coder *coder, const Verb *verb, Attempt *attempt) {
                     .b = in_register(coder, attempt->actor),
                     .c = team,
                     .d = cell,
-                    .k = number_of(verb->subject)},
+                    .k = number_of(coder->stage, verb->subject)},
                SK_REASON_NO_EFFECT, "no cell is free, or the team is not here");
-  spawn(coder, unit);
+  fill_pools(coder, unit);
+  raise_spawned(coder, unit);
 }
 
 void lower_win(Coder *coder, const Verb *verb, Attempt *attempt) {
   check_able(coder, attempt);
-  check_that(coder, attempt, whole_value(number_of(verb->team)), COMPARE_AT_LEAST, whole_value(1), SK_REASON_NO_EFFECT,
-             "the team is not here");
-  emit_attempt(coder, attempt, (Op){.opcode = OP_WIN, .k = number_of(verb->team)}, SK_REASON_NO_EFFECT,
+  check_that(coder, attempt, whole_value(number_of(coder->stage, verb->team)), COMPARE_AT_LEAST, whole_value(1),
+             SK_REASON_NO_EFFECT, "the team is not here");
+  emit_attempt(coder, attempt, (Op){.opcode = OP_WIN, .k = number_of(coder->stage, verb->team)}, SK_REASON_NO_EFFECT,
                "it is decided already");
 }
 
 void lower_become(Coder *coder, const Verb *verb, Attempt *attempt) {
   check_able(coder, attempt);
-  EMIT(BECOME, .a = in_register(coder, attempt->actor), .k = number_of(verb->subject));
+  EMIT(BECOME, .a = in_register(coder, attempt->actor), .k = number_of(coder->stage, verb->subject));
 }
 
 static Value tactic_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {

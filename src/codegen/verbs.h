@@ -69,7 +69,7 @@ Value lower_turns(Coder *coder, const Node *duration);
 void finish_defeat(Coder *coder, Value unit, Value dealer, const Cause *cause);
 void expire_statuses(Coder *coder, Value unit, Expiry expiry, Label cut);
 void add_xp(Coder *coder, Value unit, const Declaration *skill, Value xp);
-void spawn(Coder *coder, Value units);
+void raise_spawned(Coder *coder, Value units);
 
 /* What the host and a script share. A target of TYPE_UNKNOWN means "aim by itself". */
 void order_cast(Coder *coder, const Attempt *attempt, const Declaration *skill, Value target, const Value *arguments);
@@ -77,6 +77,10 @@ void branch_can_cast(Coder *coder, Value unit, const Declaration *skill, Value t
 void order_combat(Coder *coder, const Attempt *attempt, Event event, Value target);
 void order_item(Coder *coder, const Attempt *attempt, sk_order_kind kind, Value item, Value target);
 void order_move_to(Coder *coder, const Attempt *attempt, Value cell);
+
+/* For SERVICE_SURVEY, and for a skill's `pricer`. */
+Value survey_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail);
+Value price_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail);
 
 void run_tactic(Coder *coder, const Declaration *tactic, Value unit, Label fail);
 

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "bytecode/format.h"
+#include "check/advice.h"
 #include "check/check.h"
 #include "syntax/files.h"
 #include "syntax/keywords.h"
@@ -43,11 +44,17 @@ static void read_main_file(sk_compilation *compilation, const CompileRequest *re
   Session *session = &compilation->session;
   const char *path = request->path ? request->path : "<input>";
   const char *portable = disk_base_name(path);
-  const char *problem = NULL;
+  const char *problem = "there is no such file";
   source_add(session, "std.skill", "std.skill", standard_rules, standard_rules_size);
-  if (request->text) {
-    source_add(session, path, portable, request->text, request->size);
-  } else if (files_open(loader, path, portable, &problem) < 0) {
+  const void *text = request->text;
+  size_t size = request->size;
+  const sk_import_answer answer = text ? SK_IMPORT_FOUND
+                                  : request->imports_main_file
+                                      ? request->importer.read(request->importer.context, path, &text, &size)
+                                      : SK_IMPORT_FROM_DISK;
+  if (answer == SK_IMPORT_FOUND) {
+    source_add(session, path, portable, text, size);
+  } else if (answer != SK_IMPORT_FROM_DISK || files_open(loader, path, portable, &problem) < 0) {
     source_add(session, path, portable, "", 0);
     compilation->verdict = SK_ERROR_FILE;
     report_fatal(session, NOWHERE, "cannot be read: %s", problem);
@@ -99,54 +106,66 @@ static void check(sk_compilation *compilation, const CompileRequest *request) {
                          .max_steps = request->max_steps > 0 ? request->max_steps : DEFAULT_MAX_STEPS,
                          .chooses_encounter = request->scope == COMPILE_ONE_ENCOUNTER,
                          .encounter = request->encounter,
+                         .placeable = request->placeable,
                          .steps_self = request->steps_self,
                          .steps_target = request->steps_target};
   if (request->steps) wanted.steps = read_steps(session, request);
+  if (request->given)
+    wanted.given = read_source(session, add_text(session, "--given", request->given), 0, READ_PROPERTY_VALUE);
   read_settings(compilation, request, &loader);
   wanted.first_setting = compilation->first_setting;
   wanted.setting_count = compilation->setting_count;
   compilation->notebook.declarations = wanted.declarations;
   compilation->notebook.model = compilation->model = check_program(session, &wanted);
+  if (session->error_count == 0 && request->options.flags & SK_COMPILE_ADVISE) give_advice(compilation->model);
   if (session->error_count > 0 || !compilation->model->why_none_chosen) return;
   compilation->verdict = SK_ERROR_ARGUMENT;
   report_error(session, NOWHERE, "%s", compilation->model->why_none_chosen);
 }
 
-static bool is_wanted(const CompileRequest *request, const Model *model, const Declaration *declaration) {
-  if (request->scope == COMPILE_ONE_ENCOUNTER) return declaration == model->chosen;
-  if (declaration->sort != SORT_TEST) return true;
-  return request->scope == COMPILE_EVERYTHING && !(request->options.flags & SK_COMPILE_STRIP) &&
-         declaration->span.file == MAIN_FILE;
+static void generate_rulesets(sk_compilation *compilation, const CompileRequest *request) {
+  const Model *model = compilation->model;
+  const uint32_t flags = request->options.flags;
+  const bool explains = flags & SK_COMPILE_EXPLAIN;
+  CodeOptions options = {!request->unoptimised && !explains, explains, flags & SK_COMPILE_STRIP,
+                         flags & SK_COMPILE_OPEN ? BREADTH_OPEN : BREADTH_HOSTED};
+  const bool is_one = request->scope == COMPILE_ONE_ENCOUNTER;
+  if (is_one && !request->is_hosted && !(flags & SK_COMPILE_OPEN)) options.breadth = BREADTH_SEALED;
+  Listed encounters = {0};
+  for (int32_t i = 0; i < model->declarations.count; i++) {
+    const Declaration *declaration = model->declarations.items[i];
+    if (is_one ? declaration == model->chosen : declaration->sort == SORT_ENCOUNTER)
+      PUSH(&compilation->session.arena, encounters, declaration);
+  }
+  if (request->scope != COMPILE_TESTS) generate_ruleset(model, encounters, options, &compilation->workspace);
+  if (is_one || request->scope == COMPILE_ENCOUNTERS || options.strips) return;
+  options.breadth = BREADTH_SEALED;
+  for (int32_t i = 0; i < model->declarations.count; i++) {
+    const Declaration *test = model->declarations.items[i];
+    if (test->sort == SORT_TEST && test->span.file == MAIN_FILE)
+      generate_ruleset(model, (Listed){.items = &test, .count = 1}, options, &compilation->workspace);
+  }
 }
 
 static Blob blob_of(const char *bytes, size_t size) { return (Blob){(int32_t)size, (char *)bytes}; }
 
 static void generate(sk_compilation *compilation, const CompileRequest *request) {
   Session *session = &compilation->session;
-  const Model *model = compilation->model;
-  const bool explains = request->options.flags & SK_COMPILE_EXPLAIN;
-  const CodeOptions options = {!request->unoptimised && !explains, explains, request->options.flags & SK_COMPILE_STRIP};
-  VECTOR(Encounter) encounters = {0};
-  for (Sort sort = SORT_ENCOUNTER; sort <= SORT_TEST; sort++) {
-    for (int32_t i = 0; i < model->declarations.count; i++) {
-      Declaration *declaration = model->declarations.items[i];
-      if (declaration->sort == sort && is_wanted(request, model, declaration))
-        PUSH(&session->arena, encounters, generate_encounter(model, declaration, options, &compilation->workspace));
-    }
-  }
+  const Workspace *workspace = &compilation->workspace;
+  generate_rulesets(compilation, request);
   sk_program *program = &compilation->program;
   *program = (sk_program){compilation->allocator,
-                          options.strips,
+                          request->options.flags & SK_COMPILE_STRIP,
                           {NEW_ARRAY(&session->arena, SourceText, session->files.count), session->files.count},
-                          {encounters.items, encounters.count}};
+                          {workspace->rulesets.items, workspace->rulesets.count},
+                          {workspace->setups.items, workspace->setups.count}};
   for (int32_t i = 0; i < session->files.count; i++) {
     const SourceFile *file = &session->files.items[i];
     const char *name = request->keep_paths ? file->shown : file->portable;
     program->sources.rows[i] =
         (SourceText){blob_of(name, strlen(name)), blob_of(file->text.bytes, (size_t)file->text.length)};
   }
-  compilation->bytecode =
-      sk_program_write(program, options.strips ? FLAG_STRIPPED | FLAG_PACKED : 0, &compilation->size);
+  compilation->bytecode = sk_program_write(program, &compilation->size);
   if (!compilation->bytecode) longjmp(compilation->escape, SK_ERROR_MEMORY);
 }
 
@@ -193,6 +212,15 @@ const sk_program *compilation_program(const sk_compilation *compilation) { retur
 
 sk_status sk_compile_file(const char *path, const sk_compile_options *options, sk_compilation **compilation) {
   return compile(&(CompileRequest){.options = options ? *options : (sk_compile_options){0}, .path = path}, compilation);
+}
+
+sk_status sk_compile_from(const sk_importer *importer, const char *path, const sk_compile_options *options,
+                          sk_compilation **compilation) {
+  return compile(&(CompileRequest){.options = options ? *options : (sk_compile_options){0},
+                                   .path = path,
+                                   .importer = *importer,
+                                   .imports_main_file = true},
+                 compilation);
 }
 
 sk_status sk_compile_text(const char *name, const void *text, size_t size, const sk_compile_options *options,

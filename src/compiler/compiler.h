@@ -9,9 +9,12 @@ struct Model;
 struct Notebook;
 
 typedef enum {
-  COMPILE_EVERYTHING, /* every encounter, and the tests written in the main file */
-  COMPILE_ENCOUNTERS,
-  COMPILE_ONE_ENCOUNTER /* only `encounter`; if it cannot be told, SK_ERROR_ARGUMENT and a diagnostic that lists them */
+  COMPILE_EVERYTHING, /* one ruleset for every encounter, and a sealed one for each test written in the main file */
+  COMPILE_ENCOUNTERS, /* only the former */
+  COMPILE_TESTS,      /* only the latter */
+  /* Only `encounter`, sealed unless `is_hosted`. If it cannot be told, SK_ERROR_ARGUMENT and a diagnostic that lists
+     them. */
+  COMPILE_ONE_ENCOUNTER
 } CompileScope;
 
 typedef struct {
@@ -22,7 +25,8 @@ typedef struct {
   const void *text;
   size_t size;
   const sk_program *embedded;
-  Importer importer;
+  sk_importer importer;
+  bool imports_main_file;
 
   CompileScope scope;
   const char *encounter; /* NULL for the only one, or `main` */
@@ -33,6 +37,9 @@ typedef struct {
   const char *const *steps;
   const char *steps_name;                /* the file name that diagnostics give them */
   const char *steps_self, *steps_target; /* placed units that `self` and `target` stand for in them, or NULL */
+  const char *given;                     /* with it too: a condition, which becomes its last measure */
+  const char *const *placeable;          /* more classes and units for the ruleset to reach, ending with NULL */
+  bool is_hosted;                        /* so that setups, setters and checkpoints work on it */
 
   bool unoptimised;
   bool keep_paths;   /* name files as they were opened, rather than relative to the main file */

@@ -84,15 +84,16 @@ typedef struct {
   Analysis *analysis;
 } Importing;
 
-static ImportAnswer supply_import(void *context, const char *path, const void **bytes, size_t *size) {
+static sk_import_answer supply_import(void *context, const char *path, const void **bytes, size_t *size) {
   const Importing *importing = context;
   Document *document = document_at(importing->service, path);
   PUSH(&importing->analysis->arena, importing->analysis->wanted, document);
-  if (!document->is_open && !document->trial.bytes) return importing->service->disk ? IMPORT_FROM_DISK : IMPORT_MISSING;
+  if (!document->is_open && !document->trial.bytes)
+    return importing->service->disk ? SK_IMPORT_FROM_DISK : SK_IMPORT_MISSING;
   const Text text = read_document(importing->service, document);
   *bytes = text.bytes;
   *size = (size_t)text.length;
-  return IMPORT_FOUND;
+  return SK_IMPORT_FOUND;
 }
 
 static void advise(LanguageService *service, sk_compilation *compilation) {

@@ -131,6 +131,7 @@ typedef struct Node {
     struct Verb *verb;
     struct {
       int32_t low, high; /* a checked property's value */
+      Name *kept_name;   /* of a placement that a setting has swapped */
     };
   };
 
@@ -138,9 +139,10 @@ typedef struct Node {
   struct Variable *variable;
   Type type;
   bool is_override;
-  bool is_constant; /* made only of constants and the parameters of the func that it is in */
-  bool is_whole;    /* if the parameters of the func that it is in are */
-  bool rolls;       /* it may use the dice, not counting a power that it reads */
+  bool is_referred_to; /* a placement whose name some code uses */
+  bool is_constant;    /* made only of constants and the parameters of the func that it is in */
+  bool is_whole;       /* if the parameters of the func that it is in are */
+  bool rolls;          /* it may use the dice, not counting a power that it reads */
 } Node;
 
 typedef struct {

@@ -92,24 +92,24 @@ static int32_t find_import(Loader *loader, const Node *import) {
   if (loader->given_count > 0) return -1;
 
   const char *problem = "imports are switched off here";
-  ImportAnswer answer = loader->forbids_imports ? IMPORT_MISSING : IMPORT_FROM_DISK;
-  if (answer == IMPORT_FROM_DISK && loader->importer.read) {
+  sk_import_answer answer = loader->forbids_imports ? SK_IMPORT_MISSING : SK_IMPORT_FROM_DISK;
+  if (answer == SK_IMPORT_FROM_DISK && loader->importer.read) {
     const char *wanted = files_resolve(&session->arena, importer.path, written);
     /* `../game/a.skill` and `a.skill` may be one file. */
     if (!is_new_to_importer(loader, wanted)) return -1;
     const void *bytes = "";
     size_t size = 0;
     answer = loader->importer.read(loader->importer.context, wanted, &bytes, &size);
-    if (answer == IMPORT_FOUND) return source_add(session, wanted, portable, bytes, size);
+    if (answer == SK_IMPORT_FOUND) return source_add(session, wanted, portable, bytes, size);
     problem = strerror(ENOENT);
   }
   const char *path = beside(&session->arena, importer.path, written);
-  if (answer == IMPORT_FROM_DISK && !is_new_on_disk(loader, path)) return -1;
-  const int32_t file = answer == IMPORT_FROM_DISK ? files_open(loader, path, portable, &problem) : -1;
+  if (answer == SK_IMPORT_FROM_DISK && !is_new_on_disk(loader, path)) return -1;
+  const int32_t file = answer == SK_IMPORT_FROM_DISK ? files_open(loader, path, portable, &problem) : -1;
   if (file >= 0) return file;
   Diagnostic *error = report_error(session, import->left->span, "cannot import `%s`: %s", written, problem);
   DiskFacts facts;
-  if (answer == IMPORT_FROM_DISK && disk_examine(arena_format(&session->arena, "%s.skill", path), &facts)) {
+  if (answer == SK_IMPORT_FROM_DISK && disk_examine(arena_format(&session->arena, "%s.skill", path), &facts)) {
     advise_writing(session, error, arena_format(&session->arena, "\"%s.skill\"", written));
   }
   loader->lacks_files = true;

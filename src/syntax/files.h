@@ -2,6 +2,7 @@
 #ifndef SKIRMISH_SYNTAX_FILES_H
 #define SKIRMISH_SYNTAX_FILES_H
 
+#include "skirmish-compiler.h"
 #include "syntax/ast.h"
 
 typedef struct {
@@ -9,19 +10,10 @@ typedef struct {
   Text text;
 } GivenFile;
 
-typedef enum { IMPORT_FOUND, IMPORT_MISSING, IMPORT_FROM_DISK } ImportAnswer;
-
-/* Supplies files from elsewhere than the disk. `path` is the importing file's folder and what the `import` says, with
- * no `./` or `folder/../`. The bytes of a file that is found need last only until the next call. */
-typedef struct {
-  ImportAnswer (*read)(void *context, const char *path, const void **bytes, size_t *size);
-  void *context;
-} Importer;
-
 typedef struct {
   Session *session;
   bool forbids_imports;
-  Importer importer; /* asked before the disk, if `read` is set */
+  sk_importer importer; /* asked before the disk, if `read` is set */
   /* If there are any, imports are looked up here rather than on disk. */
   const GivenFile *given;
   int32_t given_count;

@@ -8,6 +8,11 @@
 /* A query runs a function to read a stat or check an order, and leaves no trace. */
 typedef enum { QUERY_NONE, QUERY_FUNCTION, QUERY_STOPS } Query;
 
+typedef struct {
+  sk_host_func function;
+  void *context;
+} Binding;
+
 struct sk_battle {
   World world;
   Generator generator;
@@ -16,14 +21,17 @@ struct sk_battle {
   int64_t *registers;
   int32_t *calls;
   int32_t floor; /* returning with this many calls ends the run */
-  bool asks_draws, is_running;
+  bool asks_draws, asks_decisions, asks_turns, paces, is_running;
   Query query;
   sk_status verdict; /* why the run stopped */
   const struct Step *steps;
   int64_t reserve;     /* the work that is set aside while quick steps run, so that they stop to ask for more */
-  int32_t quick_calls; /* copied from the encounter */
+  int32_t quick_calls; /* calls this deep are within every limit, and their registers are ready */
+  int32_t ready_calls, ready_registers; /* see sk_ready_registers */
 
   const sk_program *program;
+  Encounter encounter; /* its setup's tables are in the battle's memory */
+  int32_t origin;      /* the encounter that its setup came from, or SK_NONE */
   int64_t limit;
   uint8_t *hosted; /* by team, from 1 */
   State *fresh;    /* the state at the start, up to its last unit */
@@ -36,6 +44,9 @@ struct sk_battle {
   int32_t line_length, line_capacity;
   char *summoned_names;
   size_t name_size;
+  char value_text[FRACTION_TEXT_SIZE];
+  Binding *bindings; /* by host func */
+  Fraction arguments[SK_MAX_ARGUMENTS];
   void *memory;
 };
 
@@ -43,25 +54,19 @@ enum { CACHE_LINE = 64 };
 
 static inline size_t aligned(size_t size) { return (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
 
-/* The parts that follow a battle in its memory, in bytes from its start. The units' tallies are as far apart as the
- * units are. */
-typedef struct {
-  size_t state, unit_tallies, chains, refusals, end;
-} BattleParts;
-
-static inline BattleParts battle_parts(const Encounter *encounter) {
-  BattleParts parts = {.state = aligned(sizeof(sk_battle))};
-  parts.unit_tallies = parts.state + aligned((size_t)encounter->layout.size);
-  parts.chains = parts.unit_tallies + (size_t)(encounter->layout.calls - encounter->layout.units);
-  parts.refusals = parts.chains + (size_t)encounter->chains.count * sizeof(ChainTally);
-  parts.end = parts.refusals + (size_t)encounter->skills.count * REASON_COUNT * sizeof(uint64_t);
-  return parts;
+/* The tallies of skills follow a battle in its memory, whatever its setup: so many bytes from its start. */
+static inline size_t chain_tallies_at(void) { return aligned(sizeof(sk_battle)); }
+static inline size_t refusal_tallies_at(const Ruleset *rules) {
+  return chain_tallies_at() + (size_t)rules->chains.count * sizeof(ChainTally);
+}
+static inline size_t skill_tallies_end(const Ruleset *rules) {
+  return refusal_tallies_at(rules) + (size_t)rules->skills.count * REASON_COUNT * sizeof(uint64_t);
 }
 
 /* The bytes of the state up to the end of the last unit in use. */
 static inline size_t used_state_size(const sk_battle *battle, const State *state) {
   const Layout *layout = &battle->world.encounter->layout;
-  return (size_t)layout->units + ((size_t)(state->unit_count + 1) << layout->unit_shift) * sizeof(Unit);
+  return (size_t)layout->units + ((size_t)(state->unit_count + 1) << battle->world.unit_shift) * sizeof(Unit);
 }
 
 /* The registers that may be live. */
@@ -70,9 +75,20 @@ static inline size_t used_register_count(const sk_battle *battle, const State *s
   const bool awaits = state->phase == PHASE_AWAITING_ORDER;
   const Instruction *await = &battle->code[state->position];
   return (size_t)state->base +
-         (size_t)(awaits ? greater(await->a, await->b + 1) : battle->world.encounter->settings.window);
+         (size_t)(awaits ? greater(await->a, await->b + 1) : battle->world.rules->settings.window);
 }
 
+/* The setup must be within every limit, and is copied. */
+sk_status sk_battle_make(const sk_program *program, const Setup *setup, int32_t origin, uint64_t seed,
+                         sk_battle **battle);
+/* The room for registers can be megabytes, of which most battles use little. This zeroes that of the next few calls. */
+void sk_ready_registers(sk_battle *battle);
+/* Lower is better; INT64_MAX for a unit that such a skill does not aim at. */
+int64_t sk_aim_score(const World *world, Aim aim, const Unit *caster, const Unit *unit);
+/* Whether no step has run. */
+bool sk_is_at_start(const sk_battle *battle);
+/* Runs a service of the ruleset on a unit, if it has that one. Gives register 2, or 0. */
+int64_t sk_serve(sk_battle *battle, Service service, const Unit *unit);
 /* Runs from the state's position until it has to stop. A function that fails at the floor gives SK_REFUSED. */
 sk_status sk_run(sk_battle *battle);
 /* Runs a function on top of whatever is running. It takes MIN_WINDOW registers from `frame` and gives them back. */

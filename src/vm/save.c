@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "bytecode/envelope.h"
+#include "world/ground.h"
 
 #include <string.h>
 
@@ -21,7 +22,7 @@ static size_t list_parts(const sk_battle *battle, const State *state, Part parts
   const Encounter *encounter = battle->world.encounter;
   const Layout *layout = &encounter->layout;
   parts[PART_GENERATOR] = (Part){(void *)&battle->generator, 8, sizeof(Generator)};
-  parts[PART_HOSTED] = (Part){battle->hosted + 1, 1, (size_t)encounter->teams.count};
+  parts[PART_HOSTED] = (Part){battle->hosted + 1, 1, (size_t)encounter->setup.teams.count};
   parts[PART_HEADER] = (Part){battle->world.state, 4, sizeof(State)};
   parts[PART_WIDE] = (Part){battle->world.living, 8, (size_t)(layout->queue - layout->sets)};
   parts[PART_NARROW] = (Part){battle->world.queue, 4, used_state_size(battle, state) - (size_t)layout->queue};
@@ -59,31 +60,35 @@ static int32_t word_at(const uint8_t *words, int64_t index) {
 
 static bool header_holds(const sk_battle *battle, const State *state) {
   const Encounter *encounter = battle->world.encounter;
-  const Settings *settings = &encounter->settings;
-  if (!is_index(state->phase, PHASE_FAILED) || !is_index(state->position, encounter->code.count)) return false;
+  const Layout *layout = &encounter->layout;
+  if (!is_index(state->phase, PHASE_COUNT) || state->phase == PHASE_FAILED ||
+      !is_index(state->position, encounter->rules.code.count))
+    return false;
   const Opcode opcode = battle->code[state->position].opcode;
   if (state->phase == PHASE_AWAITING_ORDER && opcode != OP_AWAIT) return false;
   if (state->phase == PHASE_AWAITING_DRAW && sk_opcode_shape(opcode)->effect != EFFECT_DRAW) return false;
-  return is_index(state->base, settings->register_capacity - settings->window + 1) &&
-         is_index(state->call_count, settings->call_capacity + 1) && is_index(state->nesting, MAX_NESTING + 1) &&
-         state->round >= 0 && is_index(state->queue_length, settings->unit_capacity + 1) &&
-         state->unit_count >= encounter->placements.count && state->unit_count <= settings->unit_capacity &&
+  return is_index(state->base, layout->register_capacity - encounter->rules.settings.window + 1) &&
+         is_index(state->call_count, layout->call_capacity + 1) && is_index(state->nesting, MAX_NESTING + 1) &&
+         state->round >= 0 && is_index(state->queue_length, layout->queue_capacity + 1) &&
+         state->unit_count >= encounter->setup.placements.count && state->unit_count <= layout->unit_capacity &&
          is_index(state->active, state->unit_count + 1) && is_index(state->teams_standing, state->unit_count + 1) &&
-         is_index(state->outcome, SK_OUTCOME_TIMEOUT + 1) && is_index(state->winner, encounter->teams.count + 1) &&
+         is_index(state->outcome, SK_OUTCOME_TIMEOUT + 1) &&
+         is_index(state->winner, encounter->setup.teams.count + 1) &&
          (state->outcome != SK_OUTCOME_WIN || state->winner > 0);
 }
 
-static bool unit_holds(const World *world, const uint8_t *fields, bool is_nobody) {
+static bool unit_holds(const World *world, const uint8_t *fields, const uint8_t *ground, bool is_nobody) {
   const Encounter *encounter = world->encounter;
   const int32_t cell = word_at(fields, FIELD_CELL);
   const int32_t least = !is_nobody;
-  return word_at(fields, FIELD_ZERO) == 0 && word_at(fields, FIELD_HP) >= 0 && word_at(fields, FIELD_TEAM) >= least &&
-         word_at(fields, FIELD_TEAM) <= encounter->teams.count && word_at(fields, FIELD_TEMPLATE) >= least &&
-         word_at(fields, FIELD_TEMPLATE) <= encounter->templates.count &&
-         (world->has_map && !is_nobody ? is_on_map(&world->atlas, cell) : cell == 0) &&
-         word_at(fields, FIELD_TERRAIN) == world->atlas.cells[cell].terrain &&
-         is_index(word_at(fields, FIELD_EQUIPPED), encounter->items.count + 1) &&
-         is_index(word_at(fields, FIELD_ROLE), encounter->roles.count + 1);
+  const bool may_lack_cell = is_nobody || !world->has_map || word_at(fields, world->rules->settings.bench_field) > 0;
+  return word_at(fields, FIELD_ZERO) == 0 && word_at(fields, FIELD_HP) >= 0 && word_at(fields, FIELD_SIDE) >= least &&
+         word_at(fields, FIELD_SIDE) <= encounter->setup.teams.count && word_at(fields, FIELD_TEMPLATE) >= least &&
+         word_at(fields, FIELD_TEMPLATE) <= encounter->rules.templates.count &&
+         (cell == 0 ? may_lack_cell : !is_nobody && is_on_map(&world->atlas, cell)) &&
+         word_at(fields, FIELD_TERRAIN) == sk_saved_terrain(&world->atlas, ground, cell) &&
+         is_index(word_at(fields, FIELD_EQUIPPED), encounter->rules.items.count + 1) &&
+         is_index(word_at(fields, FIELD_ROLE), encounter->rules.roles.count + 1);
 }
 
 /* Returning through every call must lead back to the bottom of the registers. */
@@ -92,7 +97,7 @@ static bool calls_hold(const sk_battle *battle, const State *state, const uint8_
   int64_t nesting = 0;
   for (int32_t i = 0; i < state->call_count; i++) {
     const int32_t position = word_at(calls, i);
-    if (!is_index(position, battle->world.encounter->code.count)) return false;
+    if (!is_index(position, battle->world.rules->code.count)) return false;
     const Instruction *call = &battle->code[position];
     if (call->opcode != OP_CALL && call->opcode != OP_AWAIT) return false;
     base += call->a;
@@ -104,7 +109,7 @@ static bool calls_hold(const sk_battle *battle, const State *state, const uint8_
 static bool save_holds(const sk_battle *battle, const uint8_t *bytes, size_t size, Part parts[PART_COUNT]) {
   const Layout *layout = &battle->world.encounter->layout;
   const size_t generator_at = ENVELOPE_HEADER_SIZE + FINGERPRINT_SIZE;
-  const size_t state_at = generator_at + sizeof(Generator) + (size_t)battle->world.encounter->teams.count;
+  const size_t state_at = generator_at + sizeof(Generator) + (size_t)battle->world.encounter->setup.teams.count;
   if (size < state_at + sizeof(State)) return false;
   /* A generator of all zeros would give zeros for ever, and a rejected roll would never end. */
   const Generator stuck = {{0}};
@@ -112,9 +117,11 @@ static bool save_holds(const sk_battle *battle, const uint8_t *bytes, size_t siz
   State state;
   copy_words(&state, bytes + state_at, sizeof state, 4);
   if (!header_holds(battle, &state) || list_parts(battle, &state, parts) != size) return false;
+  const uint8_t *ground = battle->world.ground ? bytes + state_at + layout->ground : NULL;
+  if (ground && !sk_saved_ground_holds(&battle->world.atlas, ground)) return false;
   for (int32_t slot = 0; slot <= state.unit_count; slot++) {
-    const size_t unit_at = state_at + (size_t)layout->units + ((size_t)slot << layout->unit_shift) * sizeof(Unit);
-    if (!unit_holds(&battle->world, bytes + unit_at, slot == 0)) return false;
+    const size_t unit_at = state_at + (size_t)layout->units + ((size_t)slot << battle->world.unit_shift) * sizeof(Unit);
+    if (!unit_holds(&battle->world, bytes + unit_at, ground, slot == 0)) return false;
   }
   return calls_hold(battle, &state, bytes + state_at + used_state_size(battle, &state));
 }
@@ -136,6 +143,7 @@ sk_status sk_battle_restore(sk_battle *battle, const void *bytes, size_t size, s
   at += FINGERPRINT_SIZE;
   for (int32_t i = 0; i < PART_COUNT; at += parts[i++].size)
     copy_words(parts[i].memory, at, parts[i].size, parts[i].word_size);
+  sync_ground(&battle->world);
   battle->world.work = battle->limit;
   battle->error = "";
   return SK_OK;

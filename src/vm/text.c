@@ -6,12 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-void sk_trim_cut_character(char *text) {
-  size_t length = strlen(text);
-  while (length > 0 && is_utf8_continuation(text[length - 1])) length--;
-  text[length > 0 ? length - 1 : 0] = '\0';
-}
-
 void sk_line_add(sk_battle *battle, const char *text) {
   int32_t length = 0;
   while (text[length] && battle->line_length + length < battle->line_capacity - 1) length++;
@@ -61,6 +55,7 @@ const char *sk_status_text(sk_status status) {
       [SK_ERROR_EXPECTATION] = "an expectation does not hold",
       [SK_ERROR_SOURCE] = "the source does not compile",
       [SK_ERROR_FILE] = "a source file cannot be read",
+      [SK_NEEDS_DECISION] = "a decision is needed",
   };
   return is_index(status, COUNT_OF(texts)) ? texts[status] : NULL;
 }
@@ -87,6 +82,7 @@ const char *sk_reason_text(sk_reason reason) {
       [SK_REASON_ROLE] = "its role cannot do that",
       [SK_REASON_NO_WAY] = "no way to a new cell",
       [SK_REASON_NO_EFFECT] = "it would have no effect",
+      [SK_REASON_NO_USES] = "no uses left",
   };
   return is_index(reason, REASON_COUNT) ? texts[reason] : NULL;
 }

@@ -2,10 +2,8 @@
 #ifndef SKIRMISH_VM_TEXT_H
 #define SKIRMISH_VM_TEXT_H
 
+#include "base/utf8.h"
 #include "vm/battle.h"
-
-/* Drops the last character of a string that was cut to fit, since it may be incomplete. */
-void sk_trim_cut_character(char *text);
 
 void sk_line_add(sk_battle *battle, const char *text);
 void sk_line_add_number(sk_battle *battle, Fraction number);

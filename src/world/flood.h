@@ -7,7 +7,7 @@
 /* A board of the occupied cells that a unit may pass through. */
 static inline const uint64_t *passable_units(const World *world, const Unit *unit) {
   const Blocking rule = world->atlas.rules.blocking;
-  if (rule == BLOCKING_ENEMIES) return team_board(world, unit[FIELD_TEAM]);
+  if (rule == BLOCKING_ENEMIES) return team_board(world, unit[FIELD_SIDE]);
   return rule == BLOCKING_NONE ? world->occupied : world->atlas.no_cells;
 }
 

@@ -1,6 +1,6 @@
 /* The state of a battle: one block without pointers, laid out by the encounter (see Layout).
  *
- *   State | sets | boards | measures | keys | queue | units | calls | registers
+ *   State | sets | boards | measures | keys | ground | queue | variables | units | calls | registers
  *
  * Whatever has ended is zeroed, so equal games have equal bytes up to the last unit in use. Of the calls, the first
  * `call_count` matter; of the registers, those below `base + window` that are live. */
@@ -9,7 +9,16 @@
 
 #include "bytecode/program.h"
 
-typedef enum { PHASE_READY, PHASE_AWAITING_ORDER, PHASE_AWAITING_DRAW, PHASE_FINISHED, PHASE_FAILED } Phase;
+/* Saves hold these numbers. */
+typedef enum {
+  PHASE_READY,
+  PHASE_AWAITING_ORDER,
+  PHASE_AWAITING_DRAW,
+  PHASE_FINISHED,
+  PHASE_FAILED,
+  PHASE_AWAITING_DECISION,
+  PHASE_COUNT
+} Phase;
 
 typedef struct {
   int32_t phase;
@@ -23,7 +32,7 @@ typedef struct {
   int32_t unit_count;   /* slots 1 to unit_count are in use */
   int32_t teams_standing;
   int32_t outcome; /* an sk_outcome */
-  int32_t winner;  /* a team, from 1 */
+  int32_t winner;  /* the team that names a side, from 1 */
 } State;
 
 _Static_assert(sizeof(State) == STATE_HEADER_SIZE, "the layout leaves exactly this much room");

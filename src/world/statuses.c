@@ -1,9 +1,9 @@
 #include "world/statuses.h"
 
-static int32_t status_name(const World *world, int32_t status) { return world->encounter->statuses.rows[status].name; }
+static int32_t status_name(const World *world, int32_t status) { return world->rules->statuses.rows[status].name; }
 
 void sk_apply_status(World *world, const Unit *source, Unit *unit, Application application) {
-  const Settings *settings = &world->encounter->settings;
+  const Settings *settings = &world->rules->settings;
   apply_status(world, source, unit, application);
   REPORT(world, unit, source, status_name(world, application.status), .kind = SK_EVENT_APPLY,
          .amount = (int64_t)unit[settings->timer_field + application.status] - 1,
@@ -11,7 +11,7 @@ void sk_apply_status(World *world, const Unit *source, Unit *unit, Application a
 }
 
 void sk_remove_status(World *world, Unit *unit, int32_t status, int64_t stacks) {
-  Unit *held = &unit[world->encounter->settings.stacks_field + status];
+  Unit *held = &unit[world->rules->settings.stacks_field + status];
   const int32_t lost = (int32_t)greater(lesser(stacks, *held), 0);
   if (lost == 0) return;
   *held -= lost;
@@ -19,13 +19,33 @@ void sk_remove_status(World *world, Unit *unit, int32_t status, int64_t stacks) 
   REPORT(world, unit, NULL, status_name(world, status), .kind = SK_EVENT_REMOVE, .amount = lost, .value = *held);
 }
 
+static void expire_status(World *world, Unit *unit, int32_t status) {
+  forget_status(world, unit, status);
+  REPORT(world, unit, NULL, status_name(world, status), .kind = SK_EVENT_EXPIRE);
+}
+
+static void expire_holdings(World *world, Unit *unit, int32_t first, int32_t count) {
+  EACH_HOLDING (holding, unit) {
+    const int32_t field = world->rules->holdings.rows[holding - 1].timer_field;
+    const int32_t timer = field - world->rules->settings.timer_field;
+    if (unit[field] != 1 || !is_index(timer - first, count)) continue;
+    if (timer < world->rules->statuses.count) {
+      expire_status(world, unit, timer);
+    } else {
+      set_field(world, unit, field, 0);
+    }
+  }
+}
+
 void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
-  Unit *timers = unit + world->encounter->settings.timer_field;
-  const int32_t end = first + count;
-  for (int32_t status = first; status < end && status < world->encounter->statuses.count; status++) {
-    if (timers[status] != 1) continue;
-    forget_status(world, unit, status);
-    REPORT(world, unit, NULL, status_name(world, status), .kind = SK_EVENT_EXPIRE);
+  if (world->rules->settings.holdings_field) {
+    expire_holdings(world, unit, first, count);
+    return;
+  }
+  Unit *timers = unit + world->rules->settings.timer_field;
+  for (int32_t status = first; status < first + count && status < world->rules->statuses.count; status++) {
+    if (timers[status] == 1) expire_status(world, unit, status);
   }
   stop_spent_timers(timers + first, (uint32_t)count);
+  world->work -= count / TIMERS_IN_A_STEP;
 }

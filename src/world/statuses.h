@@ -2,7 +2,7 @@
 #ifndef SKIRMISH_WORLD_STATUSES_H
 #define SKIRMISH_WORLD_STATUSES_H
 
-#include "world/world.h"
+#include "world/holdings.h"
 
 typedef struct {
   int32_t status, max_stacks;
@@ -17,7 +17,7 @@ void sk_expire(World *world, Unit *unit, int32_t first, int32_t count);
 
 /* sk_apply_status, with nobody listening. */
 static inline void apply_status(const World *world, const Unit *source, Unit *unit, Application application) {
-  const Settings *settings = &world->encounter->settings;
+  const Settings *settings = &world->rules->settings;
   Unit *stacks = &unit[settings->stacks_field + application.status];
   Unit *timer = &unit[settings->timer_field + application.status];
   if (application.turns < 0) {
@@ -27,12 +27,14 @@ static inline void apply_status(const World *world, const Unit *source, Unit *un
   }
   *stacks = (int32_t)lesser(*stacks + clamped(application.stacks, 1, INT32_MAX), application.max_stacks);
   if (settings->source_field) unit[settings->source_field + application.status] = handle_of(world, source);
+  note_field(world, unit, settings->stacks_field + application.status);
 }
 
 static inline void forget_status(const World *world, Unit *unit, int32_t status) {
-  const Settings *settings = &world->encounter->settings;
+  const Settings *settings = &world->rules->settings;
   unit[settings->stacks_field + status] = unit[settings->timer_field + status] = 0;
   if (settings->source_field) unit[settings->source_field + status] = 0;
+  note_field(world, unit, settings->stacks_field + status);
 }
 
 static inline void stop_spent_timers(Unit *timers, uint32_t count) {

@@ -2,20 +2,17 @@
 
 #include <string.h>
 
-static int32_t team_name(const World *world, int32_t team) {
-  return team > 0 ? world->encounter->teams.rows[team - 1].name : 0;
-}
-
 void sk_begin_fight(World *world) {
   world->state->outcome = SK_OUTCOME_FIGHTING;
   world->state->winner = 0;
+  world->tally.fight_start = world->state->round;
   REPORT(world, NULL, NULL, 0, .kind = SK_EVENT_FIGHT);
 }
 
 static int32_t only_team_standing(const World *world) {
   if (world->state->teams_standing != 1) return 0;
   for (int32_t word = 0; word < world->set_words; word++) {
-    if (world->living[word]) return unit_in_slot(world, word * 64 + lowest_bit(world->living[word]))[FIELD_TEAM];
+    if (world->living[word]) return unit_in_slot(world, word * 64 + lowest_bit(world->living[word]))[FIELD_SIDE];
   }
   return 0;
 }
@@ -27,15 +24,21 @@ void sk_end_fight(World *world, bool timed_out) {
   state->outcome = (int32_t)(state->winner ? SK_OUTCOME_WIN : otherwise);
   memset(world->queue, 0, (size_t)state->queue_length * sizeof(int32_t));
   state->queue_length = 0;
-  REPORT(world, NULL, NULL, team_name(world, state->winner), .kind = SK_EVENT_FIGHT_END, .value = state->outcome);
+  Tally *tally = &world->tally;
+  if (tally->fight_count < MOST_TALLIED_FIGHTS)
+    tally->fights[tally->fight_count] = (FightTally){state->outcome, state->winner, state->round - tally->fight_start};
+  tally->fight_count += tally->fight_count < INT32_MAX;
+  REPORT(world, NULL, NULL, 0, .kind = SK_EVENT_FIGHT_END, .name = team_name(world, state->winner),
+         .value = state->outcome);
 }
 
-bool sk_declare_winner(World *world, int32_t team) {
+bool sk_declare_winner(World *world, int64_t team) {
   State *state = world->state;
-  if (state->winner) return false;
-  state->winner = team;
+  const int32_t number = team_number(world, team);
+  if (state->winner || number == 0) return false;
+  state->winner = side_of_team(world, number);
   if (state->outcome > SK_OUTCOME_FIGHTING) state->outcome = SK_OUTCOME_WIN;
-  REPORT(world, NULL, NULL, team_name(world, team), .kind = SK_EVENT_WIN);
+  REPORT(world, NULL, NULL, 0, .kind = SK_EVENT_WIN, .name = team_name(world, number));
   return true;
 }
 
@@ -100,4 +103,72 @@ void sk_sort_queue(World *world) {
   if (!sort_few(world, length)) sort_any(world, length);
   memset(world->keys, 0, (size_t)length * sizeof *world->keys);
   world->work -= length * length / 64;
+}
+
+void sk_sort_keeping_keys(World *world) {
+  const int32_t length = world->state->queue_length;
+  for (int32_t i = 1; i < length; i++) {
+    const Fraction key = world->keys[i];
+    const int32_t slot = world->queue[i];
+    int32_t place = i;
+    for (; place > 0 && sk_fraction_compare(world->keys[place - 1], key) >= 0; place--) {
+      world->keys[place] = world->keys[place - 1];
+      world->queue[place] = world->queue[place - 1];
+    }
+    world->keys[place] = key;
+    world->queue[place] = slot;
+  }
+  world->work -= length * length / 64;
+}
+
+int32_t sk_next_tie(World *world, int64_t *place) {
+  const int32_t length = world->state->queue_length;
+  for (int32_t at = (int32_t)clamped(*place, 0, length) - 1; at > 0; at--) {
+    int32_t count = 1;
+    while (count <= at && sk_fraction_compare(world->keys[at - count], world->keys[at]) == 0) count++;
+    world->work -= count / 16;
+    *place = at;
+    if (count > 1) return count;
+  }
+  memset(world->keys, 0, (size_t)length * sizeof *world->keys);
+  return 0;
+}
+
+void sk_swap_turns(World *world, int64_t place, int64_t further) {
+  if (!is_index(place, world->state->queue_length) || !is_index(further, place + 1)) return;
+  const int32_t slot = world->queue[place];
+  world->queue[place] = world->queue[place - further];
+  world->queue[place - further] = slot;
+}
+
+void sk_take_waiting(World *world, uint64_t *set) {
+  memset(set, 0, (size_t)world->set_words * sizeof *set);
+  while (world->state->queue_length > 0) {
+    int32_t *entry = &world->queue[--world->state->queue_length];
+    set_bit(set, slot_of(world, unit_in_slot(world, *entry & ~TURN_IS_SETTLED)));
+    *entry = 0;
+  }
+}
+
+void sk_add_turn(World *world, const Unit *unit, bool goes_next) {
+  const int32_t length = world->state->queue_length;
+  const int32_t slot = slot_of(world, unit);
+  if (length >= world->encounter->layout.queue_capacity) return;
+  for (int32_t place = 0; place < length && !goes_next; place++) {
+    if (world->queue[place] == slot) return;
+  }
+  if (!goes_next) memmove(world->queue + 1, world->queue, (size_t)length * sizeof *world->queue);
+  world->queue[goes_next ? length : 0] = goes_next ? slot | TURN_IS_SETTLED : slot;
+  world->state->queue_length++;
+  world->work -= length / 16;
+}
+
+void sk_count_down_holdings(const World *world, Unit *unit) {
+  const Ruleset *rules = world->rules;
+  EACH_HOLDING (holding, unit) {
+    const HoldingRow *row = &rules->holdings.rows[holding - 1];
+    unit[row->timer_field] -= unit[row->timer_field] > 1;
+    if (is_index(row->field - rules->settings.stacks_field, rules->statuses.count))
+      ++*turns_under(&world->tally, unit + row->field);
+  }
 }

@@ -2,41 +2,76 @@
 #ifndef SKIRMISH_WORLD_TURNS_H
 #define SKIRMISH_WORLD_TURNS_H
 
-#include "world/world.h"
+#include "world/holdings.h"
 
 void sk_begin_fight(World *world);
 void sk_end_fight(World *world, bool timed_out);
-bool sk_declare_winner(World *world, int32_t team);
+/* False if the team, which is a value, is absent, or if it is decided already. */
+bool sk_declare_winner(World *world, int64_t team);
 
 static inline void count_round(World *world) { world->state->round += world->state->round < INT32_MAX; }
 
 /* The queue is taken from its end. Either queue the living, or enqueue units one by one and then sort them. */
 void sk_queue_the_living(World *world);
 void sk_sort_queue(World *world);
+/* Likewise, but the keys stay, each beside its unit, until sk_next_tie has found no more. */
+void sk_sort_keeping_keys(World *world);
+/* Moves `*place` down to the next that ties with those after it. Gives how many tie, or 0. */
+int32_t sk_next_tie(World *world, int64_t *place);
+void sk_swap_turns(World *world, int64_t place, int64_t further);
+/* Empties the queue into a set. */
+void sk_take_waiting(World *world, uint64_t *set);
+void sk_add_turn(World *world, const Unit *unit, bool goes_next);
+
+/* Marks an entry of the queue whose unit no other may go before. */
+enum { TURN_IS_SETTLED = 1 << 30 };
+
+/* The unit of an entry of the queue, or NULL if it gets no turn. */
+static inline Unit *waiting_unit(const World *world, int32_t place) {
+  const int32_t slot = world->queue[place] & ~TURN_IS_SETTLED;
+  Unit *unit = unit_in_slot(world, slot);
+  return unit[FIELD_HP] > 0 && (uint32_t)slot - 1 < (uint32_t)world->state->unit_count ? unit : NULL;
+}
 
 static inline void enqueue(World *world, const Unit *unit, Fraction initiative) {
   State *state = world->state;
-  if (state->queue_length >= world->encounter->settings.unit_capacity) return;
+  if (state->queue_length >= world->encounter->layout.queue_capacity) return;
   world->keys[state->queue_length] = initiative;
   world->queue[state->queue_length++] = slot_of(world, unit);
+}
+
+void sk_count_down_holdings(const World *world, Unit *unit);
+
+static ALWAYS_INLINE void count_down(World *world, Unit *unit) {
+  const Settings *settings = &world->rules->settings;
+  if (world->tally.is_kept) {
+    const Unit *stacks = unit + settings->stacks_field;
+    uint32_t *turns = turns_under(&world->tally, stacks);
+    for (int32_t i = 0, count = world->rules->statuses.count; i < count; i++) turns[i] += stacks[i] > 0;
+  }
+  Unit *timers = unit + settings->timer_field;
+  uint32_t count = (uint32_t)settings->timer_count;
+  world->work -= count / TIMERS_IN_A_STEP;
+  for (; UNLIKELY(count % TIMERS_IN_A_GROUP); count--, timers++) *timers -= *timers > 1;
+  for (Lanes *group = (Lanes *)timers; group != (Lanes *)(timers + count); group++) *group += LANE_MASK(*group > 1);
 }
 
 /* Starts the turn of the next living unit, whose timers drop; NULL if the round has none left. */
 static ALWAYS_INLINE Unit *begin_turn(World *world) {
   State *state = world->state;
-  const Settings *settings = &world->encounter->settings;
   while (state->queue_length > 0) {
-    const int32_t slot = world->queue[--state->queue_length];
+    const int32_t slot = world->queue[--state->queue_length] & ~TURN_IS_SETTLED;
+    Unit *unit = waiting_unit(world, state->queue_length);
     world->queue[state->queue_length] = 0;
-    Unit *unit = unit_in_slot(world, slot);
-    if (unit[FIELD_HP] <= 0 || (uint32_t)slot - 1 >= (uint32_t)state->unit_count) continue;
+    if (!unit) continue;
     state->active = slot;
     unit[FIELD_IN_TURN] = 1;
-    Unit *timers = unit + settings->timer_field;
-    uint32_t count = (uint32_t)settings->timer_count;
-    world->work -= count / TIMERS_IN_A_STEP;
-    for (; UNLIKELY(count % TIMERS_IN_A_GROUP); count--, timers++) *timers -= *timers > 1;
-    for (Lanes *group = (Lanes *)timers; group != (Lanes *)(timers + count); group++) *group += LANE_MASK(*group > 1);
+    tally_of(&world->tally, unit)->turns++;
+    if (UNLIKELY(world->rules->settings.holdings_field)) {
+      sk_count_down_holdings(world, unit);
+    } else {
+      count_down(world, unit);
+    }
     return unit;
   }
   return NULL;

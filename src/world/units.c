@@ -2,13 +2,15 @@
 
 #include "world/distance.h"
 #include "world/items.h"
+#include "world/statuses.h"
 
 #include <string.h>
 
 void sk_world_report(World *world, sk_event event, const Unit *unit, const Unit *other, int32_t name) {
+  if (event.kind >= SK_EVENT_MISS && event.kind <= SK_EVENT_COOLDOWN && !world->hears_details) return;
   event.unit = unit && is_in_play(world, unit) ? slot_of(world, unit) - 1 : SK_NONE;
   event.other = other && is_in_play(world, other) ? slot_of(world, other) - 1 : SK_NONE;
-  if (!event.name) event.name = encounter_string(world->encounter, name);
+  if (!event.name) event.name = rules_string(world->rules, name);
   if (!event.text) event.text = "";
   world->listener(world->listener_context, world->battle, &event);
 }
@@ -18,13 +20,13 @@ void sk_take_cell(World *world, Unit *unit, int32_t cell) {
   unit[FIELD_CELL] = cell;
   unit[FIELD_TERRAIN] = world->atlas.cells[cell].terrain;
   set_bit(world->occupied, cell);
-  set_bit(team_board(world, unit[FIELD_TEAM]), cell);
+  set_bit(team_board(world, unit[FIELD_SIDE]), cell);
 }
 
 void sk_leave_cell(World *world, const Unit *unit) {
   if (!world->has_map) return;
   clear_bit(world->occupied, unit[FIELD_CELL]);
-  clear_bit(team_board(world, unit[FIELD_TEAM]), unit[FIELD_CELL]);
+  clear_bit(team_board(world, unit[FIELD_SIDE]), unit[FIELD_CELL]);
 }
 
 static bool team_stands(const World *world, int32_t team) {
@@ -35,53 +37,82 @@ static bool team_stands(const World *world, int32_t team) {
 }
 
 static void set_alive(World *world, Unit *unit, bool alive) {
-  const bool stood = team_stands(world, unit[FIELD_TEAM]);
+  const bool stood = team_stands(world, unit[FIELD_SIDE]);
   (alive ? set_bit : clear_bit)(world->living, slot_of(world, unit));
-  (alive ? set_bit : clear_bit)(team_set(world, unit[FIELD_TEAM]), slot_of(world, unit));
-  world->state->teams_standing += team_stands(world, unit[FIELD_TEAM]) - stood;
+  (alive ? set_bit : clear_bit)(team_set(world, unit[FIELD_SIDE]), slot_of(world, unit));
+  world->state->teams_standing += team_stands(world, unit[FIELD_SIDE]) - stood;
   unit[FIELD_ABLE] = alive;
 }
 
-Unit *sk_place_unit(World *world, int32_t template_index, int32_t team, int32_t cell) {
-  const Encounter *encounter = world->encounter;
-  const TemplateRow *template = &encounter->templates.rows[template_index - 1];
+static void put_in_team(const World *world, Unit *unit, int32_t team) {
+  const int32_t field = world->rules->settings.team_field;
+  unit[FIELD_SIDE] = side_of_team(world, team);
+  if (field) unit[field] = world->encounter->setup.teams.rows[team - 1].value;
+}
+
+void sk_enter_unit(World *world, Unit *unit, int32_t team, int32_t cell, bool starts_benched) {
+  put_in_team(world, unit, team);
+  unit[FIELD_CELL] = cell;
+  unit[FIELD_TERRAIN] = world->atlas.cells[cell].terrain;
+  unit[FIELD_ABLE] = 0;
+  if (starts_benched) {
+    unit[world->rules->settings.bench_field] = unit[FIELD_HP];
+    unit[FIELD_HP] = 0;
+  } else if (unit[FIELD_HP] > 0) {
+    set_alive(world, unit, true);
+    sk_take_cell(world, unit, cell);
+  }
+}
+
+Unit *sk_place_unit(World *world, int32_t template_index, int32_t team, int32_t cell, bool starts_benched) {
+  const Ruleset *rules = world->rules;
+  const TemplateRow *template = &rules->templates.rows[template_index - 1];
   Unit *unit = unit_in_slot(world, ++world->state->unit_count);
   memset(unit, 0, sizeof(Unit) << world->unit_shift);
-  *tally_of(&world->tally, unit) = (UnitTally){0};
+  clear_unit_tally(world, unit);
   for (int32_t i = 0; i < template->value_count; i++) {
-    const ValueRow *row = &encounter->values.rows[template->first_value + i];
-    unit[row->field] = row->value;
+    const ValueRow *row = &rules->values.rows[template->first_value + i];
+    set_field(world, unit, row->field, row->value);
   }
-  unit[FIELD_TEAM] = team;
   unit[FIELD_TEMPLATE] = template_index;
   sk_wield(world, unit, template->wields);
-  set_alive(world, unit, true);
-  sk_take_cell(world, unit, cell);
+  sk_enter_unit(world, unit, team, cell, starts_benched);
   return unit;
 }
 
-void sk_bury(World *world, Unit *unit) {
-  const Settings *settings = &world->encounter->settings;
-  const size_t statuses = (size_t)world->encounter->statuses.count * sizeof(Unit);
+static void forget_statuses(World *world, Unit *unit) {
+  const Settings *settings = &world->rules->settings;
+  if (settings->holdings_field) {
+    EACH_HOLDING (holding, unit) {
+      const int32_t status = world->rules->holdings.rows[holding - 1].field - settings->stacks_field;
+      if (is_index(status, world->rules->statuses.count)) forget_status(world, unit, status);
+    }
+    return;
+  }
+  const size_t statuses = (size_t)world->rules->statuses.count * sizeof(Unit);
   memset(unit + settings->stacks_field, 0, statuses);
   memset(unit + settings->timer_field, 0, statuses);
   if (settings->source_field) memset(unit + settings->source_field, 0, statuses);
+  world->work -= world->rules->statuses.count / 64;
+}
+
+void sk_bury(World *world, Unit *unit) {
+  forget_statuses(world, unit);
   unit[FIELD_DYING] = unit[FIELD_ABLE] = 0;
   sk_leave_cell(world, unit);
-  world->work -= world->encounter->statuses.count / 64;
 }
 
 static void defeat(World *world, Unit *unit, const Unit *dealer) {
   set_alive(world, unit, false);
   unit[FIELD_IN_TURN] = 0;
   unit[FIELD_DYING] = 1;
-  if (!world->encounter->settings.defers_burial) sk_bury(world, unit);
+  if (!world->rules->settings.defers_burial) sk_bury(world, unit);
   REPORT(world, unit, dealer, 0, .kind = SK_EVENT_DEFEAT);
 }
 
-void sk_after_damage(World *world, const Unit *dealer, Unit *victim, int32_t lost, int32_t tags, int32_t passive) {
+void sk_after_damage(World *world, const Unit *dealer, Unit *victim, int32_t lost, const char *tags, int32_t passive) {
   REPORT(world, victim, dealer, passive, .kind = SK_EVENT_DAMAGE, .amount = lost, .value = victim[FIELD_HP],
-         .text = encounter_string(world->encounter, tags));
+         .text = tags);
   if (victim[FIELD_HP] == 0 && lost > 0) defeat(world, victim, dealer);
 }
 
@@ -90,13 +121,36 @@ void sk_heal(World *world, const Unit *healer, Unit *unit, int64_t amount, int32
   REPORT(world, unit, healer, passive, .kind = SK_EVENT_HEAL, .amount = gained, .value = unit[FIELD_HP]);
 }
 
-void sk_assign_hp(World *world, Unit *unit, int64_t value) {
-  const int64_t before = unit[FIELD_HP];
-  value = greater(lesser(value, unit[FIELD_MAX_HP]), 0);
+static void count_change(const World *world, const Unit *actor, const Unit *unit, int64_t change) {
+  UnitTally *own = tally_of(&world->tally, unit);
+  UnitTally *other = tally_of(&world->tally, actor);
+  own->taken += (uint64_t)greater(-change, 0);
+  own->healing_received += (uint64_t)greater(change, 0);
+  other->dealt += actor == unit ? 0 : (uint64_t)greater(-change, 0);
+  other->healing_given += (uint64_t)greater(change, 0);
+}
+
+static Unit *place_of_hp(const World *world, Unit *unit) {
+  return unit + (is_benched(world, unit) ? world->rules->settings.bench_field : FIELD_HP);
+}
+
+void sk_assign_hp(World *world, const Unit *actor, Unit *unit, int64_t value) {
+  Unit *hp = place_of_hp(world, unit);
+  const int64_t before = *hp;
+  value = greater(lesser(value, unit[FIELD_MAX_HP]), is_benched(world, unit));
   if (before <= 0 || value == before) return;
-  unit[FIELD_HP] = (int32_t)value;
+  *hp = (int32_t)value;
+  count_change(world, actor, unit, value - before);
   REPORT(world, unit, NULL, 0, .kind = SK_EVENT_STAT, .name = "hp", .amount = value - before, .value = value);
   if (value == 0) defeat(world, unit, NULL);
+}
+
+void sk_settle(World *world, Unit *unit, int32_t field, int32_t value, int32_t name, bool is_start) {
+  Unit *place = field == FIELD_HP ? place_of_hp(world, unit) : unit + field;
+  const int64_t change = (int64_t)value - *place;
+  *place = value;
+  if (field == FIELD_HP && !is_start) count_change(world, unit, unit, change);
+  if (change != 0) REPORT(world, unit, NULL, name, .kind = SK_EVENT_POOL, .amount = change, .value = value);
 }
 
 static void report_arrival(World *world, sk_event_kind kind, const Unit *unit, const Unit *actor) {
@@ -105,10 +159,11 @@ static void report_arrival(World *world, sk_event_kind kind, const Unit *unit, c
 }
 
 bool sk_revive(World *world, const Unit *actor, Unit *unit) {
-  if (!is_in_play(world, unit) || unit[FIELD_HP] > 0 || unit[FIELD_DYING]) return false;
+  if (!is_in_play(world, unit) || hp_of(world, unit) > 0 || unit[FIELD_DYING]) return false;
   const int32_t cell = world->has_map ? sk_nearest_free_cell(world, unit[FIELD_CELL]) : 0;
   if (world->has_map && cell == 0) return false;
   unit[FIELD_HP] = 1;
+  count_change(world, actor, unit, 1);
   set_alive(world, unit, true);
   sk_take_cell(world, unit, cell);
   report_arrival(world, SK_EVENT_REVIVE, unit, actor);
@@ -116,12 +171,66 @@ bool sk_revive(World *world, const Unit *actor, Unit *unit) {
 }
 
 SummonResult sk_summon(World *world, const Unit *actor, int32_t template_index, int64_t team, int64_t cell) {
-  if (team < 1 || team > world->encounter->teams.count) return SUMMON_FAILED;
+  team = team_number(world, team);
+  if (team == 0) return SUMMON_FAILED;
   if (world->has_map) {
     cell = is_on_map(&world->atlas, cell) ? sk_nearest_free_cell(world, (int32_t)cell) : 0;
     if (cell == 0) return SUMMON_FAILED;
   }
-  if (world->state->unit_count >= world->encounter->settings.unit_capacity) return SUMMON_PAST_LIMIT;
-  report_arrival(world, SK_EVENT_SUMMON, sk_place_unit(world, template_index, (int32_t)team, (int32_t)cell), actor);
+  if (world->state->unit_count >= world->encounter->layout.unit_capacity) return SUMMON_PAST_LIMIT;
+  report_arrival(world, SK_EVENT_SUMMON,
+                 sk_place_unit(world, template_index, (int32_t)team, world->has_map ? (int32_t)cell : 0, false), actor);
   return SUMMON_DONE;
+}
+
+bool sk_join_team(World *world, Unit *unit, int64_t team) {
+  const int32_t number = team_number(world, team);
+  const bool stands = unit[FIELD_HP] > 0;
+  const bool holds_cell = stands || unit[FIELD_DYING];
+  if (!is_in_play(world, unit) || number == 0 || number == team_of(world, unit)) return false;
+  if (stands) set_alive(world, unit, false);
+  if (holds_cell) sk_leave_cell(world, unit);
+  put_in_team(world, unit, number);
+  if (stands) set_alive(world, unit, true);
+  if (holds_cell) sk_take_cell(world, unit, unit[FIELD_CELL]);
+  REPORT(world, unit, NULL, 0, .kind = SK_EVENT_JOIN, .name = team_name(world, number), .value = number - 1);
+  return true;
+}
+
+void sk_bench(World *world, const Unit *actor, Unit *unit) {
+  if (!is_in_play(world, unit) || unit[FIELD_HP] <= 0) return;
+  set_alive(world, unit, false);
+  sk_leave_cell(world, unit);
+  unit[world->rules->settings.bench_field] = unit[FIELD_HP];
+  unit[FIELD_HP] = unit[FIELD_IN_TURN] = 0;
+  REPORT(world, unit, actor, 0, .kind = SK_EVENT_BENCH);
+}
+
+bool sk_deploy(World *world, const Unit *actor, Unit *unit, int64_t cell) {
+  if (!is_in_play(world, unit) || !is_benched(world, unit)) return false;
+  const int32_t free_cell = is_on_map(&world->atlas, cell) ? sk_nearest_free_cell(world, (int32_t)cell) : 0;
+  if (world->has_map && free_cell == 0) return false;
+  unit[FIELD_HP] = hp_of(world, unit);
+  unit[world->rules->settings.bench_field] = 0;
+  set_alive(world, unit, true);
+  sk_take_cell(world, unit, free_cell);
+  report_arrival(world, SK_EVENT_DEPLOY, unit, actor);
+  return true;
+}
+
+bool sk_relocate(World *world, const Unit *actor, Unit *unit, int64_t cell, sk_event_kind kind) {
+  if (!is_in_play(world, unit) || !is_free_cell(world, cell)) return false;
+  sk_leave_cell(world, unit);
+  sk_take_cell(world, unit, (int32_t)cell);
+  report_arrival(world, kind, unit, actor);
+  return true;
+}
+
+const Unit *sk_occupant(const World *world, int64_t cell) {
+  if (!is_on_map(&world->atlas, cell) || !has_bit(world->occupied, (int32_t)cell)) return world->units;
+  for (int32_t slot = 1; slot <= world->state->unit_count; slot++) {
+    const Unit *unit = unit_in_slot(world, slot);
+    if (unit[FIELD_CELL] == cell && unit[FIELD_HP] > 0) return unit;
+  }
+  return world->units;
 }

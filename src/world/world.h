@@ -13,23 +13,26 @@ typedef int32_t Unit;
 
 typedef struct World {
   const Encounter *encounter;
+  const Ruleset *rules; /* the encounter's */
   State *state;
   /* Into the state. The sets and boards of a team follow those for everybody. */
   Unit *units;
   uint64_t *living, *occupied;
   Fraction *measures, *keys;
-  int32_t *queue;
+  int32_t *queue, *variables;
   uint64_t *ground; /* NULL unless ground can change: see world/ground.h */
   /* Copied from the layout, to be one load away. */
   uint64_t slot_bits; /* the bits in a word of a set that stand for slots */
   uint32_t handle_mask;
   int32_t unit_shift, set_words, board_words;
   bool has_map;
+  const int32_t *team_numbers; /* by value: the team of the setup, from 1, or 0 if it is absent */
 
   int64_t work; /* what is left; the VM stops once it is negative */
   Tally tally;
   sk_listener listener;
   void *listener_context;
+  bool hears_details;
   sk_battle *battle; /* only ever passed to the listener */
   Atlas atlas;
 } World;
@@ -48,7 +51,34 @@ static inline bool is_in_play(const World *world, const Unit *unit) {
   return unit != world->units && slot_of(world, unit) <= world->state->unit_count;
 }
 
-/* The living units of a team, and the cells that its units hold. */
+static inline bool is_benched(const World *world, const Unit *unit) {
+  return unit[world->rules->settings.bench_field] > 0;
+}
+/* As a script or a host reads it. */
+static inline int32_t hp_of(const World *world, const Unit *unit) {
+  return is_benched(world, unit) ? unit[world->rules->settings.bench_field] : unit[FIELD_HP];
+}
+
+/* Code names a team by a value that is the same in every setup. */
+static inline int32_t team_number(const World *world, int64_t value) {
+  return is_index(value, (int64_t)world->rules->teams.count + world->encounter->setup.teams.count + 1)
+             ? world->team_numbers[value]
+             : 0;
+}
+static inline int32_t team_of(const World *world, const Unit *unit) {
+  const int32_t field = world->rules->settings.team_field;
+  return field ? team_number(world, unit[field]) : unit[FIELD_SIDE];
+}
+static inline int32_t side_of_team(const World *world, int32_t team) {
+  const int32_t side = team > 0 ? world->encounter->setup.teams.rows[team - 1].side : 0;
+  return side ? side : team;
+}
+static inline const char *team_name(const World *world, int32_t team) {
+  const Setup *setup = &world->encounter->setup;
+  return team > 0 ? setup_string(setup, setup->teams.rows[team - 1].name) : "";
+}
+
+/* The living units of a side, and the cells that its units hold. */
 static inline uint64_t *team_set(const World *world, int32_t team) {
   return world->living + (ptrdiff_t)(team + 1) * world->set_words;
 }

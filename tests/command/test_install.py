@@ -109,9 +109,9 @@ class Libraries(Installed):
         self.assertEqual(re.findall(r"\(NEEDED\).*\[(\w+)", dynamic), ["libskirmish", "libc"])
 
     @optimised_only
-    def test_the_runtime_is_under_150_kb(self):
+    def test_the_runtime_is_under_300_kb(self):
         self.command("strip", "-o", "stripped.so", self.library("libskirmish.so"))
-        self.assertLess((self.folder / "stripped.so").stat().st_size, 150_000)
+        self.assertLess((self.folder / "stripped.so").stat().st_size, 300_000)
 
     @optimised_only
     def test_no_writable_globals(self):

@@ -27,37 +27,45 @@ static void change_cell(unsigned *seed, void *rows, size_t size) {
   *cell = changed(seed, *cell);
 }
 
-static void change_instruction(unsigned *seed, Encounter *encounter) {
-  Instruction *instruction = &encounter->code.rows[below(seed, encounter->code.count)];
+static void change_instruction(unsigned *seed, Ruleset *rules) {
+  Instruction *instruction = &rules->code.rows[below(seed, rules->code.count)];
   const int32_t position = below(seed, OPERAND_COUNT + 3);
   if (position < OPERAND_COUNT) {
     operand_set(instruction, position, changed(seed, operand_get(instruction, position)));
   } else if (position == OPERAND_COUNT) {
-    *instruction = encounter->code.rows[below(seed, encounter->code.count)];
+    *instruction = rules->code.rows[below(seed, rules->code.count)];
   } else {
     instruction->opcode = (uint16_t)below(seed, OPCODE_COUNT);
   }
 }
 
 #define MAYBE_CHANGE_TABLE(Row, name) \
-  if (below(seed, 24) == 0) change_cell(seed, encounter->name.rows, (size_t)encounter->name.count * sizeof(Row));
+  if (below(seed, 40) == 0) change_cell(seed, owner->name.rows, (size_t)owner->name.count * sizeof(Row));
 
-static void change_encounter(unsigned *seed, Encounter *encounter) {
-  if (below(seed, 8) == 0) change_cell(seed, &encounter->settings, sizeof encounter->settings);
-  ENCOUNTER_TABLES(MAYBE_CHANGE_TABLE)
-  ENCOUNTER_DEBUG_TABLES(MAYBE_CHANGE_TABLE)
-  for (int32_t count = below(seed, 3); count > 0; count--) change_instruction(seed, encounter);
+static void change_ruleset(unsigned *seed, Ruleset *owner) {
+  if (below(seed, 8) == 0) change_cell(seed, &owner->settings, sizeof owner->settings);
+  RULESET_TABLES(MAYBE_CHANGE_TABLE)
+  RULESET_DEBUG_TABLES(MAYBE_CHANGE_TABLE)
+  for (int32_t count = below(seed, 3); count > 0; count--) change_instruction(seed, owner);
+}
+
+static void change_setup(unsigned *seed, Setup *owner) {
+  if (below(seed, 16) == 0) change_cell(seed, owner, offsetof(Setup, summons) + sizeof owner->summons);
+  SETUP_TABLES(MAYBE_CHANGE_TABLE)
 }
 
 /* One of the program's encounters, changed, as a file of its own. NULL if there is none. */
 static uint8_t *write_changed(unsigned *seed, const sk_program *program, size_t *size) {
-  if (program->encounters.count == 0) return NULL;
+  if (program->setups.count == 0) return NULL;
   sk_program part = *program;
-  part.encounters.rows += below(seed, part.encounters.count);
-  part.encounters.count = 1;
+  part.setups.rows += below(seed, part.setups.count);
+  part.rulesets.rows += part.setups.rows->ruleset;
+  part.setups.rows->ruleset = 0;
+  part.setups.count = part.rulesets.count = 1;
   part.stripped |= below(seed, 2) == 0;
-  change_encounter(seed, part.encounters.rows);
-  return sk_program_write(&part, part.stripped ? FLAG_STRIPPED : 0, size);
+  change_ruleset(seed, part.rulesets.rows);
+  change_setup(seed, part.setups.rows);
+  return sk_program_write(&part, size);
 }
 
 /* Changing bytes at random mostly tests the decoder, so most inputs are decoded first and changed field by field. */

@@ -121,9 +121,10 @@ static void save_and_resume(sk_battle *battle) {
 
 void exercise_program(const sk_program *program) {
   enum { LONGEST_LISTING = 100 };
-  for (int32_t i = 0; i < program->encounters.count && i < MOST_ENCOUNTERS; i++) {
+  for (int32_t i = 0; i < program->setups.count && i < MOST_ENCOUNTERS; i++) {
     /* Listing is slow, and a short program can hold any instruction. */
-    if (program->encounters.rows[i].code.count <= LONGEST_LISTING) print_listing(nowhere(), program, i);
+    if (program->rulesets.rows[program->setups.rows[i].ruleset].code.count <= LONGEST_LISTING)
+      print_listing(nowhere(), program, i);
     sk_battle *battle;
     if (sk_battle_open(program, i, 1, &battle) != SK_OK) continue;
     exercise_battle(battle);

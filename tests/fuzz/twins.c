@@ -11,12 +11,12 @@ enum { MOST_PAUSES = 4 };
 static void require_same(const sk_battle *quick, const sk_battle *general) {
   const Encounter *encounter = quick->world.encounter;
   const State *state = quick->world.state;
-  const BattleParts parts = battle_parts(encounter);
   REQUIRE(memcmp(state, general->world.state, used_state_size(quick, state)) == 0);
   REQUIRE(memcmp(quick->calls, general->calls, (size_t)state->call_count * sizeof(int32_t)) == 0);
   REQUIRE(memcmp(quick->registers, general->registers, used_register_count(quick, state) * sizeof(int64_t)) == 0);
   REQUIRE(memcmp(&quick->generator, &general->generator, sizeof(Generator)) == 0);
-  REQUIRE(memcmp(quick->world.tally.chains, general->world.tally.chains, parts.end - parts.chains) == 0);
+  REQUIRE(memcmp(quick->world.tally.chains, general->world.tally.chains,
+                 skill_tallies_end(&encounter->rules) - chain_tallies_at()) == 0);
   for (int32_t unit = 0; unit < state->unit_count; unit++)
     REQUIRE(memcmp(sk_unit_tally(quick, unit), sk_unit_tally(general, unit), sizeof(UnitTally)) == 0);
   REQUIRE(sk_battle_work_left(quick) == sk_battle_work_left(general));
@@ -36,6 +36,7 @@ void compare_interpreters(const sk_program *program, int32_t index) {
   if (sk_battle_open(program, index, 0, &twins[0]) != SK_OK) return;
   REQUIRE(sk_battle_open(program, index, 0, &twins[1]) == SK_OK);
   twins[1]->steps = NULL;
+  for (int32_t i = 0; i < COUNT_OF(twins); i++) sk_battle_keep_tallies(twins[i]);
   for (int32_t game = 0; game < COUNT_OF(games); game++) {
     for (int32_t i = 0; i < COUNT_OF(twins); i++) {
       sk_battle_restart(twins[i], (uint64_t)game);

@@ -155,7 +155,7 @@ START_TEST(names_lead_to_indexes_and_back) {
   }
   ck_assert_str_eq(sk_name(battle, SK_SORT_UNIT, 2), "rat#1");
   ck_assert_str_eq(sk_name(battle, SK_SORT_STAT, index_of(battle, SK_SORT_STAT, "mana") + 1), "max_mana");
-  ck_assert_int_eq(sk_name_find(battle, SK_SORT_SKILL, "divide"), SK_NONE);
+  ck_assert_int_eq(sk_unit_get(battle, 0, SK_UNIT_LEVEL, index_of(battle, SK_SORT_SKILL, "divide")), 0);
 }
 END_TEST
 

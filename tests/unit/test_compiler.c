@@ -152,9 +152,9 @@ START_TEST(the_same_source_gives_the_same_bytes_on_any_thread_and_by_any_path) {
 }
 END_TEST
 
-START_TEST(stripped_bytecode_is_smaller_than_its_source) {
-  Buffer source = read_fixture("arena.skill"), stripped = compile_arena(SK_COMPILE_STRIP);
-  ck_assert_uint_lt(stripped.size, source.size);
+START_TEST(stripping_at_least_halves_bytecode) {
+  Buffer source = compile_arena(0), stripped = compile_arena(SK_COMPILE_STRIP);
+  ck_assert_uint_lt(stripped.size * 2, source.size);
   free(source.bytes);
   free(stripped.bytes);
 }
@@ -202,7 +202,7 @@ Suite *test_suite(void) {
                                 the_name_anchors_imports_unless_they_are_forbidden,
                                 a_file_that_cannot_be_read_is_named,
                                 the_same_source_gives_the_same_bytes_on_any_thread_and_by_any_path,
-                                stripped_bytecode_is_smaller_than_its_source,
+                                stripping_at_least_halves_bytecode,
                                 stripping_and_explaining_leave_the_fight_as_it_was,
                                 NULL};
   return suite_of("compiler", tests, NULL, forget);

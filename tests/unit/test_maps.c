@@ -354,7 +354,7 @@ START_TEST(equal_ground_has_equal_bytes_and_units_feel_it) {
   World *world = map->world;
   Unit *fallen = unit_in_slot(world, 2);
   const int32_t cells[] = {mover(map)[FIELD_CELL], fallen[FIELD_CELL]};
-  sk_assign_hp(world, fallen, 0);
+  sk_assign_hp(world, fallen, fallen, 0);
   ck_assert(sk_lay(world, cells[0], WOOD + 1) && sk_lay(world, cells[1], WALL + 1));
   ck_assert(mover(map)[FIELD_TERRAIN] == WOOD + 1 && fallen[FIELD_TERRAIN] == WALL + 1);
   const Buffer first = copy_of(world->ground, ground_size(9, 7));

@@ -7,19 +7,19 @@
 #include <string.h>
 
 static int32_t place_index(const Encounter *encounter, int32_t position) {
-  return encounter->code_places.count ? encounter->code_places.rows[position] : 0;
+  return encounter->rules.code_places.count ? encounter->rules.code_places.rows[position] : 0;
 }
 
 void describe_position(const sk_battle *battle, int32_t position, sk_place *place) {
   const Encounter *encounter = battle->world.encounter;
-  sk_place_describe(battle->program, encounter, place_index(encounter, position), place);
+  sk_place_describe(battle->program, &encounter->rules, place_index(encounter, position), place);
 }
 
 uint64_t fault_identity(const sk_battle *battle, sk_status status) {
   const Encounter *encounter = battle->world.encounter;
   const int32_t position = battle->world.state->position, index = place_index(encounter, position);
   if (index == 0) return hash_step(status, (uint64_t)position);
-  const PlaceRow *place = &encounter->places.rows[index];
+  const PlaceRow *place = &encounter->rules.places.rows[index];
   const uint64_t file = hash_step(status, (uint64_t)place->file);
   return hash_step(hash_step(file, (uint64_t)place->offset), (uint64_t)place->length);
 }

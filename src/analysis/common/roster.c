@@ -24,7 +24,7 @@ static bool copy_names(const sk_battle *battle, sk_sort sort, Members *list) {
 
 bool roster_of_battle(const sk_battle *battle, Roster *roster) {
   const Encounter *encounter = sk_battle_encounter(battle);
-  *roster = (Roster){.encounter = strdup(encounter_string(encounter, encounter->settings.name))};
+  *roster = (Roster){.encounter = strdup(setup_string(&encounter->setup, encounter->setup.name))};
   if (!roster->encounter || !copy_names(battle, SK_SORT_TEAM, &roster->teams) ||
       !copy_names(battle, SK_SORT_UNIT, &roster->units) || !copy_names(battle, SK_SORT_SKILL, &roster->skills) ||
       !copy_names(battle, SK_SORT_MEASURE, &roster->measures))
@@ -54,7 +54,7 @@ bool given_holds(const sk_battle *battle) {
 const char *unit_sort_name(const sk_battle *battle, int32_t unit) {
   const Encounter *encounter = sk_battle_encounter(battle);
   const int32_t row = unit_in_slot(&battle->world, unit + 1)[FIELD_TEMPLATE] - 1;
-  return encounter_string(encounter, row < 0 ? 0 : encounter->templates.rows[row].name);
+  return rules_string(&encounter->rules, row < 0 ? 0 : encounter->rules.templates.rows[row].name);
 }
 
 int32_t members_find(const Members *list, const char *name) {

@@ -6,16 +6,16 @@
 
 Clock clock_find(const sk_battle *battle) {
   const Encounter *encounter = battle->world.encounter;
-  const Instruction *code = encounter->code.rows;
+  const Instruction *code = encounter->rules.code.rows;
   Clock clock = {0};
   int32_t loops = 0;
-  for (int32_t position = 0; position < encounter->code.count; position++) {
+  for (int32_t position = 0; position < encounter->rules.code.count; position++) {
     if (code[position].opcode == OP_ROUND) return clock;
     if (code[position].opcode != OP_NEW_ROUND) continue;
     clock.start = position;
     loops++;
   }
-  for (int32_t position = clock.start; loops == 1 && position < encounter->functions.rows[0].length; position++) {
+  for (int32_t position = clock.start; loops == 1 && position < encounter->rules.functions.rows[0].length; position++) {
     const Instruction *at = &code[position];
     if (!jumps_back(at) || position + at->j > clock.start) continue;
     if (clock.runs || at->opcode != OP_REPEAT || position + at->j < clock.start) return (Clock){0};

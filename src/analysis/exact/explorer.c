@@ -7,10 +7,9 @@
 #include <string.h>
 
 sk_status explorer_twin(const sk_battle *battle, sk_battle **twin) {
-  sk_status status = sk_battle_new(battle->program, sk_battle_get(battle, SK_BATTLE_ENCOUNTER), 0, twin);
+  sk_status status = sk_battle_copy(battle, twin);
   if (status != SK_OK) return status;
   sk_battle_ask_draws(*twin, true);
-  status = sk_battle_clone(*twin, battle);
   sk_battle_reseed(*twin, 0);
   return status;
 }
@@ -43,7 +42,7 @@ bool explorer_prepare(Explorer *explorer) {
 bool explorer_pause_at(Explorer *explorer, const int32_t *positions, int32_t count) {
   sk_battle *battle = explorer->battle;
   if (!explorer->paused_code) {
-    const size_t size = (size_t)explorer->liveness.encounter->code.count * sizeof(Instruction);
+    const size_t size = (size_t)explorer->liveness.encounter->rules.code.count * sizeof(Instruction);
     explorer->paused_code = budget_allocate(&explorer->budget, size);
     if (!explorer->paused_code) return false;
     memcpy(explorer->paused_code, battle->code, size);
@@ -57,7 +56,7 @@ bool explorer_pause_at(Explorer *explorer, const int32_t *positions, int32_t cou
 
 void explorer_unpause(Explorer *explorer, const int32_t *positions, int32_t count) {
   sk_battle *battle = explorer->battle;
-  battle->code = explorer->liveness.encounter->code.rows;
+  battle->code = explorer->liveness.encounter->rules.code.rows;
   battle->steps = explorer->steps;
   for (int32_t i = 0; i < count; i++) explorer->paused_code[positions[i]] = battle->code[positions[i]];
 }

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_UNITS = 8, MAX_STATES_IN_ONE = 1 << 16 };
+enum { MOST_LINED_UP = 8, MAX_STATES_IN_ONE = 1 << 16 };
 
 typedef struct {
   Fraction value;
@@ -24,7 +24,7 @@ typedef struct {
   int64_t work;
   bool failed;
 
-  int32_t unit_count, ranks[MAX_UNITS];
+  int32_t unit_count, ranks[MOST_LINED_UP];
   size_t levels;   /* the different values, from the highest */
   double *chances; /* a row of levels for each unit, and then one for each rank */
 } Lineup;
@@ -33,8 +33,8 @@ Lineups lineups_find(Explorer *explorer) {
   const Encounter *encounter = explorer->battle->world.encounter;
   Lineups lineups = {.explorer = explorer};
   int32_t enqueue = SK_NONE;
-  for (int32_t position = 0; position < encounter->code.count; position++) {
-    const Instruction *at = &encounter->code.rows[position];
+  for (int32_t position = 0; position < encounter->rules.code.count; position++) {
+    const Instruction *at = &encounter->rules.code.rows[position];
     if (at->opcode == OP_ENQUEUE) enqueue = position;
     if (at->opcode == OP_SORT_TURNS && at->a && lineups.sort_count < LINEUP_MAX_LOOPS)
       lineups.sorts[lineups.sort_count++] = position;
@@ -61,7 +61,7 @@ static bool take_initiatives(void *context, const Paths *paths) {
   Lineup *lineup = context;
   Explorer *explorer = lineup->outer->explorer;
   const World *world = &explorer->battle->world;
-  lineup->failed |= world->state->queue_length > MAX_UNITS;
+  lineup->failed |= world->state->queue_length > MOST_LINED_UP;
   for (int32_t unit = 0; unit < world->state->queue_length && !lineup->failed; unit++) {
     if (world->keys[unit].denominator == 0) continue;
     Initiative *grown =

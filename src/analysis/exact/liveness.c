@@ -25,14 +25,19 @@ typedef struct {
   int32_t *queue, queue_length;
 } Solver;
 
-int32_t operand_reads(const Encounter *encounter, OperandKind kind) {
-  if (kind == OPERAND_SET_IN || kind == OPERAND_SET_INOUT) return encounter->layout.set_words;
-  return kind == OPERAND_IN || kind == OPERAND_INOUT;
+static int32_t operand_width(const Encounter *encounter, const Instruction *instruction, int32_t position,
+                             uint64_t kinds) {
+  return kinds >> sk_opcode_shape(instruction->opcode)->operands[position] & 1
+             ? sk_operand_width(encounter, instruction, position)
+             : 0;
 }
 
-int32_t operand_writes(const Encounter *encounter, OperandKind kind) {
-  if (kind == OPERAND_SET_OUT || kind == OPERAND_SET_INOUT) return encounter->layout.set_words;
-  return kind == OPERAND_OUT || kind == OPERAND_INOUT;
+int32_t operand_reads(const Encounter *encounter, const Instruction *instruction, int32_t position) {
+  return operand_width(encounter, instruction, position, READ_KINDS);
+}
+
+int32_t operand_writes(const Encounter *encounter, const Instruction *instruction, int32_t position) {
+  return operand_width(encounter, instruction, position, WRITTEN_KINDS);
 }
 
 void registers_add(uint64_t *set, int32_t first, int32_t count) {
@@ -45,7 +50,7 @@ static uint64_t below(int32_t limit, size_t word) {
 }
 
 uint64_t live_across_call(const Liveness *liveness, int32_t position, size_t word) {
-  const Instruction *call = &liveness->encounter->code.rows[position];
+  const Instruction *call = &liveness->encounter->rules.code.rows[position];
   const uint64_t live = call->opcode == OP_CALL
                             ? live_at(liveness, position + 1)[word] | live_at(liveness, position + call->j)[word]
                             : live_at(liveness, position)[word];
@@ -58,7 +63,7 @@ static bool add_shifted(const Liveness *liveness, uint64_t *into, const uint64_t
   for (size_t word = 0; word < liveness->words; word++) {
     for (uint64_t bits = from[word] & ~below(first, word); bits; bits &= bits - 1) {
       const int32_t index = (int32_t)word * 64 + lowest_bit(bits) + shift;
-      if (index >= liveness->encounter->settings.window || has_bit(into, index)) continue;
+      if (index >= liveness->encounter->rules.settings.window || has_bit(into, index)) continue;
       set_bit(into, index);
       changed = true;
     }
@@ -87,25 +92,25 @@ static uint64_t *results_of(const Solver *solver, int32_t function, bool failed)
 
 static void flow_through_call(Solver *solver, int32_t position, uint64_t *live) {
   const Liveness *liveness = solver->liveness;
-  const Instruction *call = &liveness->encounter->code.rows[position];
+  const Instruction *call = &liveness->encounter->rules.code.rows[position];
   for (int32_t failed = 0; failed < 2; failed++) {
     const uint64_t *after = live_at(liveness, position + (failed ? call->j : 1));
     if (add_shifted(liveness, results_of(solver, call->k, failed), after, call->a, -call->a)) enqueue(solver, call->k);
   }
   for (size_t word = 0; word < liveness->words; word++) live[word] = live_across_call(liveness, position, word);
-  add_shifted(liveness, live, live_at(liveness, liveness->encounter->function_starts[call->k]), FIRST_ARGUMENT,
+  add_shifted(liveness, live, live_at(liveness, liveness->encounter->rules.function_starts[call->k]), FIRST_ARGUMENT,
               call->a);
 }
 
 /* An instruction with two ways on writes its result only when it finds one: going back for NEXT, else going on. */
 static void flow_through_successors(const Solver *solver, int32_t position, uint64_t *live) {
   const Liveness *liveness = solver->liveness;
-  const Instruction *instruction = &liveness->encounter->code.rows[position];
+  const Instruction *instruction = &liveness->encounter->rules.code.rows[position];
   const OpcodeShape *shape = sk_opcode_shape(instruction->opcode);
   uint64_t *written = solver->scratch + liveness->words;
   memset(written, 0, liveness->words * sizeof *written);
   for (int32_t i = 0; i < OPERAND_COUNT; i++) {
-    const int32_t count = operand_writes(liveness->encounter, shape->operands[i]);
+    const int32_t count = operand_writes(liveness->encounter, instruction, i);
     if (count) registers_add(written, operand_get(instruction, i), count);
   }
   const OperandKind last = shape->operands[OPERAND_COUNT - 1];
@@ -122,7 +127,7 @@ static void flow_through_successors(const Solver *solver, int32_t position, uint
 
 static bool update(Solver *solver, int32_t function, int32_t position) {
   const Liveness *liveness = solver->liveness;
-  const Instruction *instruction = &liveness->encounter->code.rows[position];
+  const Instruction *instruction = &liveness->encounter->rules.code.rows[position];
   uint64_t *live = solver->scratch;
   if (instruction->opcode == OP_CALL)
     flow_through_call(solver, position, live);
@@ -130,9 +135,8 @@ static bool update(Solver *solver, int32_t function, int32_t position) {
     memcpy(live, results_of(solver, function, instruction->opcode == OP_FAIL), liveness->words * sizeof *live);
   else
     flow_through_successors(solver, position, live);
-  const OpcodeShape *shape = sk_opcode_shape(instruction->opcode);
   for (int32_t i = 0; i < OPERAND_COUNT; i++) {
-    const int32_t count = operand_reads(liveness->encounter, shape->operands[i]);
+    const int32_t count = operand_reads(liveness->encounter, instruction, i);
     if (count) registers_add(live, operand_get(instruction, i), count);
   }
   return unite(liveness->words, live_at(liveness, position), live);
@@ -141,9 +145,9 @@ static bool update(Solver *solver, int32_t function, int32_t position) {
 /* One backward pass. The function is queued again until a pass changes nothing. */
 static void sweep(Solver *solver, int32_t function) {
   const Encounter *encounter = solver->liveness->encounter;
-  const int32_t start = encounter->function_starts[function];
+  const int32_t start = encounter->rules.function_starts[function];
   bool changed = false;
-  for (int32_t position = start + encounter->functions.rows[function].length - 1; position >= start; position--) {
+  for (int32_t position = start + encounter->rules.functions.rows[function].length - 1; position >= start; position--) {
     changed = update(solver, function, position);
     if (changed) enqueue(solver, function);
   }
@@ -154,11 +158,11 @@ static void sweep(Solver *solver, int32_t function) {
 
 static void list_calls(Solver *solver) {
   const Encounter *encounter = solver->liveness->encounter;
-  for (int32_t function = 0; function < encounter->functions.count; function++) {
-    const int32_t start = encounter->function_starts[function];
-    for (int32_t position = start; position < start + encounter->functions.rows[function].length; position++) {
-      if (encounter->code.rows[position].opcode != OP_CALL) continue;
-      Function *callee = &solver->functions[encounter->code.rows[position].k];
+  for (int32_t function = 0; function < encounter->rules.functions.count; function++) {
+    const int32_t start = encounter->rules.function_starts[function];
+    for (int32_t position = start; position < start + encounter->rules.functions.rows[function].length; position++) {
+      if (encounter->rules.code.rows[position].opcode != OP_CALL) continue;
+      Function *callee = &solver->functions[encounter->rules.code.rows[position].k];
       solver->calls[position] = (Call){callee->first_call, function};
       callee->first_call = position + 1;
     }
@@ -167,8 +171,8 @@ static void list_calls(Solver *solver) {
 }
 
 bool liveness_analyse(Liveness *liveness, const Encounter *encounter, Budget *budget) {
-  const size_t words = (size_t)encounter->settings.window / 64 + 1, set_size = words * sizeof(uint64_t);
-  const size_t length = (size_t)encounter->code.count, functions = (size_t)encounter->functions.count;
+  const size_t words = (size_t)encounter->rules.settings.window / 64 + 1, set_size = words * sizeof(uint64_t);
+  const size_t length = (size_t)encounter->rules.code.count, functions = (size_t)encounter->rules.functions.count;
   *liveness = (Liveness){encounter, words, budget_allocate(budget, (length + 1) * set_size)};
   Solver solver = {.liveness = liveness,
                    .functions = budget_allocate(budget, functions * sizeof(Function)),
@@ -182,7 +186,7 @@ bool liveness_analyse(Liveness *liveness, const Encounter *encounter, Budget *bu
   while (solver.queue_length > 0 && budget_allows(&allowance, 0)) {
     const int32_t function = solver.queue[--solver.queue_length];
     solver.functions[function].queued = false;
-    allowance.effort += encounter->functions.rows[function].length * (int64_t)(words + 8);
+    allowance.effort += encounter->rules.functions.rows[function].length * (int64_t)(words + 8);
     sweep(&solver, function);
   }
   if (allowance.status != SK_OK) budget->status = allowance.status;

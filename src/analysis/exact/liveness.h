@@ -23,8 +23,8 @@ static inline uint64_t *live_at(const Liveness *liveness, int32_t position) {
 /* One word of the set of registers that a waiting CALL or AWAIT keeps for its own function: those below the slide. */
 uint64_t live_across_call(const Liveness *liveness, int32_t position, size_t word);
 /* How many registers in a row an operand reads, or writes. */
-int32_t operand_reads(const Encounter *encounter, OperandKind kind);
-int32_t operand_writes(const Encounter *encounter, OperandKind kind);
+int32_t operand_reads(const Encounter *encounter, const Instruction *instruction, int32_t position);
+int32_t operand_writes(const Encounter *encounter, const Instruction *instruction, int32_t position);
 void registers_add(uint64_t *set, int32_t first, int32_t count);
 
 #endif

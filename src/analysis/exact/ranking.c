@@ -32,18 +32,19 @@ static void look_for_counter(Loop *loop, const Instruction *instruction) {
 }
 
 bool ranking_analyse(Ranking *ranking, const Encounter *encounter, Budget *budget) {
-  const Instruction *code = encounter->code.rows;
+  const Instruction *code = encounter->rules.code.rows;
   size_t loop_count = 1;
-  for (int32_t position = 0; position < encounter->code.count; position++) loop_count += jumps_back(&code[position]);
+  for (int32_t position = 0; position < encounter->rules.code.count; position++)
+    loop_count += jumps_back(&code[position]);
   *ranking = (Ranking){.encounter = encounter,
                        .budget = budget,
                        .loops = budget_allocate(budget, loop_count * sizeof(Loop)),
-                       .innermost = budget_allocate(budget, (size_t)encounter->code.count * sizeof(int32_t))};
+                       .innermost = budget_allocate(budget, (size_t)encounter->rules.code.count * sizeof(int32_t))};
   if (budget->status != SK_OK) return false;
 
   Loop *loops = ranking->loops;
   int32_t current = 0, used = 0;
-  for (int32_t position = encounter->code.count - 1; position >= 0; position--) {
+  for (int32_t position = encounter->rules.code.count - 1; position >= 0; position--) {
     while (current && loops[current].start > position) current = loops[current].outer;
     /* Several jumps back to one start belong to one loop. */
     if (jumps_back(&code[position]) && !(current && loops[current].start == position + code[position].j)) {
@@ -90,7 +91,7 @@ Key progress_of(Ranking *ranking, const sk_battle *battle) {
       *--word = ~passes_left(ranking, loop, state, registers);
       *--word = 2 * (uint64_t)loop->start;
     }
-    if (frame < state->call_count) registers += encounter->code.rows[position].a;
+    if (frame < state->call_count) registers += encounter->rules.code.rows[position].a;
   }
   ranking->words[0] = (uint64_t)state->round;
   return (Key){ranking->words, length};

@@ -58,9 +58,8 @@ static void note_inputs(Scan *scan, const Instruction *at) {
       add_probe(scan, (Probe){below ? PROBE_BELOW : PROBE_IS, at->a, tests_field(at) ? at->b : SK_NONE, at->k});
     return;
   }
-  const OpcodeShape *shape = sk_opcode_shape(at->opcode);
   for (int32_t i = 0; i < OPERAND_COUNT; i++) {
-    const int32_t first = operand_get(at, i), count = operand_reads(scan->liveness->encounter, shape->operands[i]);
+    const int32_t first = operand_get(at, i), count = operand_reads(scan->liveness->encounter, at, i);
     for (int32_t offset = 0; offset < count; offset++)
       if (!has_bit(written, first + offset)) add_probe(scan, (Probe){PROBE_VALUE, first + offset, SK_NONE, 0});
   }
@@ -68,11 +67,11 @@ static void note_inputs(Scan *scan, const Instruction *at) {
 
 static void include(Scan *scan, int32_t position) {
   const Encounter *encounter = scan->liveness->encounter;
-  const Instruction *at = &encounter->code.rows[position];
+  const Instruction *at = &encounter->rules.code.rows[position];
   const OpcodeShape *shape = sk_opcode_shape(at->opcode);
   note_inputs(scan, at);
   for (int32_t i = 0; i < OPERAND_COUNT; i++) {
-    const int32_t operand = operand_get(at, i), count = operand_writes(encounter, shape->operands[i]);
+    const int32_t operand = operand_get(at, i), count = operand_writes(encounter, at, i);
     if (count) registers_add(scan->region->written, operand, count);
     if (shape->operands[i] == OPERAND_JUMP) reach(scan, position + operand);
   }
@@ -82,7 +81,7 @@ static void include(Scan *scan, int32_t position) {
 }
 
 bool region_find(Region *region, const Liveness *liveness, int32_t start) {
-  const Instruction *code = liveness->encounter->code.rows;
+  const Instruction *code = liveness->encounter->rules.code.rows;
   Scan scan = {.region = region, .liveness = liveness, .start = start, .reached = {true}};
   for (int32_t offset = 0; offset < REGION_SPAN; offset++) {
     if (!scan.reached[offset]) continue;
@@ -92,7 +91,7 @@ bool region_find(Region *region, const Liveness *liveness, int32_t start) {
       add_exit(&scan, start + offset);
   }
   /* A register that some ways through the region write may keep its first value on the others. */
-  for (int32_t index = 0; index < liveness->encounter->settings.window; index++)
+  for (int32_t index = 0; index < liveness->encounter->rules.settings.window; index++)
     if (has_bit(region->written, index) && has_bit(live_at(liveness, start), index))
       add_probe(&scan, (Probe){PROBE_VALUE, index, SK_NONE, 0});
   const bool one_chance = scan.draws == 1 && is_between(&code[start], OP_CHANCE, OP_CHANCE_CONSTANT);

@@ -4,6 +4,7 @@
 #include "analysis/exact/snapshot.h"
 
 #include "vm/battle.h"
+#include "world/ground.h"
 
 #include <string.h>
 
@@ -67,7 +68,7 @@ static ALWAYS_INLINE uint64_t *copy_frames(const Camera *camera, uint64_t *words
         *(restoring ? value : words) = *(restoring ? words : value);
       }
     }
-    if (waiting) registers += liveness->encounter->code.rows[position].a;
+    if (waiting) registers += liveness->encounter->rules.code.rows[position].a;
   }
   return words;
 }
@@ -92,4 +93,5 @@ void snapshot_restore(const Camera *camera, Key snapshot) {
     for (uint64_t differing = *in++; differing; differing &= differing - 1)
       world[start + (size_t)lowest_bit(differing)] = *in++;
   copy_frames(camera, (uint64_t *)in, true);
+  sync_ground(&camera->battle->world);
 }

@@ -34,7 +34,7 @@ static void reach_successors(Walk *walk, const Instruction *code, int32_t positi
 bool is_blind_to_hp(const sk_battle *battle, int32_t floor, Budget *budget) {
   const Encounter *encounter = battle->world.encounter;
   const State *state = battle->world.state;
-  const size_t length = (size_t)encounter->code.count;
+  const size_t length = (size_t)encounter->rules.code.count;
   Walk walk = {budget_allocate(budget, length), budget_allocate(budget, length * sizeof(int32_t)), 0};
   bool blind = walk.seen && walk.waiting;
   if (blind) reach(&walk, state->position);
@@ -47,7 +47,7 @@ bool is_blind_to_hp(const sk_battle *battle, int32_t floor, Budget *budget) {
     reach_successors(&walk, battle->code, position);
     const OpcodeShape *shape = sk_opcode_shape(at->opcode);
     for (int32_t i = 0; i < OPERAND_COUNT; i++)
-      if (shape->operands[i] == OPERAND_FUNCTION) reach(&walk, encounter->function_starts[operand_get(at, i)]);
+      if (shape->operands[i] == OPERAND_FUNCTION) reach(&walk, encounter->rules.function_starts[operand_get(at, i)]);
   }
   budget_release(budget, walk.seen, length);
   budget_release(budget, walk.waiting, length * sizeof(int32_t));

@@ -286,7 +286,8 @@ static Odds *odds_new(int32_t teams, int32_t units, int32_t measures) {
 
 Odds *census_odds(Census *census, bool partial) {
   const Explorer *explorer = census->explorer;
-  Odds *odds = odds_new(explorer->battle->world.encounter->teams.count, census->unit_count, census->measure_count);
+  Odds *odds =
+      odds_new(explorer->battle->world.encounter->setup.teams.count, census->unit_count, census->measure_count);
   if (!odds) return NULL;
   odds->exact = explorer->exact != NULL;
   odds->has_tolerance = census->unexplored != NULL;

@@ -196,8 +196,7 @@ sk_status simulate(const sk_program *program, int32_t encounter, const SimPlan *
   sk_battle *battle = NULL;
   sk_status status = sk_battle_new(program, encounter, 0, &battle);
   if (status != SK_OK) return status;
-  Encounter hashed = *sk_battle_encounter(battle);
-  sample->fingerprint = sk_encounter_fingerprint(&hashed) & JSON_SAFE_BITS;
+  sample->fingerprint = sk_battle_encounter(battle)->fingerprint & JSON_SAFE_BITS;
   bool ready = roster_of_battle(battle, &sample->roster) && roster_take_given(&sample->roster, plan->given) &&
                totals_init(&sample->totals, &sample->roster);
   sk_battle_free(battle);

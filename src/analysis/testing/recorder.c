@@ -18,17 +18,18 @@ typedef struct UnitSums {
   uint64_t count, survivals, figures[FIGURE_COUNT];
 } UnitSums;
 
-bool recorder_init(Recorder *recorder, const sk_battle *battle, const Roster *roster) {
+bool recorder_init(Recorder *recorder, sk_battle *battle, const Roster *roster) {
   const Encounter *encounter = sk_battle_encounter(battle);
   *recorder = (Recorder){.battle = battle,
                          .has_given = roster->given != NULL,
-                         .summoned = calloc((size_t)(encounter->settings.unit_capacity - roster->units.count) + 1,
+                         .summoned = calloc((size_t)(encounter->layout.unit_capacity - roster->units.count) + 1,
                                             sizeof *recorder->summoned),
-                         .chains = calloc((size_t)encounter->chains.count + 1, sizeof *recorder->chains),
-                         .orderable = calloc((size_t)encounter->skills.count + 1, sizeof *recorder->orderable)};
+                         .chains = calloc((size_t)encounter->rules.chains.count + 1, sizeof *recorder->chains),
+                         .orderable = calloc((size_t)encounter->rules.skills.count + 1, sizeof *recorder->orderable)};
   if (!recorder->chains || !recorder->orderable || !recorder->summoned) return false;
-  for (int32_t i = 0; i < encounter->skills.count; i++)
-    if (encounter->skills.rows[i].order) recorder->orderable[recorder->orderable_count++] = i;
+  for (int32_t i = 0; i < encounter->rules.skills.count; i++)
+    if (encounter->rules.skills.rows[i].order) recorder->orderable[recorder->orderable_count++] = i;
+  sk_battle_keep_tallies(battle);
   return totals_init(&recorder->totals, roster);
 }
 
@@ -99,7 +100,7 @@ static void add_refusals(uint64_t *restrict sums, const uint64_t *restrict count
 }
 
 static void record_skills(Recorder *recorder, const Tally *tally) {
-  int32_t chain_count = sk_battle_encounter(recorder->battle)->chains.count;
+  int32_t chain_count = sk_battle_encounter(recorder->battle)->rules.chains.count;
   for (int32_t i = 0; i < chain_count; i++) {
     const EndingTally *endings = tally->chains[i].endings;
     recorder->chains[i].casts += endings[false].count + endings[true].count;
@@ -133,12 +134,14 @@ bool record_finish(Recorder *recorder, uint64_t index) {
   totals->battles++;
   if (recorder->has_given && !given_holds(recorder->battle)) {
     totals->excluded++;
+    sk_clear_skill_tallies(recorder->battle);
     return true;
   }
   totals->finished++;
   moments_add(&totals->rounds, round);
   record_units(recorder);
   record_skills(recorder, tally);
+  sk_clear_skill_tallies(recorder->battle);
   return histogram_add(&totals->endings[ending], round, index) && record_measures(recorder, index) &&
          record_summons(recorder);
 }
@@ -154,15 +157,16 @@ bool record_error(Recorder *recorder, uint64_t index, sk_status status) {
                    .line = placed ? place.line : 0,
                    .column = placed ? place.column : 0};
   recorder->totals.battles++;
+  sk_clear_skill_tallies(recorder->battle);
   return totals_add_mishap(&recorder->totals, &mishap);
 }
 
 void recorder_settle(Recorder *recorder) {
   const Encounter *encounter = sk_battle_encounter(recorder->battle);
-  for (int32_t head = 0; head < encounter->chains.count; head++) {
+  for (int32_t head = 0; head < encounter->rules.chains.count; head++) {
     const ChainSums *sums = &recorder->chains[head];
-    for (int32_t link = 0; sums->casts && link < encounter->chains.rows[head].length; link++) {
-      SkillTotals *skill = &recorder->totals.skills[encounter->chains.rows[head + link].skill];
+    for (int32_t link = 0; sums->casts && link < encounter->rules.chains.rows[head].length; link++) {
+      SkillTotals *skill = &recorder->totals.skills[encounter->rules.chains.rows[head + link].skill];
       skill->casts += sums->casts;
       skill->successes += sums->successes;
       skill->damage += sums->damage;

@@ -5,7 +5,7 @@
 #include "analysis/sampling/totals.h"
 
 typedef struct {
-  const sk_battle *battle;
+  sk_battle *battle;
   Totals totals;
   struct ChainSums *chains; /* handed on to the chains' skills only at the end */
   int32_t *orderable;       /* the skills that an order can cast */
@@ -15,7 +15,7 @@ typedef struct {
 } Recorder;
 
 /* These return false if memory ran out; free the recorder either way. */
-bool recorder_init(Recorder *recorder, const sk_battle *battle, const Roster *roster);
+bool recorder_init(Recorder *recorder, sk_battle *battle, const Roster *roster);
 /* Counts the battle, which has just finished or has just stopped on an error. */
 bool record_finish(Recorder *recorder, uint64_t index);
 bool record_error(Recorder *recorder, uint64_t index, sk_status status);

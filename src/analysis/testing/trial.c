@@ -91,7 +91,7 @@ static void estimate(const Sampler *sampler, const Encounter *test) {
 }
 
 sk_status trial_run(const sk_program *program, int32_t index, const TestOptions *options, Trial *trial) {
-  const Encounter *test = &program->encounters.rows[index];
+  const Encounter joined = sk_encounter_at(program, index), *test = &joined;
   const size_t measures = (size_t)test->measures.count;
   *trial = (Trial){.faults = calloc(MAX_FAULTS, sizeof(Fault)), .means = calloc(measures + 1, sizeof(Interval))};
   Sampler sampler = {.trial = trial, .sums = calloc(measures + 1, sizeof(Moments))};

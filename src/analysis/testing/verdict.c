@@ -102,14 +102,15 @@ static sk_status judge_sample(const sk_program *program, int32_t index, const Te
     verdict->chances = CHANCES_AT_LEAST;
     take_faults(verdict, &partial->faults, &partial->fault_count);
   } else if (status == SK_OK) {
-    judge_trial(&program->encounters.rows[index], &trial, verdict);
+    const Encounter test = sk_encounter_at(program, index);
+    judge_trial(&test, &trial, verdict);
   }
   trial_free(&trial);
   return status;
 }
 
 sk_status judge_test(const sk_program *program, int32_t index, const TestOptions *options, Verdict *verdict) {
-  const Encounter *test = &program->encounters.rows[index];
+  const Encounter joined = sk_encounter_at(program, index), *test = &joined;
   *verdict = (Verdict){.misses = calloc((size_t)test->measures.count + 1, sizeof(Miss))};
   if (!verdict->misses) return SK_ERROR_MEMORY;
   const int64_t states = options->max_states ? options->max_states : DEFAULT_TEST_STATES;

@@ -137,8 +137,7 @@ ExitStatus variant_borrow(const Options *options, const Input *input, const sk_p
 }
 
 uint64_t variant_fingerprint(const Variant *variant) {
-  Encounter hashed = variant->script.program->encounters.rows[variant->script.encounter];
-  return sk_encounter_fingerprint(&hashed) & JSON_SAFE_BITS;
+  return sk_encounter_at(variant->script.program, variant->script.encounter).fingerprint & JSON_SAFE_BITS;
 }
 
 void variant_free(Variant *variant) {

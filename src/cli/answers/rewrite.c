@@ -178,7 +178,7 @@ static bool compose(const Input *input, const Edit *edits, int32_t count, Draft 
 
 /* ---- Making sure ---- */
 
-static ImportAnswer read_draft(void *context, const char *path, const void **bytes, size_t *size) {
+static sk_import_answer read_draft(void *context, const char *path, const void **bytes, size_t *size) {
   const Drafts *drafts = context;
   DiskFacts wanted, facts;
   for (const Draft *draft = drafts->items; draft < drafts->items + drafts->count && disk_examine(path, &wanted);
@@ -187,9 +187,9 @@ static ImportAnswer read_draft(void *context, const char *path, const void **byt
       continue;
     *bytes = draft->bytes;
     *size = draft->size;
-    return IMPORT_FOUND;
+    return SK_IMPORT_FOUND;
   }
-  return IMPORT_FROM_DISK;
+  return SK_IMPORT_FROM_DISK;
 }
 
 static bool fingerprint_of(const CompileRequest *request, uint64_t *fingerprint) {
@@ -206,7 +206,7 @@ static bool plays_as_tuned(const Options *options, const Input *input, Drafts *d
   tuned.steps = NULL;
   CompileRequest edited = tuned;
   tuned.options.settings = settings;
-  edited.importer = (Importer){read_draft, drafts};
+  edited.importer = (sk_importer){read_draft, drafts};
   read_draft(drafts, input->name, &edited.text, &edited.size);
   uint64_t wanted = 0, found = 0;
   return fingerprint_of(&tuned, &wanted) && fingerprint_of(&edited, &found) && wanted == found;

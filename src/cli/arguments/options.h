@@ -52,7 +52,7 @@ typedef struct {
   bool check, stdio;
   Shard shard;
   ColourChoice colour;
-  bool json, csv, tap, dot, exact, explain, quiet, strict, pedantic, strip, unoptimised, help, version;
+  bool json, csv, tap, dot, exact, explain, quiet, strict, pedantic, strip, open, unoptimised, help, version;
 } Options;
 
 /* Prints "skirmish: error: ..." on standard error, and returns `status`. */

@@ -74,6 +74,7 @@ const Flag FLAGS[] = {
     {"maximise", 0, "FIGURE", VALUE_TEXT, FIELD(maximise), ODDS, "what --best plays for, if not to win", 0},
     {"search", 0, "TEAM[=EFFORT]", VALUE_WORDS, FIELD(searches), RUN | SIM | PLAY | ANSWERING, "play TEAM by looking ahead; repeatable", 0},
     {"strip", 0, NULL, VALUE_NONE, FIELD(strip), COMPILE, "leave out tests, source and positions", 0},
+    {"open", 0, NULL, VALUE_NONE, FIELD(open), COMPILE, "take in every declaration, for a game to place", 0},
     {"strict", 0, NULL, VALUE_NONE, FIELD(strict), CHECK, "fail on warnings too", 0},
     {"pedantic", 0, NULL, VALUE_NONE, FIELD(pedantic), CHECK, "fail on warnings and on advice too", 0},
     {"check", 0, NULL, VALUE_NONE, FIELD(check), FMT, "change nothing, and fail if a file would change", 0},

@@ -17,7 +17,7 @@ static char *default_output(const char *path) {
 }
 
 static void print_summary(const Options *options, const char *path, const sk_program *program, size_t size) {
-  int32_t encounters = sk_encounter_count(program), tests = program->encounters.count - encounters;
+  int32_t encounters = sk_encounter_count(program), tests = program->setups.count - encounters;
   terminal_print(&options->err, STYLE_PLAIN, "Wrote %s: %d encounter%s, %d test%s, %zu bytes.\n", path, encounters,
                  plural(encounters), tests, plural(tests), size);
 }
@@ -49,6 +49,7 @@ static ExitStatus compile_to(const Options *options, const char *path) {
     CompileRequest request = input_request(options, &input, COMPILE_EVERYTHING);
     request.keep_paths = false;
     if (options->strip) request.options.flags |= SK_COMPILE_STRIP;
+    if (options->open) request.options.flags |= SK_COMPILE_OPEN;
     bool needs_stripping = options->strip && input.bytecode && !input.bytecode->stripped;
     status =
         script_load(options, &input, &request, LOAD_BYTES_ONLY | (needs_stripping ? LOAD_FROM_SOURCE : 0), &script);

@@ -11,11 +11,12 @@ ExitStatus command_disasm(const Options *options) {
   if (status == STATUS_OK) {
     CompileRequest request =
         input_request(options, &input, names_encounter ? COMPILE_ONE_ENCOUNTER : COMPILE_EVERYTHING);
+    request.is_hosted = input.bytecode != NULL;
     status = script_load(options, &input, &request, 0, &script);
   }
   if (status == STATUS_OK) {
     print_listing(&options->out, script.program, names_encounter ? script.encounter : SK_NONE);
-    if (script.program->encounters.count == 0)
+    if (script.program->setups.count == 0)
       terminal_print(&options->err, STYLE_PLAIN,
                      "%s has no bytecode: only what an encounter or a test uses is compiled.\n", input.name);
   }

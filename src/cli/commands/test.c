@@ -71,9 +71,10 @@ static void judge_program(Runner *runner, const char *file, const sk_program *pr
                               options->max_steps, (uint64_t)options->runs};
   runner->met_stripped |= program->stripped;
   if (program->stripped) test_log_leave_out(&runner->log, file, "stripped bytecode has no tests");
-  for (int32_t index = 0; index < program->encounters.count; index++) {
-    TestResult result = {.file = file, .program = program, .test = &program->encounters.rows[index]};
-    if (!result.test->settings.is_test) continue;
+  for (int32_t index = 0; index < program->setups.count; index++) {
+    if (!program->setups.rows[index].is_test) continue;
+    const Encounter test = sk_encounter_at(program, index);
+    TestResult result = {.file = file, .program = program, .test = &test};
     if (options->filter && !strstr(test_title(&result), options->filter)) {
       runner->filtered_out++;
       continue;
@@ -99,7 +100,7 @@ static void test_file(Runner *runner, const char *path) {
   Script script = {0};
   note_path(runner->covered, path, json_true());
   ExitStatus status = input_read(runner->options, path, &input);
-  const CompileRequest request = input_request(runner->options, &input, COMPILE_EVERYTHING);
+  const CompileRequest request = input_request(runner->options, &input, COMPILE_TESTS);
   if (status == STATUS_OK) status = script_load(runner->options, &input, &request, 0, &script);
   if (status == STATUS_OK) {
     warn_of_idle_settings(runner->options, &request, &script);

@@ -4,15 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bytecode/format.h"
+#include "base/common.h"
+#include "bytecode/program.h"
 
 uint64_t program_fingerprint(const sk_compilation *compilation) {
   const sk_program *program = compilation_program(compilation);
   uint64_t fingerprint = 0;
-  for (int32_t i = 0; i < program->encounters.count; i++) {
-    Encounter hashed = program->encounters.rows[i];
-    fingerprint = hash_step(fingerprint, sk_encounter_fingerprint(&hashed));
-  }
+  for (int32_t i = 0; i < program->setups.count; i++)
+    fingerprint = hash_step(fingerprint, sk_encounter_at(program, i).fingerprint);
   return fingerprint;
 }
 

@@ -8,11 +8,9 @@
 
 #include "base/limits.h"
 #include "bytecode/program.h"
-#include "check/advice.h"
 #include "cli/arguments/suggest.h"
 #include "cli/arguments/tables.h"
 #include "cli/files/idle_settings.h"
-#include "compiler/compilation.h"
 #include "report/script/diagnostics.h"
 
 enum {
@@ -116,6 +114,8 @@ static const char *need_of_source(const Options *options, const CompileRequest *
   if (has_any(request->options.settings)) return options->sweeps.count > 0 ? "--sweep" : "--set";
   if (options->steps) return "-e";
   if (request->options.flags & SK_COMPILE_EXPLAIN) return "--explain";
+  if (request->given) return "--given";
+  if (request->options.flags & SK_COMPILE_OPEN) return "--open";
   if (request->unoptimised) return "--no-optimise";
   if (flags & LOAD_FROM_SOURCE || request->steps || has_any(request->declarations)) return options->command->name;
   return NULL;
@@ -131,18 +131,12 @@ static void report_diagnostics(const Options *options, const sk_compilation *com
   }
 }
 
-void add_advice(sk_compilation *compilation) {
-  if (!compilation->model || compilation->session.error_count > 0) return;
-  if (setjmp(compilation->escape) != 0) out_of_memory();
-  give_advice(compilation->model);
-  publish_diagnostics(compilation);
-}
-
 static ExitStatus compile_script(const Options *options, const Input *input, const CompileRequest *request,
                                  uint32_t flags, Script *script) {
-  sk_status status = compile(request, &script->compilation);
+  CompileRequest wanted = *request;
+  if (flags & LOAD_ADVICE) wanted.options.flags |= SK_COMPILE_ADVISE;
+  sk_status status = compile(&wanted, &script->compilation);
   if (status == SK_ERROR_MEMORY) out_of_memory();
-  if (flags & LOAD_ADVICE) add_advice(script->compilation);
   if (!(flags & LOAD_SILENT))
     report_diagnostics(options, script->compilation, !(flags & LOAD_NO_WARNINGS) && !options->quiet);
   if (status != SK_OK) return exit_status_of(status);
@@ -181,11 +175,17 @@ static ExitStatus find_encounter(const Options *options, const Input *input, con
   return STATUS_USAGE;
 }
 
+/* Sealed, an encounter has a smaller state, and the same fingerprint in shards as from its source. */
+static bool wants_sealing(const sk_program *bytecode, const CompileRequest *request) {
+  return request->scope == COMPILE_ONE_ENCOUNTER && !request->is_hosted && !bytecode->stripped &&
+         sk_encounter_find(bytecode, request->encounter) != SK_NONE && !bytecode->rulesets.rows[0].settings.is_sealed;
+}
+
 ExitStatus script_load(const Options *options, const Input *input, const CompileRequest *request, uint32_t flags,
                        Script *script) {
   *script = (Script){0};
   const char *need = need_of_source(options, request, flags);
-  if (input->bytecode && !need) {
+  if (input->bytecode && !need && !wants_sealing(input->bytecode, request)) {
     script->program = input->bytecode;
     if (request->scope != COMPILE_ONE_ENCOUNTER) return STATUS_OK;
     return find_encounter(options, input, request->encounter, script);
@@ -210,6 +210,7 @@ ExitStatus load_encounter(const Options *options, Input *input, Script *script) 
   ExitStatus status = input_read(options, options->operands.items[0], input);
   if (status != STATUS_OK) return status;
   CompileRequest request = input_request(options, input, COMPILE_ONE_ENCOUNTER);
+  request.is_hosted = input->bytecode || strcmp(options->command->name, "play") == 0;
   status = script_load(options, input, &request, 0, script);
   if (status == STATUS_OK) warn_of_idle_settings(options, &request, script);
   return status;

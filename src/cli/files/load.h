@@ -40,9 +40,6 @@ typedef enum {
   LOAD_ADVICE = 64
 } LoadFlag;
 
-/* Adds advice to the warnings of a compilation that has no errors. */
-void add_advice(sk_compilation *compilation);
-
 /* `path` may be "-". NULL gives an empty program. */
 ExitStatus input_read(const Options *options, const char *path, Input *input);
 void input_free(Input *input);

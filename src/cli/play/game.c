@@ -93,6 +93,14 @@ static ExitStatus check_expected_game(const Options *options, Game *game, const 
   if (status != STATUS_OK) return status;
   CompileRequest request = input_request(options, &game->input, COMPILE_ENCOUNTERS);
   status = script_load(options, &game->input, &request, LOAD_NO_WARNINGS, &game->script);
+  if (status == STATUS_OK && !game->input.bytecode &&
+      sk_encounter_find(game->script.program, saved->encounter) != SK_NONE) {
+    script_free(&game->script);
+    request.scope = COMPILE_ONE_ENCOUNTER;
+    request.encounter = saved->encounter;
+    request.is_hosted = true;
+    status = script_load(options, &game->input, &request, LOAD_NO_WARNINGS, &game->script);
+  }
   if (status != STATUS_OK) return status;
   bool is_same_encounter = options->operands.count < 2 || strcmp(options->operands.items[1], saved->encounter) == 0;
   game->script.encounter = is_same_encounter ? sk_encounter_find(game->script.program, saved->encounter) : SK_NONE;

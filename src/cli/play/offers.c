@@ -102,7 +102,7 @@ static bool may_do_good(const sk_battle *battle, sk_battle *copy, const sk_order
 }
 
 static bool fits_aim(const sk_battle *battle, int32_t actor, const sk_order *order) {
-  const Aim aim = (Aim)sk_battle_encounter(battle)->skills.rows[order->subject].aim;
+  const Aim aim = (Aim)sk_battle_encounter(battle)->rules.skills.rows[order->subject].aim;
   return aim == AIM_SELF ? order->target == actor : is_friend(battle, actor, order->target) == (aim != AIM_ENEMY);
 }
 

@@ -12,8 +12,8 @@ enum { MAX_SECOND_LETTERS = 8 };
 
 static bool is_terrain_symbol(const sk_battle *battle, int32_t point) {
   const Encounter *encounter = sk_battle_encounter(battle);
-  for (int32_t i = 0; i < encounter->terrains.count; i++)
-    if (encounter->terrains.rows[i].symbol == point) return true;
+  for (int32_t i = 0; i < encounter->rules.terrains.count; i++)
+    if (encounter->rules.terrains.rows[i].symbol == point) return true;
   return false;
 }
 
@@ -81,7 +81,7 @@ int32_t team_colour(const sk_battle *battle, int32_t team) {
 
 const char *battle_name(const sk_battle *battle) {
   const Encounter *encounter = sk_battle_encounter(battle);
-  return encounter_string(encounter, encounter->settings.name);
+  return setup_string(&encounter->setup, encounter->setup.name);
 }
 
 bool is_other_pool(const sk_battle *battle, int32_t stat) {

@@ -35,10 +35,10 @@ static Lines find_lines(const Blob *text) {
   return lines;
 }
 
-static sk_place place_of(const Listing *listing, const Encounter *encounter, int32_t position) {
-  int32_t index = encounter->code_places.count > 0 ? encounter->code_places.rows[position] : 0;
+static sk_place place_of(const Listing *listing, const Ruleset *rules, int32_t position) {
+  int32_t index = rules->code_places.count > 0 ? rules->code_places.rows[position] : 0;
   if (index == 0) return (sk_place){0};
-  const PlaceRow *row = &encounter->places.rows[index];
+  const PlaceRow *row = &rules->places.rows[index];
   const Lines *lines = &listing->lines[row->file];
   size_t low = 0;
   for (size_t high = lines->count; high - low > 1;) {
@@ -47,7 +47,7 @@ static sk_place place_of(const Listing *listing, const Encounter *encounter, int
   }
   const SourceText *source = &listing->program->sources.rows[row->file];
   return (sk_place){.file = source->name.bytes,
-                    .within = encounter->debug_strings.bytes + row->within,
+                    .within = rules->debug_strings.bytes + row->within,
                     .line = (int32_t)low + 1,
                     .text = source->text.bytes + lines->starts[low]};
 }
@@ -60,64 +60,83 @@ static void print_source(const Terminal *terminal, const sk_place *place, const 
   terminal_newline(terminal);
 }
 
-static void print_purpose(const Terminal *terminal, const Encounter *encounter, int32_t function) {
+static void print_purpose(const Terminal *terminal, const Ruleset *rules, int32_t function) {
   static const char *const orders[ORDER_KIND_COUNT] = {
       [SK_ORDER_MOVE] = "move",       [SK_ORDER_COMBAT] = "combat", [SK_ORDER_CAST] = "cast",
       [SK_ORDER_USE] = "use",         [SK_ORDER_TRADE] = "trade",   [SK_ORDER_EQUIP] = "equip",
       [SK_ORDER_UNEQUIP] = "unequip", [SK_ORDER_DROP] = "drop"};
-  if (function == 0) {
-    terminal_print(terminal, STYLE_PLAIN, ": the steps");
+  static const char *const services[SERVICE_COUNT] = {
+      [SERVICE_FILL] = "fills pools", [SERVICE_SETTLE] = "settles pools", [SERVICE_SURVEY] = "surveys a move"};
+  for (int32_t i = 0; i < rules->scenes.count; i++) {
+    if (rules->scenes.rows[i].steps != function) continue;
+    const char *name = rules->settings.is_sealed ? "" : rules_string(rules, rules->scenes.rows[i].name);
+    terminal_print(terminal, STYLE_PLAIN, ": the steps%s%s", *name ? " of " : "", name);
     return;
   }
+  for (int32_t i = 0; i < SERVICE_COUNT; i++)
+    if (service_function(rules, (Service)i) == function) terminal_print(terminal, STYLE_PLAIN, ": %s", services[i]);
   for (int32_t i = 0; i < ORDER_KIND_COUNT; i++)
-    if (encounter->settings.orders[i] == function) terminal_print(terminal, STYLE_PLAIN, ": the order %s", orders[i]);
-  for (int32_t i = 0; i < encounter->skills.count; i++)
-    if (encounter->skills.rows[i].order == function)
-      terminal_print(terminal, STYLE_PLAIN, ": the order cast %s",
-                     encounter_string(encounter, encounter->skills.rows[i].name));
-  for (int32_t i = 0; i < encounter->stats.count; i++)
-    if (encounter->stats.rows[i].reader == function)
-      terminal_print(terminal, STYLE_PLAIN, ": reads %s", encounter_string(encounter, encounter->stats.rows[i].name));
+    if (order_function(rules, (sk_order_kind)i) == function)
+      terminal_print(terminal, STYLE_PLAIN, ": the order %s", orders[i]);
+  for (int32_t i = 0; i < rules->skills.count; i++)
+    if (rules->skills.rows[i].pricer == function)
+      terminal_print(terminal, STYLE_PLAIN, ": prices %s", rules_string(rules, rules->skills.rows[i].name));
+  for (int32_t i = 0; i < rules->skills.count; i++)
+    if (rules->skills.rows[i].order == function)
+      terminal_print(terminal, STYLE_PLAIN, ": the order cast %s", rules_string(rules, rules->skills.rows[i].name));
+  for (int32_t i = 0; i < rules->stats.count; i++)
+    if (rules->stats.rows[i].reader == function)
+      terminal_print(terminal, STYLE_PLAIN, ": reads %s", rules_string(rules, rules->stats.rows[i].name));
 }
 
-static void print_function(const Listing *listing, const Encounter *encounter, int32_t function) {
+static void print_function(const Listing *listing, const Ruleset *rules, int32_t function) {
   const Terminal *terminal = listing->terminal;
   terminal_print(terminal, STYLE_WARNING, "\nfunction %d", function);
-  print_purpose(terminal, encounter, function);
+  print_purpose(terminal, rules, function);
   terminal_newline(terminal);
 
   sk_place previous = {0};
-  int32_t start = encounter->function_starts[function];
-  for (int32_t position = start; position < start + encounter->functions.rows[function].length; position++) {
-    sk_place place = place_of(listing, encounter, position);
+  int32_t start = rules->function_starts[function];
+  for (int32_t position = start; position < start + rules->functions.rows[function].length; position++) {
+    sk_place place = place_of(listing, rules, position);
     if (place.text && place.text != previous.text) {
       print_source(terminal, &place, &previous);
       previous = place;
     }
-    const char *name = OPCODE_NAMES[encounter->code.rows[position].opcode];
+    const char *name = OPCODE_NAMES[rules->code.rows[position].opcode];
     terminal_print(terminal, STYLE_DIM, "%8d  ", position);
     terminal_print(terminal, STYLE_PLAIN, "%s", name);
-    print_operands(terminal, encounter, position, (int32_t)greater(OPERAND_COLUMN - text_width(name), 1));
+    print_operands(terminal, rules, position, (int32_t)greater(OPERAND_COLUMN - text_width(name), 1));
     terminal_newline(terminal);
   }
 }
 
-static void print_encounter(const Listing *listing, const Encounter *encounter) {
-  const Terminal *terminal = listing->terminal;
-  const char *name = encounter_string(encounter, encounter->settings.name);
-  int32_t functions = encounter->functions.count, instructions = encounter->code.count;
-  terminal_print(terminal, STYLE_BOLD, encounter->settings.is_test ? "test \"%s\"" : "encounter %s", name);
+static void print_heading(const Terminal *terminal, const Encounter *encounter) {
+  const char *name = setup_string(&encounter->setup, encounter->setup.name);
+  int32_t functions = encounter->rules.functions.count, instructions = encounter->rules.code.count;
+  terminal_print(terminal, STYLE_BOLD, encounter->setup.is_test ? "test \"%s\"" : "encounter %s", name);
   terminal_print(terminal, STYLE_PLAIN, ": %d instruction%s in %d function%s, %d bytes of state\n", instructions,
                  plural(instructions), functions, plural(functions), encounter->layout.size);
-  for (int32_t function = 0; function < functions; function++) print_function(listing, encounter, function);
+}
+
+/* The encounters that share the code are named together above it. */
+static void print_ruleset(const Listing *listing, int32_t ruleset, int32_t only) {
+  const sk_program *program = listing->program;
+  for (int32_t i = 0; i < program->setups.count; i++) {
+    if (program->setups.rows[i].ruleset != ruleset || (only != SK_NONE && only != i)) continue;
+    const Encounter encounter = sk_encounter_at(program, i);
+    print_heading(listing->terminal, &encounter);
+  }
+  const Ruleset *rules = &program->rulesets.rows[ruleset];
+  for (int32_t function = 0; function < rules->functions.count; function++) print_function(listing, rules, function);
 }
 
 void print_listing(const Terminal *terminal, const sk_program *program, int32_t only) {
   Listing listing = {terminal, program, must_allocate((size_t)program->sources.count, sizeof(Lines))};
   for (int32_t i = 0; i < program->sources.count; i++) listing.lines[i] = find_lines(&program->sources.rows[i].text);
-  for (int32_t i = 0; i < program->encounters.count; i++) {
+  for (int32_t i = 0; i < program->rulesets.count; i++) {
     if (only == SK_NONE && i > 0) terminal_newline(terminal);
-    if (only == SK_NONE || only == i) print_encounter(&listing, &program->encounters.rows[i]);
+    if (only == SK_NONE || program->setups.rows[only].ruleset == i) print_ruleset(&listing, i, only);
   }
   for (int32_t i = 0; i < program->sources.count; i++) free(listing.lines[i].starts);
   free(listing.lines);

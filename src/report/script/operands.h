@@ -6,6 +6,6 @@
 #include "report/formats/terminal.h"
 
 /* Prints the operands of the instruction at `position` in the encounter's code, after `padding` spaces. */
-void print_operands(const Terminal *terminal, const Encounter *encounter, int32_t position, int32_t padding);
+void print_operands(const Terminal *terminal, const Ruleset *rules, int32_t position, int32_t padding);
 
 #endif

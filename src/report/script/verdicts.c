@@ -21,11 +21,13 @@
 
 enum { MAX_SHOWN_FAULTS = 5, MAX_SHOWN_FRACTION = 40 };
 
-const char *test_title(const TestResult *result) { return encounter_string(result->test, result->test->settings.name); }
+const char *test_title(const TestResult *result) {
+  return setup_string(&result->test->setup, result->test->setup.name);
+}
 
 static sk_place place_in(const TestResult *result, int32_t index) {
   sk_place place = {.file = result->file};
-  sk_place_describe(result->program, result->test, index, &place);
+  sk_place_describe(result->program, &result->test->rules, index, &place);
   return place;
 }
 
@@ -66,7 +68,7 @@ static char *miss_message(const TestResult *result, const Miss *miss) {
   TextBuilder text;
   builder_start(&text);
   fprintf(text.file, "expected the %s of `%s` to be ", measure->is_bool ? "chance" : "mean",
-          encounter_string(result->test, measure->name));
+          rules_string(&result->test->rules, measure->name));
   if (is_range) fprintf(text.file, "from %s to ", low);
   fprintf(text.file, "%s, but it is %s", high, mean);
   if (result->verdict.runs > 0) {
@@ -238,7 +240,7 @@ static json_t *miss_json(const TestResult *result, const Miss *miss) {
   char *message = miss_message(result, miss);
   json_t *object = failure_json("measure", message, &place, place.line > 0);
   free(message);
-  json_put(object, "measure", json_text(encounter_string(result->test, miss->measure->name)));
+  json_put(object, "measure", json_text(rules_string(&result->test->rules, miss->measure->name)));
   put_number(object, "mean", "exact_mean", miss->mean, result->verdict.chances);
   if (result->verdict.runs > 0)
     json_put(object, "mean_interval", json_pack("[f f]", miss->interval.low, miss->interval.high));
@@ -253,7 +255,7 @@ json_t *test_result_json(const TestResult *result) {
   for (int32_t i = 0; i < verdict->miss_count; i++) json_push(failures, miss_json(result, &verdict->misses[i]));
   json_t *object =
       must_exist(json_pack("{so si so sb ss}", "file", json_text(result->file), "line",
-                           place_in(result, result->test->settings.place).line, "title", json_text(test_title(result)),
+                           place_in(result, result->test->setup.place).line, "title", json_text(test_title(result)),
                            "passed", verdict_passed(verdict), "method", verdict->runs > 0 ? "sampled" : "proved"));
   if (verdict->runs > 0) json_put(object, "runs", json_integer((json_int_t)verdict->runs));
   if (verdict_is_weak(verdict)) json_put(object, "inconclusive", json_true());

@@ -1,13 +1,12 @@
-/* Joins an encounter's steps up, and settles which units are at hand at each.
+/* Joins a ruleset's steps up, and settles which units are at hand at each.
  *
  * The first unit is the same throughout a function: `self`, or the unit whose turn it is. The second is whichever the
  * steps ahead will want soonest. An edge along which either is wrong leads to its step's `unready` handler. */
-#include "base/limits.h"
 #include "base/memory.h"
-#include "vm/steps.h"
+#include "vm/quick/steps.h"
 
 typedef struct {
-  const Encounter *encounter;
+  const Ruleset *rules;
   Step *steps;
   Draft *drafts;
 } Quickener;
@@ -17,8 +16,8 @@ typedef struct {
   int32_t first, second;
 } Hand;
 
-static bool writes(const Encounter *encounter, int32_t position, int32_t target) {
-  const Instruction *at = &encounter->code.rows[position];
+static bool writes(const Ruleset *rules, int32_t position, int32_t target) {
+  const Instruction *at = &rules->code.rows[position];
   const uint8_t *operands = sk_opcode_shape(at->opcode)->operands;
   for (int32_t i = 0; i < SMALL_OPERAND_COUNT; i++) {
     if (at->small[i] == target && WRITTEN_KINDS >> operands[i] & 1) return true;
@@ -42,7 +41,7 @@ static int32_t past_skips(const Quickener *quickener, int32_t target) {
 static int32_t wanted_at(const Quickener *quickener, int32_t position, int32_t target) {
   if (target <= position || !quickener->drafts[target].wants_second) return SK_NONE;
   const int32_t wanted = quickener->steps[target].second;
-  return writes(quickener->encounter, position, wanted) ? SK_NONE : wanted;
+  return writes(quickener->rules, position, wanted) ? SK_NONE : wanted;
 }
 
 static void bring_units(const Quickener *quickener, int32_t position) {
@@ -66,14 +65,14 @@ static void bring_units(const Quickener *quickener, int32_t position) {
 }
 
 static void draft_function(const Quickener *quickener, int32_t start, int32_t end) {
-  const Instruction *code = quickener->encounter->code.rows;
+  const Instruction *code = quickener->rules->code.rows;
   uint16_t first = 0;
   for (int32_t position = start; position < end; position++) {
     if (code[position].opcode == OP_TURN) first = code[position].a;
   }
   for (int32_t position = end - 1; position >= start; position--) {
     Draft *draft = &quickener->drafts[position];
-    *draft = sk_translate(quickener->encounter, position, first, &quickener->steps[position]);
+    *draft = sk_translate(quickener->rules, position, first, &quickener->steps[position]);
     if (draft->next > position && step_facts(draft->kind).stride == 0) draft->next = past_skips(quickener, draft->next);
     if (draft->jump > position) draft->jump = past_skips(quickener, draft->jump);
     bring_units(quickener, position);
@@ -91,8 +90,8 @@ static const StepHandler *edge(const Quickener *quickener, Hand hand, int32_t ta
 static Hand hand_kept(const Quickener *quickener, int32_t position) {
   const Step *step = &quickener->steps[position];
   const bool keeps_second =
-      quickener->drafts[position].wants_second && !writes(quickener->encounter, position, step->second);
-  return (Hand){writes(quickener->encounter, position, step->first) ? SK_NONE : step->first,
+      quickener->drafts[position].wants_second && !writes(quickener->rules, position, step->second);
+  return (Hand){writes(quickener->rules, position, step->first) ? SK_NONE : step->first,
                 keeps_second ? step->second : SK_NONE};
 }
 
@@ -120,7 +119,7 @@ static bool ends_cast(const Quickener *quickener, const StepHandler *way, int32_
 }
 
 static void link_step(const Quickener *quickener, int32_t position) {
-  const Encounter *encounter = quickener->encounter;
+  const Ruleset *rules = quickener->rules;
   Draft *draft = &quickener->drafts[position];
   Step *step = &quickener->steps[position];
   step->next = edge(quickener, hand_passed_on(quickener, position), draft->next);
@@ -133,42 +132,27 @@ static void link_step(const Quickener *quickener, int32_t position) {
     step->ends_cast = ends_cast(quickener, step->back, back) && ends_cast(quickener, step->jump, draft->jump);
   }
   if (is_call(draft->kind)) {
-    const int32_t entry = encounter->function_starts[encounter->code.rows[position].k];
+    const int32_t entry = rules->function_starts[rules->code.rows[position].k];
     draft->next = past_skips(quickener, entry);
     step->next = edge(quickener, (Hand){0, 1}, draft->next);
   }
 }
 
-static int32_t count_quick_calls(const Encounter *encounter) {
-  /* Bounds what it costs to hand over. */
-  enum { MOST = 64 };
-  const Settings *settings = &encounter->settings;
-  int64_t calls = lesser(MOST, settings->call_capacity);
-  for (int32_t position = 0; position < encounter->code.count; position++) {
-    const Instruction *at = &encounter->code.rows[position];
-    if (at->opcode != OP_CALL && at->opcode != OP_AWAIT) continue;
-    calls = lesser(calls, (settings->register_capacity - settings->window) / greater(at->a, 1));
-    calls = lesser(calls, MAX_NESTING / greater(at->d, 1));
-  }
-  return (int32_t)calls;
-}
-
-bool sk_quicken(Encounter *encounter, const sk_allocator *allocator) {
-  const size_t count = (size_t)encounter->code.count;
+bool sk_quicken(Ruleset *rules, const sk_allocator *allocator) {
+  const size_t count = (size_t)rules->code.count;
   char *memory = sk_allocate(allocator, count * sizeof(Step) + CACHE_LINE);
   Draft *drafts = memory ? sk_allocate(allocator, count * sizeof(Draft)) : NULL;
-  encounter->step_memory = memory;
+  rules->step_memory = memory;
   if (!drafts) return false;
-  const Quickener quickener = {encounter, (void *)(memory + CACHE_LINE - (uintptr_t)memory % CACHE_LINE), drafts};
-  for (int32_t i = 0; i < encounter->functions.count; i++) {
-    const int32_t start = encounter->function_starts[i];
-    draft_function(&quickener, start, start + encounter->functions.rows[i].length);
+  const Quickener quickener = {rules, (void *)(memory + CACHE_LINE - (uintptr_t)memory % CACHE_LINE), drafts};
+  for (int32_t i = 0; i < rules->functions.count; i++) {
+    const int32_t start = rules->function_starts[i];
+    draft_function(&quickener, start, start + rules->functions.rows[i].length);
   }
-  for (int32_t position = 0; position < encounter->code.count; position++) find_fetches(&quickener, position);
-  for (int32_t position = 0; position < encounter->code.count; position++) link_step(&quickener, position);
-  sk_choose_handlers(quickener.steps, drafts, encounter->code.count);
+  for (int32_t position = 0; position < rules->code.count; position++) find_fetches(&quickener, position);
+  for (int32_t position = 0; position < rules->code.count; position++) link_step(&quickener, position);
+  sk_choose_handlers(quickener.steps, drafts, rules->code.count);
   sk_release(allocator, drafts);
-  encounter->steps = quickener.steps;
-  encounter->quick_calls = count_quick_calls(encounter);
+  rules->steps = quickener.steps;
   return true;
 }

@@ -1,7 +1,7 @@
 /* The quick interpreter: a handler for each kind of step, and one for each common sequence of them.
  * configure.ac gives this file flags of its own. */
-#include "vm/actions.h"
-#include "vm/sequences.h"
+#include "vm/quick/actions.h"
+#include "vm/quick/sequences.h"
 
 /* A run comes back to its caller this often, which bounds the C stack should a compiler fail to make a tail call. */
 enum { WORK_BETWEEN_RETURNS = 1024 };

@@ -1,5 +1,6 @@
 /* What step each instruction becomes. */
-#include "vm/steps.h"
+#include "base/limits.h"
+#include "vm/quick/steps.h"
 
 static void of_one(Draft *draft, StepKind kind, uint16_t unit) {
   draft->kind = (uint8_t)kind;
@@ -98,9 +99,9 @@ static void combine(Draft *draft, Step *step, StepKind kind, const Instruction *
 }
 
 /* k is how many numbers there are from the table's start on. */
-static void find_table(Draft *draft, Step *step, const Encounter *encounter) {
-  step->table = encounter->numbers.rows + step->k;
-  step->k = encounter->numbers.count - step->k;
+static void find_table(Draft *draft, Step *step, const Ruleset *rules) {
+  step->table = rules->numbers.rows + step->k;
+  step->k = rules->numbers.count - step->k;
   if (step->e == 0) {
     of_one(draft, STEP_OWN_LISTED, step->a);
     return;
@@ -108,14 +109,14 @@ static void find_table(Draft *draft, Step *step, const Encounter *encounter) {
   of_two(draft, STEP_LISTED, step->c, step->a);
 }
 
-static void translate_number(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
-  const Instruction *before = at > encounter->code.rows ? at - 1 : at;
+static void translate_number(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
+  const Instruction *before = at > rules->code.rows ? at - 1 : at;
   step->input = at->b;
   switch (at->opcode) {
   case OP_CONSTANT: draft->kind = STEP_CONSTANT; break;
   case OP_UNIT:
     draft->kind = STEP_CONSTANT;
-    step->k = (at->k & (encounter->layout.slot_count - 1)) << encounter->layout.unit_shift;
+    step->k = (int64_t)(at->k & (2 * MAX_UNITS - 1)) << rules->unit_shift;
     break;
   case OP_MOVE: step->k = 1, step->j = 0; /* fall through */
   case OP_AFFINE: draft->kind = STEP_AFFINE; break;
@@ -154,7 +155,7 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
   }
 }
 
-static void translate_test(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
+static void translate_test(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
   step->input = at->a;
   switch (at->opcode) {
   case OP_SOMEBODY: draft->kind = STEP_SOMEBODY; break;
@@ -177,7 +178,7 @@ static void translate_test(Draft *draft, Step *step, const Instruction *at, cons
   case OP_IF_SUM_BELOW: swap_edges(draft); /* fall through */
   case OP_IF_NOT_SUM_BELOW: test_fields(draft, step, STEP_OWN_SUM_BELOW, STEP_SUM_BELOW); break;
   case OP_IF_LISTED: swap_edges(draft); /* fall through */
-  case OP_IF_NOT_LISTED: find_table(draft, step, encounter); break;
+  case OP_IF_NOT_LISTED: find_table(draft, step, rules); break;
   case OP_IF_REACHES: swap_edges(draft); /* fall through */
   case OP_IF_NOT_REACHES: of_two(draft, STEP_REACHES, at->a, at->b); break;
   case OP_IF_IN_RANGE: swap_edges(draft); /* fall through */
@@ -192,6 +193,11 @@ static void translate_control(Draft *draft, Step *step, const Instruction *at, i
   case OP_JUMP:
   case OP_IF_UNHEARD: swap_edges(draft); /* fall through */
   case OP_COMMIT:
+  case OP_RESUMES:
+  case OP_KEEP:
+  case OP_KEEP_UNITS:
+  case OP_KEEP_BAG:
+  case OP_KEEP_CELLS:
   case OP_REFUSE:
   case OP_REPORT: draft->kind = STEP_SKIP; break;
   case OP_LOOP: draft->kind = STEP_LOOP, swap_edges(draft); break;
@@ -235,14 +241,15 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at) {
 }
 
 /* k is the field of the first timer, j how many of them belong to statuses, and e the work. */
-static void expire(Draft *draft, Step *step, const Encounter *encounter) {
+static void expire(Draft *draft, Step *step, const Ruleset *rules) {
+  if (rules->settings.holdings_field) return;
   of_one(draft, STEP_EXPIRE, step->a);
-  step->k = encounter->settings.timer_field + step->b;
-  step->j = lesser(encounter->statuses.count - step->b, step->c);
+  step->k = rules->settings.timer_field + step->b;
+  step->j = lesser(rules->statuses.count - step->b, step->c);
   step->e = step->c / TIMERS_IN_A_STEP;
 }
 
-static void translate_change(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
+static void translate_change(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
   step->input = at->c;
   switch (at->opcode) {
   case OP_STORE:
@@ -257,13 +264,13 @@ static void translate_change(Draft *draft, Step *step, const Instruction *at, co
   case OP_PLAN_TOWARD: draft->kind = STEP_PLAN_TOWARD; break;
   case OP_TERRAIN_COST: draft->kind = STEP_TERRAIN_COST, step->input = at->a; break;
   case OP_WALK: draft->kind = STEP_WALK; break;
-  case OP_EXPIRE: expire(draft, step, encounter); break;
+  case OP_EXPIRE: expire(draft, step, rules); break;
   default: break;
   }
 }
 
 /* k is where the tally lies, in bytes from the start of the battle. j is the bits of register c that are kept. */
-static void translate_cast(Draft *draft, Step *step, const Instruction *at, const Encounter *encounter) {
+static void translate_cast(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
   switch (at->opcode) {
   case OP_CAST: of_one(draft, STEP_CAST, at->a); break;
   case OP_CAST_IF_ALIVE: of_two(draft, STEP_CAST_IF_ALIVE, at->a, at->b); break;
@@ -276,27 +283,26 @@ static void translate_cast(Draft *draft, Step *step, const Instruction *at, cons
   default: return;
   }
   step->j = at->opcode == OP_CAST_END_FLAG ? 0 : -1;
-  const BattleParts parts = battle_parts(encounter);
   const size_t ending = (size_t)at->k * 2 + (sk_opcode_shape(at->opcode)->effect == EFFECT_LEAVE && at->b);
   const size_t refusal = (size_t)at->k * REASON_COUNT + at->a;
-  step->k = (int64_t)(at->opcode == OP_DENY ? parts.refusals + refusal * sizeof(uint64_t)
-                                            : parts.chains + ending * sizeof(EndingTally));
+  step->k = (int64_t)(at->opcode == OP_DENY ? refusal_tallies_at(rules) + refusal * sizeof(uint64_t)
+                                            : chain_tallies_at() + ending * sizeof(EndingTally));
 }
 
 /* Being cold has it compiled for size. */
-RARELY_RUN Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step) {
-  const Instruction *at = &encounter->code.rows[position];
+RARELY_RUN Draft sk_translate(const Ruleset *rules, int32_t position, uint16_t first, Step *step) {
+  const Instruction *at = &rules->code.rows[position];
   const OpcodeShape *shape = sk_opcode_shape(at->opcode);
   const OperandKind last = shape->operands[OPERAND_COUNT - 1];
   Draft draft = {.kind = STEP_HAND_OVER,
                  .next = shape->effect == EFFECT_LEAVE ? SK_NONE : position + 1,
                  .jump = last == OPERAND_JUMP || last == OPERAND_BACK ? position + at->j : SK_NONE};
   *step = (Step){.a = at->a, .b = at->b, .c = at->c, .d = at->d, .e = at->e, .k = at->k, .j = at->j, .first = first};
-  translate_number(&draft, step, at, encounter);
-  if (draft.kind == STEP_HAND_OVER) translate_test(&draft, step, at, encounter);
+  translate_number(&draft, step, at, rules);
+  if (draft.kind == STEP_HAND_OVER) translate_test(&draft, step, at, rules);
   if (draft.kind == STEP_HAND_OVER) translate_control(&draft, step, at, position);
-  if (draft.kind == STEP_HAND_OVER && encounter->layout.set_words == 1) translate_set(&draft, step, at);
-  if (draft.kind == STEP_HAND_OVER) translate_change(&draft, step, at, encounter);
-  if (draft.kind == STEP_HAND_OVER) translate_cast(&draft, step, at, encounter);
+  if (draft.kind == STEP_HAND_OVER && rules->set_words == 1) translate_set(&draft, step, at);
+  if (draft.kind == STEP_HAND_OVER) translate_change(&draft, step, at, rules);
+  if (draft.kind == STEP_HAND_OVER) translate_cast(&draft, step, at, rules);
   return draft;
 }

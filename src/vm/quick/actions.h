@@ -1,9 +1,9 @@
 /* What each kind of step does. Each must do just what its instruction does in run.c, or change nothing and hand over.
  */
-#ifndef SKIRMISH_VM_ACTIONS_H
-#define SKIRMISH_VM_ACTIONS_H
+#ifndef SKIRMISH_VM_QUICK_ACTIONS_H
+#define SKIRMISH_VM_QUICK_ACTIONS_H
 
-#include "vm/steps.h"
+#include "vm/quick/steps.h"
 #include "world/movement.h"
 #include "world/sets.h"
 #include "world/statuses.h"
@@ -204,13 +204,13 @@ static ALWAYS_INLINE Way leave_function(Cursor *cursor, Way way) {
 }
 ACTION(RETURN) { return leave_function(cursor, WAY_BACK); }
 ACTION(FAIL) { return leave_function(cursor, WAY_JUMP); }
-ACTION(AWAIT) { HAND_OVER_IF(cursor->battle->hosted[UNIT(b)[FIELD_TEAM]]); return WAY_NEXT; }
+ACTION(AWAIT) { HAND_OVER_IF(cursor->battle->hosted[team_of(WORLD, UNIT(b))]); return WAY_NEXT; }
 
 /* Sets */
 #define FORMULA() ((Formula){AT->c, AT->d, AT->k, AT->j})
 ACTION(LIVING) { GIVE((int64_t)WORLD->living[0]); }
-ACTION_OF_ONE(ALLIES, b) { GIVE((int64_t)WORLD->living[unit[FIELD_TEAM] + 1]); }
-ACTION_OF_ONE(ENEMIES, b) { GIVE((int64_t)(WORLD->living[0] & ~WORLD->living[unit[FIELD_TEAM] + 1])); }
+ACTION_OF_ONE(ALLIES, b) { GIVE((int64_t)WORLD->living[unit[FIELD_SIDE] + 1]); }
+ACTION_OF_ONE(ENEMIES, b) { GIVE((int64_t)(WORLD->living[0] & ~WORLD->living[unit[FIELD_SIDE] + 1])); }
 ACTION(WITHOUT) { GIVE((int64_t)((uint64_t)VALUE & ~((uint64_t)1 << slot_of(WORLD, UNIT(c))))); }
 ACTION(COUNT) { GIVE(set_size(SET(), 1)); }
 ACTION(WHERE) {
@@ -244,10 +244,10 @@ ACTION_OF_ONE(PAY, a) { unit[AT->b] = (int32_t)weighted(unit[AT->b], 1, VALUE, -
 ACTION_OF_TWO(DAMAGE, b, c) {
   const int64_t lost = greater(VALUE, 0);
   HAND_OVER_IF(lost >= other[FIELD_HP]);
-  const Tally tally = WORLD->tally;
+  UnitTally *dealer = tally_of(&WORLD->tally, unit), *victim = tally_of(&WORLD->tally, other);
   other[FIELD_HP] -= (int32_t)lost;
-  tally_of(&tally, other)->taken += (uint64_t)lost;
-  if (!UNLIKELY(unit == other)) tally_of(&tally, unit)->dealt += (uint64_t)lost;
+  victim->taken += (uint64_t)lost;
+  if (!UNLIKELY(unit == other)) dealer->dealt += (uint64_t)lost;
   GIVE(lost);
 }
 ACTION_OF_TWO(STRIKE, b, c) { return UNLIKELY(unit[FIELD_HP] < 1) ? WAY_JUMP : act_on_DAMAGE(cursor, unit, other); }

@@ -1,4 +1,4 @@
-/* Quick steps: an encounter's code, recast for runs that nobody listens to.
+/* Quick steps: a ruleset's code, recast for runs that nobody listens to.
  *
  * There is one step for each instruction, so either interpreter can take over from the other at any position. A step
  * does only its instruction's usual case. For all else (an error, a defeat, a pause, a rare opcode) it changes nothing
@@ -6,8 +6,8 @@
  *
  * Steps are quicker in three ways. Their operands are worked out beforehand. Two units are kept at hand, in machine
  * registers. And common sequences of steps run as one piece of code. */
-#ifndef SKIRMISH_VM_STEPS_H
-#define SKIRMISH_VM_STEPS_H
+#ifndef SKIRMISH_VM_QUICK_STEPS_H
+#define SKIRMISH_VM_QUICK_STEPS_H
 
 #include "vm/battle.h"
 
@@ -174,14 +174,14 @@ typedef struct {
 } Draft;
 
 /* Fills in a step's operands. `first` is the register of the first unit at hand. */
-Draft sk_translate(const Encounter *encounter, int32_t position, uint16_t first, Step *step);
+Draft sk_translate(const Ruleset *rules, int32_t position, uint16_t first, Step *step);
 /* Handlers are numbered by kind, then by sequence. These two fetch the units at hand. */
 enum { HANDLER_FETCH = -1, HANDLER_ALWAYS_FETCH = -2 };
 StepHandler sk_step_handler(int32_t number);
 /* Gives each step its handlers, once their edges are in place. */
 void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count);
-/* Gives a verified encounter its steps. False if memory ran out. */
-bool sk_quicken(Encounter *encounter, const sk_allocator *allocator);
+/* Gives a verified ruleset its steps. False if memory ran out. */
+bool sk_quicken(Ruleset *rules, const sk_allocator *allocator);
 /* Runs from `at`, and gives the step whose instruction the general interpreter has to do. */
 const Step *sk_run_steps(sk_battle *battle, const Step *at);
 

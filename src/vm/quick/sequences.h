@@ -1,8 +1,8 @@
 /* The sequences of steps that run as one piece of code. They are what the compiler emits for common constructs, picked
  * from traces of the examples and the benchmarks. Of two that do equally well, the later is used, and leaving one out
  * only costs time. Each adds about 250 bytes to the runtime, which with Clang is already near its limit of 150 KB. */
-#ifndef SKIRMISH_VM_SEQUENCES_H
-#define SKIRMISH_VM_SEQUENCES_H
+#ifndef SKIRMISH_VM_QUICK_SEQUENCES_H
+#define SKIRMISH_VM_QUICK_SEQUENCES_H
 
 enum { LONGEST_SEQUENCE = 6 };
 

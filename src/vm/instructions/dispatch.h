@@ -1,9 +1,23 @@
 /* The words that the interpreter's instructions are written in. Each instruction is a function that gives the next one,
  * or NULL to stop. */
-#ifndef SKIRMISH_VM_DISPATCH_H
-#define SKIRMISH_VM_DISPATCH_H
+#ifndef SKIRMISH_VM_INSTRUCTIONS_DISPATCH_H
+#define SKIRMISH_VM_INSTRUCTIONS_DISPATCH_H
 
-#include "vm/battle.h"
+/* All that instructions call comes first, since `world` becomes a macro below. */
+#include "vm/text.h"
+#include "vm/values.h"
+#include "world/ground.h"
+#include "world/items.h"
+#include "world/movement.h"
+#include "world/piles.h"
+#include "world/sets.h"
+#include "world/sight.h"
+#include "world/statuses.h"
+#include "world/turns.h"
+#include "world/units.h"
+#include "world/ways.h"
+
+#include <inttypes.h>
 
 #define HANDLER_PARAMETERS MAYBE_UNUSED sk_battle *battle, const Instruction *at, MAYBE_UNUSED int64_t *registers
 
@@ -39,5 +53,24 @@ static inline const Instruction *stop_at(sk_battle *battle, const Instruction *a
 /* Before anything that may reach the listener. */
 #define MARK() (battle->current = at)
 #define WORDS world->set_words
+
+static inline int32_t number_at(const Ruleset *rules, int64_t table, int64_t index) {
+  const uint64_t position = (uint64_t)table + (uint64_t)index;
+  return position < (uint64_t)rules->numbers.count ? rules->numbers.rows[position] : 0;
+}
+
+static OUT_OF_LINE const Instruction *out_of_work(sk_battle *battle, const Instruction *at) {
+  STOP(sk_fail(battle, SK_ERROR_LIMIT, "past the work limit of %" PRId64 " steps in one run (--max-steps)",
+               battle->limit));
+}
+
+static OUT_OF_LINE const Instruction *bad_arithmetic(sk_battle *battle, const Instruction *at, Arithmetic problem) {
+  STOP(sk_fail(battle, SK_ERROR_RUNTIME, "%s", sk_arithmetic_message(problem)));
+}
+
+static OUT_OF_LINE const Instruction *does_not_fit(sk_battle *battle, const Instruction *at, int64_t value) {
+  STOP(sk_fail(battle, SK_ERROR_RUNTIME, "overflow: %" PRId64 " does not fit the 32 bits of the stat `%s`", value,
+               rules_string(world->rules, at->k)));
+}
 
 #endif

@@ -1,9 +1,9 @@
-/* The primer: a typical little encounter that both ends of a packed stream read first, so that the model already knows
- * what the standard tactic and the host's orders look like. Without it a short script packs to more than its source.
+/* The primer: a typical little encounter that is read before a packed stream, so that the model already knows
+ * what the standard tactic and the host's orders look like.
  * These bytes are part of the format and never change. They are the payload, packed with no primer, of a duel on a
  * small map, with two weapons, a skill and a status. */
 #include "base/memory.h"
-#include "bytecode/format.h"
+#include "bytecode/version_1/codec.h"
 
 static const uint8_t primer[] = {
     51,  187, 36,  133, 236, 244, 79,  91,  172, 8,   132, 208, 171, 55,  96,  232, 9,   106, 62,  123, 133, 18,  34,
@@ -42,7 +42,7 @@ static const uint8_t primer[] = {
     252, 206, 59,  73,  157, 119, 128, 81,  249, 5,   77,  164, 155, 228, 40,  62,  52,  144};
 
 void sk_start_packed_program(Codec *codec) {
-  Codec reader = {.mode = CODEC_READ, .allocator = codec->allocator, .input = primer, .size = sizeof primer};
+  Codec reader = {.allocator = codec->allocator, .input = primer, .size = sizeof primer};
   sk_program *program = sk_allocate(codec->allocator, sizeof *program);
   if (!program) {
     codec->status = SK_ERROR_MEMORY;
@@ -51,7 +51,7 @@ void sk_start_packed_program(Codec *codec) {
   *program = (sk_program){.allocator = *codec->allocator, .stripped = true};
   sk_codec_make_model(&reader);
   sk_codec_start_packing(&reader);
-  sk_transfer_program(&reader, program);
+  sk_read_old_program(&reader, program);
   sk_program_free(program);
   codec->status = reader.status;
   codec->counts = reader.counts;

@@ -1,4 +1,4 @@
-#include "bytecode/codec.h"
+#include "bytecode/version_1/codec.h"
 
 #include "base/common.h"
 #include "base/memory.h"
@@ -15,53 +15,23 @@ enum {
   BYTE_FAMILY = 255
 };
 
-static OUT_OF_LINE bool grow_output(Codec *codec) {
-  const size_t capacity = codec->position * 2 + 4096;
-  uint8_t *grown = codec->allocator->resize(codec->allocator->context, codec->output, capacity);
-  if (!grown) {
-    codec->status = SK_ERROR_MEMORY;
-    return false;
-  }
-  codec->output = grown;
-  codec->size = capacity;
-  return true;
-}
-
-static inline uint8_t transfer_byte(Codec *codec, uint8_t byte) {
-  if (codec->status != SK_OK) return 0;
-  if (codec->mode == CODEC_HASH) {
-    codec->hash = hash_step(codec->hash, byte);
-    return byte;
-  }
-  if (codec->mode == CODEC_READ) {
-    if (codec->position < codec->size) return codec->input[codec->position++];
-    codec->status = SK_ERROR_FORMAT;
-    return 0;
-  }
-  if (codec->position >= codec->size && !grow_output(codec)) return 0;
-  return codec->output[codec->position++] = byte;
-}
-
-void sk_codec_finish(Codec *codec) {
-  if (!codec->counts) return;
-  for (int32_t shift = 24; shift >= 0 && codec->mode == CODEC_WRITE; shift -= 8) {
-    transfer_byte(codec, (uint8_t)(codec->low >> shift));
-  }
-  sk_release(codec->allocator, codec->counts);
-  codec->counts = NULL;
+static uint8_t next_byte(Codec *codec) {
+  if (codec->status == SK_OK && codec->position < codec->size) return codec->input[codec->position++];
+  if (codec->status == SK_OK) codec->status = SK_ERROR_FORMAT;
+  return 0;
 }
 
 static uint32_t narrow(Codec *codec, uint32_t odds_of_one, uint32_t bit) {
   const uint32_t middle = codec->low + (uint32_t)((uint64_t)(codec->high - codec->low) * odds_of_one / CERTAINTY);
-  if (codec->mode == CODEC_HASH) return bit;
-  if (codec->mode == CODEC_READ) bit = codec->code <= middle;
+  if (codec->only_learns) return bit;
+  bit = codec->code <= middle;
   if (bit) {
     codec->high = middle;
   } else {
     codec->low = middle + 1;
   }
   while ((codec->low ^ codec->high) >> 24 == 0) {
-    codec->code = codec->code << 8 | transfer_byte(codec, (uint8_t)(codec->low >> 24));
+    codec->code = codec->code << 8 | next_byte(codec);
     codec->low <<= 8;
     codec->high = codec->high << 8 | 0xFF;
   }
@@ -106,40 +76,33 @@ static uint32_t remember(Codec *codec, uint32_t value) {
 }
 
 /* The number of significant bits in unary, then the bits below the leading one. */
-static OUT_OF_LINE uint32_t transfer_packed(Codec *codec, uint32_t family, uint32_t role, uint32_t value) {
+static uint32_t read_packed(Codec *codec, uint32_t family, uint32_t role) {
   uint64_t contexts[CONTEXT_COUNT];
   gather_contexts(codec, family, role, contexts);
   uint32_t length = 0;
-  while (length < 32 && transfer_bit(codec, contexts, length, value >> length != 0)) length++;
+  while (length < 32 && transfer_bit(codec, contexts, length, 0)) length++;
   uint32_t result = length > 0;
-  for (uint32_t left = length; left > 1; left--) {
-    result = result << 1 | transfer_bit(codec, contexts, result << 6 | length, value >> (left - 2) & 1);
-  }
+  for (uint32_t left = length; left > 1; left--)
+    result = result << 1 | transfer_bit(codec, contexts, result << 6 | length, 0);
   return remember(codec, result);
 }
 
-static OUT_OF_LINE uint32_t transfer_plain(Codec *codec, uint32_t value) {
+static uint32_t read_plain(Codec *codec) {
   uint32_t result = 0;
-  for (uint32_t shift = 0; shift < 32; shift += 7) {
-    const uint32_t rest = value >> shift;
-    const uint32_t byte = transfer_byte(codec, (uint8_t)((rest & 0x7F) | (rest > 0x7F ? 0x80 : 0)));
+  for (uint32_t shift = 0, byte = 0x80; shift < 32 && byte >= 0x80; shift += 7) {
+    byte = next_byte(codec);
     result |= (byte & 0x7F) << shift;
-    if (byte < 0x80) break;
   }
   return result;
 }
 
-int32_t sk_codec_number(Codec *codec, uint32_t family, uint32_t role, int32_t value) {
+int32_t sk_codec_number(Codec *codec, uint32_t family, uint32_t role) {
   if (codec->status != SK_OK) return 0;
-  /* Zigzag, with the sign in the lowest bit, which a packed stream soon learns. */
-  const uint32_t folded = (uint32_t)value << 1 ^ (value < 0 ? UINT32_MAX : 0);
-  /* Most numbers are one plain byte. */
-  if (folded < 0x80 && !codec->counts && codec->mode == CODEC_WRITE && codec->position < codec->size) {
-    codec->output[codec->position++] = (uint8_t)folded;
-    return value;
-  }
-  const uint32_t result = codec->counts ? transfer_packed(codec, family, role, folded) : transfer_plain(codec, folded);
-  return (int32_t)(result >> 1 ^ (0 - (result & 1)));
+  const uint32_t folded = codec->counts ? read_packed(codec, family, role) : read_plain(codec);
+  uint32_t rest = folded;
+  for (; rest > 0x7F; rest >>= 7) codec->hash = hash_step(codec->hash, (rest & 0x7F) | 0x80);
+  codec->hash = hash_step(codec->hash, rest);
+  return (int32_t)(folded >> 1 ^ (0 - (folded & 1)));
 }
 
 static uint8_t transfer_packed_byte(Codec *codec, uint8_t byte) {
@@ -153,9 +116,8 @@ static uint8_t transfer_packed_byte(Codec *codec, uint8_t byte) {
 
 void sk_codec_bytes(Codec *codec, char *bytes, int32_t size) {
   for (int32_t i = 0; i < size && codec->status == SK_OK; i++) {
-    const uint8_t byte =
-        codec->counts ? transfer_packed_byte(codec, (uint8_t)bytes[i]) : transfer_byte(codec, (uint8_t)bytes[i]);
-    if (codec->mode == CODEC_READ) bytes[i] = (char)byte;
+    bytes[i] = (char)(codec->counts ? transfer_packed_byte(codec, 0) : next_byte(codec));
+    codec->hash = hash_step(codec->hash, (uint8_t)bytes[i]);
   }
 }
 
@@ -172,16 +134,15 @@ void sk_codec_make_model(Codec *codec) {
   static const char common[] =
       "main\0weapon\0incapacitated\0support\0floor\0wall\0no_role\0damage_dealer\0hp\0max_hp\0movement\0"
       "capacity\0actions\0power\0min_range\0max_range\0mana\0max_mana";
-  const CodecMode mode = codec->mode;
   codec->counts = sk_allocate_zeroed(codec->allocator, sizeof *codec->counts << MODEL_BITS);
   if (!codec->counts) codec->status = SK_ERROR_MEMORY;
-  codec->mode = CODEC_HASH;
+  codec->only_learns = true;
   for (size_t i = 0; i < 3 * sizeof common && codec->counts; i++)
     transfer_packed_byte(codec, (uint8_t)common[i % sizeof common]);
-  codec->mode = mode;
+  codec->only_learns = false;
 }
 
 void sk_codec_start_packing(Codec *codec) {
   codec->high = UINT32_MAX;
-  for (int32_t i = 0; i < 4 && codec->mode == CODEC_READ; i++) codec->code = codec->code << 8 | transfer_byte(codec, 0);
+  for (int32_t i = 0; i < 4; i++) codec->code = codec->code << 8 | next_byte(codec);
 }

@@ -1,6 +1,6 @@
 /* Picks the sequences that take a run through its steps in the fewest handlers. */
-#include "vm/sequences.h"
-#include "vm/steps.h"
+#include "vm/quick/sequences.h"
+#include "vm/quick/steps.h"
 
 /* clang-format off */
 #define KINDS(a, b, c, d, e, f, ...) {STEP_##a, STEP_##b, STEP_##c, STEP_##d, STEP_##e, STEP_##f}

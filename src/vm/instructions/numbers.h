@@ -1,0 +1,78 @@
+/* Instructions that work out numbers. */
+#ifndef SKIRMISH_VM_INSTRUCTIONS_NUMBERS_H
+#define SKIRMISH_VM_INSTRUCTIONS_NUMBERS_H
+
+#include "vm/instructions/dispatch.h"
+
+static inline int64_t floor_quotient(int64_t value, int32_t divisor) {
+  if ((uint64_t)value <= UINT32_MAX) return (uint32_t)value / (uint32_t)divisor;
+  return value / divisor - (value % divisor < 0);
+}
+
+static inline Arithmetic give_fraction(Arithmetic problem, const Fraction *result, const Instruction *at,
+                                       int64_t *registers) {
+  if (problem != ARITHMETIC_OK) return problem;
+  R(a) = result->numerator;
+  R(b) = result->denominator;
+  return ARITHMETIC_OK;
+}
+
+static OUT_OF_LINE Arithmetic make_fraction(const Instruction *at, int64_t *registers) {
+  Fraction result = FRACTION(c, d);
+  return give_fraction(result.denominator > 0 ? ARITHMETIC_OK : sk_fraction_make(R(c), R(d), &result), &result, at,
+                       registers);
+}
+
+static OUT_OF_LINE Arithmetic apply_to_fractions(Operation operation, const Instruction *at, int64_t *registers) {
+  Fraction result;
+  const bool is_easy = apply_to_small_fractions(operation, FRACTION(c, d), FRACTION(e, k), &result);
+  return give_fraction(is_easy ? ARITHMETIC_OK : sk_fraction_apply(operation, FRACTION(c, d), FRACTION(e, k), &result),
+                       &result, at, registers);
+}
+
+/* clang-format off */
+DO(CONSTANT) { R(a) = at->k; NEXT(); }
+DO(WIDE) { R(a) = (int64_t)((uint64_t)(uint32_t)at->k << 32 | (uint32_t)at->j); NEXT(); }
+DO(UNIT) { R(a) = handle_of(world, unit_in_slot(world, at->k)); NEXT(); }
+DO(MOVE) { R(a) = R(b); NEXT(); }
+DO(AFFINE) { R(a) = weighted(R(b), at->k, at->j, 1); NEXT(); }
+DO(LOAD) { R(a) = weighted(FIELD(b, c), at->k, at->j, 1); NEXT(); }
+DO(SUM) { R(a) = weighted(R(b), at->k, R(c), at->j); NEXT(); }
+DO(SUM_FIELD) { R(a) = weighted(R(b), at->k, FIELD(c, d), at->j); NEXT(); }
+DO(SUM_FIELDS) { R(a) = weighted(FIELD(b, c), at->k, FIELD(d, e), at->j); NEXT(); }
+DO(ADD) { CHECKED(sum_overflows(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
+DO(SUBTRACT) { CHECKED(difference_overflows(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
+DO(MULTIPLY) { CHECKED(product_overflows(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
+DO(QUOTIENT) { R(a) = floor_quotient(weighted(R(b), at->c, at->k, 1), at->j); NEXT(); }
+DO(SHIFT) { R(a) = weighted(R(b), at->c, at->k, 1) >> at->d; NEXT(); }
+DO(MODULO) {
+  const int64_t value = weighted(R(b), 1, at->j, 1);
+  R(a) = weighted(value, 1, floor_quotient(value, at->k), -at->k);
+  NEXT();
+}
+DO(MINIMUM) { R(a) = lesser(R(b), R(c)); NEXT(); }
+DO(MAXIMUM) { R(a) = greater(R(b), R(c)); NEXT(); }
+DO(AT_MOST) { R(a) = lesser(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
+DO(AT_LEAST) { R(a) = greater(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
+DO(LOOKUP) { R(a) = number_at(world->rules, at->k, R(b)); NEXT(); }
+DO(FRACTION) { CHECKED(make_fraction(at, registers)); NEXT(); }
+DO(FRACTION_ADD) { CHECKED(apply_to_fractions(OPERATION_ADD, at, registers)); NEXT(); }
+DO(FRACTION_SUBTRACT) { CHECKED(apply_to_fractions(OPERATION_SUBTRACT, at, registers)); NEXT(); }
+DO(FRACTION_MULTIPLY) { CHECKED(apply_to_fractions(OPERATION_MULTIPLY, at, registers)); NEXT(); }
+DO(FRACTION_DIVIDE) { CHECKED(apply_to_fractions(OPERATION_DIVIDE, at, registers)); NEXT(); }
+DO(FRACTION_MODULO) { CHECKED(apply_to_fractions(OPERATION_MODULO, at, registers)); NEXT(); }
+DO(FRACTION_COMPARE) { R(a) = sk_fraction_compare(FRACTION(c, d), FRACTION(e, k)); NEXT(); }
+DO(FRACTION_ROUND) { R(a) = sk_fraction_round(FRACTION(c, d), (Rounding)at->b); NEXT(); }
+DO(FITS) {
+  if (UNLIKELY(!fits_32_bits(R(a)))) return does_not_fit(battle, at, R(a));
+  NEXT();
+}
+DO(POWER) {
+  Fraction result;
+  CHECKED(give_fraction(sk_fraction_power(FRACTION(c, d), R(e), &result), &result, at, registers));
+  NEXT();
+}
+DO(ROOT) { CHECKED(sk_fraction_root(FRACTION(c, d), &R(a))); NEXT(); }
+/* clang-format on */
+
+#endif
