@@ -110,6 +110,21 @@ class Best(CommandTest):
         self.assertEqual((report["outcome"]["wins"]["red"], report["rounds"]["mean"]), (1, 3))
         self.assertEqual(report["best"]["first_choice"]["choice"], "equip blade")
 
+    def test_odd_orders_count_unless_they_make_too_many_states(self):
+        script = """
+            skill mend { heal 5 to target }
+            skill hack { damage d20 }
+            skill claw { damage 4 }
+            encounter duel {
+              rounds: 3
+              team red { hero { hp: 60; skills: mend, hack } }
+              team blue { alpaca { hp: 70; skills: claw } }
+            }"""
+        for limit, every_order, hp in [(20_000_000, True, 56), (20_000, False, 48)]:
+            best = self.duel("--best", "red", "--maximise", "hp.hero", "--max-states", limit, script=script)["best"]
+            self.assertEqual((best["every_order"], round(best["teams"][0]["value"], 9)), (every_order, hp))
+        self.assertIn("against their aim", self.skirmish("odds", "duel.skill", "--best", "red", "--max-states", 20_000).stdout)
+
     def test_the_tactic_is_an_option_since_it_can_give_arguments(self):
         report = self.duel("--best", "red", script="""
             skill blast(n) { damage n }

@@ -36,7 +36,7 @@ static void hand_over(const BestPlay *best, int32_t idle, sk_battle *battle) {
 /* Free it whatever the status, if it has a battle. */
 static sk_status solve(Solution *solution, const BestPlay *best, int32_t idle, const sk_battle *start,
                        const OddsOptions *options) {
-  *solution = (Solution){.best = best};
+  *solution = (Solution){.best = best, .choice.is_narrow = best->is_narrow};
   const sk_status status = explorer_twin(start, &solution->battle);
   if (!solution->battle) return status;
   if (options->max_steps) sk_battle_limit(solution->battle, options->max_steps);
@@ -45,6 +45,7 @@ static sk_status solve(Solution *solution, const BestPlay *best, int32_t idle, c
                                ? best->players[1].objective
                                : (Objective){{ASPECT_WINS, best->players[0].team}, .is_for_rivals = true};
   graph_start(&solution->graph, solution->battle, odds_budget(options), true);
+  solution->graph.choice.is_narrow = best->is_narrow;
   policy_solve(&solution->policy, &solution->graph, (Objective[]){best->players[0].objective, second}, side_of, best);
   return solution->graph.explorer.budget.status;
 }
@@ -90,6 +91,7 @@ static void find_opening(Solution *solution, BestPlay *best) {
     best->is_certain = solution->chance > 1 - 1e-12;
     best->chooser = side_of(best, solution->battle);
     best->chosen = policy_option(&solution->policy, solution->vertex, solution->round);
+    best->choice.is_narrow = best->is_narrow;
     best->figures = calloc(count, sizeof *best->figures);
     if (!best->figures || explorer_twin(solution->battle, &best->opening) != SK_OK ||
         !choice_list(&best->choice, best->opening))
@@ -133,16 +135,32 @@ static sk_status find_odds(Solution *solution, const sk_battle *start, const Odd
   return status == SK_OK ? budget->status : status;
 }
 
-sk_status best_play(BestPlay *best, const sk_battle *start, const OddsOptions *options) {
+static sk_status work_out(BestPlay *best, const sk_battle *start, const OddsOptions *options) {
   Solution solution;
   sk_status status = solve(&solution, best, SK_NONE, start, options);
   for (int32_t i = 0; status == SK_OK && i < best->player_count; i++)
     best->players[i].figure = figure_of(best, i, policy_prospect(&solution.policy));
   if (status == SK_OK) find_opening(&solution, best);
   if (solution.battle) status = find_odds(&solution, start, options, &best->odds);
+  best->is_narrow = solution.graph.choice.has_left_out;
   solution_free(&solution);
+  return status;
+}
 
-  for (int32_t i = 0; status == SK_OK && !best->odds->partial && i < best->player_count; i++) {
+static bool is_solved(const BestPlay *best, sk_status status) { return status == SK_OK && !best->odds->partial; }
+
+/* The usual orders go first, since they make far fewer states: if they are too many, there is no more to try. */
+sk_status best_play(BestPlay *best, const sk_battle *start, const OddsOptions *options) {
+  BestPlay whole = *best;
+  best->is_narrow = true;
+  const sk_status status = work_out(best, start, options);
+  if (is_solved(best, status) && best->is_narrow) {
+    const bool fits = is_solved(&whole, work_out(&whole, start, options));
+    best_play_free(fits ? best : &whole);
+    if (fits) *best = whole;
+  }
+  for (int32_t i = 0; is_solved(best, status) && i < best->player_count; i++) {
+    Solution solution;
     BestPlayer *player = &best->players[i];
     player->knows_tactic_figure = solve(&solution, best, i, start, options) == SK_OK;
     if (player->knows_tactic_figure) player->tactic_figure = figure_of(best, i, policy_prospect(&solution.policy));

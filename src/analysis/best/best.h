@@ -21,7 +21,8 @@ typedef struct {
   BestPlayer players[MAX_BEST_PLAYERS];
   int32_t player_count;
 
-  Odds *odds; /* if they are partial, nothing else was found */
+  bool is_narrow; /* every legal order was too much, so only the usual ones were weighed */
+  Odds *odds;     /* if they are partial, nothing else was found */
   /* The first choice that is more than whether to pass; of several, the likeliest. */
   sk_battle *opening; /* waits for it; NULL if there is none */
   Choice choice;

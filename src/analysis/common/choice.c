@@ -9,6 +9,25 @@ int32_t choice_unit(const sk_battle *battle) { return sk_battle_get(battle, SK_B
 
 void choice_control(sk_battle *battle, int32_t team, bool by_player) { sk_battle_control(battle, team, by_player); }
 
+static bool is_friend(const sk_battle *battle, int32_t unit) {
+  return sk_unit_get(battle, unit, SK_UNIT_TEAM, 0) == sk_unit_get(battle, choice_unit(battle), SK_UNIT_TEAM, 0);
+}
+
+bool is_usual_order(const sk_battle *battle, const sk_order *order) {
+  switch (order->kind) {
+  case SK_ORDER_CAST: {
+    const int32_t aim = battle->world.encounter->skills.rows[order->subject].aim;
+    if (aim == AIM_SELF) return order->target == choice_unit(battle);
+    return is_friend(battle, order->target) == (aim != AIM_ENEMY);
+  }
+  case SK_ORDER_USE: return sk_item_get(battle, order->subject, SK_ITEM_ROLE) == SK_NONE;
+  case SK_ORDER_TRADE: return is_friend(battle, order->target);
+  case SK_ORDER_DROP:
+  case SK_ORDER_UNEQUIP: return false;
+  default: return true;
+  }
+}
+
 bool choice_list(Choice *choice, sk_battle *battle) {
   choice->unit = choice_unit(battle);
   choice->count = 0;
@@ -20,7 +39,11 @@ bool choice_list(Choice *choice, sk_battle *battle) {
     choice->capacity = 2 * count;
     count = sk_orders(battle, orders, choice->capacity);
   }
-  choice->count = count + OPTIONS_BESIDE_ORDERS;
+  for (int32_t i = 0; i < count; i++)
+    if (!choice->is_narrow || is_usual_order(battle, &choice->orders[i]))
+      choice->orders[choice->count++] = choice->orders[i];
+  choice->has_left_out |= choice->count < count;
+  choice->count += OPTIONS_BESIDE_ORDERS;
   choice->usual = choice->count - 1;
   return true;
 }

@@ -13,6 +13,8 @@ typedef enum {
 
 /* Zero it before its first use. */
 typedef struct {
+  bool is_narrow;    /* set it to have only the usual orders listed: see is_usual_order */
+  bool has_left_out; /* any order for that reason, at any time */
   int32_t unit;
   int32_t count;
   int32_t usual; /* the option that the script would take */
@@ -30,6 +32,9 @@ int32_t choice_unit(const sk_battle *battle);
 /* Makes the battle wait for a player to choose for this team, or stop waiting. */
 void choice_control(sk_battle *battle, int32_t team, bool by_player);
 
+/* False for a cast on a unit that its `aim` does not fit, a trade with an enemy, `drop`, `unequip`, and `use` of a
+ * weapon. */
+bool is_usual_order(const sk_battle *battle, const sk_order *order);
 /* Lists the options of the choice that the battle waits for. False without memory. */
 bool choice_list(Choice *choice, sk_battle *battle);
 void choice_free(Choice *choice);

@@ -46,6 +46,7 @@ Counsel *counsel_new(const BestPlay *best, const Roster *roster,
     player->tactic_figure = tidied(player->tactic_figure);
     counsel->figure_names[counsel->player_count] = figure_name(roster, player->objective.figure);
   }
+  counsel->is_narrow = best->is_narrow;
   if (!best->opening) return counsel;
   counsel->chooser = best->chooser;
   counsel->is_certain = best->is_certain;
@@ -73,6 +74,9 @@ static Phrase worth_text(const Summary *summary, const BestPlayer *player, doubl
                                                                     : column_text(figure, 2);
 }
 
+static const char *const NARROW[] = {
+    "Every legal order was too much for --max-states, so this is the best without",
+    "casts against their aim, gifts to enemies, `drop`, `unequip` or `use` of a weapon."};
 static const char *const HEADINGS[] = {"Team", "Plays for", "At best", "By its tactic", "Given away"};
 enum { NAME_COLUMNS = 2, COLUMN_COUNT = COUNT_OF(HEADINGS) };
 
@@ -128,6 +132,8 @@ void print_counsel(const Terminal *terminal, const Summary *summary) {
     }
   }
   table_finish(table, terminal, INDENT);
+  for (int32_t i = 0; summary->counsel->is_narrow && i < COUNT_OF(NARROW); i++)
+    terminal_print(terminal, STYLE_WARNING, "  %s\n", NARROW[i]);
   if (summary->counsel->option_count > 0) print_first_choice(terminal, summary);
   terminal_newline(terminal);
 }
@@ -166,7 +172,9 @@ void write_counsel_cards(FILE *file, const Summary *summary) {
     }
     fputs("</tr>\n", file);
   }
-  fputs("</tbody></table></div></section>\n", file);
+  fputs("</tbody></table></div>", file);
+  if (summary->counsel->is_narrow) MARKUP(file, "<p class=\"muted\">$ $</p>", NARROW[0], NARROW[1]);
+  fputs("</section>\n", file);
   if (summary->counsel->option_count > 0) write_first_choice(file, summary);
 }
 
@@ -191,5 +199,6 @@ json_t *counsel_json(const Summary *summary) {
                         json_number(player->figure), "tactic", known ? json_number(player->tactic_figure) : json_null(),
                         "given_away", known ? json_number(given_away(player)) : json_null()));
   }
-  return json_pack("{soso}", "teams", teams, "first_choice", first_choice_json(counsel));
+  return json_pack("{sosbso}", "teams", teams, "every_order", !counsel->is_narrow, "first_choice",
+                   first_choice_json(counsel));
 }

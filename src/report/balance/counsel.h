@@ -17,6 +17,7 @@ typedef struct Counsel {
   BestPlayer players[MAX_BEST_PLAYERS];
   char *figure_names[MAX_BEST_PLAYERS];
   int32_t player_count;
+  bool is_narrow;
 
   WeighedOption *options; /* of the first choice, if there is one; the best first */
   int32_t option_count;
