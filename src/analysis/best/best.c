@@ -24,7 +24,7 @@ typedef struct {
 
 static int32_t side_of(const void *context, const sk_battle *battle) {
   const BestPlay *best = context;
-  return best->player_count > 1 && sk_unit_get(battle, choice_unit(battle), SK_UNIT_TEAM, 0) == best->players[1].team;
+  return best->player_count > 1 && choice_team(battle) == best->players[1].team;
 }
 
 /* `idle` is a player whose team follows its tactics, or SK_NONE. */

@@ -6,7 +6,8 @@ double objective_figure(Objective objective, const sk_battle *battle) {
   int64_t numerator = 0, denominator = 1;
   switch (objective.figure.aspect) {
   case ASPECT_WINS:
-    return outcome == SK_OUTCOME_WIN && (sk_battle_get(battle, SK_BATTLE_WINNER) == member) != objective.is_for_rivals;
+    return outcome == SK_OUTCOME_WIN &&
+           (sk_battle_get(battle, SK_BATTLE_WINNER) == sk_team_side(battle, member)) != objective.is_for_rivals;
   case ASPECT_DRAW: return outcome == SK_OUTCOME_DRAW;
   case ASPECT_TIMEOUT: return outcome == SK_OUTCOME_TIMEOUT;
   case ASPECT_NO_FIGHT: return outcome < SK_OUTCOME_WIN;

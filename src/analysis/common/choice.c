@@ -1,24 +1,32 @@
-/* In a turn the options are the legal orders, then ending the turn, then leaving it to the tactic. */
+/* In a turn the options are the legal orders, then ending the turn, then leaving it to the tactic. At a `decide`
+ * they are its own. */
 #include "analysis/common/choice.h"
 
 #include "vm/battle.h"
 
 #include <stdlib.h>
 
-int32_t choice_unit(const sk_battle *battle) { return sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT); }
+int32_t choice_unit(const sk_battle *battle) {
+  sk_decision decision;
+  return sk_decision_get(battle, &decision) ? decision.unit : sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
+}
 
-void choice_control(sk_battle *battle, int32_t team, bool by_player) { sk_battle_control(battle, team, by_player); }
+void choice_control(sk_battle *battle, int32_t team, bool by_player) {
+  sk_battle_control(battle, team, by_player);
+  if (by_player) sk_battle_ask_decisions(battle, true);
+}
 
 static bool is_friend(const sk_battle *battle, int32_t unit) {
-  return sk_unit_get(battle, unit, SK_UNIT_TEAM, 0) == sk_unit_get(battle, choice_unit(battle), SK_UNIT_TEAM, 0);
+  return side_of_unit(battle, unit) == side_of_unit(battle, choice_unit(battle));
 }
 
 bool is_usual_order(const sk_battle *battle, const sk_order *order) {
   switch (order->kind) {
   case SK_ORDER_CAST: {
-    const int32_t aim = battle->world.encounter->skills.rows[order->subject].aim;
-    if (aim == AIM_SELF) return order->target == choice_unit(battle);
-    return is_friend(battle, order->target) == (aim != AIM_ENEMY);
+    const int32_t aim = sk_skill_get(battle, order->subject, SK_SKILL_AIM);
+    if (aim == SK_AIM_CELL) return true;
+    if (aim == SK_AIM_SELF) return order->target == choice_unit(battle);
+    return is_friend(battle, order->target) == (aim != SK_AIM_ENEMY);
   }
   case SK_ORDER_USE: return sk_item_get(battle, order->subject, SK_ITEM_ROLE) == SK_NONE;
   case SK_ORDER_TRADE: return is_friend(battle, order->target);
@@ -30,6 +38,13 @@ bool is_usual_order(const sk_battle *battle, const sk_order *order) {
 
 bool choice_list(Choice *choice, sk_battle *battle) {
   choice->unit = choice_unit(battle);
+  sk_decision decision;
+  choice->is_decision = sk_decision_get(battle, &decision);
+  if (choice->is_decision) {
+    choice->count = decision.option_count;
+    choice->usual = decision.preferred;
+    return true;
+  }
   choice->count = 0;
   int32_t count = sk_orders(battle, choice->orders, choice->capacity);
   if (count > choice->capacity) {
@@ -71,6 +86,7 @@ sk_status choice_take(const Choice *choice, sk_battle *battle, int32_t option) {
   switch (option_kind(choice, option)) {
   case OPTION_ORDER: return sk_order_give(battle, &choice->orders[option], NULL);
   case OPTION_END_TURN: return sk_end_turn(battle);
+  case OPTION_DECISION: return sk_decision_answer(battle, option);
   default: return leave_to_tactic(battle);
   }
 }

@@ -26,9 +26,15 @@ typedef struct {
 /* The options in a turn that are no order. They come last. */
 enum { OPTIONS_BESIDE_ORDERS = 2 };
 
-static inline bool is_choice(sk_status status) { return status == SK_NEEDS_ORDER; }
+static inline bool is_choice(sk_status status) { return status == SK_NEEDS_ORDER || status == SK_NEEDS_DECISION; }
 /* The unit that the battle waits for. */
 int32_t choice_unit(const sk_battle *battle);
+static inline int32_t choice_team(const sk_battle *battle) {
+  return sk_unit_get(battle, choice_unit(battle), SK_UNIT_TEAM, 0);
+}
+static inline int32_t side_of_unit(const sk_battle *battle, int32_t unit) {
+  return sk_team_side(battle, sk_unit_get(battle, unit, SK_UNIT_TEAM, 0));
+}
 /* Makes the battle wait for a player to choose for this team, or stop waiting. */
 void choice_control(sk_battle *battle, int32_t team, bool by_player);
 

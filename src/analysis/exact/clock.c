@@ -4,18 +4,36 @@
 #include "analysis/exact/explorer.h"
 #include "vm/battle.h"
 
-Clock clock_find(const sk_battle *battle) {
-  const Encounter *encounter = battle->world.encounter;
-  const Instruction *code = encounter->rules.code.rows;
-  Clock clock = {0};
-  int32_t loops = 0;
-  for (int32_t position = 0; position < encounter->rules.code.count; position++) {
-    if (code[position].opcode == OP_ROUND) return clock;
-    if (code[position].opcode != OP_NEW_ROUND) continue;
-    clock.start = position;
-    loops++;
+static bool is_steps(const Ruleset *rules, int32_t function) {
+  for (int32_t scene = 0; scene < rules->scenes.count; scene++)
+    if (rules->scenes.rows[scene].steps == function) return true;
+  return false;
+}
+
+/* Sets `last` to the position of the last one, if there is any. */
+static int32_t count_opcode(const Ruleset *rules, int32_t function, Opcode opcode, int32_t *last) {
+  const int32_t start = rules->function_starts[function];
+  int32_t count = 0;
+  for (int32_t position = start; position < start + rules->functions.rows[function].length; position++) {
+    if (rules->code.rows[position].opcode != opcode) continue;
+    *last = position;
+    count++;
   }
-  for (int32_t position = clock.start; loops == 1 && position < encounter->rules.functions.rows[0].length; position++) {
+  return count;
+}
+
+Clock clock_find(const sk_battle *battle) {
+  const Ruleset *rules = battle->world.rules;
+  const Instruction *code = rules->code.rows;
+  const int32_t steps = rules->scenes.rows[battle->encounter.setup.scene].steps;
+  Clock clock = {0};
+  for (int32_t function = 0, found = 0; function < rules->functions.count; function++) {
+    const bool reads = count_opcode(rules, function, OP_ROUND, &found) > 0;
+    const int32_t loops = count_opcode(rules, function, OP_NEW_ROUND, function == steps ? &clock.start : &found);
+    if (function == steps ? reads || loops != 1 : (reads || loops > 0) && !is_steps(rules, function)) return (Clock){0};
+  }
+  const int32_t end = rules->function_starts[steps] + rules->functions.rows[steps].length;
+  for (int32_t position = clock.start; position < end; position++) {
     const Instruction *at = &code[position];
     if (!jumps_back(at) || position + at->j > clock.start) continue;
     if (clock.runs || at->opcode != OP_REPEAT || position + at->j < clock.start) return (Clock){0};

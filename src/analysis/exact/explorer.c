@@ -134,7 +134,7 @@ bool search_next(Search *search) {
   return explorer->budget.status == SK_OK;
 }
 
-/* The VM counts no work for the straight code of function 0, so the distance gone there stands in for it. */
+/* The VM counts no work for the straight code of the steps, so the distance gone there stands in for it. */
 static int64_t effort_of_visit(const Search *search, int64_t work) {
   const sk_battle *battle = search->explorer->battle;
   const int64_t distance = greater(outermost_position(battle) - search->parent_position, 0);
@@ -154,11 +154,15 @@ void search_follow(Search *search, const Weight *chance, Step step, int64_t work
   search_arrive(search, status);
 }
 
+static void answer_restored(Search *search, int64_t outcome, const Weight *chance) {
+  sk_draw_answer(search->explorer->battle, outcome);
+  search_follow(search, chance, (Step){.count = 1, .outcome = outcome}, 0);
+}
+
 static void answer(Search *search, int64_t outcome, const Weight *chance) {
   if (!budget_allows(&search->explorer->budget, 0)) return;
   snapshot_restore(&search->explorer->camera, search->snapshot);
-  sk_draw_answer(search->explorer->battle, outcome);
-  search_follow(search, chance, (Step){.count = 1, .outcome = outcome}, 0);
+  answer_restored(search, outcome, chance);
 }
 
 /* Past what any budget allows, it gives some number that is too. */
@@ -172,8 +176,14 @@ static int64_t count_outcomes(const sk_draw *draw) {
 static void fork_range(Search *search, int64_t low, int64_t count, Weight *chance) {
   Budget *budget = &search->explorer->budget;
   if (!budget_allows(budget, count * EFFORT_PER_STATE)) return;
-  weight_set_ratio(search->explorer->exact, chance, 1, count);
-  for (int64_t i = 0; i < count && budget->status == SK_OK; i++) answer(search, low + i, chance);
+  /* The copies of one card are one outcome. */
+  for (int64_t done = 0, alike = 0; done < count && budget_allows(budget, 0); done += alike) {
+    const int64_t outcome = low + done, before = alike;
+    snapshot_restore(&search->explorer->camera, search->snapshot);
+    alike = sk_draw_last_alike(search->explorer->battle, outcome) - outcome + 1;
+    if (alike != before) weight_set_ratio(search->explorer->exact, chance, alike, count);
+    answer_restored(search, outcome, chance);
+  }
 }
 
 static void fork_dice(Search *search, int64_t count, int64_t sides) {

@@ -69,7 +69,7 @@ typedef struct {
   Paths *parent;
   Key snapshot;
   uint32_t parent_step;
-  int32_t parent_position; /* in function 0 */
+  int32_t parent_position; /* in the encounter's steps */
   Paths child;
 } Search;
 

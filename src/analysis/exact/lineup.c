@@ -36,8 +36,10 @@ Lineups lineups_find(Explorer *explorer) {
   for (int32_t position = 0; position < encounter->rules.code.count; position++) {
     const Instruction *at = &encounter->rules.code.rows[position];
     if (at->opcode == OP_ENQUEUE) enqueue = position;
-    if (at->opcode == OP_SORT_TURNS && at->a && lineups.sort_count < LINEUP_MAX_LOOPS)
+    if (at->opcode == OP_SORT_TURNS && at->a != LINE_AS_PLACED) {
+      if (lineups.sort_count == LINEUP_MAX_LOOPS) return (Lineups){.explorer = explorer};
       lineups.sorts[lineups.sort_count++] = position;
+    }
     if (at->opcode != OP_NEXT || position + at->j > enqueue || lineups.loop_count == LINEUP_MAX_LOOPS) continue;
     lineups.starts[lineups.loop_count] = position + at->j;
     lineups.ends[lineups.loop_count++] = position;

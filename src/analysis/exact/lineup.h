@@ -6,7 +6,7 @@
 
 #include "analysis/exact/explorer.h"
 
-enum { LINEUP_MAX_LOOPS = 8 };
+enum { LINEUP_MAX_LOOPS = 64 };
 
 typedef struct {
   Explorer *explorer;

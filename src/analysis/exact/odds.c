@@ -198,11 +198,9 @@ static sk_status explore(sk_battle *battle, sk_battle *spare, const sk_battle *s
 }
 
 static sk_status open_battle(const sk_battle *start, const OddsOptions *options, sk_battle **battle) {
-  const sk_status status = sk_battle_open(start->program, sk_battle_get(start, SK_BATTLE_ENCOUNTER), 0, battle);
-  if (status != SK_OK) return status;
-  sk_battle_ask_draws(*battle, true);
-  if (options->max_steps) sk_battle_limit(*battle, options->max_steps);
-  return sk_battle_clone(*battle, start);
+  const sk_status status = explorer_twin(start, battle);
+  if (status == SK_OK && options->max_steps) sk_battle_limit(*battle, options->max_steps);
+  return status;
 }
 
 sk_status odds_of_battle(const sk_battle *start, const OddsOptions *options, Odds **odds) {

@@ -14,7 +14,7 @@ static void reach(Walk *walk, int32_t position) {
 }
 
 static bool looks_at_hp(const Instruction *at) {
-  if (at->opcode == OP_ASSIGN_HP) return true;
+  if (at->opcode == OP_ASSIGN_HP || at->opcode == OP_ASK_HOST) return true;
   if (at->opcode == OP_IF_EITHER_LACKS) return false;
   if ((at->opcode == OP_IF_FIELD_BELOW || at->opcode == OP_IF_NOT_FIELD_BELOW) && at->k == 1) return false;
   const OpcodeShape *shape = sk_opcode_shape(at->opcode);

@@ -33,6 +33,9 @@ struct sk_forecast {
 
 static Unit *unit_at(const sk_battle *battle, int32_t index) { return unit_in_slot(&battle->world, index + 1); }
 
+/* A benched unit's is not in its usual field. */
+static int32_t hp_at(const sk_battle *battle, int32_t index) { return hp_of(&battle->world, unit_at(battle, index)); }
+
 /* Tallies lie outside the state, so they go on rising from one path to the next. */
 static uint64_t dealings_with(const sk_battle *battle, int32_t index) {
   const UnitTally *tally = tally_of(&battle->world.tally, unit_at(battle, index));
@@ -78,7 +81,7 @@ static bool settle(void *context, const Paths *paths) {
   for (int32_t i = 0; i < forecast->count; i++) {
     Subject *subject = &forecast->subjects[i];
     Unit *unit = unit_at(forecast->explorer.battle, i);
-    const int32_t before = unit_at(forecast->original, i)[FIELD_HP];
+    const int32_t before = hp_at(forecast->original, i);
     if (!subject->may_settle || subject->is_settled || unit[FIELD_HP] == before || unit[FIELD_HP] <= 0) continue;
     count_hp(&subject->result, before, unit[FIELD_HP], paths->weight.approximate);
     unit[FIELD_HP] = SETTLED_HP;
@@ -97,8 +100,7 @@ static void finish(void *context, sk_status status, const Paths *paths) {
   for (int32_t i = 0; i < forecast->count && !failed; i++) {
     Subject *subject = &forecast->subjects[i];
     if (has_changed(forecast, i)) subject->result.affected += chance;
-    if (!subject->is_settled)
-      count_hp(&subject->result, unit_at(forecast->original, i)[FIELD_HP], unit_at(twin, i)[FIELD_HP], chance);
+    if (!subject->is_settled) count_hp(&subject->result, hp_at(forecast->original, i), hp_at(twin, i), chance);
   }
 }
 
@@ -123,6 +125,7 @@ static sk_status explore(sk_forecast *forecast, const sk_order *order, Shortcuts
   Explorer *explorer = &forecast->explorer;
   sk_battle *twin = explorer->battle;
   if (sk_battle_clone(twin, forecast->original) != SK_OK) return SK_ERROR_ARGUMENT;
+  memcpy(twin->bindings, forecast->original->bindings, (size_t)twin->world.rules->host_funcs.count * sizeof(Binding));
   sk_battle_reseed(twin, 0); /* a check never asks for a draw, and only the compiler keeps dice out of checks */
   if (twin->world.state->phase != PHASE_AWAITING_ORDER) return SK_REFUSED;
   const int32_t floor = twin->world.state->call_count;
@@ -168,7 +171,7 @@ static bool list_subjects(sk_forecast *forecast) {
   if (!subjects) return false;
   forecast->subjects = subjects;
   forecast->count = count;
-  for (int32_t i = 0; i < count; i++) subjects[i].may_settle = unit_at(forecast->original, i)[FIELD_HP] != SETTLED_HP;
+  for (int32_t i = 0; i < count; i++) subjects[i].may_settle = hp_at(forecast->original, i) != SETTLED_HP;
   return true;
 }
 

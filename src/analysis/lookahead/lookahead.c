@@ -35,11 +35,11 @@ static uint64_t seed_for(const sk_battle *battle) {
   return seed;
 }
 
-/* The share of its hit points that the team has left, less that of the others. */
-static double lead_in_health(const sk_battle *battle, int32_t team) {
+/* The share of its hit points that the side has left, less that of the others. */
+static double lead_in_health(const sk_battle *battle, int32_t side) {
   int64_t left[2] = {0, 0}, full[2] = {0, 0};
   for (int32_t unit = 0; unit < sk_name_count(battle, SK_SORT_UNIT); unit++) {
-    const bool is_ours = sk_unit_get(battle, unit, SK_UNIT_TEAM, 0) == team;
+    const bool is_ours = side_of_unit(battle, unit) == side;
     left[is_ours] += sk_unit_get(battle, unit, SK_UNIT_HP, 0);
     full[is_ours] += sk_unit_get(battle, unit, SK_UNIT_MAX_HP, 0);
   }
@@ -50,14 +50,14 @@ static void roll_out(const Lookahead *lookahead, const sk_battle *battle, uint64
   sk_battle *scratch = lookahead->scratch;
   sk_battle_clone(scratch, battle);
   sk_battle_reseed(scratch, hash_step(seed, (uint64_t)candidate->rollouts++));
-  const int32_t team = sk_unit_get(battle, lookahead->choice.unit, SK_UNIT_TEAM, 0);
+  const int32_t side = side_of_unit(battle, lookahead->choice.unit);
   for (int32_t other = 0; other < sk_name_count(battle, SK_SORT_TEAM); other++) choice_control(scratch, other, false);
   choice_take(&lookahead->choice, scratch, candidate->option);
   while (sk_advance(scratch) == SK_OK) continue;
 
-  candidate->score += HEALTH_WEIGHT * lead_in_health(scratch, team);
+  candidate->score += HEALTH_WEIGHT * lead_in_health(scratch, side);
   const int32_t winner = sk_battle_get(scratch, SK_BATTLE_WINNER);
-  if (winner != team) {
+  if (winner != side) {
     candidate->score += winner == SK_NONE ? 0.25 : 0;
     return;
   }
@@ -121,7 +121,7 @@ sk_status lookahead_advance(Lookahead *lookahead, sk_battle *battle) {
     const sk_status status = sk_advance(battle);
     if (status == SK_OK) continue;
     if (!is_choice(status) || !lookahead->efforts) return status;
-    const int64_t effort = lookahead->efforts[sk_unit_get(battle, choice_unit(battle), SK_UNIT_TEAM, 0)];
+    const int64_t effort = lookahead->efforts[choice_team(battle)];
     if (effort == 0) return status;
     const bool gives_up = has_dithered(lookahead, battle);
     if (gives_up ? !list_candidates(lookahead, battle) : !lookahead_choose(lookahead, battle, effort))

@@ -62,10 +62,10 @@ ExitStatus read_best_players(const Options *options, const sk_battle *battle, Be
     if (find_team(options, battle, "best", name, &player->team) != STATUS_OK) return STATUS_USAGE;
     if (best->player_count > 0 && player->team == best->players[0].team)
       return fail(options, STATUS_USAGE, "--best names `%s` twice; the second is for its opponent", name);
-    player->objective = (Objective){.figure = {ASPECT_WINS, player->team}};
+    player->objective = (Objective){.figure = {ASPECT_WINS, sk_team_side(battle, player->team)}};
     if (!options->maximise) continue;
     if (read_maximised(options, battle, &player->objective.figure) != STATUS_OK) return STATUS_USAGE;
-    player->objective.is_minimised = best->player_count > 0;
+    player->objective.is_minimised = sk_team_side(battle, player->team) != sk_team_side(battle, best->players[0].team);
   }
   return STATUS_OK;
 }
@@ -98,10 +98,11 @@ ExitStatus read_search_efforts(const Options *options, const sk_battle *battle, 
   return status;
 }
 
-char *option_text(const Choice *choice, const sk_battle *battle, int32_t option) {
+char *option_text(const Choice *choice, sk_battle *battle, int32_t option) {
   switch (option_kind(choice, option)) {
   case OPTION_ORDER: return order_text(battle, &choice->orders[option]);
   case OPTION_END_TURN: return format_text("end");
+  case OPTION_DECISION: return format_text("%s", sk_decision_text(battle, option));
   default: return format_text("auto");
   }
 }

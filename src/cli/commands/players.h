@@ -10,6 +10,6 @@ ExitStatus read_best_players(const Options *options, const sk_battle *battle, Be
 /* The effort for each team from --search, as a lookahead takes them; NULL if it is not given. The caller frees them. */
 ExitStatus read_search_efforts(const Options *options, const sk_battle *battle, int64_t **efforts);
 /* As it would be typed in `play`. The caller frees it. */
-char *option_text(const Choice *choice, const sk_battle *battle, int32_t option);
+char *option_text(const Choice *choice, sk_battle *battle, int32_t option);
 
 #endif

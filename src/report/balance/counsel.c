@@ -37,7 +37,7 @@ static void add_option(Counsel *counsel, WeighedOption option, bool is_chosen) {
 }
 
 Counsel *counsel_new(const BestPlay *best, const Roster *roster,
-                     char *(*option_text)(const Choice *choice, const sk_battle *battle, int32_t option)) {
+                     char *(*option_text)(const Choice *choice, sk_battle *battle, int32_t option)) {
   Counsel *counsel = must_allocate(1, sizeof *counsel);
   for (; counsel->player_count < best->player_count; counsel->player_count++) {
     BestPlayer *player = &counsel->players[counsel->player_count];

@@ -28,7 +28,7 @@ typedef struct Counsel {
 
 /* `option_text` gives a text for the caller to free. */
 Counsel *counsel_new(const BestPlay *best, const Roster *roster,
-                     char *(*option_text)(const Choice *choice, const sk_battle *battle, int32_t option));
+                     char *(*option_text)(const Choice *choice, sk_battle *battle, int32_t option));
 /* NULL is ignored. */
 void counsel_free(Counsel *counsel);
 /* How much better best play does than the tactic; never negative. */
