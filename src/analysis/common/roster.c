@@ -29,6 +29,7 @@ bool roster_of_battle(const sk_battle *battle, Roster *roster) {
       !copy_names(battle, SK_SORT_UNIT, &roster->units) || !copy_names(battle, SK_SORT_SKILL, &roster->skills) ||
       !copy_names(battle, SK_SORT_MEASURE, &roster->measures))
     return false;
+  for (int32_t i = 0; i < roster->teams.count; i++) roster->teams.members[i].team = sk_team_side(battle, i);
   for (int32_t i = 0; i < roster->units.count; i++) {
     roster->units.members[i].team = sk_unit_get(battle, i, SK_UNIT_TEAM, SK_NONE);
     roster->units.members[i].max_hp = sk_unit_get(battle, i, SK_UNIT_MAX_HP, SK_NONE);

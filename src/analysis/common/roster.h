@@ -7,7 +7,7 @@
 
 typedef struct {
   char *name;
-  int32_t team, max_hp; /* of a unit */
+  int32_t team, max_hp; /* of a unit; a team's `team` is the one that names its side */
   bool is_bool;         /* of a measure */
   bool is_summoned;     /* it stands for all of one sort that one team summoned */
 } Member;
@@ -35,6 +35,8 @@ int32_t members_find(const Members *list, const char *name);
 bool roster_equal(const Roster *one, const Roster *other);
 void roster_free(Roster *roster);
 
+/* Wins go to the team that names a side, so the others have none to report. */
+static inline bool names_side(const Roster *roster, int32_t team) { return roster->teams.members[team].team == team; }
 /* Whether the last measure of a finished battle is true. */
 bool given_holds(const sk_battle *battle);
 /* The declaration that a unit was made from. Two units of one sort give the same pointer. */

@@ -61,13 +61,19 @@ static void stop_at(Stage *stage, uint64_t index) {
   while (index < stop && !atomic_compare_exchange_weak(&stage->stop, &stop, index)) continue;
 }
 
-static bool play_battle(Stage *stage, sk_battle *battle, Lookahead *lookahead, Recorder *recorder, uint64_t index) {
+static sk_status play(const Stage *stage, sk_battle *battle, Lookahead *lookahead, uint64_t index) {
   sk_battle_restart(battle, battle_seed(stage->plan->seed, index));
-  const sk_status status = lookahead_advance(lookahead, battle);
+  return lookahead_advance(lookahead, battle);
+}
+
+static bool play_battle(Stage *stage, sk_battle *battle, Lookahead *lookahead, Recorder *recorder, uint64_t index) {
+  const sk_status status = play(stage, battle, lookahead, index);
   if (status == SK_ERROR_MEMORY) return false;
-  if (status == SK_FINISHED) return record_finish(recorder, index);
   if (status == SK_ERROR_LIMIT && sk_battle_work_left(battle) <= 0) stop_at(stage, index);
-  return record_error(recorder, index, status);
+  bool recorded = status == SK_FINISHED ? record_finish(recorder, index) : record_error(recorder, index, status);
+  while (recorded && recorder_next_replay(recorder, &index))
+    recorded = play(stage, battle, lookahead, index) == SK_FINISHED;
+  return recorded;
 }
 
 static bool play_batches(Worker *worker, sk_battle *battle, Lookahead *lookahead, Recorder *recorder) {

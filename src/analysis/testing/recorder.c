@@ -2,6 +2,7 @@
 #include "analysis/testing/recorder.h"
 
 #include "analysis/common/fault.h"
+#include "vm/battle.h"
 #include "vm/inspect.h"
 
 #include <stdlib.h>
@@ -15,27 +16,29 @@ typedef struct ChainSums {
 typedef struct UnitSums {
   const char *sort;
   int32_t team;
-  uint64_t count, survivals, figures[FIGURE_COUNT];
+  uint64_t count, survivals, turns, figures[FIGURE_COUNT];
 } UnitSums;
 
 bool recorder_init(Recorder *recorder, sk_battle *battle, const Roster *roster) {
   const Encounter *encounter = sk_battle_encounter(battle);
-  *recorder = (Recorder){.battle = battle,
-                         .has_given = roster->given != NULL,
-                         .summoned = calloc((size_t)(encounter->layout.unit_capacity - roster->units.count) + 1,
-                                            sizeof *recorder->summoned),
-                         .chains = calloc((size_t)encounter->rules.chains.count + 1, sizeof *recorder->chains),
-                         .orderable = calloc((size_t)encounter->rules.skills.count + 1, sizeof *recorder->orderable)};
-  if (!recorder->chains || !recorder->orderable || !recorder->summoned) return false;
+  *recorder =
+      (Recorder){.battle = battle,
+                 .has_given = roster->given != NULL,
+                 .summoned = calloc((size_t)(encounter->layout.unit_capacity - roster->units.count) + 1,
+                                    sizeof *recorder->summoned),
+                 .chains = calloc((size_t)encounter->rules.chains.count + 1, sizeof *recorder->chains),
+                 .turns_under = calloc((size_t)encounter->rules.statuses.count + 1, sizeof *recorder->turns_under),
+                 .unknown = calloc((size_t)encounter->rules.skills.count + 1, sizeof *recorder->unknown)};
+  if (!recorder->chains || !recorder->unknown || !recorder->turns_under || !recorder->summoned) return false;
   for (int32_t i = 0; i < encounter->rules.skills.count; i++)
-    if (encounter->rules.skills.rows[i].order) recorder->orderable[recorder->orderable_count++] = i;
+    if (encounter->rules.skills.rows[i].order) recorder->unknown[recorder->unknown_count++] = i;
   sk_battle_keep_tallies(battle);
   return totals_init(&recorder->totals, roster);
 }
 
-static int32_t ending_of(const sk_battle *battle, int32_t team_count) {
-  int32_t winner = sk_battle_get(battle, SK_BATTLE_WINNER);
-  switch (sk_battle_get(battle, SK_BATTLE_OUTCOME)) {
+static int32_t ending_of(const Totals *totals, int32_t outcome, int32_t winner) {
+  int32_t team_count = totals->ending_count - OTHER_ENDING_COUNT;
+  switch (outcome) {
   case SK_OUTCOME_WIN: return winner == SK_NONE ? team_count + ENDING_DRAW : winner;
   case SK_OUTCOME_DRAW: return team_count + ENDING_DRAW;
   case SK_OUTCOME_TIMEOUT: return team_count + ENDING_TIMEOUT;
@@ -44,8 +47,10 @@ static int32_t ending_of(const sk_battle *battle, int32_t team_count) {
 }
 
 static inline void add_unit(UnitSums *sums, const sk_battle *battle, int32_t unit) {
-  const UnitTally *counts = sk_unit_tally(battle, unit);
-  int32_t hp = sk_unit_get(battle, unit, SK_UNIT_HP, SK_NONE);
+  const Unit *fields = unit_in_slot(&battle->world, unit + 1);
+  const UnitTally *counts = tally_of(&battle->world.tally, fields);
+  int32_t hp = fields[FIELD_HP];
+  sums->turns += counts->turns;
   sums->count++;
   sums->survivals += hp > 0;
   sums->figures[FIGURE_HP] += (uint64_t)hp;
@@ -57,6 +62,7 @@ static inline void add_unit(UnitSums *sums, const sk_battle *battle, int32_t uni
 
 static inline void record_sums(UnitTotals *unit, const UnitSums *sums) {
   unit->survivals += sums->survivals;
+  unit->turns += sums->turns;
   for (int32_t figure = 0; figure < FIGURE_COUNT; figure++)
     moments_add(&unit->figures[figure], whole_fraction((int64_t)sums->figures[figure]));
 }
@@ -89,30 +95,92 @@ static bool record_summons(Recorder *recorder) {
   return true;
 }
 
-static bool anyone_knows(const sk_battle *battle, int32_t skill) {
-  for (int32_t unit = sk_name_count(battle, SK_SORT_UNIT) - 1; unit >= 0; unit--)
-    if (sk_unit_get(battle, unit, SK_UNIT_LEVEL, skill) > 0) return true;
-  return false;
+static void record_knowledge(Recorder *recorder) {
+  const World *world = &recorder->battle->world;
+  const SkillRow *skills = world->rules->skills.rows;
+  for (int32_t slot = 1; slot <= world->state->unit_count; slot++) {
+    const Unit *fields = unit_in_slot(world, slot);
+    for (int32_t i = recorder->unknown_count - 1; i >= 0; i--) {
+      if (fields[skills[recorder->unknown[i]].level_field] <= 0) continue;
+      recorder->totals.skills[recorder->unknown[i]].known = true;
+      recorder->unknown[i] = recorder->unknown[--recorder->unknown_count];
+    }
+  }
 }
 
 static void add_refusals(uint64_t *restrict sums, const uint64_t *restrict counts) {
   for (int32_t reason = 0; reason < REASON_COUNT; reason++) sums[reason] += counts[reason];
 }
 
-static void record_skills(Recorder *recorder, const Tally *tally) {
-  int32_t chain_count = sk_battle_encounter(recorder->battle)->rules.chains.count;
-  for (int32_t i = 0; i < chain_count; i++) {
+static void read_skill_tallies(Recorder *recorder) {
+  const Ruleset *rules = recorder->battle->world.rules;
+  const Tally *tally = sk_battle_tally(recorder->battle);
+  for (int32_t i = 0; i < rules->chains.count; i++) {
     const EndingTally *endings = tally->chains[i].endings;
     recorder->chains[i].casts += endings[false].count + endings[true].count;
     recorder->chains[i].successes += endings[true].count;
     recorder->chains[i].damage += (uint64_t)(endings[false].damage + endings[true].damage);
   }
-  for (int32_t i = 0; i < recorder->orderable_count; i++) {
-    int32_t index = recorder->orderable[i];
-    SkillTotals *skill = &recorder->totals.skills[index];
-    if (!skill->known) skill->known = anyone_knows(recorder->battle, index);
-    add_refusals(skill->refusals, &tally->refusals[index * REASON_COUNT]);
+  for (int32_t i = 0; i < rules->skills.count; i++)
+    if (rules->skills.rows[i].order)
+      add_refusals(recorder->totals.skills[i].refusals, &tally->refusals[i * REASON_COUNT]);
+  sk_clear_skill_tallies(recorder->battle);
+  recorder->unread_count = 0;
+}
+
+static void discard_skill_tallies(Recorder *recorder) {
+  sk_clear_skill_tallies(recorder->battle);
+  recorder->was_spoilt = true;
+  recorder->is_replaying = recorder->unread_count > 0;
+}
+
+bool recorder_next_replay(Recorder *recorder, uint64_t *index) {
+  if (!recorder->is_replaying) return false;
+  recorder->is_replaying = recorder->replayed_count < recorder->unread_count;
+  if (recorder->is_replaying)
+    *index = recorder->unread[recorder->replayed_count++];
+  else
+    read_skill_tallies(recorder);
+  return recorder->is_replaying;
+}
+
+static bool record_status(Recorder *recorder, int32_t index, uint64_t all_turns) {
+  StatusTotals *status = totals_status(&recorder->totals, sk_name(recorder->battle, SK_SORT_STATUS, index));
+  if (!status) return false;
+  moments_add(&status->turns, whole_fraction((int64_t)recorder->turns_under[index]));
+  status->products += (UnsignedWide)recorder->turns_under[index] * all_turns;
+  for (int32_t unit = 0; unit < recorder->totals.unit_count; unit++)
+    status->units[unit] += sk_turns_under(recorder->battle, unit, index);
+  recorder->turns_under[index] = 0;
+  return true;
+}
+
+static bool record_turns(Recorder *recorder) {
+  const World *world = &recorder->battle->world;
+  const int32_t status_count = world->rules->statuses.count;
+  uint64_t all_turns = 0, *sums = recorder->turns_under;
+  for (int32_t slot = 1; slot <= world->state->unit_count; slot++) {
+    const Unit *fields = unit_in_slot(world, slot);
+    const uint32_t *turns = turns_under(&world->tally, fields + world->rules->settings.stacks_field);
+    all_turns += tally_of(&world->tally, fields)->turns;
+    for (int32_t i = 0; i < status_count; i++) sums[i] += turns[i];
   }
+  moments_add(&recorder->totals.turns, whole_fraction((int64_t)all_turns));
+  for (int32_t i = 0; i < status_count; i++)
+    if (sums[i] > 0 && !record_status(recorder, i, all_turns)) return false;
+  return true;
+}
+
+static bool record_fights(Recorder *recorder) {
+  const Tally *tally = &recorder->battle->world.tally;
+  for (int32_t i = 0; i < tally->fight_count && i < MOST_TALLIED_FIGHTS; i++) {
+    FightTotals *fight = totals_fight(&recorder->totals, i);
+    if (!fight) return false;
+    fight->count++;
+    fight->endings[ending_of(&recorder->totals, tally->fights[i].outcome, tally->fights[i].winner - 1)]++;
+    moments_add(&fight->rounds, whole_fraction(tally->fights[i].rounds));
+  }
+  return true;
 }
 
 static bool record_measures(Recorder *recorder, uint64_t index) {
@@ -128,22 +196,23 @@ static bool record_measures(Recorder *recorder, uint64_t index) {
 
 bool record_finish(Recorder *recorder, uint64_t index) {
   Totals *totals = &recorder->totals;
-  const Tally *tally = sk_battle_tally(recorder->battle);
   Fraction round = whole_fraction(sk_battle_get(recorder->battle, SK_BATTLE_ROUND));
-  int32_t ending = ending_of(recorder->battle, totals->ending_count - OTHER_ENDING_COUNT);
+  int32_t ending = ending_of(totals, sk_battle_get(recorder->battle, SK_BATTLE_OUTCOME),
+                             sk_battle_get(recorder->battle, SK_BATTLE_WINNER));
   totals->battles++;
   if (recorder->has_given && !given_holds(recorder->battle)) {
     totals->excluded++;
-    sk_clear_skill_tallies(recorder->battle);
+    discard_skill_tallies(recorder);
     return true;
   }
   totals->finished++;
   moments_add(&totals->rounds, round);
   record_units(recorder);
-  record_skills(recorder, tally);
-  sk_clear_skill_tallies(recorder->battle);
+  record_knowledge(recorder);
+  recorder->unread[recorder->unread_count++] = index;
+  if (recorder->was_spoilt || recorder->unread_count == MOST_UNREAD_BATTLES) read_skill_tallies(recorder);
   return histogram_add(&totals->endings[ending], round, index) && record_measures(recorder, index) &&
-         record_summons(recorder);
+         record_summons(recorder) && record_turns(recorder) && record_fights(recorder);
 }
 
 bool record_error(Recorder *recorder, uint64_t index, sk_status status) {
@@ -157,12 +226,13 @@ bool record_error(Recorder *recorder, uint64_t index, sk_status status) {
                    .line = placed ? place.line : 0,
                    .column = placed ? place.column : 0};
   recorder->totals.battles++;
-  sk_clear_skill_tallies(recorder->battle);
+  discard_skill_tallies(recorder);
   return totals_add_mishap(&recorder->totals, &mishap);
 }
 
 void recorder_settle(Recorder *recorder) {
   const Encounter *encounter = sk_battle_encounter(recorder->battle);
+  read_skill_tallies(recorder);
   for (int32_t head = 0; head < encounter->rules.chains.count; head++) {
     const ChainSums *sums = &recorder->chains[head];
     for (int32_t link = 0; sums->casts && link < encounter->rules.chains.rows[head].length; link++) {
@@ -178,5 +248,6 @@ void recorder_free(Recorder *recorder) {
   totals_free(&recorder->totals);
   free(recorder->summoned);
   free(recorder->chains);
-  free(recorder->orderable);
+  free(recorder->unknown);
+  free(recorder->turns_under);
 }

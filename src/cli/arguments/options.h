@@ -46,6 +46,7 @@ typedef struct {
   const char *html, *filter, *team, *load;
   int64_t runs, jobs, max_steps, max_states;
   double precision; /* 0.001 for "0.1%" */
+  const char *given;
   double tolerance;
   Words best, searches;
   const char *maximise;

@@ -81,6 +81,7 @@ const Flag FLAGS[] = {
     {"stdio", 0, NULL, VALUE_NONE, FIELD(stdio), LSP, "use standard input and output, as it does anyway", 0},
     {"filter", 0, "TEXT", VALUE_TEXT, FIELD(filter), TEST, "run only the tests whose title holds TEXT", 0},
     {"exact", 0, NULL, VALUE_NONE, FIELD(exact), ODDS | REPL, "give fractions rather than decimals", 0},
+    {"given", 0, "CONDITION", VALUE_TEXT, FIELD(given), SIM | ODDS, "keep only the battles that end so", 0},
     {"tolerance", 0, "P", VALUE_PRECISION, FIELD(tolerance), ODDS, "leave out unlikely paths, up to P in all", 0},
     {"vary", 0, "NAME=LO..HI[:STEP]", VALUE_SETTING, FIELD(varied), TUNE, "a number that may change; repeatable", 0},
     {"goal", 0, "FIGURE=LO..HI", VALUE_WORDS, FIELD(goals), TUNE, "a range, or one value to be near; repeatable", 0},

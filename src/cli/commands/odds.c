@@ -80,6 +80,7 @@ static ExitStatus work_out_point(Survey *survey, void *context) {
                         options->max_steps,
                         .keep_partial = true,
                         .tolerance = options->tolerance,
+                        .given = options->given,
                         .watcher = {watch_progress, watch}};
   watch->max_states = odds_max_states(&limits);
   watch->interrupted = catch_interrupt();

@@ -128,6 +128,7 @@ static ExitStatus plan_simulation(const Options *options, Simulation *simulation
   *plan = (SimPlan){.seed = options->seed.given ? options->seed.value : DEFAULT_SEED,
                     .end = runs,
                     .precision = options->precision,
+                    .given = options->given,
                     .jobs = choose_jobs(options),
                     .max_steps = options->max_steps,
                     .progress = simulation->progress.terminal ? show_progress : NULL,

@@ -86,6 +86,7 @@ static ExitStatus read_sweeps(Survey *survey) {
 static CompileRequest point_request(const Survey *survey) {
   CompileRequest request = input_request(survey->options, &survey->input, COMPILE_ONE_ENCOUNTER);
   request.options.settings = survey->settings.items;
+  request.given = survey->options->given;
   return request;
 }
 

@@ -109,7 +109,7 @@ void print_statuses(const Terminal *terminal, const Summary *summary) {
   Table *table = table_new();
   table_column(table, "status", ALIGN_LEFT);
   add_columns(table, "of all turns");
-  table_column(table, "most of their own", ALIGN_LEFT);
+  table_column(table, "of a unit's own", ALIGN_LEFT);
   for (const StatusSummary *status = summary->statuses; status < summary->statuses + summary->status_count; status++) {
     char *bearers = bearers_text(summary, status);
     table_cell(table, STYLE_STATUS, "%s", status->name);
@@ -154,7 +154,7 @@ void write_statuses_card(FILE *file, const Summary *summary) {
   if (summary->status_count == 0) return;
   fputs(
       "<section class=\"card tint-accent\" id=\"statuses\"><h2>Statuses <span>the turns begun under each</span></h2>\n"
-      "<div class=\"scroll\"><table><thead><tr><th>Status</th><th>Of all turns</th><th>Most of their own</th></tr>"
+      "<div class=\"scroll\"><table><thead><tr><th>Status</th><th>Of all turns</th><th>Of a unit's own</th></tr>"
       "</thead><tbody>\n",
       file);
   for (const StatusSummary *status = summary->statuses; status < summary->statuses + summary->status_count; status++) {

@@ -68,6 +68,7 @@ static bool gather_wins(Matrix *matrix) {
     for (int32_t i = 0; i < MAX_SWEEPS; i++) {
       teams[i] = members_find(&summary->roster.teams, study->grid.sweeps[i].team);
       if (teams[i] == SK_NONE || !has_rates(summary)) return false;
+      teams[i] = summary->roster.teams.members[teams[i]].team;
       matrix->wins[point * MAX_SWEEPS + i] = summary->endings[teams[i]].probability;
     }
     if (teams[0] == teams[1]) return false;

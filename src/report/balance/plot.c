@@ -112,7 +112,7 @@ static Phrase map_text(const Series *series, const Estimate *value) {
 static Style map_style(const SeriesList *list, const Series *series, const Estimate *value) {
   if (!value || series->kind != SERIES_WIN) return STYLE_PLAIN;
   if (fabs(value->value - 0.5) <= 0.05) return STYLE_BOLD;
-  return value->value > 0.5 ? style_of(series) : list->win_count == 2 ? team_style(1) : STYLE_DIM;
+  return value->value > 0.5 ? style_of(series) : list->win_count == 2 ? style_of(&list->series[1]) : STYLE_DIM;
 }
 
 /* How many of the first sweep's values the terminal has room for. */

@@ -40,6 +40,7 @@ static void gather_detail(Gatherer *gatherer, char *key, bool is_rate, const Est
 
 static void gather_wins(Gatherer *gatherer, const Summary *summary) {
   for (int32_t i = 0; i < summary->roster.teams.count; i++) {
+    if (!names_side(&summary->roster, i)) continue;
     char *key = format_text("wins.%s", summary->roster.teams.members[i].name);
     gather(gatherer, (Series){SERIES_WIN, key, ending_label(summary, i), true, true, i, NULL},
            has_rates(summary) ? &summary->endings[i].probability : NULL);
@@ -120,8 +121,9 @@ static void gather_breakdown(Gatherer *gatherer, const Summary *summary) {
     const FightSummary *fight = &summary->fights[i];
     gather_detail(gatherer, format_text("fight.%d", i + 1), true, &fight->reached);
     for (int32_t team = 0; team < teams->count; team++)
-      gather_detail(gatherer, format_text("fight.%d.wins.%s", i + 1, teams->members[team].name), true,
-                    &fight->endings[team]);
+      if (names_side(&summary->roster, team))
+        gather_detail(gatherer, format_text("fight.%d.wins.%s", i + 1, teams->members[team].name), true,
+                      &fight->endings[team]);
     for (OtherEnding other = 0; other < ENDING_NO_FIGHT; other++)
       gather_detail(gatherer, format_text("fight.%d.%s", i + 1, ending_key(other)), true,
                     &fight->endings[teams->count + (int32_t)other]);

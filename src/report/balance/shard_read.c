@@ -236,7 +236,10 @@ static void read_sample(Reader *reader, const json_t *point, Sample *sample) {
   Totals *totals = &sample->totals;
   sample->fingerprint = read_count(reader, point, "program", JSON_SAFE_BITS);
   roster->encounter = must_exist(strdup(read_text(reader, point, "encounter")));
-  read_members(reader, point, "teams", &roster->teams);
+  const json_t *teams = read_members(reader, point, "teams", &roster->teams);
+  for (int32_t i = 0; i < roster->teams.count; i++)
+    roster->teams.members[i].team =
+        json_object_get(row_of(teams, i), "team") ? read_team(reader, row_of(teams, i), roster) : i;
   const json_t *units = read_members(reader, point, "units", &roster->units);
   const json_t *skills = read_members(reader, point, "skills", &roster->skills);
   const json_t *measures = read_members(reader, point, "measures", &roster->measures);

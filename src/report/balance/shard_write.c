@@ -115,7 +115,8 @@ json_t *sample_json(const Sample *sample) {
                                         moments_json(&totals->rounds)));
   json_t *array = put_array(object, "teams");
   for (int32_t i = 0; i < roster->teams.count; i++)
-    json_push(array, json_pack("{so}", "name", json_text(roster->teams.members[i].name)));
+    json_push(array, json_pack("{sosi}", "name", json_text(roster->teams.members[i].name), "team",
+                               roster->teams.members[i].team));
   array = put_array(object, "endings");
   for (int32_t i = 0; i < totals->ending_count; i++) json_push(array, histogram_json(&totals->endings[i]));
   array = put_array(object, "units");

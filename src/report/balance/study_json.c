@@ -63,6 +63,7 @@ static json_t *outcome_json(const Summary *summary) {
   const Members *teams = &summary->roster.teams;
   json_t *outcome = new_object(), *wins = new_object(), *intervals = new_object(), *seeds = new_object();
   for (int32_t i = 0; i < teams->count; i++) {
+    if (!names_side(&summary->roster, i)) continue;
     const EndingSummary *win = &summary->endings[i];
     json_put(wins, teams->members[i].name, estimate_json(&win->probability));
     json_put(intervals, teams->members[i].name, pair_json(win->probability.low, win->probability.high));
@@ -151,6 +152,7 @@ static json_t *fight_json(const Summary *summary, const FightSummary *fight) {
   json_t *object = new_object(), *wins = new_object(), *intervals = new_object(), *rounds = new_object();
   put_estimate(object, summary, "probability", &fight->reached);
   for (int32_t i = 0; i < teams->count; i++) {
+    if (!names_side(&summary->roster, i)) continue;
     json_put(wins, teams->members[i].name, estimate_json(&fight->endings[i]));
     json_put(intervals, teams->members[i].name, pair_json(fight->endings[i].low, fight->endings[i].high));
   }

@@ -230,7 +230,8 @@ char *ending_label(const Summary *summary, int32_t ending) {
 }
 
 bool ending_matters(const Summary *summary, int32_t ending) {
-  return ending < summary->roster.teams.count || summary->endings[ending].probability.value > 0;
+  return (ending < summary->roster.teams.count && names_side(&summary->roster, ending)) ||
+         summary->endings[ending].probability.value > 0;
 }
 
 char *never_cast_reason(const SkillSummary *skill) {

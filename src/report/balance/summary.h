@@ -107,7 +107,7 @@ void summary_free(Summary *summary);
 char *ending_label(const Summary *summary, int32_t ending);
 /* "draw", "timeout" or "no_fight". */
 const char *ending_key(OtherEnding ending);
-/* Whether a report should list it: every team's win, and the other endings if they happen. */
+/* Whether a report should list it: every side's win, and the other endings if they happen. */
 bool ending_matters(const Summary *summary, int32_t ending);
 /* Why a skill that was never cast was not, as the end of a sentence, for the caller to free. */
 char *never_cast_reason(const SkillSummary *skill);

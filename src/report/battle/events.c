@@ -76,7 +76,8 @@ static const char *const REASONS[] = {[SK_REASON_NONE] = "none",
                                       [SK_REASON_NO_ROOM] = "no_room",
                                       [SK_REASON_ROLE] = "role",
                                       [SK_REASON_NO_WAY] = "no_way",
-                                      [SK_REASON_NO_EFFECT] = "no_effect"};
+                                      [SK_REASON_NO_EFFECT] = "no_effect",
+                                      [SK_REASON_NO_USES] = "no_uses"};
 
 const char *event_name(sk_event_kind kind) { return is_index(kind, COUNT_OF(KEYS)) ? KEYS[kind].event : "unknown"; }
 
