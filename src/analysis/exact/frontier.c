@@ -1,6 +1,8 @@
 /* Stages lie in a treap: a search tree by progress, kept shallow by also being a heap of the progress's hash. */
 #include "analysis/exact/frontier.h"
 
+#include "analysis/exact/ranking.h"
+
 #include <string.h>
 
 typedef struct Stage {
@@ -90,20 +92,51 @@ void frontier_add(Frontier *frontier, Key progress, Key snapshot, const Paths *p
   if (frontier->latest) frontier->count += merger_add(&frontier->latest->states, snapshot, paths);
 }
 
-bool frontier_take(Frontier *frontier, Merger *stage) {
-  Stage **link = &frontier->root, *before = frontier->taken;
-  frontier->taken = NULL;
-  while (*link && (*link)->children[0]) link = &(*link)->children[0];
-  Stage *first = *link;
-  if (before) {
-    frontier->has_looped |= first && compare((Key){before->progress, before->length}, first) >= 0;
-    budget_release(frontier->budget, before, stage_size(before->length));
+/* The link to the first stage after that progress, or to the first of all for an empty one. NULL if there is none. */
+static Stage **link_after(Frontier *frontier, Key progress) {
+  Stage **found = NULL;
+  for (Stage **link = &frontier->root; *link;) {
+    const bool is_after = compare(progress, *link) < 0;
+    if (is_after) found = link;
+    link = &(*link)->children[!is_after];
   }
-  if (!first) return false;
-  *link = first->children[1];
-  *stage = first->states;
+  return found;
+}
+
+static Key progress_in(const Stage *stage) { return (Key){stage->progress, stage->length}; }
+
+/* The passes of a loop such as `repeat until` look alike, so one is finished before the next begins. Otherwise each
+ * way back to its start would be followed to the end before the rest of the body had been reached. */
+static Stage **next_link(Frontier *frontier) {
+  Stage **first = link_after(frontier, (Key){0});
+  if (!first || !frontier->taken) return first;
+  const Key before = progress_in(frontier->taken);
+  if (compare(before, *first) < 0) return first;
+  frontier->has_looped = true;
+  const size_t loop = uncounted_prefix(before, progress_in(*first));
+  Stage **onward = loop ? link_after(frontier, before) : NULL;
+  return onward && uncounted_prefix(before, progress_in(*onward)) >= loop ? onward : first;
+}
+
+static void unlink_stage(Stage **link) {
+  Stage *sides[2] = {(*link)->children[0], (*link)->children[1]};
+  while (sides[0] && sides[1]) {
+    const bool side = sides[1]->priority > sides[0]->priority;
+    *link = sides[side];
+    link = &sides[side]->children[!side];
+    sides[side] = *link;
+  }
+  *link = sides[0] ? sides[0] : sides[1];
+}
+
+bool frontier_take(Frontier *frontier, Merger *stage) {
+  Stage **link = next_link(frontier);
+  if (frontier->taken) budget_release(frontier->budget, frontier->taken, stage_size(frontier->taken->length));
+  frontier->taken = link ? *link : NULL;
+  if (!link) return false;
+  unlink_stage(link);
+  *stage = frontier->taken->states;
   frontier->latest = NULL;
   frontier->count -= (int64_t)stage->paths.count;
-  frontier->taken = first;
   return true;
 }

@@ -1,33 +1,42 @@
 /* Progress is the round and then, for each frame from the outermost: each loop around its position, as the loop's start
- * and what it has left to do; then the position. Only loops jump back, so positions rise within one pass. */
+ * and how far it has come; then the position. Only loops jump back, so positions rise within one pass. */
 #include "analysis/exact/ranking.h"
 
 #include "vm/battle.h"
 #include "world/sets.h"
 
-typedef enum { COUNTER_NONE, COUNTER_NUMBER, COUNTER_SET, COUNTER_TURNS } Counter;
+enum { UNCOUNTED_PASSES = 0 };
+
+typedef enum { COUNTER_NONE, COUNTER_FALLING, COUNTER_RISING, COUNTER_MEMBERS, COUNTER_COPIES, COUNTER_TURNS } Counter;
+
+/* The instructions that drive a loop, and the operand that tells how far it has come. */
+static const struct {
+  Opcode opcode;
+  Counter counter;
+  int32_t operand;
+} DRIVERS[] = {{OP_TURN, COUNTER_TURNS, 0},       {OP_REPEAT, COUNTER_FALLING, 0},
+               {OP_NEXT, COUNTER_MEMBERS, 1},     {OP_NEXT_HELD, COUNTER_RISING, 1},
+               {OP_BAG_TAKE, COUNTER_COPIES, 1},  {OP_CELLS_TAKE, COUNTER_MEMBERS, 1},
+               {OP_NEXT_TIE, COUNTER_FALLING, 1}, {OP_NEXT_ON_WAY, COUNTER_MEMBERS, 1}};
 
 typedef struct Loop {
-  int32_t start, outer, depth;
+  int32_t start, end, outer, depth;
   Counter counter;
-  int32_t counter_register;
+  int32_t counter_register, counter_width;
 } Loop;
 
 bool jumps_back(const Instruction *instruction) {
   return sk_opcode_shape(instruction->opcode)->operands[OPERAND_COUNT - 1] == OPERAND_BACK;
 }
 
-/* The instruction lies directly in the loop, and may be the one that counts its passes. */
-static void look_for_counter(Loop *loop, const Instruction *instruction) {
-  if (loop->counter != COUNTER_NONE) return;
-  if (instruction->opcode == OP_TURN) {
-    loop->counter = COUNTER_TURNS;
-  } else if (instruction->opcode == OP_REPEAT) {
-    loop->counter = COUNTER_NUMBER;
-    loop->counter_register = instruction->a;
-  } else if (instruction->opcode == OP_NEXT) {
-    loop->counter = COUNTER_SET;
-    loop->counter_register = instruction->b;
+/* The instruction lies directly in the loop. It counts the passes if it is what goes round again, or leaves. */
+static void look_for_counter(const Encounter *encounter, Loop *loop, int32_t position) {
+  const Instruction *at = &encounter->rules.code.rows[position];
+  for (int32_t i = 0; i < COUNT_OF(DRIVERS) && loop->counter == COUNTER_NONE; i++) {
+    if (at->opcode != DRIVERS[i].opcode || (!jumps_back(at) && position + at->j <= loop->end)) continue;
+    loop->counter = DRIVERS[i].counter;
+    loop->counter_register = operand_get(at, DRIVERS[i].operand);
+    loop->counter_width = sk_operand_width(encounter, at, DRIVERS[i].operand);
   }
 }
 
@@ -48,10 +57,11 @@ bool ranking_analyse(Ranking *ranking, const Encounter *encounter, Budget *budge
     while (current && loops[current].start > position) current = loops[current].outer;
     /* Several jumps back to one start belong to one loop. */
     if (jumps_back(&code[position]) && !(current && loops[current].start == position + code[position].j)) {
-      loops[++used] = (Loop){.start = position + code[position].j, .outer = current, .depth = loops[current].depth + 1};
+      loops[++used] = (Loop){
+          .start = position + code[position].j, .end = position, .outer = current, .depth = loops[current].depth + 1};
       current = used;
     }
-    if (current) look_for_counter(&loops[current], &code[position]);
+    if (current) look_for_counter(encounter, &loops[current], position);
     ranking->innermost[position] = current;
   }
   return true;
@@ -63,14 +73,27 @@ void ranking_free(Ranking *ranking) {
   budget_free(ranking->budget, ranking->words);
 }
 
-static uint64_t passes_left(const Ranking *ranking, const Loop *loop, const State *state, const uint64_t *registers) {
+/* Any number that rises with them. */
+static uint64_t passes_done(const Loop *loop, const State *state, const uint64_t *registers) {
+  const uint64_t *counter = registers + loop->counter_register;
+  uint64_t copies = 0;
   switch (loop->counter) {
-  case COUNTER_NUMBER: return registers[loop->counter_register];
-  case COUNTER_TURNS: return (uint64_t)state->queue_length;
-  case COUNTER_SET: return (uint64_t)set_size(registers + loop->counter_register, ranking->encounter->layout.set_words);
-  case COUNTER_NONE: break;
+  case COUNTER_NONE: return UNCOUNTED_PASSES;
+  case COUNTER_FALLING: return ~*counter;
+  case COUNTER_RISING: return *counter + 1;
+  case COUNTER_TURNS: return ~(uint64_t)state->queue_length;
+  case COUNTER_MEMBERS: return ~(uint64_t)set_size(counter, loop->counter_width);
+  case COUNTER_COPIES: break;
   }
-  return 0;
+  for (int32_t name = 0; name < loop->counter_width; name++) copies += counter[name];
+  return ~copies;
+}
+
+size_t uncounted_prefix(Key left, Key right) {
+  size_t prefix = 0;
+  for (size_t i = 0; i < left.length && i < right.length && left.words[i] == right.words[i]; i++)
+    if (i > 1 && left.words[i] == UNCOUNTED_PASSES) prefix = i + 1;
+  return prefix;
 }
 
 Key progress_of(Ranking *ranking, const sk_battle *battle) {
@@ -88,7 +111,7 @@ Key progress_of(Ranking *ranking, const sk_battle *battle) {
     uint64_t *word = words + length;
     *--word = 2 * (uint64_t)position + 1;
     for (; loop->depth; loop = &ranking->loops[loop->outer]) {
-      *--word = ~passes_left(ranking, loop, state, registers);
+      *--word = passes_done(loop, state, registers);
       *--word = 2 * (uint64_t)loop->start;
     }
     if (frame < state->call_count) registers += encounter->rules.code.rows[position].a;

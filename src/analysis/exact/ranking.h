@@ -22,5 +22,7 @@ bool ranking_analyse(Ranking *ranking, const Encounter *encounter, Budget *budge
 void ranking_free(Ranking *ranking);
 /* The key lasts until the next call. It is empty if the budget fails. */
 Key progress_of(Ranking *ranking, const sk_battle *battle);
+/* Where both runs are in a loop that does not count its passes, how many words say which; else 0. */
+size_t uncounted_prefix(Key left, Key right);
 
 #endif
