@@ -13,6 +13,8 @@ static const Members *members_of(const Roster *roster, Aspect aspect) {
 bool figure_next(const Roster *roster, Figure *figure) {
   for (figure->member++; figure->aspect < ASPECT_COUNT; *figure = (Figure){figure->aspect + 1, 0}) {
     const Members *members = members_of(roster, figure->aspect);
+    while (figure->aspect == ASPECT_WINS && figure->member < members->count && !names_side(roster, figure->member))
+      figure->member++;
     if (figure->member < (members ? members->count : 1)) return true;
   }
   return false;

@@ -207,7 +207,7 @@ static ExitStatus survey(Surveyor *surveyor, Figure figure) {
 }
 
 ExitStatus find_levers(const Options *options, const Variant *own, const char *figure) {
-  Figure found = {ASPECT_WINS, 0};
+  Figure found = {ASPECT_WINS, own->roster.teams.count > 0 ? own->roster.teams.members[0].team : 0};
   if (figure) figure_find(&own->roster, figure, &found);
   if (!figure && own->roster.teams.count == 0) {
     fail(options, STATUS_USAGE, "%s has no team whose wins a lever could move", own->roster.encounter);
