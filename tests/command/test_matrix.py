@@ -120,6 +120,45 @@ class Matrix(WithArms):
             self.assertEqual(self.skirmish("merge", *names, *form).stdout, self.skirmish("sim", *MATRIX, "--runs", 41, *form).stdout)
 
 
+# Each knows a skill of its own, and the last divides by zero against the one before it.
+BEASTS = "tag monster; status venom { duration: 2 turns; on turn_end { damage 1 to self } }\n" + "".join(f"""
+    skill bite{i} {{ chance 70% {{ damage d6 + {i} / (target.max_hp - (if {i} == 7 then 26 else 0)); {'apply venom' * (i % 3 == 0)} }} }}
+    unit beast{i} {{ tags: monster; hp: {20 + i}; skills: bite{i} }}""" for i in range(8)) + """
+    encounter main { team red { left = beast0 }; team blue { right = beast1 } }
+"""
+SWAPS = ["beasts.skill", "--sweep", "left=@monster", "--sweep", "right=@monster"]
+
+
+class Swaps(WithScripts):
+    def setUp(self):
+        super().setUp()
+        self.write("beasts.skill", BEASTS.encode())
+
+    def test_each_point_is_what_its_own_compilation_gives(self):
+        for script in BEASTS, BEASTS.replace("left = beast0", "left = beast0 { hp: 9 }"):
+            self.write("beasts.skill", script.encode())
+            flags = ["--runs", 60, "--given", "round > 2"]
+            report = self.json("sim", *SWAPS, *flags, status=3)
+            for point in report["points"][1::7] + report["points"][55:56]:
+                settings = [f"--set={name}={value}" for name, value in point.pop("settings").items()]
+                self.assertEqual(point, self.json("sim", "beasts.skill", *settings, *flags, status=None))
+
+    def test_an_error_is_described_at_its_point(self):
+        self.assertRegex(self.skirmish("sim", *SWAPS, "--runs", 20, status=3).stderr,
+                         "(?s)division by zero.*--set left=beast6 --set right=beast7")
+        stopped = self.skirmish("sim", *SWAPS, "--runs", 20, "--max-steps", 200, "-e", "if right is beast3 { repeat 999 { left.hp = d6 } }", status=3)
+        self.assertIn("The sweep stopped at left=beast0, right=beast3.", stopped.stderr)
+
+    def test_threads_and_shards_give_the_same_bytes(self):
+        names = self.make_shards(2, *SWAPS, "--runs", 30, status=3)
+        reports = {self.skirmish("sim", *SWAPS, "--runs", 30, "--jobs", jobs, "--json", status=3).stdout for jobs in (1, 5)}
+        self.assertEqual(reports, {self.skirmish("merge", *names, "--json", status=3).stdout})
+        self.assertEqual(len(json.loads(reports.pop())["matrix"]["ranking"]), 8)
+
+    def test_what_is_no_unit_is_refused(self):
+        self.assertIn("venom", self.skirmish("sim", *SWAPS[:-1], "right=@monster,venom", "--runs", 1, status=2).stderr)
+
+
 class Page(WithArms, BrowserTest):
     def show(self, *arguments):
         self.skirmish(*arguments, "--html", "report.html")

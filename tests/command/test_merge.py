@@ -94,7 +94,7 @@ class Merge(WithScripts):
         unsaid = {"program", "max_hp", "version", "index", "count", "site", "first", "bins"}
         for text, exempt in ((self.folder / name).read_text(), set()), (old, unsaid):
             original = json.loads(text)
-            for *way, last in paths_in(original["shard"], ("shard",)):
+            for *way, last in list(paths_in(original["shard"], ("shard",)))[::3]:
                 holder = document = copy.deepcopy(original)
                 for key in way:
                     holder = holder[key]

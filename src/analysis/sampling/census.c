@@ -88,7 +88,7 @@ void census_record(void *context, sk_status status, const Paths *paths) {
   record_value(census, ROUND_VALUES, whole_fraction(state->round), paths);
   int32_t index = FIRST_UNIT_VALUES;
   for (int32_t slot = 1; slot <= census->unit_count; slot++)
-    record_value(census, index++, whole_fraction(unit_in_slot(&battle->world, slot)[FIELD_HP]), paths);
+    record_value(census, index++, whole_fraction(sk_unit_get(battle, slot - 1, SK_UNIT_HP, SK_NONE)), paths);
   for (int32_t measure = 0; measure < census->measure_count; measure++, index++) {
     Fraction value;
     if (sk_measure_get(battle, measure, &value.numerator, &value.denominator))

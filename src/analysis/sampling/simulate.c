@@ -88,13 +88,17 @@ static bool play_batches(Worker *worker, sk_battle *battle, Lookahead *lookahead
   }
 }
 
+static sk_status new_battle(const sk_program *program, int32_t encounter, const SimPlan *plan, sk_battle **battle) {
+  return plan->setup ? sk_battle_from_setup(plan->setup, 0, battle) : sk_battle_new(program, encounter, 0, battle);
+}
+
 /* A thread allocates for itself, which keeps its memory away from that of the others. */
 static void *work(void *argument) {
   Worker *worker = argument;
   Stage *stage = worker->stage;
   sk_battle *battle = NULL;
   Recorder recorder = {0};
-  bool played = sk_battle_new(stage->program, stage->encounter, 0, &battle) == SK_OK &&
+  bool played = new_battle(stage->program, stage->encounter, stage->plan, &battle) == SK_OK &&
                 recorder_init(&recorder, battle, &stage->sample->roster);
   if (played && stage->plan->max_steps) sk_battle_limit(battle, stage->plan->max_steps);
   Lookahead lookahead = {0};
@@ -146,7 +150,8 @@ static sk_status play_stage(Stage *stage) {
 
   /* Where the system refuses a thread, those that did start do its share. */
   int32_t started = 0;
-  for (; (uint64_t)started < jobs; started++) {
+  workers[0].stage = stage;
+  for (; (uint64_t)started < jobs && (jobs > 1 || stage->plan->progress); started++) {
     workers[started] = (Worker){.stage = stage};
     if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0) break;
   }
@@ -200,7 +205,7 @@ sk_status simulate(const sk_program *program, int32_t encounter, const SimPlan *
                    uint64_t *runaway) {
   *sample = (Sample){0};
   sk_battle *battle = NULL;
-  sk_status status = sk_battle_new(program, encounter, 0, &battle);
+  sk_status status = new_battle(program, encounter, plan, &battle);
   if (status != SK_OK) return status;
   sample->fingerprint = sk_battle_encounter(battle)->fingerprint & JSON_SAFE_BITS;
   bool ready = roster_of_battle(battle, &sample->roster) && roster_take_given(&sample->roster, plan->given) &&

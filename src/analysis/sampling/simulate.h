@@ -13,6 +13,7 @@ typedef struct {
   double precision;       /* if above 0, stops early once every rate's interval is within this on either side */
   const char *given;      /* the condition that the program was compiled with, or NULL */
   const int64_t *efforts; /* of the teams that play by looking ahead, as a Lookahead takes them */
+  const sk_setup *setup;  /* to play in place of the program's encounter, or NULL */
   int32_t jobs;
   int64_t max_steps;              /* for one battle; 0 for the default */
   const atomic_bool *interrupted; /* once it is set, no more battles begin; may be NULL */

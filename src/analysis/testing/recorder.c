@@ -49,7 +49,7 @@ static int32_t ending_of(const Totals *totals, int32_t outcome, int32_t winner) 
 static inline void add_unit(UnitSums *sums, const sk_battle *battle, int32_t unit) {
   const Unit *fields = unit_in_slot(&battle->world, unit + 1);
   const UnitTally *counts = tally_of(&battle->world.tally, fields);
-  int32_t hp = fields[FIELD_HP];
+  int32_t hp = hp_of(&battle->world, fields);
   sums->turns += counts->turns;
   sums->count++;
   sums->survivals += hp > 0;

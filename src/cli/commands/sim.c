@@ -1,7 +1,8 @@
 /* skirmish sim: plays an encounter many times, or one shard of those times, and reports on it. */
 #include "analysis/lookahead/lookahead.h"
-#include "analysis/sampling/simulate.h"
+#include "analysis/sampling/tournament.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/lineup.h"
 #include "cli/commands/players.h"
 #include "cli/commands/replay_hint.h"
 #include "cli/commands/survey.h"
@@ -14,6 +15,8 @@
 #include <stdlib.h>
 
 enum { DEFAULT_RUNS = 10000, DEFAULT_SEARCHED_RUNS = 200, DEFAULT_SEED = 1 };
+/* Code for just one point's units plays faster, which pays for compiling it over some thousands of battles. */
+enum { FEWEST_SHARING_POINTS = 64, MOST_SHARING_RUNS = 5000, BOUTS_PER_JOB = 64 };
 static const uint64_t MOST_RUNS = 1000000000000;
 
 typedef struct {
@@ -80,7 +83,6 @@ static void remark_on_precision(Survey *survey, Simulation *simulation, const Sa
 
 static void keep_sample(Survey *survey, Simulation *simulation, Sample *sample) {
   const SimPlan *plan = &simulation->plan;
-  survey->study.interrupted = atomic_load(plan->interrupted);
   /* A point that was cut short would pass for the equal of the whole ones. */
   if (survey->study.interrupted && survey->study.count > 0) return;
   remark_on_precision(survey, simulation, sample);
@@ -103,22 +105,83 @@ static ExitStatus find_searchers(Survey *survey) {
   return status;
 }
 
+static ExitStatus take_bout(Survey *survey, Simulation *simulation, Bout *bout) {
+  if (bout->status == SK_ERROR_MEMORY) out_of_memory();
+  if (bout->status == SK_OK) {
+    survey->study.interrupted = bout->was_interrupted;
+    keep_sample(survey, simulation, &bout->sample);
+    return STATUS_OK;
+  }
+  progress_clear(&simulation->progress);
+  describe_error(survey, battle_seed(simulation->plan.seed, bout->runaway),
+                 "The simulation stopped at this battle; --max-steps allows more work.");
+  return STATUS_RUNTIME;
+}
+
 static ExitStatus simulate_point(Survey *survey, void *context) {
   Simulation *simulation = context;
   if (find_searchers(survey) != STATUS_OK) return STATUS_USAGE;
   simulation->plan.efforts = survey->efforts;
   simulation->plan.interrupted = catch_interrupt();
-  Sample sample;
-  uint64_t runaway = 0;
-  sk_status status = simulate(survey->script.program, survey->script.encounter, &simulation->plan, &sample, &runaway);
-  if (status == SK_ERROR_MEMORY) out_of_memory();
-  if (status == SK_OK) keep_sample(survey, simulation, &sample);
-  sample_free(&sample);
-  if (status == SK_OK) return STATUS_OK;
-  progress_clear(&simulation->progress);
-  describe_error(survey, battle_seed(simulation->plan.seed, runaway),
-                 "The simulation stopped at this battle; --max-steps allows more work.");
-  return STATUS_RUNTIME;
+  Bout bout = {0};
+  bout.status =
+      simulate(survey->script.program, survey->script.encounter, &simulation->plan, &bout.sample, &bout.runaway);
+  bout.was_interrupted = atomic_load(simulation->plan.interrupted);
+  ExitStatus status = take_bout(survey, simulation, &bout);
+  sample_free(&bout.sample);
+  return status;
+}
+
+static void show_bouts(void *context, uint64_t done, uint64_t planned) {
+  (void)planned;
+  Simulation *simulation = context;
+  const Study *study = &simulation->survey->study;
+  uint64_t points = (uint64_t)study->count + done;
+  progress_show(&simulation->progress, (double)points / grid_size(&study->grid), points, "points");
+}
+
+/* An error is described from the point's own compilation, as `run` will replay it. */
+static ExitStatus take_shared_bout(Survey *survey, Simulation *simulation, Bout *bout) {
+  int32_t point = survey->study.count;
+  bool is_described = bout->status != SK_OK || (bout->sample.totals.mishap_count > 0 && !survey->has_errors);
+  ExitStatus status = is_described ? survey_load(survey, point, LOAD_NO_WARNINGS) : STATUS_OK;
+  return name_point(survey, point, status == STATUS_OK ? take_bout(survey, simulation, bout) : status);
+}
+
+static ExitStatus simulate_lineup(Survey *survey, Simulation *simulation, const Lineup *lineup) {
+  const Study *study = &survey->study;
+  SimPlan plan = simulation->plan;
+  plan.interrupted = catch_interrupt();
+  plan.progress = plan.progress ? show_bouts : NULL;
+  ExitStatus status = STATUS_OK;
+  while (status == STATUS_OK && !study->interrupted && study->count < grid_size(&study->grid)) {
+    int32_t count = (int32_t)lesser(grid_size(&study->grid) - study->count, (int64_t)plan.jobs * BOUTS_PER_JOB);
+    Bout *bouts = must_allocate((size_t)count, sizeof *bouts);
+    for (int32_t i = 0; i < count; i++) bouts[i].setup = lineup_setup(lineup, study->count + i);
+    simulate_bouts(&plan, bouts, count);
+    for (Bout *bout = bouts; bout < bouts + count; bout++) {
+      if (status == STATUS_OK && !study->interrupted) status = take_shared_bout(survey, simulation, bout);
+      sample_free(&bout->sample);
+      sk_setup_free(bout->setup);
+    }
+    free(bouts);
+  }
+  return status;
+}
+
+/* Every shard must choose alike, so the choice rests on nothing that is the machine's or the shard's own. */
+static ExitStatus simulate_points(Survey *survey, Simulation *simulation) {
+  const Options *options = survey->options;
+  double precision = options->precision, runs = options->runs   ? (double)options->runs
+                                                : precision > 0 ? 1 / (precision * precision)
+                                                                : DEFAULT_RUNS;
+  Lineup lineup = {0};
+  bool shares = grid_size(&survey->study.grid) >= FEWEST_SHARING_POINTS && runs <= MOST_SHARING_RUNS &&
+                options->searches.count == 0 && lineup_open(survey, &lineup);
+  ExitStatus status =
+      shares ? simulate_lineup(survey, simulation, &lineup) : survey_walk(survey, simulate_point, simulation);
+  lineup_free(&lineup);
+  return status;
 }
 
 static ExitStatus plan_simulation(const Options *options, Simulation *simulation) {
@@ -153,7 +216,8 @@ ExitStatus command_sim(const Options *options) {
   Simulation simulation = {.survey = &survey, .progress = progress_start(options)};
   ExitStatus status = plan_simulation(options, &simulation);
   if (status != STATUS_OK) return status;
-  status = survey_run(options, &survey, simulate_point, &simulation);
+  status = survey_open(options, &survey);
+  if (status == STATUS_OK) status = simulate_points(&survey, &simulation);
   progress_clear(&simulation.progress);
   if (status == STATUS_OK && simulation.shard_points) {
     json_t *report = study_json(&survey.study);

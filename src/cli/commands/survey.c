@@ -90,7 +90,7 @@ static CompileRequest point_request(const Survey *survey) {
   return request;
 }
 
-static ExitStatus load_point(Survey *survey, int32_t point, uint32_t flags) {
+ExitStatus survey_load(Survey *survey, int32_t point, uint32_t flags) {
   script_free(&survey->script);
   settings_at(&survey->study, point, &survey->settings);
   CompileRequest request = point_request(survey);
@@ -113,7 +113,7 @@ static void warn_of_settings(Survey *survey) {
     const Grid *grid = &survey->study.grid;
     CompileRequest request = point_request(survey);
     for (int32_t step = 0; step < diagonal_length(grid) && is_idle; step++) {
-      is_idle = load_point(survey, diagonal_point(grid, step), LOAD_SILENT) == STATUS_OK;
+      is_idle = survey_load(survey, diagonal_point(grid, step), LOAD_SILENT) == STATUS_OK;
       request = point_request(survey);
       is_idle = is_idle && is_idle_setting(&request, &survey->script, i);
     }
@@ -136,7 +136,7 @@ static void warn_of_sweeps(const Survey *survey, const uint64_t *fingerprints) {
   }
 }
 
-static ExitStatus name_point(const Survey *survey, int32_t point, ExitStatus status) {
+ExitStatus name_point(const Survey *survey, int32_t point, ExitStatus status) {
   if (status == STATUS_OK || survey->study.grid.sweep_count == 0) return status;
   char *label = point_label(&survey->study.grid, point);
   terminal_print(&survey->options->err, STYLE_PLAIN, "The sweep stopped at %s.\n", label);
@@ -148,25 +148,20 @@ static ExitStatus name_point(const Survey *survey, int32_t point, ExitStatus sta
 static ExitStatus try_values(Survey *survey) {
   const Grid *grid = &survey->study.grid;
   int32_t point = grid_size(grid) - 1, steps = grid->sweeps[0].list || grid->sweeps[1].list ? diagonal_length(grid) : 0;
-  ExitStatus status = load_point(survey, point, LOAD_NO_WARNINGS);
+  ExitStatus status = survey_load(survey, point, LOAD_NO_WARNINGS);
   for (int32_t step = 1; step < steps && status == STATUS_OK; step++) {
     point = diagonal_point(grid, step);
-    status = load_point(survey, point, LOAD_NO_WARNINGS);
+    status = survey_load(survey, point, LOAD_NO_WARNINGS);
   }
   return name_point(survey, point, status);
 }
 
-static ExitStatus survey_points(Survey *survey, PointSurveyor surveyor, void *context) {
+ExitStatus survey_walk(Survey *survey, PointSurveyor surveyor, void *context) {
   int32_t last = grid_size(&survey->study.grid) - 1;
-  ExitStatus status = name_point(survey, 0, load_point(survey, 0, 0));
-  if (status == STATUS_OK) status = check_report(survey->options, survey->script.compilation);
-  for (int32_t i = 0; i < survey->study.grid.sweep_count && status == STATUS_OK; i++)
-    find_swept_team(&survey->script, &survey->study.grid.sweeps[i]);
-  if (status == STATUS_OK && last > 0) status = try_values(survey);
-  if (status == STATUS_OK) warn_of_settings(survey);
+  ExitStatus status = last > 0 ? try_values(survey) : STATUS_OK;
   uint64_t *fingerprints = must_allocate((size_t)last + 1, sizeof *fingerprints);
   for (int32_t point = 0; point <= last && status == STATUS_OK && !survey->study.interrupted; point++) {
-    if (last > 0) status = load_point(survey, point, LOAD_NO_WARNINGS);
+    if (last > 0) status = survey_load(survey, point, LOAD_NO_WARNINGS);
     if (last > 0 && status == STATUS_OK) fingerprints[point] = program_fingerprint(survey->script.compilation);
     status = name_point(survey, point, status == STATUS_OK ? surveyor(survey, context) : status);
   }
@@ -175,7 +170,7 @@ static ExitStatus survey_points(Survey *survey, PointSurveyor surveyor, void *co
   return status;
 }
 
-ExitStatus survey_run(const Options *options, Survey *survey, PointSurveyor surveyor, void *context) {
+ExitStatus survey_open(const Options *options, Survey *survey) {
   *survey = (Survey){
       .options = options,
       .study = {.settings = options->settings.items, .steps = options->steps, .searches = options->searches.items},
@@ -184,7 +179,12 @@ ExitStatus survey_run(const Options *options, Survey *survey, PointSurveyor surv
   survey->errors.file = survey->error_text.file;
   ExitStatus status = input_read(options, options->operands.items[0], &survey->input);
   if (status == STATUS_OK) status = read_sweeps(survey);
-  return status == STATUS_OK ? survey_points(survey, surveyor, context) : status;
+  if (status == STATUS_OK) status = name_point(survey, 0, survey_load(survey, 0, 0));
+  if (status == STATUS_OK) status = check_report(options, survey->script.compilation);
+  for (int32_t i = 0; i < survey->study.grid.sweep_count && status == STATUS_OK; i++)
+    find_swept_team(&survey->script, &survey->study.grid.sweeps[i]);
+  if (status == STATUS_OK) warn_of_settings(survey);
+  return status;
 }
 
 ExitStatus survey_close(Survey *survey, ExitStatus status) {

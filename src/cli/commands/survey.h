@@ -27,8 +27,13 @@ typedef struct {
 /* Adds the point in hand to the study, or reports why not. It sets `study.interrupted` to stop early. */
 typedef ExitStatus (*PointSurveyor)(Survey *survey, void *context);
 
-/* Close the survey whatever the status. */
-ExitStatus survey_run(const Options *options, Survey *survey, PointSurveyor surveyor, void *context);
+/* Reads the script and the sweeps. Close the survey whatever the status. */
+ExitStatus survey_open(const Options *options, Survey *survey);
+ExitStatus survey_walk(Survey *survey, PointSurveyor surveyor, void *context);
+/* Takes a point in hand. `flags` are LoadFlag values. */
+ExitStatus survey_load(Survey *survey, int32_t point, uint32_t flags);
+/* Returns `status`, having said at which point the sweep stopped if that is a failure. */
+ExitStatus name_point(const Survey *survey, int32_t point, ExitStatus status);
 /* Prints the errors that were kept. Returns `status`, or STATUS_RUNTIME in place of success if there were any. */
 ExitStatus survey_close(Survey *survey, ExitStatus status);
 

@@ -184,6 +184,7 @@ static void read_fights(Reader *reader, const json_t *point, Totals *totals) {
 }
 
 static void read_skill(Reader *reader, const json_t *row, SkillTotals *skill) {
+  if (json_object_size(row) == 1) return;
   skill->known = read_bool(reader, row, "known");
   skill->casts = read_count(reader, row, "casts", INT64_MAX);
   skill->successes = read_count(reader, row, "successes", skill->casts);

@@ -85,6 +85,10 @@ static json_t *fight_json(const Totals *totals, const FightTotals *fight) {
 }
 
 static json_t *skill_json(const Member *member, const SkillTotals *skill) {
+  /* A matrix's ruleset has many skills that are nothing to this point's units. */
+  bool is_idle = !skill->known && skill->casts == 0 && skill->damage == 0;
+  for (int32_t reason = 0; reason < REASON_COUNT; reason++) is_idle &= skill->refusals[reason] == 0;
+  if (is_idle) return json_pack("{so}", "name", json_text(member->name));
   return json_pack("{sosbsIsIsoso}", "name", json_text(member->name), "known", skill->known, "casts",
                    (json_int_t)skill->casts, "successes", (json_int_t)skill->successes, "damage",
                    wide_json(skill->damage), "refusals", counts_json(skill->refusals, REASON_COUNT));
