@@ -161,6 +161,12 @@ static void print_columns(const Terminal *terminal, const Grid *grid, const Seri
   free(found.crossings);
 }
 
+static bool has_values_from(const Series *series, const Grid *grid, int32_t column) {
+  for (int32_t point = column * grid_rows(grid); point < grid_size(grid); point++)
+    if (series->values[point]) return true;
+  return false;
+}
+
 /* A range that is too wide is thinned out. Each value of a list was asked for, so it goes on in another table. */
 void plot_map(const Terminal *terminal, const Grid *grid, const SeriesList *list, const Series *series) {
   const Sweep *across = &grid->sweeps[0];
@@ -169,6 +175,7 @@ void plot_map(const Terminal *terminal, const Grid *grid, const SeriesList *list
   terminal_print(terminal, STYLE_BOLD, "\n%s", series->label);
   terminal_print(terminal, STYLE_DIM, ", by %s (across) and %s (down)\n", across->name, grid->sweeps[1].name);
   for (int32_t first = 0; first < across->count; first += width) {
+    if (first > 0 && !has_values_from(series, grid, first)) break;
     if (first > 0) terminal_newline(terminal);
     print_columns(terminal, grid, list, series,
                   (Columns){first, (int32_t)lesser(first + width, across->count), stride});
