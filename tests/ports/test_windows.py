@@ -7,7 +7,7 @@ from same_reports import SameReports
 from support import CommandTest
 
 RULES = "unit zoë { hp: 7 }\n"
-MAIN = 'import "règles/héros.skill"\nimport "other.skill"\nencounter main { team 火 { zoë }\n say "{zoë} {zoë.hp}" }\n'
+MAIN = 'import "règles/héros.skill"\nimport "other.skill"\nencounter main { team 火 { zoë }\n say zoë, zoë.hp }\n'
 
 
 class Windows(SameReports, CommandTest):

@@ -5,7 +5,7 @@
 #   EXTRA_EXPORTS  C functions to export from it, which are then on what `start()` returns, each with `_` in front
 #   EXTRA_LDFLAGS  more flags for its link
 PACKAGE = javascript
-# Empty for engines that lack them, which costs about half as much time again.
+# Empty for engines that lack them, which makes a battle about half as long again.
 WASM_FEATURES = -mtail-call -msimd128
 
 # The folder that holds emcc.

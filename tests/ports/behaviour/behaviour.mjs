@@ -101,7 +101,10 @@ test("the compiler takes imports, settings and flags, and says what is wrong", a
     assert.equal(error.diagnostics[0].span.text, "skill a { damge 1 }");
     return true;
   });
-  await assert.rejects(compile('import "/etc/passwd"'), /cannot import/);
+  // Whether this fits depends on the engine.
+  await compile(`encounter a { ${"if d6 > 1 { ".repeat(990)} say 1 ${"}".repeat(990)} }`)
+    .catch((error) => assert.match(error.message, /nests too deeply/));
+  await assert.rejects(compile('import "rules.skill"'), /cannot import/);
 });
 
 test("odds, sim and any other command run over files in memory", async () => {

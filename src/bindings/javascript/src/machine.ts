@@ -1,5 +1,6 @@
 // The `skirmish` command as WebAssembly, with a file system in memory.
 import instantiate, { type CommandModule } from "./command.js";
+import { SkirmishError } from "./error.js";
 import { lazily } from "./webassembly.js";
 
 /** Contents by relative path, with `/` between folders. */
@@ -40,6 +41,16 @@ export async function start(files: Files = {}): Promise<CommandModule> {
   return machine;
 }
 
+/** The compiler recurses as deep as the source nests, and an engine's stack runs out before the language's limit. */
+export function onEngineStack<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof Error && /call stack size|too much recursion/.test(error.message))) throw error;
+    throw new SkirmishError("error_limit", "the script nests too deeply for this JavaScript engine's stack");
+  }
+}
+
 /** The files that `start` did not put there, told by their dates. */
 function written({ FS }: Pick<CommandModule, "FS">, folder: string): [string, Uint8Array][] {
   return FS.readdir(`${HOME}/${folder}`).flatMap((name): [string, Uint8Array][] => {
@@ -59,7 +70,7 @@ export async function command(words: readonly string[], files: Files = {}, input
     FS.close(FS.getStream(descriptor));
     FS.open(path, descriptor === 0 ? "r" : "w");
   });
-  const status = machine.callMain([...words]);
+  const status = onEngineStack(() => machine.callMain([...words]));
   const text = (path: string) => new TextDecoder().decode(FS.readFile(path));
   return { status, stdout: text(STREAMS[1]), stderr: text(STREAMS[2]), files: Object.fromEntries(written(machine, "")) };
 }

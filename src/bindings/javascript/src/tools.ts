@@ -1,7 +1,7 @@
 // The compiler and the analyses. They work on the calling thread, so a page should run them in a worker.
 import { SkirmishError } from "./error.js";
 import { CompileFlag, CompileOptions, Diagnostic, Status } from "./header.js";
-import { command, start, type Files } from "./machine.js";
+import { command, onEngineStack, start, type Files } from "./machine.js";
 import { Memory } from "./memory.js";
 import type { OddsReport, SimReport } from "./reports.js";
 
@@ -73,7 +73,7 @@ export async function compile(
     settings: memory.putTexts(settings(options)),
     silenced: memory.putTexts(options.allow ?? []),
   });
-  const status = Status.nameOf(c._sk_compile_file(memory.putText(main), given, result));
+  const status = Status.nameOf(onEngineStack(() => c._sk_compile_file(memory.putText(main), given, result)));
   if (status === "error_memory") throw new SkirmishError(status, "out of memory");
   const compilation = memory.pointer(result);
   const diagnostics = Array.from({ length: c._sk_diagnostic_count(compilation) }, (_, index) =>
