@@ -17,7 +17,7 @@ import header  # noqa: E402
 GAME = header.read(ROOT / "src" / name for name in ("skirmish.h", "skirmish-forecast.h"))
 COMPILER = header.read([ROOT / "src" / "skirmish-compiler.h"])
 # JavaScript compiles files in memory, in an instance that it then drops whole.
-NEEDLESS_IN_JAVASCRIPT = {"sk_compile_text", "sk_compilation_free"}
+NEEDLESS_IN_JAVASCRIPT = {"sk_compile_text", "sk_compile_from", "sk_compilation_free"}
 # .NET has its own ways with memory.
 NEEDLESS_IN_CSHARP = {"sk_allocator"}
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Iterable
 
 # Names that would shadow one of the host language's own.
-RENAMED = {"sk_event": "BattleEvent", "sk_error": "ErrorText", "sk_span": "SourceSpan"}
+RENAMED = {"sk_event": "BattleEvent", "sk_error": "ErrorText", "sk_span": "SourceSpan", "sk_type": "ValueKind",
+           "sk_value": "Fraction"}
 
 
 @dataclass
@@ -62,7 +63,8 @@ def commented(body: str, separator: str) -> list[tuple[str, str]]:
     entries = []
     for code, comment in re.findall(r"([^/\n]+)(?:/\*(.*?)\*/)?", body, re.S):
         words = " ".join(word for word in comment.split() if word != "*")
-        entries += [(entry.strip(), words) for entry in code.split(separator) if entry.strip()]
+        listed = [entry.strip() for entry in code.split(separator) if entry.strip()]
+        entries += [(entry, words if entry == listed[-1] else "") for entry in listed]
     return entries
 
 

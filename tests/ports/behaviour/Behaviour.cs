@@ -74,7 +74,7 @@ public static class Behaviour
         using Battle copy = battle.Clone();
         copy.Control(0, false);
         Equal(copy.Advance(), Status.Finished);
-        Equal(copy.Measure(0), (1, 3));
+        Equal(copy.Measure(0), new Fraction(1, 3));
         Equal(battle.Measure(0), null);
         battle.Dispose();
         Throws<ObjectDisposedException>(() => battle.Advance());

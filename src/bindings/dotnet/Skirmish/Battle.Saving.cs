@@ -1,5 +1,6 @@
 // Copies and saves of a battle.
 using System;
+using System.Collections.Generic;
 using static Skirmish.Native;
 
 namespace Skirmish
@@ -8,13 +9,11 @@ namespace Skirmish
     {
         private delegate nuint Writer(BattleHandle battle, void* bytes, nuint capacity);
 
-        /// <summary>A copy, without the listeners.</summary>
+        /// <summary>A copy, with the host funcs but not the listeners.</summary>
         public Battle Clone()
         {
-            Require(sk_battle_new(program, Get(BattleFact.Encounter), 0, out BattleHandle blank));
-            var copy = new Battle(program, blank);
-            CopyTo(copy);
-            return copy;
+            Require(sk_battle_copy(Idle, out BattleHandle copy));
+            return new Battle(program, copy) { functions = new Dictionary<int, HostFunction?>(functions) };
         }
 
         /// <summary>Writes over another battle of the same encounter, and allocates nothing.</summary>
@@ -29,9 +28,13 @@ namespace Skirmish
             fixed (byte* bytes = save) Require(sk_battle_restore(Idle, bytes, (nuint)save.Length, &error), &error);
         }
 
+        /// <summary>A save by names, which <see cref="SkirmishProgram.Resume"/> takes even after the script has been edited.</summary>
+        public byte[] Checkpoint() => Written(sk_battle_checkpoint, "A checkpoint is taken while an order or a decision is awaited.");
+
         private byte[] Written(Writer write, string otherwise)
         {
-            var result = new byte[write(Idle, null, 0)];
+            using Call call = Run();
+            var result = new byte[write(handle, null, 0)];
             if (result.Length == 0) throw new InvalidOperationException(otherwise);
             fixed (byte* bytes = result) write(handle, bytes, (nuint)result.Length);
             return result;

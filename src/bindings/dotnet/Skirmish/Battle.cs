@@ -1,7 +1,5 @@
-// Running a battle: its life, its listeners, its orders and its dice.
+// Running a battle: its life, its orders, its decisions and its dice.
 using System;
-using System.Runtime.ExceptionServices;
-using System.Runtime.InteropServices;
 using static Skirmish.Native;
 
 namespace Skirmish
@@ -12,17 +10,9 @@ namespace Skirmish
         /// <summary>The index that stands for no unit, team, item or the like.</summary>
         public const int None = SK_NONE;
 
-        private static readonly sk_listener Listener = Hear;
-        private static readonly IntPtr ListenerAddress = Marshal.GetFunctionPointerForDelegate(Listener);
-
-        [ThreadStatic]
-        private static Battle? running;
-
         private readonly ProgramHandle program;
         private readonly BattleHandle handle;
         private readonly NameCache names = new NameCache();
-        private bool isRunning;
-        private ExceptionDispatchInfo? thrown;
 
         internal Battle(ProgramHandle program, BattleHandle handle)
         {
@@ -30,11 +20,6 @@ namespace Skirmish
             this.handle = handle;
             handle.Retain(program);
         }
-
-        /// <summary>Raised just after each thing happens. It allocates nothing.</summary>
-#pragma warning disable CA1003 // EventHandler would need an object for each event
-        public event BattleListener? Happened;
-#pragma warning restore CA1003
 
         /// <summary>The draw that is due, if any.</summary>
         public Draw? PendingDraw
@@ -46,20 +31,32 @@ namespace Skirmish
             }
         }
 
-        /// <summary>The handle, for a call that changes the battle.</summary>
-        internal BattleHandle Idle =>
-            isRunning ? throw new InvalidOperationException("A listener may read a battle, but not change it.") : handle;
+        /// <summary>The decision that is due, if any.</summary>
+        public Decision? PendingDecision
+        {
+            get
+            {
+                Decision decision;
+                return sk_decision_get(handle, &decision) ? decision : (Decision?)null;
+            }
+        }
 
         /// <summary>Runs on until the battle needs you or has finished. Throws if the script goes wrong.</summary>
         public Status Advance()
         {
-            using (new Run(this)) return Conclude(sk_advance(handle));
+            using (Run()) return Conclude(sk_advance(handle));
         }
 
         /// <summary>Takes a team over, or hands it back to its tactics.</summary>
         public void Control(int team, bool byHost = true) => Require(sk_battle_control(handle, team, byHost));
 
-        public void Restart(ulong seed) => sk_battle_restart(Idle, seed);
+        /// <summary>While set, <see cref="Advance"/> gives Ok after each turn that a tactic played.</summary>
+        public void Pace(bool pace = true) => sk_battle_pace(Idle, pace);
+
+        public void Restart(ulong seed)
+        {
+            using (Run()) sk_battle_restart(handle, seed);
+        }
 
         /// <summary>Changes the dice still to come, and nothing else.</summary>
         public void Reseed(ulong seed) => sk_battle_reseed(Idle, seed);
@@ -70,13 +67,8 @@ namespace Skirmish
         /// <summary>Returns how many orders are legal, and writes as many as fit. Skills with parameters are left out.</summary>
         public int Orders(Span<Order> orders)
         {
-            using (new Run(this))
-                fixed (Order* first = orders)
-                {
-                    int count = sk_orders(handle, first, orders.Length);
-                    Conclude(Status.Ok);
-                    return count;
-                }
+            using (Run())
+                fixed (Order* first = orders) return sk_orders(handle, first, orders.Length);
         }
 
         public Order[] Orders()
@@ -89,7 +81,7 @@ namespace Skirmish
         public bool IsLegal(Order order, out Refusal refusal)
         {
             refusal = default;
-            using (new Run(this))
+            using (Run())
                 fixed (Refusal* why = &refusal) return Conclude(sk_order_check(handle, &order, why)) != Status.Refused;
         }
 
@@ -97,15 +89,34 @@ namespace Skirmish
         public bool TryGive(Order order, out Refusal refusal)
         {
             refusal = default;
-            using (new Run(this))
+            using (Run())
                 fixed (Refusal* why = &refusal) return Conclude(sk_order_give(handle, &order, why)) != Status.Refused;
         }
 
         /// <summary>Call <see cref="Advance"/> next.</summary>
         public void EndTurn()
         {
-            using (new Run(this)) Conclude(sk_end_turn(handle));
+            using (Run()) Conclude(sk_end_turn(handle));
         }
+
+        /// <summary>While set, each <c>decide</c> stops the battle with <see cref="Status.NeedsDecision"/>.</summary>
+        public void AskDecisions(bool ask = true) => sk_battle_ask_decisions(Idle, ask);
+
+        /// <summary>While set, so does a turn that several units of one team could take.</summary>
+        public void AskTurns(bool ask = true) => sk_battle_ask_turns(Idle, ask);
+
+        public int OptionValue(int option) => sk_decision_option(handle, option);
+
+        public string OptionText(int option) => Text(sk_decision_text(handle, option));
+
+        /// <summary>Takes an option of the decision that is due. Call <see cref="Advance"/> next.</summary>
+        public void Decide(int option)
+        {
+            using (Run()) Conclude(sk_decision_answer(handle, option));
+        }
+
+        /// <summary>The last of a draw's outcomes from this one on that all lead to the same thing.</summary>
+        public long LastAlike(long outcome) => sk_draw_last_alike(handle, outcome);
 
         /// <summary>While set, each draw stops the battle with <see cref="Status.NeedsDraw"/>.</summary>
         public void AskDraws(bool ask = true) => sk_battle_ask_draws(Idle, ask);
@@ -113,57 +124,17 @@ namespace Skirmish
         /// <summary>Settles the draw that is due. Call <see cref="Advance"/> next.</summary>
         public void Answer(long outcome)
         {
-            using (new Run(this)) Conclude(sk_draw_answer(handle, outcome));
+            using (Run()) Conclude(sk_draw_answer(handle, outcome));
         }
 
         public void Dispose() => handle.Dispose();
 
-        /// <summary>An exception must not unwind through C, so the first waits until the call is over.</summary>
-        [MonoPInvokeCallback(typeof(sk_listener))]
-        private static void Hear(void* context, IntPtr native, NativeBattleEvent* happening)
-        {
-            Battle? battle = running;
-            if (battle == null || battle.thrown != null) return;
-            try
-            {
-                battle.Happened?.Invoke(battle, new BattleEvent(happening, battle.names));
-            }
-            catch (Exception exception)
-            {
-                battle.thrown = ExceptionDispatchInfo.Capture(exception);
-            }
-        }
-
         private Status Conclude(Status status)
         {
-            thrown?.Throw();
             if (status == Status.ErrorRuntime || status == Status.ErrorLimit || status == Status.ErrorExpectation)
                 throw new SkirmishException(status, Text(sk_battle_error(handle)), Places());
             if (status == Status.ErrorArgument || status == Status.ErrorMemory) Require(status);
             return status;
-        }
-
-        /// <summary>The time in which the library may call back. A listener may run some other battle.</summary>
-        private readonly ref struct Run
-        {
-            private readonly Battle battle;
-            private readonly Battle? outer;
-
-            public Run(Battle battle)
-            {
-                sk_battle_listen(battle.Idle, battle.Happened == null ? IntPtr.Zero : ListenerAddress, null);
-                this.battle = battle;
-                outer = running;
-                running = battle;
-                battle.isRunning = true;
-            }
-
-            public void Dispose()
-            {
-                running = outer;
-                battle.isRunning = false;
-                battle.thrown = null;
-            }
         }
     }
 }

@@ -33,7 +33,9 @@ namespace Skirmish
         /// <summary>Gives Ok; Refused if the order is not legal; or ErrorLimit past the budget, where 0 is the usual one.</summary>
         public Status WorkOut(Battle battle, Order order, long maxStates = 0)
         {
-            Status status = sk_forecast_order(handle, battle.Idle, &order, maxStates);
+            BattleHandle idle = battle.Idle;
+            using var call = new Battle.Call(battle);
+            Status status = sk_forecast_order(handle, idle, &order, maxStates);
             if (status != Status.Refused && status != Status.ErrorLimit) Require(status);
             return status;
         }

@@ -64,7 +64,18 @@ namespace Skirmish
 
     internal sealed class BattleHandle : Handle
     {
-        protected override void Free() => Native.sk_battle_free(handle);
+        private readonly bool isLent;
+
+        public BattleHandle() { }
+
+        public BattleHandle(IntPtr lent) => (handle, isLent) = (lent, true);
+
+        protected override void Free() => Native.sk_battle_free(isLent ? IntPtr.Zero : handle);
+    }
+
+    internal sealed class SetupHandle : Handle
+    {
+        protected override void Free() => Native.sk_setup_free(handle);
     }
 
     internal sealed class ForecastHandle : Handle

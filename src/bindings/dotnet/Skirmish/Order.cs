@@ -19,6 +19,14 @@ namespace Skirmish
             return order;
         }
 
+        /// <summary>For a skill that aims at a cell.</summary>
+        public static Order Cast(int skill, Cell cell, ReadOnlySpan<int> arguments = default)
+        {
+            Order order = Cast(skill, Battle.None, arguments);
+            (order.X, order.Y) = (cell.X, cell.Y);
+            return order;
+        }
+
         public static Order Use(int item, int target = Battle.None) => Of(OrderKind.Use, item, target);
 
         public static Order Trade(int item, int target) => Of(OrderKind.Trade, item, target);
@@ -34,7 +42,7 @@ namespace Skirmish
             : throw new ArgumentOutOfRangeException(nameof(index));
 
         private static Order Of(OrderKind kind, int subject, int target = Battle.None) =>
-            new Order { Kind = kind, Subject = subject, Target = target };
+            new Order { Kind = kind, Subject = subject, Target = target, X = Battle.None, Y = Battle.None };
     }
 
     public unsafe partial struct Refusal

@@ -31,6 +31,20 @@ namespace Skirmish
             return new Battle(handle, battle);
         }
 
+        /// <summary>A copy of an encounter's setup, or with no name an empty one, whose steps are one fight.</summary>
+        public Setup NewSetup(string? encounter = null) => new Setup(handle, encounter == null ? SK_NONE : Find(encounter));
+
+        /// <summary>Makes a battle from a checkpoint, under this program or any later edit of it.</summary>
+        public Battle Resume(ReadOnlySpan<byte> checkpoint)
+        {
+            NativeErrorText error = default;
+            fixed (byte* bytes = checkpoint)
+            {
+                Require(sk_battle_resume(handle, bytes, (nuint)checkpoint.Length, out BattleHandle battle, &error), &error);
+                return new Battle(handle, battle);
+            }
+        }
+
         /// <summary>Its battles may outlast it.</summary>
         public void Dispose() => handle.Dispose();
 

@@ -108,8 +108,16 @@ export class Memory {
   /** What is left out is zero. */
   put<Value extends object>(structure: Structure<Value>, value: Partial<Value>): number {
     const address = this.allocate(structure.size);
-    this.#write(address, structure, value);
+    this.set(structure, address, value);
     return address;
+  }
+
+  set<Value extends object>(structure: Structure<Value>, address: number, value: Partial<Value>): void {
+    this.#write(address, structure, value);
+  }
+
+  int32(address: number): number {
+    return this.view.getInt32(address, true);
   }
 
   pointer(address: number): number {

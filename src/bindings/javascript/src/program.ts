@@ -1,7 +1,9 @@
 import { Battle } from "./battle.js";
 import { SkirmishError } from "./error.js";
 import { NONE, Reason } from "./header.js";
+import { Link } from "./link.js";
 import { Handle, loadRuntime, toBytes, toSeed, type Runtime, type Seed } from "./runtime.js";
+import { Setup } from "./setup.js";
 
 /** Loaded bytecode, from which battles are made. */
 export class Program {
@@ -36,13 +38,26 @@ export class Program {
     return this.#adopt((result) => this.#runtime.c.sk_battle_new(this.#handle.address, encounter, seed, result));
   }
 
+  /** A copy of an encounter's setup, or with no name an empty one, whose steps are one `fight`. */
+  setup(encounter?: string): Setup {
+    return new Setup(this.#runtime, this.#handle, encounter === undefined ? NONE : this.#find(encounter));
+  }
+
+  /** Makes a battle from a checkpoint, under this program or any later edit of it. */
+  resume(checkpoint: Uint8Array | ArrayBuffer): Battle {
+    const { c, memory } = this.#runtime;
+    const bytes = toBytes(checkpoint);
+    return this.#adopt((result, error) =>
+      c.sk_battle_resume(this.#handle.address, memory.putBytes(bytes), bytes.length, result, error));
+  }
+
   /** Gives its memory back as soon as its battles are gone, without waiting for the garbage collector. */
   free(): void {
     this.#handle.close();
   }
 
   #adopt(make: (result: number, error: number) => number): Battle {
-    return new Battle(this.#runtime, this.#runtime.create(make), this.#handle);
+    return new Battle(new Link(this.#runtime, this.#runtime.create(make), this.#handle));
   }
 
   #find(name: string | undefined): number {

@@ -1,20 +1,22 @@
 // The one instance of libskirmish, and the lifetime of what it allocates.
 import { SkirmishError } from "./error.js";
-import { BattleEvent, ErrorText, Status, type Functions } from "./header.js";
+import { BattleEvent, ErrorText, Fraction, Status, type Functions } from "./header.js";
 import { Memory } from "./memory.js";
 import { lazily } from "./webassembly.js";
 
-interface Exports extends Functions {
+export interface Exports extends Functions {
   memory: WebAssembly.Memory;
   _initialize(): void;
   malloc(size: number): number;
   free(address: number): void;
   listener_address(): number;
+  host_func_address(): number;
 }
 
 /** Whoever answers the library's calls while a battle runs. */
 export interface Host {
   hear(event: BattleEvent): void;
+  answer(index: number, battle: number, values: Fraction[]): Fraction | undefined;
 }
 
 export class Runtime {
@@ -56,6 +58,12 @@ export const loadRuntime = lazily(new URL("./runtime.wasm", import.meta.url), as
     emscripten_notify_memory_growth: () => undefined,
     on_event(_context: number, _battle: number, event: number) {
       runtime.host?.hear(runtime.memory.get(BattleEvent, event));
+    },
+    on_host_func(index: number, battle: number, first: number, length: number, result: number) {
+      const values = Array.from({ length }, (_, i) => runtime.memory.get(Fraction, first + i * Fraction.size));
+      const answer = runtime.host?.answer(index, battle, values);
+      if (answer) runtime.memory.set(Fraction, result, answer);
+      return answer !== undefined;
     },
   };
   const { exports } = await WebAssembly.instantiate(module, { env });
