@@ -18,7 +18,7 @@ EMCC = $(EMSCRIPTEN)/emcc -Wno-version-check
 NODE_TOOLS = $(TOOLCHAINS)/typescript/node_modules
 
 # Only what a battle spends its time in is worth its size.
-optimisation = $(if $(filter wasm/runtime% wasm/src/vm/% wasm/src/world/% wasm/src/analysis/%,$@),-O2,-Os)
+optimisation = $(if $(filter $(addprefix wasm/src/, vm/quick/quick.o world/% analysis/exact/% analysis/sampling/%),$@),-O2,-Os)
 # Left to choose tail calls for itself, Clang 21 miscompiles src/codegen. The interpreter asks for those that it needs.
 wasm_flags = $(optimisation) $(WASM_FEATURES) -fno-optimize-sibling-calls -ffp-contract=off -I$(ROOT)/src
 wasm_link_flags = -O2 -sALLOW_MEMORY_GROWTH
@@ -41,20 +41,25 @@ wasm/cc: $(emscripten)
 	echo "exec \$$EM_COMPILER_WRAPPER $$($(EMSCRIPTEN)/em-config LLVM_ROOT)/clang" \
 	  "$$(EM_COMPILER_WRAPPER= $(EMCC) --cflags -sSUPPORT_LONGJMP=wasm)" '"$$@"' >$@
 
-wasm/runtime.wasm: $(BINDINGS)/javascript/callbacks.c $(game_sources) $(game_headers) $(generator) wasm/cc
-	{ $(GENERATE)/exports.py $(game_headers) && sed -n 's/.* \([a-z_]*_address\)(void);/_\1/p' $<; } >$@.exports
-	$(EMCC) $(wasm_flags) $(wasm_link_flags) -std=gnu11 $(filter %.c,$^) -o $@ --no-entry -sSTANDALONE_WASM \
+objects_of = $(patsubst %.c, wasm/%.o, $(sort $(filter %.c, $1)))
+callbacks = src/bindings/javascript/callbacks.c
+runtime_objects = $(call objects_of, $(RUNTIME_SOURCES) $(EXPLORER_SOURCES) $(callbacks))
+
+wasm/runtime.wasm: $(runtime_objects) $(generator)
+	$(GENERATE)/exports.py $(game_headers) >$@.exports
+	sed -n 's/.* \([a-z_]*_address\)(void);/_\1/p' $(ROOT)/$(callbacks) >>$@.exports
+	$(EMCC) $(wasm_link_flags) $(runtime_objects) -o $@ --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm \
 	  -sINITIAL_HEAP=1MB -sEXPORTED_FUNCTIONS=@$@.exports -sERROR_ON_UNDEFINED_SYMBOLS=0 -Wno-js-compiler
 
 $(PACKAGE)/runtime.wasm: wasm/runtime.wasm
 	mkdir -p $(@D) && cp $< $@
 
-command_objects = $(patsubst %.c, wasm/%.o, $(sort $(filter %.c, $(COMMAND_SOURCES) $(EXTRA_SOURCES)))) \
+command_objects = $(call objects_of, $(RUNTIME_SOURCES) $(EXPLORER_SOURCES) $(COMMAND_SOURCES) $(EXTRA_SOURCES)) \
   $(libraries:%=wasm/libraries/%.o)
 compile_wasm = sh wasm/cc $(wasm_flags) -std=gnu11 -D_GNU_SOURCE -DSK_NO_LIBEDIT -I.. \
   $(library_flags) -Werror=implicit-function-declaration -MMD -MP -c $< -o $@
-$(command_objects) wasm/runtime.wasm: $(BINDINGS)/javascript/rules.mk
--include $(command_objects:.o=.d)
+$(command_objects) $(runtime_objects): $(BINDINGS)/javascript/rules.mk
+-include $(sort $(command_objects:.o=.d) $(runtime_objects:.o=.d))
 
 wasm/%.o: $(ROOT)/%.c | wasm/cc $(SOURCES)/installed
 	mkdir -p $(@D) && $(compile_wasm)

@@ -100,6 +100,42 @@ public static class Behaviour
         Equal(battle.Advance(), Status.Finished);
     }
 
+    public static void ASetupMakesAFightUpOnABoardThatCanBeAskedAbout()
+    {
+        using var program = new SkirmishProgram(Bytecode);
+        Setup setup = program.NewSetup().Map(5, 1).Unit("a", "knight", new Cell(0, 0), "zoë").Unit("b", "ogre", new Cell(4, 0));
+        Equal(Throws<SkirmishException>(() => setup.Unit("b", "dragon", new Cell(2, 0))).Message.Contains("dragon"), true);
+        using Battle battle = setup.Limits(rounds: 3).NewBattle(1);
+        setup.Dispose();
+        battle.Set(Knight, UnitFact.Hp, 9);
+        battle.Place(Knight, new Cell(1, 0));
+        Throws<SkirmishException>(() => battle.Place(Knight, new Cell(4, 0)));
+        battle.Control(0);
+        battle.Advance();
+        Span<Cell> cells = stackalloc Cell[4];
+        Equal((battle.Name(Sort.Unit, Knight), battle.Get(Knight, UnitFact.Hp), battle.Reach(Knight, cells)), ("zoë", 9, 3));
+        Equal((battle.Path(Knight, new Cell(3, 0), cells), cells[0]), (2, new Cell(2, 0)));
+        Equal(battle.Distance(new Cell(1, 0), new Cell(4, 0)), 3);
+    }
+
+    public static void ATooltipCanBeDrawn()
+    {
+        using Battle battle = Waiting();
+        int slash = battle.Find(Sort.Skill, "slash");
+        Equal((battle.About(Sort.Skill, slash), battle.DisplayName(Sort.Skill, slash)), ("A quick cut.", "Slash"));
+        Equal(battle.HasTag(Sort.Skill, slash, battle.Find(Sort.Tag, "steel")), true);
+        Equal(battle.Cost(Knight, battle.Find(Sort.Skill, "bolt"), battle.Find(Sort.Stat, "mana")), 5);
+    }
+
+    public static void ACheckpointIsResumed()
+    {
+        using Battle battle = Waiting();
+        battle.SetStat(Knight, battle.Find(Sort.Stat, "mana"), 1);
+        using var program = new SkirmishProgram(Bytecode);
+        using Battle resumed = program.Resume(battle.Checkpoint());
+        Equal((resumed.Advance(), resumed.Stat(Knight, resumed.Find(Sort.Stat, "mana"))), (Status.NeedsOrder, 1));
+    }
+
     public static void ForgottenBattlesAreFinalised()
     {
         for (int i = 0; i < 200; i++) _ = new Forecast(Waiting().Clone());

@@ -85,6 +85,38 @@ test("a listener can be stopped, and cannot break its battle", () => {
   assert.equal(battle.advance(), "finished");
 });
 
+test("a setup makes a fight up, on a board that can be asked about", () => {
+  const setup = program.setup().map(5, 1).unit("a", "knight", { name: "zoë", x: 0, y: 0 }).unit("b", "ogre", { x: 4, y: 0 });
+  assert.throws(() => setup.unit("b", "dragon", { x: 2, y: 0 }), /dragon/);
+  const battle = setup.limits({ rounds: 3 }).battle({ seed: 1 });
+  setup.free();
+  battle.setStat("zoë", "hp", 9);
+  battle.place("zoë", { x: 1, y: 0 });
+  assert.throws(() => battle.place("zoë", { x: 4, y: 0 }), { status: "error_argument" });
+  battle.control("a");
+  battle.advance();
+  assert.deepEqual([battle.baseStat("zoë", "hp"), battle.turns(), battle.reach("zoë").length], [9, [1], 3]);
+  assert.deepEqual(battle.path("zoë", { x: 3, y: 0 }), [{ x: 2, y: 0 }, { x: 3, y: 0 }]);
+  assert.deepEqual([battle.distance({ x: 1, y: 0 }, { x: 4, y: 0 }), battle.inSight({ x: 0, y: 0 }, { x: 9, y: 0 })], [3, false]);
+});
+
+test("a tooltip can be drawn", () => {
+  const battle = waiting();
+  assert.deepEqual([battle.about("skill", "slash"), battle.displayName("skill", "slash")], ["A quick cut.", "Slash"]);
+  assert.deepEqual([battle.hasTag("skill", "slash", "steel"), battle.cost("knight", "bolt", "mana")], [true, 5]);
+  assert.deepEqual([battle.parameters("smite"), battle.targets("knight", "slash")], [["number"], [1]]);
+  assert.equal(battle.declaredStat("class", "knight", "max_mana"), 4);
+});
+
+test("a checkpoint outlives a patch", async () => {
+  const battle = waiting();
+  battle.setUnit("ogre", "stacks", 1, "burning");
+  const patched = await Program.load((await compile(source.replace("5 mana", "3 mana"))).bytecode);
+  const resumed = patched.resume(battle.checkpoint());
+  assert.equal(resumed.advance(), "needs_order");
+  assert.deepEqual([resumed.unit("ogre", "stacks", "burning"), resumed.give({ ...SLASH, subject: "bolt" })], [1, null]);
+});
+
 test("battles survive the memory's growth", () => {
   const first = waiting();
   const many = Array.from({ length: 5000 }, () => first.clone());
