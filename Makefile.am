@@ -130,8 +130,9 @@ libskirmish_compiler_la_LIBADD = libcompiler.la libruntime.la $(UTF8PROC_LIBS)
 libskirmish_compiler_la_LDFLAGS = -no-undefined -version-info $(interface_version) -export-symbols-regex '^sk_(compil|diagnostic_)'
 libskirmish_compiler_la_LIBTOOLFLAGS = $(compiler_libtool_flags)
 
-# A forecast plays on libskirmish itself, and copies only two small parts of it.
-libskirmish_forecast_la_SOURCES = src/base/memory.c src/bytecode/opcodes.c
+# A forecast plays on libskirmish itself, and copies only a few small parts of it.
+libskirmish_forecast_la_SOURCES = src/base/memory.c src/bytecode/opcodes.c src/bytecode/spread.c src/world/atlas.c \
+  src/world/grid.c src/world/ground.c
 libskirmish_forecast_la_CFLAGS = $(AM_CFLAGS)
 libskirmish_forecast_la_LIBADD = libexplorer.la libskirmish.la
 libskirmish_forecast_la_LDFLAGS = -no-undefined -version-info $(interface_version) -export-symbols-regex '^sk_forecast_'

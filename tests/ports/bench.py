@@ -24,8 +24,12 @@ def seconds(*command):
 
 def main():
     package = PORTS / "javascript"
-    for name in "runtime.wasm", "command.wasm":
-        print(f"{name:14}{len(gzip.compress((package / name).read_bytes())) / 1000:6.0f} KB gzipped")
+    tools = {"command.js", "machine.js", "tools.js"}
+    parts = {"runtime.wasm": [package / "runtime.wasm"],
+             "its JavaScript": [path for path in package.glob("*.js") if path.name not in tools],
+             "skirmish/tools": [package / name for name in [*tools, "command.wasm"]]}
+    for name, paths in parts.items():
+        print(f"{name:14}{len(gzip.compress(b''.join(path.read_bytes() for path in paths))) / 1000:6.0f} KB gzipped")
     node = ["node", "--input-type=module", "--eval", f'import fs from "node:fs";{SIMULATE}', package / "tools.js"]
     for name in "brawl", "field", "nested":
         script = ROOT / "tests" / "bench" / f"{name}.skill"

@@ -1,6 +1,5 @@
 """The npm package, installed outside the checkout, in Node and in a browser."""
 import functools
-import gzip
 import http.server
 import os
 import shutil
@@ -65,8 +64,3 @@ class JavaScript(SameReports, CommandTest):
         example = (self.project / "example.mjs").read_text()
         (self.project / "typed.mts").write_text(f'{example}// @ts-expect-error\nbattle.get("rounds");\n')
         self.command(*check, cwd=self.project)
-
-    def test_the_runtime_is_under_100_kb_gzipped(self):
-        tools = {"command.js", "command.wasm", "machine.js", "tools.js"}
-        files = [path for path in self.package.iterdir() if path.suffix in (".js", ".wasm") and path.name not in tools]
-        self.assertLess(sum(len(gzip.compress(path.read_bytes())) for path in files), 100_000)

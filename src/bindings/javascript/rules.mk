@@ -18,7 +18,9 @@ EMCC = $(EMSCRIPTEN)/emcc -Wno-version-check
 NODE_TOOLS = $(TOOLCHAINS)/typescript/node_modules
 
 # Only what a battle spends its time in is worth its size.
-optimisation = $(if $(filter $(addprefix wasm/src/, vm/quick/quick.o world/% analysis/exact/% analysis/sampling/%),$@),-O2,-Os)
+is_one_of = $(filter $(addprefix wasm/src/,$1),$@)
+optimisation = $(if $(call is_one_of,vm/quick/quick.o analysis/sampling/%),-O2, \
+  $(if $(call is_one_of,bytecode/% host/% cli/%),-Oz,-Os))
 # Left to choose tail calls for itself, Clang 21 miscompiles src/codegen. The interpreter asks for those that it needs.
 wasm_flags = $(optimisation) $(WASM_FEATURES) -fno-optimize-sibling-calls -ffp-contract=off -I$(ROOT)/src
 wasm_link_flags = -O2 -sALLOW_MEMORY_GROWTH

@@ -123,7 +123,7 @@ public static class Behaviour
         using Battle battle = Waiting();
         int slash = battle.Find(Sort.Skill, "slash");
         Equal((battle.About(Sort.Skill, slash), battle.DisplayName(Sort.Skill, slash)), ("A quick cut.", "Slash"));
-        Equal(battle.HasTag(Sort.Skill, slash, battle.Find(Sort.Tag, "steel")), true);
+        Equal(battle.HasTag(Sort.Class, battle.Find(Sort.Class, "knight"), battle.Find(Sort.Tag, "steel")), true);
         Equal(battle.Cost(Knight, battle.Find(Sort.Skill, "bolt"), battle.Find(Sort.Stat, "mana")), 5);
     }
 

@@ -103,7 +103,7 @@ test("a setup makes a fight up, on a board that can be asked about", () => {
 test("a tooltip can be drawn", () => {
   const battle = waiting();
   assert.deepEqual([battle.about("skill", "slash"), battle.displayName("skill", "slash")], ["A quick cut.", "Slash"]);
-  assert.deepEqual([battle.hasTag("skill", "slash", "steel"), battle.cost("knight", "bolt", "mana")], [true, 5]);
+  assert.deepEqual([battle.hasTag("class", "knight", "steel"), battle.cost("knight", "bolt", "mana")], [true, 5]);
   assert.deepEqual([battle.parameters("smite"), battle.targets("knight", "slash")], [["number"], [1]]);
   assert.equal(battle.declaredStat("class", "knight", "max_mana"), 4);
 });
