@@ -23,10 +23,10 @@ $(TOOLCHAINS)/%/installed:
 # ---- The command's libraries, for a platform that Debian has not built them for ----
 
 SOURCES = $(TOOLCHAINS)/sources
-libraries = utf8proc/utf8proc gmp/mini-gmp/mini-gmp gmp/mini-gmp/mini-mpq $(addprefix jansson/src/, \
+libraries = utf8proc/utf8proc libcsv/libcsv gmp/mini-gmp/mini-gmp gmp/mini-gmp/mini-mpq $(addprefix jansson/src/, \
   dump error hashtable hashtable_seed load memory pack_unpack strbuffer strconv utf value)
 library_flags = -DUTF8PROC_STATIC -I$(BINDINGS)/toolchains/include \
-  $(addprefix -isystem $(SOURCES)/, utf8proc gmp/mini-gmp jansson/src jansson/android)
+  $(addprefix -isystem $(SOURCES)/, utf8proc libcsv gmp/mini-gmp jansson/src jansson/android)
 # mini-mpq.c forgets GMP_LIMB_MAX in GMP 6.2.
 library_build_flags = -O2 -w -DHAVE_CONFIG_H -DGMP_LIMB_MAX=ULONG_MAX $(library_flags)
 

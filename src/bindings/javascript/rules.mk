@@ -19,8 +19,8 @@ NODE_TOOLS = $(TOOLCHAINS)/typescript/node_modules
 
 # Only what a battle spends its time in is worth its size.
 is_one_of = $(filter $(addprefix wasm/src/,$1),$@)
-optimisation = $(if $(call is_one_of,vm/quick/quick.o analysis/sampling/%),-O2, \
-  $(if $(call is_one_of,bytecode/% host/% cli/%),-Oz,-Os))
+optimisation = $(if $(call is_one_of,vm/quick/quick.o world/% analysis/sampling/%),-O2, \
+  $(if $(call is_one_of,bytecode/% host/% analysis/forecast/% cli/%),-Oz,-Os))
 # Left to choose tail calls for itself, Clang 21 miscompiles src/codegen. The interpreter asks for those that it needs.
 wasm_flags = $(optimisation) $(WASM_FEATURES) -fno-optimize-sibling-calls -ffp-contract=off -I$(ROOT)/src
 wasm_link_flags = -O2 -sALLOW_MEMORY_GROWTH
@@ -50,7 +50,7 @@ runtime_objects = $(call objects_of, $(RUNTIME_SOURCES) $(EXPLORER_SOURCES) $(ca
 wasm/runtime.wasm: $(runtime_objects) $(generator)
 	$(GENERATE)/exports.py $(game_headers) >$@.exports
 	sed -n 's/.* \([a-z_]*_address\)(void);/_\1/p' $(ROOT)/$(callbacks) >>$@.exports
-	$(EMCC) $(wasm_link_flags) $(runtime_objects) -o $@ --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm \
+	$(EMCC) $(wasm_link_flags) $(runtime_objects) -o $@ --no-entry -sSTANDALONE_WASM -sMALLOC=emmalloc -sSUPPORT_LONGJMP=wasm \
 	  -sINITIAL_HEAP=1MB -sEXPORTED_FUNCTIONS=@$@.exports -sERROR_ON_UNDEFINED_SYMBOLS=0 -Wno-js-compiler
 
 $(PACKAGE)/runtime.wasm: wasm/runtime.wasm

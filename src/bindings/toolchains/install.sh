@@ -18,7 +18,7 @@ from_conda() {
 # Debian has these libraries built for neither WebAssembly nor Windows. Its sources come from wherever the machine's
 # packages do, through a list of their own, so the system's is left as it is.
 fetch_sources() {
-  echo "Fetching Debian's sources of utf8proc, Jansson and GMP into $folder"
+  echo "Fetching Debian's sources of utf8proc, libcsv, Jansson and GMP into $folder"
   mkdir -p "$folder/apt/lists/partial" "$folder/apt/parts"
   cd "$folder"
   for list in /etc/apt/sources.list /etc/apt/sources.list.d/*.list /etc/apt/sources.list.d/*.sources; do
@@ -28,8 +28,8 @@ fetch_sources() {
     -o Dir::State::Lists="$PWD/apt/lists" -o APT::Sandbox::User="$(id -un)" -o Acquire::Retries=3
   # A source that has only binaries fails the update, though the others hold all that is needed.
   apt-get "$@" update || true
-  apt-get "$@" source --download-only utf8proc jansson gmp
-  for library in utf8proc jansson gmp; do
+  apt-get "$@" source --download-only utf8proc libcsv jansson gmp
+  for library in utf8proc libcsv jansson gmp; do
     mkdir $library
     tar -xf "$library"_*.orig.tar.?z --strip-components=1 -C $library
   done
