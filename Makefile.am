@@ -53,7 +53,9 @@ assets = \
 # Each is built from the .c file of its name, which defines test_suite (tests/unit/suite.h).
 unit_tests = \
   tests/unit/test_allocation \
+  tests/unit/test_animation \
   tests/unit/test_battle \
+  tests/unit/test_checkpoints \
   tests/unit/test_compiler \
   tests/unit/test_files \
   tests/unit/test_forecast \
@@ -61,6 +63,9 @@ unit_tests = \
   tests/unit/test_maps \
   tests/unit/test_orders \
   tests/unit/test_plain_c \
+  tests/unit/test_screen \
+  tests/unit/test_setters \
+  tests/unit/test_setups \
   tests/unit/test_totals
 
 dist_man_MANS = \
@@ -112,8 +117,8 @@ pkgconfig_DATA = src/skirmish.pc src/skirmish-compiler.pc src/skirmish-forecast.
 dist_pkgdata_DATA = src/std.skill
 nobase_dist_pkgdata_DATA = $(editor_files)
 
-# libtool's current:revision:age.
-interface_version = 0:0:0
+# libtool's current:revision:age. A release that only adds raises current and age together, which keeps the soname.
+interface_version = 1:0:1
 
 lib_LTLIBRARIES = libskirmish.la
 libskirmish_la_SOURCES =

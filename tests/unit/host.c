@@ -64,6 +64,39 @@ sk_program *load_bytecode(Buffer bytecode) {
   return program;
 }
 
+sk_program *program_of(const char *source, uint32_t flags) { return load_bytecode(compile_source(source, flags)); }
+
+sk_program *patched_program(const char *source, const char *before, const char *after, uint32_t flags) {
+  const char *place = strstr(source, before);
+  char *patched = NULL;
+  ck_assert_msg(place, "the source lacks %s", before);
+  ck_assert(asprintf(&patched, "%.*s%s%s", (int)(place - source), source, after, place + strlen(before)) > 0);
+  sk_program *program = program_of(patched, flags);
+  free(patched);
+  return program;
+}
+
+sk_battle *start_setup(const sk_setup *setup, uint64_t seed) {
+  sk_battle *battle = NULL;
+  assert_ok(sk_battle_from_setup(setup, seed, &battle));
+  return battle;
+}
+
+Buffer checkpoint_of(const sk_battle *battle) {
+  size_t size = sk_battle_checkpoint(battle, NULL, 0);
+  Buffer checkpoint = {calloc(size + 1, 1), size};
+  ck_assert(size > 0 && checkpoint.bytes && sk_battle_checkpoint(battle, checkpoint.bytes, size) == size);
+  return checkpoint;
+}
+
+sk_battle *resume_battle(const sk_program *program, Buffer checkpoint) {
+  sk_battle *battle = NULL;
+  sk_error error = {{0}};
+  sk_status status = sk_battle_resume(program, checkpoint.bytes, checkpoint.size, &battle, &error);
+  ck_assert_msg(status == SK_OK, "%s", error.message);
+  return battle;
+}
+
 sk_battle *start_battle(const sk_program *program, const char *encounter, uint64_t seed) {
   sk_battle *battle = NULL;
   ck_assert_int_eq(sk_battle_new(program, sk_encounter_find(program, encounter), seed, &battle), SK_OK);
@@ -83,6 +116,42 @@ int32_t index_of(const sk_battle *battle, sk_sort sort, const char *name) {
   return index;
 }
 
+static int32_t subject_of(const sk_battle *battle, sk_unit_fact fact, const char *name) {
+  if (!name) return 0;
+  if (fact == SK_UNIT_CARRIED || fact == SK_UNIT_ITEM_USES) return index_of(battle, SK_SORT_ITEM, name);
+  bool is_status = fact == SK_UNIT_STACKS || fact == SK_UNIT_TURNS_LEFT || fact == SK_UNIT_SOURCE;
+  return index_of(battle, is_status ? SK_SORT_STATUS : SK_SORT_SKILL, name);
+}
+
+int32_t stat_of(sk_battle *battle, const char *unit, const char *stat) {
+  return sk_unit_stat(battle, index_of(battle, SK_SORT_UNIT, unit), index_of(battle, SK_SORT_STAT, stat));
+}
+
+int32_t fact_of(const sk_battle *battle, const char *unit, sk_unit_fact fact, const char *subject) {
+  return sk_unit_get(battle, index_of(battle, SK_SORT_UNIT, unit), fact, subject_of(battle, fact, subject));
+}
+
+sk_status set_stat(sk_battle *battle, const char *unit, const char *stat, int32_t value) {
+  return sk_unit_set_stat(battle, index_of(battle, SK_SORT_UNIT, unit), index_of(battle, SK_SORT_STAT, stat), value);
+}
+
+sk_status set_fact(sk_battle *battle, const char *unit, sk_unit_fact fact, const char *subject, int32_t value) {
+  return sk_unit_set(battle, index_of(battle, SK_SORT_UNIT, unit), fact, subject_of(battle, fact, subject), value);
+}
+
+void command_all(sk_battle *battle) {
+  for (int32_t team = 0; team < sk_name_count(battle, SK_SORT_TEAM); team++) sk_battle_control(battle, team, true);
+  ck_assert_int_eq(sk_advance(battle), SK_NEEDS_ORDER);
+}
+
+sk_status cast_on(sk_battle *battle, const char *skill, const char *target) {
+  const sk_order order = {.kind = SK_ORDER_CAST,
+                          .subject = index_of(battle, SK_SORT_SKILL, skill),
+                          .target = index_of(battle, SK_SORT_UNIT, target)};
+  const sk_status status = sk_order_give(battle, &order, NULL);
+  return status == SK_OK ? sk_advance(battle) : status;
+}
+
 /* ---- Events ---- */
 
 static const char *unit_name(const sk_battle *battle, int32_t unit) {
@@ -92,10 +161,13 @@ static const char *unit_name(const sk_battle *battle, int32_t unit) {
 static void log_event(void *context, sk_battle *battle, const sk_event *event) {
   /* By number, so that renumbering the kinds, which would break every host, breaks the tests. */
   static const char *const kinds[] = {
-      "fight",  "fight_end", "round",  "turn",    "turn_end",   "cast",        "cast_end", "combat", "counter", "use",
-      "damage", "heal",      "defeat", "revive",  "summon",     "apply",       "remove",   "expire", "cancel",  "move",
-      "push",   "give",      "trade",  "drop",    "equip",      "unequip",     "become",   "learn",  "level",   "stat",
-      "pay",    "win",       "say",    "refusal", "trace_open", "trace_close", "trace"};
+      "fight",  "fight_end", "round",      "turn",    "turn_end", "cast",   "cast_end", "combat",     "counter",
+      "use",    "damage",    "heal",       "defeat",  "revive",   "summon", "apply",    "remove",     "expire",
+      "cancel", "move",      "push",       "give",    "trade",    "drop",   "equip",    "unequip",    "become",
+      "learn",  "level",     "stat",       "pay",     "win",      "say",    "refusal",  "trace_open", "trace_close",
+      "trace",  "miss",      "combat_end", "xp",      "step",     "pool",   "cooldown", "set",        "put",
+      "take",   "draw",      "wear",       "refresh", "forget",   "place",  "lay",      "collide",    "redirect",
+      "hasten", "join",      "bench",      "deploy",  "decide"};
   fprintf(((Log *)context)->file, "%s %s %s %d,%d %" PRId64 " %" PRId64 " [%s] [%s]\n", kinds[event->kind],
           unit_name(battle, event->unit), unit_name(battle, event->other), event->x, event->y, event->amount,
           event->value, event->name, event->text);
@@ -157,6 +229,9 @@ static sk_status answer_draw(sk_battle *battle, const sk_draw *draw) {
 sk_status play_step(sk_battle *battle) {
   sk_draw draw;
   if (sk_draw_get(battle, &draw)) return answer_draw(battle, &draw);
+  sk_decision decision;
+  if (sk_decision_get(battle, &decision))
+    return sk_decision_answer(battle, (int32_t)(whim(battle) % (uint64_t)decision.option_count));
   sk_refusal refusal = {0};
   sk_order_check(battle, &(sk_order){.kind = SK_ORDER_UNEQUIP}, &refusal);
   return refusal.reason == SK_REASON_NOT_NOW ? sk_advance(battle) : give_some_order(battle);
@@ -166,11 +241,20 @@ char *play_out(sk_battle *battle) {
   Log log;
   log_start(&log, battle);
   sk_status status = sk_advance(battle);
-  while (status != SK_FINISHED && status < SK_REFUSED) status = play_step(battle);
+  while (status != SK_FINISHED && (status < SK_REFUSED || status == SK_NEEDS_DECISION)) status = play_step(battle);
   if (status != SK_FINISHED) ck_abort_msg("%s: %s", sk_status_text(status), sk_battle_error(battle));
   sk_battle_listen(battle, NULL, NULL);
   fclose(log.file);
   return log.text;
+}
+
+void expect_same_fight(sk_battle *one, sk_battle *other) {
+  char *first = play_out(one), *second = play_out(other);
+  size_t line = 0;
+  for (size_t at = 0; first[at] && first[at] == second[at]; at++) line = first[at] == '\n' ? at + 1 : line;
+  ck_assert_msg(strcmp(first, second) == 0, "the fights part at\n%.200s\nand\n%.200s", first + line, second + line);
+  free(first);
+  free(second);
 }
 
 /* ---- Memory ---- */
