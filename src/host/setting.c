@@ -29,10 +29,15 @@ static const char *field_name(const World *world, int32_t field) {
   return rules_string(world->rules, world->rules->fields.rows[field].name);
 }
 
+static bool is_within_range(const World *world, int32_t field, int64_t value) {
+  const FieldRow *row = &world->rules->fields.rows[field];
+  return value >= row->low && value <= row->high && field >= FIELD_FIRST_WRITABLE;
+}
+
 static sk_status set_within_range(sk_battle *battle, Unit *unit, int32_t field, int64_t value) {
   const World *world = &battle->world;
   const FieldRow *row = &world->rules->fields.rows[field];
-  if (value < row->low || value > row->high || field < FIELD_FIRST_WRITABLE)
+  if (!is_within_range(world, field, value))
     return FORBID("that is outside what the rules allow for the %s of `%s`", sk_trait_word((Trait)row->trait),
                   field_name(world, field));
   set_field(world, unit, field, (int32_t)value);
@@ -48,6 +53,17 @@ static sk_status set_hp(sk_battle *battle, Unit *unit, int32_t value) {
   return SK_OK;
 }
 
+/* Before the start, a full pool is made more than full, so that settling cuts it to whatever its maximum has become. */
+static void overfill_pools(const sk_battle *battle, Unit *unit) {
+  const Ruleset *rules = battle->world.rules;
+  for (int32_t i = 0; i < rules->stats.count && sk_is_at_start(battle); i++) {
+    const int32_t field = rules->stats.rows[i].base_field;
+    const FieldRow *row = &rules->fields.rows[field];
+    Unit *pool = unit + (field == FIELD_HP && is_benched(&battle->world, unit) ? rules->settings.bench_field : field);
+    if (row->trait == TRAIT_POOL && *pool == greater(unit[row->detail], field == FIELD_HP)) *pool = INT32_MAX;
+  }
+}
+
 static sk_status set_stat(sk_battle *battle, Change change) {
   const World *world = &battle->world;
   if (!is_index(change.fact, world->rules->stats.count)) return FORBID("there is no stat %d", change.fact);
@@ -58,6 +74,8 @@ static sk_status set_stat(sk_battle *battle, Change change) {
   if (!sk_value_from_host(world, (sk_type)row->type, change.value, &value))
     return FORBID("there is no %s %d", sk_type_word((sk_type)row->type), change.value);
   if (row->trait == TRAIT_POOL) value = greater(lesser(value, change.unit[row->detail]), 0);
+  /* The field may be a maximum, after which it is too late to tell what was full. */
+  if (row->trait != TRAIT_POOL && is_within_range(world, field, value)) overfill_pools(battle, change.unit);
   const sk_status status = set_within_range(battle, change.unit, field, value);
   /* Its own range is the one in use while it wields nothing. */
   if (!change.unit[FIELD_EQUIPPED]) {
@@ -219,15 +237,6 @@ static sk_status set_pile(sk_battle *battle, Change change) {
                           change.value);
 }
 
-/* A pool that is full is made more than full, so that settling cuts it to whatever its maximum has become. */
-static void overfill_pools(const World *world, Unit *unit) {
-  for (int32_t i = 0; i < world->rules->stats.count; i++) {
-    const int32_t field = world->rules->stats.rows[i].base_field;
-    const FieldRow *row = &world->rules->fields.rows[field];
-    if (row->trait == TRAIT_POOL && unit[field] == greater(unit[row->detail], 0)) unit[field] = INT32_MAX;
-  }
-}
-
 static sk_status make_change(sk_battle *battle, int32_t index, Setter setter, Change change) {
   World *world = &battle->world;
   State *state = world->state;
@@ -238,9 +247,8 @@ static sk_status make_change(sk_battle *battle, int32_t index, Setter setter, Ch
   world->listener = NULL;
   world->work = battle->limit;
   change.unit = unit_in_slot(world, index + 1);
-  const bool keeps_full = sk_is_at_start(battle);
   status = setter(battle, change);
-  if (status == SK_OK && keeps_full) overfill_pools(world, change.unit);
+  if (status == SK_OK) overfill_pools(battle, change.unit);
   if (status == SK_OK) sk_serve(battle, SERVICE_SETTLE, change.unit);
   world->listener = listener;
   /* A unit that has left the field gives no more orders. */

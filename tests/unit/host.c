@@ -123,11 +123,11 @@ static int32_t subject_of(const sk_battle *battle, sk_unit_fact fact, const char
   return index_of(battle, is_status ? SK_SORT_STATUS : SK_SORT_SKILL, name);
 }
 
-int32_t stat_of(sk_battle *battle, const char *unit, const char *stat) {
+int32_t named_stat(sk_battle *battle, const char *unit, const char *stat) {
   return sk_unit_stat(battle, index_of(battle, SK_SORT_UNIT, unit), index_of(battle, SK_SORT_STAT, stat));
 }
 
-int32_t fact_of(const sk_battle *battle, const char *unit, sk_unit_fact fact, const char *subject) {
+int32_t named_fact(const sk_battle *battle, const char *unit, sk_unit_fact fact, const char *subject) {
   return sk_unit_get(battle, index_of(battle, SK_SORT_UNIT, unit), fact, subject_of(battle, fact, subject));
 }
 

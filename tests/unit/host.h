@@ -36,8 +36,8 @@ sk_battle *start_setup(const sk_setup *setup, uint64_t seed);
 int32_t index_of(const sk_battle *battle, sk_sort sort, const char *name);
 
 /* By names. `subject` is NULL for a fact that takes none. */
-int32_t stat_of(sk_battle *battle, const char *unit, const char *stat);
-int32_t fact_of(const sk_battle *battle, const char *unit, sk_unit_fact fact, const char *subject);
+int32_t named_stat(sk_battle *battle, const char *unit, const char *stat);
+int32_t named_fact(const sk_battle *battle, const char *unit, sk_unit_fact fact, const char *subject);
 sk_status set_stat(sk_battle *battle, const char *unit, const char *stat, int32_t value);
 sk_status set_fact(sk_battle *battle, const char *unit, sk_unit_fact fact, const char *subject, int32_t value);
 /* Takes every team over, and advances to the first order. */

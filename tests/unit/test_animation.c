@@ -65,7 +65,7 @@ static void set_stacks(Figure *figure, int32_t status, int64_t stacks) {
 static void count_down(Figure *figure) {
   for (int32_t i = 0; i < MOST_NAMES; i++) {
     figure->turns[i] -= figure->turns[i] > 0;
-    figure->cooldowns[i] -= figure->cooldowns[i] != SK_NONE;
+    figure->cooldowns[i] -= figure->cooldowns[i] > 0;
   }
 }
 
@@ -83,6 +83,9 @@ static void animate(void *context, sk_battle *battle, const sk_event *event) {
   switch (event->kind) {
   case SK_EVENT_SUMMON: *figure = read_figure(battle, event->unit); break;
   case SK_EVENT_TURN: count_down(figure); break;
+  case SK_EVENT_TURN_END:
+    for (int32_t i = 0; i < MOST_NAMES; i++) figure->cooldowns[i] -= figure->cooldowns[i] == 0;
+    break;
   case SK_EVENT_DAMAGE: figure->stats[hp] -= (int32_t)event->amount; break;
   case SK_EVENT_HEAL: figure->stats[hp] += (int32_t)event->amount; break;
   case SK_EVENT_PAY:

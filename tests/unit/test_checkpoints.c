@@ -131,7 +131,7 @@ START_TEST(a_checkpoint_holds_a_setup_of_any_size) {
     assert_ok(sk_setup_new(arena, SK_NONE, &setup));
     assert_ok(sk_setup_map(setup, 10, 8, NULL));
     assert_ok(sk_setup_terrain(setup, 2, 0, "marsh", NULL));
-    assert_ok(sk_setup_limits(setup, 3, 2, NULL));
+    assert_ok(sk_setup_limits(setup, 3, units < 10 ? 9 : 120, NULL));
     for (int32_t i = 0; i < units; i++)
       assert_ok(sk_setup_unit(setup,
                               i == 0   ? "us"
@@ -155,19 +155,19 @@ START_TEST(what_the_battle_changed_is_kept) {
                      "unit cy { luck: 1; skills: nap }\nencounter other { team green { cy } }");
   ck_assert_int_eq(sk_advance(battle), SK_NEEDS_ORDER);
   ck_assert_int_eq(sk_battle_get(battle, SK_BATTLE_ROUND), 1);
-  ck_assert_int_eq(stat_of(battle, "bob", "hp"), 34);
-  ck_assert_int_eq(stat_of(battle, "ann", "mana"), 7);
-  ck_assert_int_eq(stat_of(battle, "ann", "rage"), 4);
-  ck_assert_int_eq(stat_of(battle, "ann", "luck"), 0);
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_X, NULL), 1);
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_HAS_MOVED, NULL), 1);
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_ACTIONS_TAKEN, NULL), 1);
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_CARRIED, "coin"), 1);
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_LEVEL, "jab"), 2);
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_XP, "jab"), 30);
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_COOLDOWN, "jab"), 2);
-  ck_assert_int_eq(fact_of(battle, "bob", SK_UNIT_STACKS, "sore"), 3);
-  ck_assert_int_eq(fact_of(battle, "bob", SK_UNIT_TURNS_LEFT, "sore"), 4);
+  ck_assert_int_eq(named_stat(battle, "bob", "hp"), 34);
+  ck_assert_int_eq(named_stat(battle, "ann", "mana"), 7);
+  ck_assert_int_eq(named_stat(battle, "ann", "rage"), 4);
+  ck_assert_int_eq(named_stat(battle, "ann", "luck"), 0);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_X, NULL), 1);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_HAS_MOVED, NULL), 1);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_ACTIONS_TAKEN, NULL), 1);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_CARRIED, "coin"), 1);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_LEVEL, "jab"), 2);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_XP, "jab"), 30);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_COOLDOWN, "jab"), 2);
+  ck_assert_int_eq(named_fact(battle, "bob", SK_UNIT_STACKS, "sore"), 3);
+  ck_assert_int_eq(named_fact(battle, "bob", SK_UNIT_TURNS_LEFT, "sore"), 4);
 }
 END_TEST
 
@@ -175,29 +175,29 @@ START_TEST(what_it_did_not_change_follows_the_patch) {
   resume_after_patch("power: 8", "power: 11");
   assert_ok(set_fact(battle, "ann", SK_UNIT_ACTIONS_TAKEN, NULL, 0));
   assert_ok(sk_order_give(battle, &(sk_order){.kind = SK_ORDER_COMBAT, .target = 1}, NULL));
-  ck_assert_int_eq(stat_of(battle, "bob", "hp"), 34 - 11);
+  ck_assert_int_eq(named_stat(battle, "bob", "hp"), 34 - 11);
   resume_after_patch("hp: 30; mana: 10; armor: 1", "hp: 35; mana: 20; armor: 6; rage: 50");
-  ck_assert_int_eq(stat_of(battle, "ann", "hp"), 35);
-  ck_assert_int_eq(stat_of(battle, "ann", "mana"), 7);
-  ck_assert_int_eq(stat_of(battle, "ann", "armor"), 6);
-  ck_assert_int_eq(stat_of(battle, "ann", "rage"), 4);
+  ck_assert_int_eq(named_stat(battle, "ann", "hp"), 35);
+  ck_assert_int_eq(named_stat(battle, "ann", "mana"), 7);
+  ck_assert_int_eq(named_stat(battle, "ann", "armor"), 6);
+  ck_assert_int_eq(named_stat(battle, "ann", "rage"), 4);
   resume_after_patch("{ armor: 2 }", "{ armor: 5; skills: jab }");
-  ck_assert_int_eq(stat_of(battle, "bob", "armor"), 5);
-  ck_assert_int_eq(fact_of(battle, "bob", SK_UNIT_LEVEL, "jab"), 1);
+  ck_assert_int_eq(named_stat(battle, "bob", "armor"), 5);
+  ck_assert_int_eq(named_fact(battle, "bob", SK_UNIT_LEVEL, "jab"), 1);
   resume_after_patch("symbol: \"~\"", "symbol: \"~\"; modify armor + 7");
-  ck_assert_int_eq(stat_of(battle, "ann", "armor"), 8);
+  ck_assert_int_eq(named_stat(battle, "ann", "armor"), 8);
   resume_after_patch("  fight\n", "  # the same steps\n      fight\n");
 }
 END_TEST
 
 START_TEST(what_is_kept_is_held_to_the_new_limits) {
   resume_after_patch("hp: 40", "hp: 25");
-  ck_assert_int_eq(stat_of(battle, "bob", "hp"), 25);
+  ck_assert_int_eq(named_stat(battle, "bob", "hp"), 25);
   resume_after_patch("max_stacks: 5", "max_stacks: 2");
-  ck_assert_int_eq(fact_of(battle, "bob", SK_UNIT_STACKS, "sore"), 2);
+  ck_assert_int_eq(named_fact(battle, "bob", SK_UNIT_STACKS, "sore"), 2);
   resume_after_patch("cooldown: 2 turns; max_level: 5; xp_per_cast: 130", "");
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_LEVEL, "jab"), 1);
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_COOLDOWN, "jab"), SK_NONE);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_LEVEL, "jab"), 1);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_COOLDOWN, "jab"), SK_NONE);
   free(play_out(battle));
 }
 END_TEST
@@ -207,7 +207,7 @@ START_TEST(what_a_patch_no_longer_hands_out_is_refused_unless_the_program_is_ope
   expect_patch_refused("apply 3 sore;", "", "status `sore`");
   sk_program *open = patched_program(RULES, "apply 3 sore; give coin to self;", "", SK_COMPILE_OPEN);
   sk_battle *resumed = resume_battle(open, checkpoint);
-  ck_assert_int_eq(fact_of(resumed, "bob", SK_UNIT_STACKS, "sore"), 3);
+  ck_assert_int_eq(named_fact(resumed, "bob", SK_UNIT_STACKS, "sore"), 3);
   sk_battle_free(resumed);
   sk_program_free(open);
 }

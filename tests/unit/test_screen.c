@@ -109,7 +109,7 @@ START_TEST(a_cost_is_what_this_unit_would_pay) {
   command_all(battle);
   ck_assert_int_eq(sk_skill_cost(battle, ANN, bolt, BOB, mana), 8);
   ck_assert_int_eq(cast_on(battle, "fire_bolt", "bob"), SK_NEEDS_ORDER);
-  ck_assert_int_eq(stat_of(battle, "ann", "mana"), 1);
+  ck_assert_int_eq(named_stat(battle, "ann", "mana"), 1);
 }
 END_TEST
 

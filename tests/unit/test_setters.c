@@ -53,11 +53,11 @@ START_TEST(stats_take_effect_and_raise_no_events) {
   assert_ok(set_stat(battle, "bob", "hp", 15));
   assert_ok(sk_unit_place(battle, 1, 1, 1));
   ck_assert_str_eq(log_text(&log), "");
-  ck_assert_int_eq(stat_of(battle, "bob", "armor"), 2);
+  ck_assert_int_eq(named_stat(battle, "bob", "armor"), 2);
   ck_assert_int_eq(sk_unit_base(battle, 1, index_of(battle, SK_SORT_STAT, "armor")), 3);
   ck_assert_int_eq(sk_cell_get(battle, 2, 0, SK_CELL_UNIT), SK_NONE);
   ck_assert_int_eq(cast_on(battle, "smite", "bob"), SK_NEEDS_ORDER);
-  ck_assert_int_eq(stat_of(battle, "bob", "hp"), 10);
+  ck_assert_int_eq(named_stat(battle, "bob", "hp"), 10);
   log_free(&log);
 }
 END_TEST
@@ -75,18 +75,18 @@ START_TEST(a_full_pool_stays_full_only_before_the_start) {
   assert_ok(set_stat(battle, "ann", "max_mana", 12));
   assert_ok(set_fact(battle, "ann", SK_UNIT_MAX_HP, NULL, 40));
   assert_ok(set_fact(battle, "ann", SK_UNIT_STACKS, "giant", 1));
-  ck_assert_int_eq(stat_of(battle, "ann", "mana"), 12);
-  ck_assert_int_eq(stat_of(battle, "ann", "hp"), 50);
+  ck_assert_int_eq(named_stat(battle, "ann", "mana"), 12);
+  ck_assert_int_eq(named_stat(battle, "ann", "hp"), 50);
   assert_ok(set_stat(battle, "bob", "hp", 5));
   assert_ok(set_stat(battle, "bob", "max_hp", 25));
   command_all(battle);
-  ck_assert_int_eq(stat_of(battle, "bob", "hp"), 5);
+  ck_assert_int_eq(named_stat(battle, "bob", "hp"), 5);
   assert_ok(set_stat(battle, "ann", "max_mana", 20));
-  ck_assert_int_eq(stat_of(battle, "ann", "mana"), 12);
+  ck_assert_int_eq(named_stat(battle, "ann", "mana"), 12);
   assert_ok(set_stat(battle, "ann", "mana", 99));
-  ck_assert_int_eq(stat_of(battle, "ann", "mana"), 20);
+  ck_assert_int_eq(named_stat(battle, "ann", "mana"), 20);
   assert_ok(set_fact(battle, "ann", SK_UNIT_STACKS, "giant", 0));
-  ck_assert_int_eq(stat_of(battle, "ann", "hp"), 40);
+  ck_assert_int_eq(named_stat(battle, "ann", "hp"), 40);
 }
 END_TEST
 
@@ -95,10 +95,10 @@ START_TEST(hp_defeats_and_revives) {
   assert_ok(set_fact(battle, "bob", SK_UNIT_STACKS, "giant", 1));
   assert_ok(set_stat(battle, "bob", "hp", 0));
   ck_assert_int_eq(sk_cell_get(battle, 2, 0, SK_CELL_UNIT), SK_NONE);
-  ck_assert_int_eq(fact_of(battle, "bob", SK_UNIT_STACKS, "giant"), 0);
+  ck_assert_int_eq(named_fact(battle, "bob", SK_UNIT_STACKS, "giant"), 0);
   assert_ok(set_fact(battle, "bob", SK_UNIT_HP, NULL, 4));
   ck_assert_int_eq(sk_cell_get(battle, 2, 0, SK_CELL_UNIT), 1);
-  ck_assert_int_eq(stat_of(battle, "bob", "hp"), 4);
+  ck_assert_int_eq(named_stat(battle, "bob", "hp"), 4);
   assert_ok(set_stat(battle, "ann", "hp", 0));
   ck_assert_int_eq(sk_advance(battle), SK_FINISHED);
   ck_assert_int_eq(sk_battle_get(battle, SK_BATTLE_WINNER), 1);
@@ -108,7 +108,7 @@ END_TEST
 START_TEST(a_unit_can_start_defeated) {
   assert_ok(set_stat(battle, "bob", "hp", 0));
   assert_ok(set_stat(battle, "bob", "max_hp", 70));
-  ck_assert_int_eq(stat_of(battle, "bob", "hp"), 0);
+  ck_assert_int_eq(named_stat(battle, "bob", "hp"), 0);
   assert_ok(set_stat(battle, "cal", "hp", -3));
   ck_assert_int_eq(sk_advance(battle), SK_FINISHED);
   ck_assert_int_eq(sk_battle_get(battle, SK_BATTLE_WINNER), 0);
@@ -127,22 +127,22 @@ START_TEST(skills_items_statuses_and_teams_work_as_the_script_s_do) {
   assert_ok(set_fact(battle, "cal", SK_UNIT_TEAM, NULL, 0));
   assert_ok(set_stat(battle, "cal", "armor", 0));
   command_all(battle);
-  ck_assert(stat_of(battle, "ann", "power") == 8 && stat_of(battle, "ann", "max_range") == 2);
+  ck_assert(named_stat(battle, "ann", "power") == 8 && named_stat(battle, "ann", "max_range") == 2);
   ck_assert_int_eq(cast_on(battle, "smite", "bob"), SK_NEEDS_ORDER);
-  ck_assert_int_eq(stat_of(battle, "bob", "hp"), 17);
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_LEVEL, "smite"), 3);
+  ck_assert_int_eq(named_stat(battle, "bob", "hp"), 17);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_LEVEL, "smite"), 3);
   ck_assert_int_eq(cast_on(battle, "cube", "bob"), SK_REFUSED);
   assert_ok(set_fact(battle, "ann", SK_UNIT_ACTIONS_TAKEN, NULL, 0));
   ck_assert_int_eq(cast_on(battle, "cube", "bob"), SK_NEEDS_ORDER);
   assert_ok(set_fact(battle, "ann", SK_UNIT_CARRIED, "pike", 0));
-  ck_assert_int_eq(fact_of(battle, "ann", SK_UNIT_EQUIPPED, NULL), SK_NONE);
+  ck_assert_int_eq(named_fact(battle, "ann", SK_UNIT_EQUIPPED, NULL), SK_NONE);
   sk_end_turn(battle);
   ck_assert_int_eq(sk_advance(battle), SK_NEEDS_ORDER);
-  ck_assert_int_eq(stat_of(battle, "cal", "hp"), 19);
+  ck_assert_int_eq(named_stat(battle, "cal", "hp"), 19);
   ck_assert_int_eq(cast_on(battle, "smite", "ann"), SK_REFUSED);
   sk_end_turn(battle);
   ck_assert_int_eq(sk_advance(battle), SK_NEEDS_ORDER);
-  ck_assert_int_eq(fact_of(battle, "bob", SK_UNIT_STACKS, "cursed"), 0);
+  ck_assert_int_eq(named_fact(battle, "bob", SK_UNIT_STACKS, "cursed"), 0);
   assert_ok(set_stat(battle, "bob", "hp", 0));
   sk_end_turn(battle);
   ck_assert_int_eq(sk_advance(battle), SK_FINISHED);

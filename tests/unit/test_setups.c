@@ -125,9 +125,9 @@ START_TEST(more_than_63_units_play_as_in_the_script) {
   char *source = NULL;
   size_t size = 0;
   FILE *text = open_memstream(&source, &size);
-  fprintf(text, "%sencounter war {\nmap: %d x 24\nrounds: 4\n", RULES, WIDTH);
+  fprintf(text, "%sencounter war {\nmap: %d, 24\nrounds: 4\nsummons: 60\n", RULES, WIDTH);
   assert_ok(sk_setup_map(setup, WIDTH, 24, NULL));
-  assert_ok(sk_setup_limits(setup, 4, SK_NONE, NULL));
+  assert_ok(sk_setup_limits(setup, 4, 60, NULL));
   for (int32_t i = 0; i < UNITS; i++) {
     const char *team = i < UNITS / 2 ? "red" : "blue", *sort = i % 5 ? "imp" : "witch";
     if (i % (UNITS / 2) == 0) fprintf(text, "%steam %s {\n", i ? "}\n" : "", team);
@@ -188,11 +188,11 @@ START_TEST(a_copy_of_an_encounter_keeps_its_steps_and_can_be_changed) {
   command_all(battle);
   ck_assert_int_eq(sk_battle_get(battle, SK_BATTLE_ENCOUNTER), sk_encounter_find(program, "duel"));
   ck_assert_int_eq(sk_name_count(battle, SK_SORT_UNIT), 3);
-  ck_assert_int_eq(stat_of(battle, "knight", "hp"), 9);
-  ck_assert_int_eq(stat_of(battle, "knight", "armor"), 1);
-  ck_assert_int_eq(stat_of(battle, "pet", "hp"), 3);
-  ck_assert_int_eq(fact_of(battle, "pet", SK_UNIT_CLASS, NULL), index_of(battle, SK_SORT_CLASS, "imp"));
-  ck_assert_int_eq(stat_of(battle, "boss", "armor"), 2);
+  ck_assert_int_eq(named_stat(battle, "knight", "hp"), 9);
+  ck_assert_int_eq(named_stat(battle, "knight", "armor"), 1);
+  ck_assert_int_eq(named_stat(battle, "pet", "hp"), 3);
+  ck_assert_int_eq(named_fact(battle, "pet", SK_UNIT_CLASS, NULL), index_of(battle, SK_SORT_CLASS, "imp"));
+  ck_assert_int_eq(named_stat(battle, "boss", "armor"), 2);
   sk_battle_free(battle);
 }
 END_TEST
@@ -229,10 +229,10 @@ START_TEST(teams_of_one_side_win_together) {
   ck_assert_int_eq(sk_team_side(battle, 1), 0);
   ck_assert_int_eq(sk_team_side(battle, 2), 2);
   ck_assert_int_eq(sk_team_side(battle, 3), SK_NONE);
-  ck_assert_int_eq(fact_of(battle, "guest", SK_UNIT_TEAM, NULL), 1);
+  ck_assert_int_eq(named_fact(battle, "guest", SK_UNIT_TEAM, NULL), 1);
   ck_assert_int_eq(sk_advance(battle), SK_FINISHED);
   ck_assert_int_eq(sk_battle_get(battle, SK_BATTLE_WINNER), 0);
-  ck_assert(stat_of(battle, "lord", "hp") > 0 && stat_of(battle, "guest", "hp") > 0);
+  ck_assert(named_stat(battle, "lord", "hp") > 0 && named_stat(battle, "guest", "hp") > 0);
   sk_battle_free(battle);
 }
 END_TEST

@@ -67,7 +67,7 @@ const Command COMMANDS[] = {
     {0}};
 
 const Flag FLAGS[] = {
-    {"team", 0, "NAME", VALUE_TEXT, FIELD(team), PLAY, "the team that you command", 0},
+    {"team", 0, "NAME", VALUE_TEXT, FIELD(team), PLAY, "a team that you command; repeatable", 0},
     {"load", 0, "SAVE", VALUE_PATH, FIELD(load), PLAY, "resume a saved game; FILE and --team may then be left out", 0},
     {"output", 'o', "OUT", VALUE_PATH, FIELD(output), COMPILE, "write to OUT rather than beside FILE", 0},
     {"best", 0, "TEAM", VALUE_WORDS, FIELD(best), ODDS, "let TEAM play its best; twice for two sides", 0},
