@@ -107,6 +107,7 @@ static ExitStatus play(Run *run, const Input *input) {
   const sk_status status = lookahead_advance(&lookahead, run->battle);
   lookahead_free(&lookahead);
   if (status == SK_ERROR_MEMORY) out_of_memory();
+  narrator_pause(&run->narrator, run->battle);
   bool failed = status != SK_FINISHED;
   if (options->json) write_line(run, end_json(run->battle, failed));
   if (run->prints && !failed) print_ending(run);

@@ -140,6 +140,7 @@ static ExitStatus replay(Journal *journal, size_t step_count, News news, Stage *
     status = sk_advance(stage->battle);
   }
   sk_battle_listen(stage->battle, NULL, NULL);
+  narrator_pause(&narrator, stage->battle);
   stage->history = hearing.history;
   stage->clock = hearing.clock;
   journal->told_something = narrator.started;

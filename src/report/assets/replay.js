@@ -5,12 +5,15 @@
  * @typedef {[string, string]} Phrase its classes and its text
  * @typedef {{name: string, team: string, hp: number, max_hp: number, x: number, y: number, wields: ?string,
  *   pools: Record<string, {value: number, max: number}>,
- *   statuses: Record<string, {stacks: number, turns: ?number}>}} Unit
+ *   statuses: Record<string, {stacks: number, turns: ?number}>, benched?: boolean,
+ *   piles?: Record<string, Record<string, number>>}} Unit
+ * @typedef {{x: number, y: number}} Cell
+ * @typedef {[number, number, number]} Laying a cell's x and y, and its new terrain
  * @typedef {[number, Unit | undefined]} Change a unit's index and its new state
  * @typedef {{kind: string, round: number, depth: number, opens: boolean, active: number, unit: number, other: number,
- *   amount: number, phrases: Phrase[], changes: Change[]}} Step
+ *   amount: number, phrases: Phrase[], changes: Change[], laid?: Laying[], cell?: Cell}} Step
  * @typedef {{name: string, symbol: string, solid: boolean}} Terrain
- * @typedef {{width: number, height: number, terrains: Terrain[], cells: number[][]}} Field
+ * @typedef {{width: number, height: number, terrains: Terrain[], cells: number[][], grid?: string}} Field
  * @typedef {{encounter: string, command: string, teams: string[], units: Unit[], map: ?Field, labels: string[],
  *   colours: number[], verdict: Phrase[], measures: [string, string][], steps: Step[]}} Battle
  */
@@ -20,9 +23,10 @@ const LOG_WINDOW = 1000;
 const DEEPEST_INDENT = 16;
 const LARGEST_LABELLED_MAP = 40;
 const CELL_PIXELS = 84;
+const HEX_RADIUS = 1 / Math.sqrt(3);
 const HEADINGS = ["start", "round", "fight_end", "end"];
-const AIMED_BY_UNIT = ["cast", "combat", "counter", "use", "trade"];
-const AIMED_BY_OTHER = ["damage", "heal", "apply", "push", "revive", "summon"];
+const AIMED_BY_UNIT = ["cast", "combat", "counter", "use", "trade", "redirect", "collide"];
+const AIMED_BY_OTHER = ["damage", "heal", "apply", "push", "revive", "summon", "place", "hasten"];
 /** @type {[RegExp, string][]} */
 const TERRAIN_TINTS = [
   [/forest|wood|tree|grass|bush|thicket/, "#3f9b4b"],
@@ -52,6 +56,10 @@ const slider = /** @type {HTMLInputElement} */ (byId("position"));
 const units = [...battle.units];
 /** @type {Change[][]} For each step that has been taken, the changes that take it back. */
 const undoing = [];
+/** @type {Laying[][]} The same for the ground. */
+const unlaying = [];
+const isHex = battle.map?.grid === "hex";
+let groundChanged = true;
 let position = 0;
 let logStart = -1;
 let timer = 0;
@@ -93,15 +101,31 @@ const healthShare = (unit) => Math.max(0, Math.min(1, unit.hp / Math.max(1, unit
 /** @param {number} share */
 const healthColour = (share) => `var(--${share >= 0.5 ? "good" : share >= 0.2 ? "warning" : "bad"})`;
 
-// Moves `units` to just after a step, without drawing.
+// Returns what takes it back.
+/** @param {Laying[]} layings @returns {Laying[]} */
+function lay(layings = []) {
+  const cells = battle.map?.cells ?? [];
+  groundChanged ||= layings.length > 0;
+  return layings.map(([x, y, terrain]) => {
+    const before = cells[y][x];
+    cells[y][x] = terrain;
+    return /** @type {Laying} */ ([x, y, before]);
+  }).reverse();
+}
+
+// Moves `units` and the ground to just after a step, without drawing.
 /** @param {number} target */
 function wind(target) {
   while (position < target) {
     const changes = steps[++position].changes;
     undoing[position] = changes.map(([index]) => [index, units[index]]);
     for (const [index, unit] of changes) units[index] = unit;
+    unlaying[position] = lay(steps[position].laid);
   }
-  while (position > target) for (const [index, unit] of undoing[position--]) units[index] = unit;
+  for (; position > target; position--) {
+    for (const [index, unit] of undoing[position]) units[index] = unit;
+    lay(unlaying[position]);
+  }
 }
 
 // ---- The map ----
@@ -114,30 +138,51 @@ function terrainColour(terrain, index) {
   return `color-mix(in srgb, ${tint} ${terrain.solid ? 80 : 35}%, var(--wash))`;
 }
 
+/** @param {Cell} cell */
+const centre = ({ x, y }) =>
+  isHex ? { x: x + 0.5 + (y % 2) / 2, y: (1 + 1.5 * y) * HEX_RADIUS } : { x: x + 0.5, y: y + 0.5 };
+
+/** @param {Cell} cell */
+function outline(cell) {
+  if (!isHex) return `M${cell.x} ${cell.y}h1v1h-1z`;
+  const { x, y } = centre(cell);
+  const [top, side, half] = [y - HEX_RADIUS, HEX_RADIUS, HEX_RADIUS / 2].map((length) => length.toFixed(3));
+  return `M${x} ${top}l.5 ${half}v${side}l-.5 ${half}l-.5 -${half}v-${side}z`;
+}
+
 /** @param {Field} field */
-function drawGround({ width, height, terrains, cells }) {
+function frameMap({ width, height, terrains }) {
   const map = byId("map");
-  const labelled = Math.max(width, height) <= LARGEST_LABELLED_MAP;
-  map.setAttribute("viewBox", `-0.4 -0.4 ${width + 0.5} ${height + 0.5}`);
-  map.style.maxWidth = `${(width + 0.5) * CELL_PIXELS}px`;
+  const [across, down] = isHex ? [width + 1, (0.5 + 1.5 * height) * HEX_RADIUS + 0.5] : [width + 0.5, height + 0.5];
+  map.setAttribute("viewBox", `-0.4 -0.4 ${across} ${down}`);
+  map.style.maxWidth = `${across * CELL_PIXELS}px`;
   map.classList.toggle("large", height > LARGEST_LABELLED_MAP / 2);
-  const outlines = terrains.map(() => "");
-  cells.forEach((row, y) => row.forEach((terrain, x) => (outlines[terrain] += `M${x} ${y}h1v1h-1z`)));
   terrains.forEach((terrain, index) => {
-    const colour = terrainColour(terrain, index);
-    addShape(addShape(map, "path", { d: outlines[index], style: `fill: ${colour}` }), "title", {}, terrain.name);
     const entry = add(byId("legend"), "li");
-    add(entry, "i").style.background = colour;
+    add(entry, "i").style.background = terrainColour(terrain, index);
     entry.append(terrain.name);
   });
   byId("legend").hidden = terrains.length < 2;
-  if (!labelled) return;
-  addShape(map, "path", { class: "grid", d: outlines.join("") });
-  cells[0].forEach((_, x) => addText(map, "axis", x + 0.5, -0.22, String(x)));
+}
+
+/** @param {Element} layer @param {Field} field */
+function drawGround(layer, { width, height, terrains, cells }) {
+  layer.replaceChildren();
+  groundChanged = false;
+  const outlines = terrains.map(() => "");
+  cells.forEach((row, y) => row.forEach((terrain, x) => (outlines[terrain] += outline({ x, y }))));
+  terrains.forEach((terrain, index) => {
+    const style = `fill: ${terrainColour(terrain, index)}`;
+    addShape(addShape(layer, "path", { d: outlines[index], style }), "title", {}, terrain.name);
+  });
+  if (Math.max(width, height) > LARGEST_LABELLED_MAP) return;
+  addShape(layer, "path", { class: "grid", d: outlines.join("") });
+  cells[0].forEach((_, x) => addText(layer, "axis", x + 0.5, -0.22, String(x)));
   cells.forEach((row, y) => {
-    addText(map, "axis", -0.22, y + 0.5, String(y));
+    addText(layer, "axis", -0.22, centre({ x: 0, y }).y, String(y));
     row.map((index) => terrains[index]).forEach(({ symbol, solid }, x) => {
-      if (symbol !== "." && !solid) addText(map, "symbol", x + 0.5, y + 0.5, symbol);
+      const middle = centre({ x, y });
+      if (symbol !== "." && !solid) addText(layer, "symbol", middle.x, middle.y, symbol);
     });
   });
 }
@@ -156,7 +201,9 @@ function makeToken(layer, unit, label) {
   /** @param {Unit} now */
   const redraw = (now) => {
     const statuses = Object.keys(now.statuses);
-    token.style.transform = `translate(${now.x + 0.5}px, ${now.y + 0.5}px)`;
+    const { x, y } = centre(now);
+    if (!now.benched) token.style.transform = `translate(${x}px, ${y}px)`;
+    token.style.setProperty("--team", `var(--${teamClass(now.team)})`);
     title.textContent = [`${now.name}: ${now.hp}/${now.max_hp} hp`, ...statuses].join(", ");
     life.setAttribute("width", String(bar.width * healthShare(now)));
     marker.style.display = statuses.length > 0 && now.hp > 0 ? "" : "none";
@@ -164,14 +211,15 @@ function makeToken(layer, unit, label) {
   return { element: token, redraw };
 }
 
-/** @param {Element} layer @param {Unit} from @param {Unit} to */
-function drawArrow(layer, from, to) {
+/** @param {Element} layer @param {Unit} unit @param {Cell & {benched?: boolean}} goal */
+function drawArrow(layer, unit, goal) {
+  const [from, to] = [centre(unit), centre(goal)];
   const [across, down] = [to.x - from.x, to.y - from.y];
   const tip = Math.hypot(across, down) - 0.38;
-  if (tip < 0) return;
+  if (tip < 0 || unit.benched || goal.benched) return;
   addShape(layer, "path", {
-    class: `arrow ${teamClass(from.team)}`,
-    transform: `translate(${from.x + 0.5} ${from.y + 0.44}) rotate(${(Math.atan2(down, across) * 180) / Math.PI})`,
+    class: `arrow ${teamClass(unit.team)}`,
+    transform: `translate(${from.x} ${from.y - 0.06}) rotate(${(Math.atan2(down, across) * 180) / Math.PI})`,
     d: `M0.36 0H${tip}l-0.13 -0.08v0.16l0.13 -0.08`,
   });
 }
@@ -181,11 +229,15 @@ function drawEffects(layer, step) {
   const [unit, other] = [units[step.unit], units[step.other]];
   layer.replaceChildren();
   if (!unit || !battle.map) return;
+  if (step.cell) {
+    addShape(layer, "path", { class: `aimed ${teamClass(unit.team)}`, d: outline(step.cell) });
+    drawArrow(layer, unit, step.cell);
+  }
   if (other && AIMED_BY_UNIT.includes(step.kind)) drawArrow(layer, unit, other);
   if (other && AIMED_BY_OTHER.includes(step.kind)) drawArrow(layer, other, unit);
   if (step.kind !== "damage" && step.kind !== "heal") return;
   const [tone, sign] = step.kind === "damage" ? ["bad", "−"] : ["good", "+"];
-  addText(layer, `change ${tone}`, unit.x + 0.5, unit.y - 0.06, sign + step.amount);
+  addText(layer, `change ${tone}`, centre(unit).x, centre(unit).y - 0.56, sign + step.amount);
 }
 
 // ---- The teams ----
@@ -205,6 +257,13 @@ function makeRow(parent, unit, label) {
     hp.textContent = `${now.hp}/${now.max_hp}`;
     life.style.width = `${100 * healthShare(now)}%`;
     chips.replaceChildren();
+    if (now.benched) add(chips, "span", "muted", "on the bench");
+    for (const [name, contents] of Object.entries(now.piles ?? {})) {
+      const entries = Object.entries(contents);
+      const total = entries.reduce((sum, [, copies]) => sum + copies, 0);
+      const list = entries.map(([card, copies]) => `${copies} ${card}`).join(", ");
+      if (total > 0) add(chips, "span", "muted", `${name} ${total}`).title = list;
+    }
     for (const [name, { value, max }] of Object.entries(now.pools)) {
       add(chips, "span", "accent", `${name} ${value}/${max}`);
     }
@@ -219,7 +278,9 @@ function makeRow(parent, unit, label) {
 // Returns a function that brings the tokens and the rows up to date.
 /** @param {Unit[]} everyone @param {Element} layer */
 function makeUnits(everyone, layer) {
-  const cards = new Map(battle.teams.filter((team) => everyone.some((unit) => unit.team === team)).map((team) => {
+  const manned = new Set([...battle.units, ...steps.flatMap((step) => step.changes.map(([, unit]) => unit))]
+    .map((unit) => unit?.team));
+  const cards = new Map(battle.teams.filter((team) => manned.has(team)).map((team) => {
     const card = add(byId("teams"), "section", `card ${teamClass(team)}`);
     const heading = add(card, "h2");
     add(heading, "span", "name", team);
@@ -239,14 +300,17 @@ function makeUnits(everyone, layer) {
         element.classList.toggle("active", index === steps[position].active);
         if (!unit || unit === drawn[index]) continue;
         element.classList.toggle("defeated", unit.hp === 0);
+        element.classList.toggle("benched", unit.benched === true);
         element.style.setProperty("--health", healthColour(healthShare(unit)));
         redraw(unit);
       }
+      const card = cards.get(unit?.team ?? "")?.card;
+      if (card && pair[0].element.parentNode !== card) card.append(pair[0].element);
       drawn[index] = unit;
     });
     for (const [team, { standing }] of cards) {
       const members = units.filter((unit) => unit?.team === team);
-      standing.textContent = `${members.filter((unit) => unit?.hp).length} of ${members.length} standing`;
+      standing.textContent = `${members.filter((unit) => unit?.hp && !unit.benched).length} of ${members.length} standing`;
     }
   };
 }
@@ -316,7 +380,8 @@ function buildPage() {
     add(row, "td", "", name);
     add(row, "td", "number", value);
   }
-  if (battle.map) drawGround(battle.map);
+  if (battle.map) frameMap(battle.map);
+  const ground = addShape(byId("map"), "g", {});
   slider.max = String(last);
 
   wind(last);
@@ -326,6 +391,7 @@ function buildPage() {
   const cursor = drawTimeline();
   return () => {
     const step = steps[position];
+    if (battle.map && groundChanged) drawGround(ground, battle.map);
     drawUnits();
     drawEffects(effects, step);
     drawLog(everyone);

@@ -1,6 +1,7 @@
 /* The map, the table of units, the measures and the outcome. */
 #include "report/battle/board.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/fraction.h"
@@ -8,7 +9,7 @@
 #include "report/battle/units.h"
 #include "report/formats/table.h"
 
-enum { BAR_CELLS = 10, INDENT = 2 };
+enum { BAR_CELLS = 10, INDENT = 2, HEX_PITCH = 4 };
 
 static int32_t unit_fact(const sk_battle *battle, int32_t unit, sk_unit_fact fact) {
   return sk_unit_get(battle, unit, fact, 0);
@@ -48,12 +49,16 @@ void draw_map_marked(const Terminal *terminal, const sk_battle *battle, const bo
   if (width == 0) return;
   Label *labels = label_units(battle);
   int32_t pitch = cell_width(battle, labels, width, height) + 1, margin = INDENT + digit_count(height - 1);
+  /* Odd rows of hexes lie half a cell to the right. */
+  const bool is_hex = sk_battle_get(battle, SK_BATTLE_GRID) == SK_GRID_HEX;
+  if (is_hex) pitch = (int32_t)greater(pitch + pitch % 2, HEX_PITCH);
 
   terminal_repeat(terminal, STYLE_PLAIN, " ", margin + 2);
   for (int32_t x = 0; x < width; x++) terminal_print(terminal, STYLE_DIM, "%-*d", x + 1 < width ? pitch : 0, x);
   terminal_newline(terminal);
   for (int32_t y = 0; y < height; y++) {
     terminal_print(terminal, STYLE_DIM, "%*d  ", margin, y);
+    if (is_hex && y % 2 == 1) terminal_repeat(terminal, STYLE_PLAIN, " ", pitch / 2);
     for (int32_t x = 0; x < width; x++) {
       Label mark;
       Style style = cell_mark(battle, labels, x, y, &mark);
@@ -120,7 +125,8 @@ static void add_pools(Table *table, sk_battle *battle, int32_t unit) {
 
 static void add_unit(Table *table, sk_battle *battle, int32_t unit, const Label *label) {
   int32_t team = unit_fact(battle, unit, SK_UNIT_TEAM), hp = unit_fact(battle, unit, SK_UNIT_HP);
-  bool on_map = sk_battle_get(battle, SK_BATTLE_WIDTH) > 0 && hp > 0;
+  const bool is_benched = unit_fact(battle, unit, SK_UNIT_BENCHED);
+  bool on_map = sk_battle_get(battle, SK_BATTLE_WIDTH) > 0 && hp > 0 && !is_benched;
   const char *team_name = sk_name(battle, SK_SORT_TEAM, team);
   const char *item = sk_name(battle, SK_SORT_ITEM, unit_fact(battle, unit, SK_UNIT_EQUIPPED));
   table_cell(table, team_style(team_colour(battle, team)), "%s", on_map ? label->text : "");
@@ -129,12 +135,31 @@ static void add_unit(Table *table, sk_battle *battle, int32_t unit, const Label 
   table_cell(table, STYLE_PLAIN, "%s", team_name ? team_name : "");
   add_health(table, hp, unit_fact(battle, unit, SK_UNIT_MAX_HP));
   add_pools(table, battle, unit);
-  if (on_map)
+  for (int32_t pile = 0; pile < sk_name_count(battle, SK_SORT_PILE); pile++) {
+    const int64_t copies = list_pile(NULL, battle, unit, pile);
+    if (copies > 0)
+      table_cell(table, STYLE_PLAIN, "%" PRId64, copies);
+    else
+      table_blank(table);
+  }
+  if (is_benched)
+    table_cell(table, STYLE_DIM, "the bench");
+  else if (on_map)
     table_cell(table, STYLE_PLAIN, "(%d, %d)", unit_fact(battle, unit, SK_UNIT_X), unit_fact(battle, unit, SK_UNIT_Y));
   else
     table_blank(table);
   table_cell(table, STYLE_PLAIN, "%s", item ? item : "");
   add_statuses(table, battle, unit);
+}
+
+static void draw_variables(const Terminal *terminal, sk_battle *battle) {
+  const int32_t count = sk_name_count(battle, SK_SORT_VARIABLE);
+  for (int32_t i = 0; i < count; i++) {
+    terminal_print(terminal, STYLE_DIM, "%s%s: ", i > 0 ? ", " : "  ", sk_name(battle, SK_SORT_VARIABLE, i));
+    terminal_print(terminal, STYLE_PLAIN, "%s",
+                   sk_value_text(battle, sk_type_of(battle, SK_SORT_VARIABLE, i), sk_variable_get(battle, i)));
+  }
+  if (count > 0) terminal_newline(terminal);
 }
 
 void draw_units(const Terminal *terminal, sk_battle *battle) {
@@ -146,6 +171,8 @@ void draw_units(const Terminal *terminal, sk_battle *battle) {
   table_column(table, "", ALIGN_LEFT);
   for (int32_t stat = 0; stat < sk_name_count(battle, SK_SORT_STAT); stat++)
     if (is_other_pool(battle, stat)) table_column(table, sk_name(battle, SK_SORT_STAT, stat), ALIGN_RIGHT);
+  for (int32_t pile = 0; pile < sk_name_count(battle, SK_SORT_PILE); pile++)
+    table_column(table, sk_name(battle, SK_SORT_PILE, pile), ALIGN_RIGHT);
   table_column(table, "at", ALIGN_LEFT);
   table_column(table, "wields", ALIGN_LEFT);
   table_column(table, "statuses", ALIGN_LEFT);
@@ -155,6 +182,7 @@ void draw_units(const Terminal *terminal, sk_battle *battle) {
     add_unit(table, battle, unit, &labels[unit]);
   free(labels);
   table_finish(table, terminal, INDENT);
+  draw_variables(terminal, battle);
 }
 
 void draw_measures(const Terminal *terminal, const sk_battle *battle) {

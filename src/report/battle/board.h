@@ -9,7 +9,7 @@
 void draw_map(const Terminal *terminal, const sk_battle *battle);
 /* Also points out the free cells that are set in `marked`, which is in reading order and may be NULL. */
 void draw_map_marked(const Terminal *terminal, const sk_battle *battle, const bool *marked);
-/* A row for each unit: its letter, team, hit points, pools, place, item and statuses. */
+/* A row for each unit: its letter, team, hit points, pools, piles, place, item and statuses. Then the variables. */
 void draw_units(const Terminal *terminal, sk_battle *battle);
 void draw_measures(const Terminal *terminal, const sk_battle *battle);
 /* "horde wins after 4 rounds." */

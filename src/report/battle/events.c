@@ -54,7 +54,23 @@ static const EventKeys KEYS[] = {
     [SK_EVENT_REFUSAL]     = {"refusal",   .unit = "unit", .name = "action", .text = "text"},
     [SK_EVENT_TRACE_OPEN]  = {"trace_open",  .text = "text"},
     [SK_EVENT_TRACE_CLOSE] = {"trace_close", .text = "text"},
-    [SK_EVENT_TRACE]       = {"trace",       .text = "text"}};
+    [SK_EVENT_TRACE]       = {"trace",       .text = "text"},
+    [SK_EVENT_SET]         = {"set",       .unit = "unit", .name = "name"},
+    [SK_EVENT_PUT]         = {"put",       .unit = "unit", .name = "name", .amount = "amount", .value = "copies"},
+    [SK_EVENT_TAKE]        = {"take",      .unit = "unit", .name = "name", .amount = "amount", .value = "copies"},
+    [SK_EVENT_DRAW]        = {"draw",      .unit = "unit", .other = "target", .name = "name", .amount = "amount"},
+    [SK_EVENT_WEAR]        = {"wear",      .unit = "unit", .name = "item", .amount = "amount", .value = "uses"},
+    [SK_EVENT_REFRESH]     = {"refresh",   .unit = "unit", .name = "skill"},
+    [SK_EVENT_FORGET]      = {"forget",    .unit = "unit", .name = "skill"},
+    [SK_EVENT_PLACE]       = {"place",     .unit = "unit", .other = "by", .has_cell = true},
+    [SK_EVENT_LAY]         = {"lay",       .unit = "by", .name = "terrain", .has_cell = true},
+    [SK_EVENT_COLLIDE]     = {"collide",   .unit = "unit", .other = "target", .amount = "amount"},
+    [SK_EVENT_REDIRECT]    = {"redirect",  .unit = "unit", .other = "target", .name = "passive"},
+    [SK_EVENT_HASTEN]      = {"hasten",    .unit = "unit", .other = "by"},
+    [SK_EVENT_JOIN]        = {"join",      .unit = "unit", .name = "team"},
+    [SK_EVENT_BENCH]       = {"bench",     .unit = "unit", .other = "by"},
+    [SK_EVENT_DEPLOY]      = {"deploy",    .unit = "unit", .other = "by", .has_cell = true},
+    [SK_EVENT_DECIDE]      = {"decide",    .unit = "unit", .text = "text"}};
 /* clang-format on */
 
 static const char *const REASONS[] = {[SK_REASON_NONE] = "none",
@@ -79,7 +95,9 @@ static const char *const REASONS[] = {[SK_REASON_NONE] = "none",
                                       [SK_REASON_NO_EFFECT] = "no_effect",
                                       [SK_REASON_NO_USES] = "no_uses"};
 
-const char *event_name(sk_event_kind kind) { return is_index(kind, COUNT_OF(KEYS)) ? KEYS[kind].event : "unknown"; }
+const char *event_name(sk_event_kind kind) {
+  return is_index(kind, COUNT_OF(KEYS)) && KEYS[kind].event ? KEYS[kind].event : "unknown";
+}
 
 const char *reason_name(int64_t reason) { return is_index(reason, COUNT_OF(REASONS)) ? REASONS[reason] : NULL; }
 
@@ -111,8 +129,30 @@ static void put_cell(json_t *object, const sk_battle *battle, int32_t x, int32_t
   json_put(object, "y", has_map ? json_integer(y) : json_null());
 }
 
-static void put_special(json_t *object, const sk_event *event) {
+static json_t *value_json(const sk_battle *battle, sk_type type, int32_t value) {
+  const int32_t width = sk_battle_get(battle, SK_BATTLE_WIDTH);
+  if (type == SK_TYPE_NUMBER) return json_integer(value);
+  if (type == SK_TYPE_BOOL) return json_boolean(value);
+  if (type != SK_TYPE_CELL) return name_json(battle, sort_of_type(type), value);
+  return value == SK_NONE ? json_null() : json_pack("{si si}", "x", value % width, "y", value / width);
+}
+
+static json_t *set_value_json(const sk_battle *battle, const sk_event *event) {
+  const sk_sort sort = event->unit == SK_NONE ? SK_SORT_VARIABLE : SK_SORT_STAT;
+  return value_json(battle, sk_type_of(battle, sort, sk_name_find(battle, sort, event->name)), (int32_t)event->value);
+}
+
+static void put_special(json_t *object, const sk_battle *battle, const sk_event *event) {
+  if (is_cast_at_cell(battle, event)) put_cell(object, battle, event->x, event->y);
   switch (event->kind) {
+  case SK_EVENT_SET: json_put(object, "value", set_value_json(battle, event)); break;
+  case SK_EVENT_PUT:
+  case SK_EVENT_TAKE: json_put(object, "pile", name_json(battle, SK_SORT_PILE, event->x)); break;
+  case SK_EVENT_DRAW:
+    json_put(object, "from", name_json(battle, SK_SORT_PILE, event->x));
+    json_put(object, "to", name_json(battle, SK_SORT_PILE, event->y));
+    break;
+  case SK_EVENT_REDIRECT: json_put(object, "what", json_text(event->value ? "damage" : "skill")); break;
   case SK_EVENT_FIGHT_END: json_put(object, "outcome", outcome_json(event->value)); break;
   case SK_EVENT_CAST_END:
   case SK_EVENT_TRACE_CLOSE: json_put(object, "success", json_boolean(event->value)); break;
@@ -138,7 +178,7 @@ json_t *event_json(const sk_battle *battle, const sk_event *event) {
   if (keys->value) json_put(object, keys->value, json_integer(event->value));
   if (keys->text) json_put(object, keys->text, json_text(event->text));
   if (keys->has_cell) put_cell(object, battle, event->x, event->y);
-  put_special(object, event);
+  put_special(object, battle, event);
   return object;
 }
 
@@ -165,6 +205,54 @@ static json_t *statuses_json(const sk_battle *battle, int32_t unit) {
   return statuses;
 }
 
+/* What most scripts have none of is left out. */
+static void put_unless_empty(json_t *object, const char *key, json_t *members) {
+  if (json_object_size(members) > 0)
+    json_put(object, key, members);
+  else
+    json_decref(members);
+}
+
+static json_t *piles_json(const sk_battle *battle, int32_t unit) {
+  json_t *piles = json_object();
+  for (int32_t pile = 0; pile < sk_name_count(battle, SK_SORT_PILE); pile++) {
+    const sk_sort sort = sort_of_type(sk_type_of(battle, SK_SORT_PILE, pile));
+    json_t *contents = json_object();
+    for (int32_t subject = 0; subject < sk_name_count(battle, sort); subject++) {
+      const int32_t copies = sk_pile_get(battle, unit, pile, subject);
+      if (copies > 0) json_put(contents, sk_name(battle, sort, subject), json_integer(copies));
+    }
+    json_put(piles, sk_name(battle, SK_SORT_PILE, pile), contents);
+  }
+  return piles;
+}
+
+static json_t *typed_stats_json(sk_battle *battle, int32_t unit) {
+  json_t *values = json_object();
+  for (int32_t stat = 0; stat < sk_name_count(battle, SK_SORT_STAT); stat++) {
+    const sk_type type = sk_type_of(battle, SK_SORT_STAT, stat);
+    if (type != SK_TYPE_NUMBER)
+      json_put(values, sk_name(battle, SK_SORT_STAT, stat), value_json(battle, type, sk_unit_stat(battle, unit, stat)));
+  }
+  return values;
+}
+
+static json_t *variables_json(const sk_battle *battle) {
+  json_t *variables = json_object();
+  for (int32_t i = 0; i < sk_name_count(battle, SK_SORT_VARIABLE); i++)
+    json_put(variables, sk_name(battle, SK_SORT_VARIABLE, i),
+             value_json(battle, sk_type_of(battle, SK_SORT_VARIABLE, i), sk_variable_get(battle, i)));
+  return variables;
+}
+
+static json_t *sides_json(const sk_battle *battle) {
+  json_t *sides = json_object();
+  for (int32_t team = 0; team < sk_name_count(battle, SK_SORT_TEAM); team++)
+    if (sk_team_side(battle, team) != team)
+      json_put(sides, sk_name(battle, SK_SORT_TEAM, team), name_json(battle, SK_SORT_TEAM, sk_team_side(battle, team)));
+  return sides;
+}
+
 json_t *unit_json(sk_battle *battle, int32_t unit) {
   json_t *object = json_object();
   json_put(object, "name", name_json(battle, SK_SORT_UNIT, unit));
@@ -176,6 +264,13 @@ json_t *unit_json(sk_battle *battle, int32_t unit) {
   json_put(object, "wields", name_json(battle, SK_SORT_ITEM, sk_unit_get(battle, unit, SK_UNIT_EQUIPPED, 0)));
   json_put(object, "pools", pools_json(battle, unit));
   json_put(object, "statuses", statuses_json(battle, unit));
+  put_unless_empty(object, "values", typed_stats_json(battle, unit));
+  put_unless_empty(object, "piles", piles_json(battle, unit));
+  if (sk_unit_get(battle, unit, SK_UNIT_BENCHED, 0)) {
+    json_put(object, "benched", json_true());
+    json_put(object, "x", json_null());
+    json_put(object, "y", json_null());
+  }
   return object;
 }
 
@@ -185,7 +280,7 @@ static json_t *units_json(sk_battle *battle) {
   return units;
 }
 
-static json_t *terrain_json(const sk_battle *battle, int32_t x, int32_t y) {
+json_t *terrain_json(const sk_battle *battle, int32_t x, int32_t y) {
   Label symbol = cell_symbol(battle, x, y);
   return json_pack("{so so sb}", "name", name_json(battle, SK_SORT_TERRAIN, sk_cell_get(battle, x, y, SK_CELL_TERRAIN)),
                    "symbol", json_text(symbol.text), "solid", sk_cell_get(battle, x, y, SK_CELL_SOLID));
@@ -210,7 +305,10 @@ static json_t *map_json(const sk_battle *battle) {
     json_push(rows, row);
   }
   free(listed);
-  return json_pack("{si si so so}", "width", width, "height", height, "terrains", terrains, "cells", rows);
+  json_t *map = json_pack("{si si so so}", "width", width, "height", height, "terrains", terrains, "cells", rows);
+  const int32_t grid = sk_battle_get(battle, SK_BATTLE_GRID);
+  if (grid != SK_GRID_SQUARE) json_put(map, "grid", json_text(grid == SK_GRID_HEX ? "hex" : "diagonal"));
+  return map;
 }
 
 json_t *start_json(sk_battle *battle, uint64_t seed) {
@@ -223,6 +321,8 @@ json_t *start_json(sk_battle *battle, uint64_t seed) {
   json_put(object, "teams", teams);
   json_put(object, "units", units_json(battle));
   json_put(object, "map", map_json(battle));
+  put_unless_empty(object, "sides", sides_json(battle));
+  put_unless_empty(object, "variables", variables_json(battle));
   return object;
 }
 
@@ -249,5 +349,6 @@ json_t *end_json(sk_battle *battle, bool failed) {
   }
   json_put(object, "measures", measures_json(battle));
   json_put(object, "units", units_json(battle));
+  put_unless_empty(object, "variables", variables_json(battle));
   return object;
 }

@@ -13,6 +13,7 @@ json_t *event_json(const sk_battle *battle, const sk_event *event);
 json_t *end_json(sk_battle *battle, bool failed);
 
 json_t *unit_json(sk_battle *battle, int32_t unit);
+json_t *terrain_json(const sk_battle *battle, int32_t x, int32_t y);
 const char *event_name(sk_event_kind kind);
 /* NULL for a number that is no sk_reason. */
 const char *reason_name(int64_t reason);

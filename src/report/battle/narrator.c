@@ -63,11 +63,21 @@ static void print_line(void *context, sk_battle *battle, const Line *line) {
   terminal_newline(terminal);
 }
 
+static bool changes_map(sk_event_kind kind) {
+  static const sk_event_kind kinds[] = {SK_EVENT_MOVE,   SK_EVENT_PUSH,  SK_EVENT_SUMMON, SK_EVENT_REVIVE,
+                                        SK_EVENT_DEFEAT, SK_EVENT_PLACE, SK_EVENT_LAY,    SK_EVENT_JOIN,
+                                        SK_EVENT_BENCH,  SK_EVENT_DEPLOY};
+  for (int32_t i = 0; i < COUNT_OF(kinds); i++)
+    if (kinds[i] == kind) return true;
+  return false;
+}
+
 void narrate(void *context, sk_battle *battle, const sk_event *event) {
   Narrator *narrator = context;
-  sk_event_kind kind = event->kind;
-  if (kind == SK_EVENT_MOVE || kind == SK_EVENT_PUSH || kind == SK_EVENT_SUMMON || kind == SK_EVENT_REVIVE ||
-      kind == SK_EVENT_DEFEAT)
-    narrator->map_changed = true;
+  narrator->map_changed |= changes_map(event->kind);
   story_tell(&narrator->story, &(Audience){print_line, narrator, narrator->explain}, battle, event);
+}
+
+void narrator_pause(Narrator *narrator, sk_battle *battle) {
+  story_pause(&narrator->story, &(Audience){print_line, narrator, narrator->explain}, battle);
 }

@@ -23,5 +23,7 @@ typedef struct {
 
 /* An sk_listener whose context is a Narrator. */
 void narrate(void *context, sk_battle *battle, const sk_event *event);
+/* Call it whenever the battle stops, since a line may be waiting for its end. */
+void narrator_pause(Narrator *narrator, sk_battle *battle);
 
 #endif

@@ -21,6 +21,7 @@ struct ReplayPage {
   TextBuilder steps; /* as text, which takes a tenth of the memory */
   size_t step_count, step_bytes;
   json_t *units; /* as the steps so far leave them */
+  json_t *laid;  /* the cells that have changed since the latest step, each with its new terrain */
   Story story;
   bool explain;
   int64_t skipped;
@@ -48,6 +49,7 @@ ReplayPage *replay_new(sk_battle *battle, uint64_t seed, const char *command, bo
   replay->page = start_json(battle, seed);
   builder_start(&replay->steps);
   replay->units = must_exist(json_copy(json_object_get(replay->page, "units")));
+  replay->laid = json_array();
   replay->explain = explain;
   json_t *colours = json_array();
   for (int32_t team = 0; team < sk_name_count(battle, SK_SORT_TEAM); team++)
@@ -107,6 +109,11 @@ static bool add_step(ReplayPage *replay, sk_battle *battle, const Line *line, co
                                       line->opens_turn, "active", sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), "unit",
                                       event->unit, "other", event->other, "amount", (json_int_t)event->amount,
                                       "phrases", phrases_json(&line->sentence), "changes", changes));
+  if (is_cast_at_cell(battle, event)) json_put(step, "cell", json_pack("{si si}", "x", event->x, "y", event->y));
+  if (json_array_size(replay->laid) > 0) {
+    json_put(step, "laid", replay->laid);
+    replay->laid = json_array();
+  }
   char *text = page_text(step);
   const size_t size = strlen(text);
   if (size <= room) {
@@ -127,8 +134,23 @@ static void hear_line(void *context, sk_battle *battle, const Line *line) {
     replay->skipped++;
 }
 
+static void note_ground(ReplayPage *replay, const sk_battle *battle, const sk_event *event) {
+  json_t *terrains = json_object_get(json_object_get(replay->page, "map"), "terrains");
+  json_t *terrain = terrain_json(battle, event->x, event->y);
+  size_t index = 0;
+  while (index < json_array_size(terrains) && !json_equal(terrain, json_array_get(terrains, index))) index++;
+  if (index == json_array_size(terrains)) json_push(terrains, json_incref(terrain));
+  json_decref(terrain);
+  json_push(replay->laid, json_pack("[i i i]", event->x, event->y, (int)index));
+}
+
 void replay_record(ReplayPage *replay, sk_battle *battle, const sk_event *event) {
-  story_tell(&replay->story, &(Audience){hear_line, replay, replay->explain}, battle, event);
+  const Audience audience = {hear_line, replay, replay->explain};
+  const bool lays = event->kind == SK_EVENT_LAY && replay->skipped == 0;
+  /* The cell belongs to the line that tells of it, which is this event's own only when explaining. */
+  if (lays && replay->explain) note_ground(replay, battle, event);
+  story_tell(&replay->story, &audience, battle, event);
+  if (lays && !replay->explain) note_ground(replay, battle, event);
 }
 
 static void add_last_step(ReplayPage *replay, sk_battle *battle, bool failed) {
@@ -192,6 +214,7 @@ static void write_data(ReplayPage *replay, FILE *file) {
 }
 
 int64_t replay_finish(ReplayPage *replay, sk_battle *battle, bool failed, FILE *file) {
+  story_pause(&replay->story, &(Audience){hear_line, replay, replay->explain}, battle);
   add_last_step(replay, battle, failed);
   json_put(replay->page, "labels", labels_json(battle));
   json_put(replay->page, "verdict", verdict_json(replay, battle, failed));
@@ -205,6 +228,7 @@ int64_t replay_finish(ReplayPage *replay, sk_battle *battle, bool failed, FILE *
   free(title);
   json_decref(replay->page);
   json_decref(replay->units);
+  json_decref(replay->laid);
   const int64_t skipped = replay->skipped;
   free(replay);
   return skipped;

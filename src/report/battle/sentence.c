@@ -2,6 +2,7 @@
  *
  *   %u, %o  are the unit and the other one     %a, %v  the amount and the value     %c  the cell
  *   %n, %s  the name, plain or as a status     %t      the text                     %h  the unit's hit points
+ *   %x, %y  the piles in x and y               %l      the text, as a list of names
  */
 #include "report/battle/sentence.h"
 
@@ -27,7 +28,13 @@ static const char *const PATTERNS[] = {[SK_EVENT_MOVE] = "%u moves to %c",
                                        [SK_EVENT_LEARN] = "%u learns %n",
                                        [SK_EVENT_EXPIRE] = "%u's %s wears off",
                                        [SK_EVENT_LEVEL] = "%u's %n reaches level %v",
-                                       [SK_EVENT_PAY] = "%u spends %a %n, leaving %v"};
+                                       [SK_EVENT_PAY] = "%u spends %a %n, leaving %v",
+                                       [SK_EVENT_PUT] = "%u adds %l to %x",
+                                       [SK_EVENT_TAKE] = "%u takes %l from %x",
+                                       [SK_EVENT_REFRESH] = "%u's %n is ready again",
+                                       [SK_EVENT_FORGET] = "%u forgets %n",
+                                       [SK_EVENT_HASTEN] = "%u gets an extra turn",
+                                       [SK_EVENT_DECIDE] = "%u decides on %l"};
 
 void sentence_add(Sentence *sentence, Style style, const char *format, ...) {
   if (sentence->count == MAX_PHRASES) return;
@@ -61,6 +68,12 @@ static void speak_part(const Speaker *speaker, char code) {
   case 'n': sentence_add(sentence, STYLE_ACCENT, "%s", event->name); break;
   case 's': sentence_add(sentence, STYLE_STATUS, "%s", event->name); break;
   case 't': sentence_add(sentence, STYLE_PLAIN, "%s", event->text); break;
+  case 'l': sentence_add(sentence, STYLE_ACCENT, "%s", event->text); break;
+  case 'x':
+  case 'y':
+    sentence_add(sentence, STYLE_PLAIN, "%s",
+                 sk_name(speaker->battle, SK_SORT_PILE, code == 'x' ? event->x : event->y));
+    break;
   default:
     sentence_add(sentence, STYLE_DIM, "(%" PRId64 "/%d hp)", event->value,
                  sk_unit_get(speaker->battle, event->unit, SK_UNIT_MAX_HP, 0));
@@ -89,7 +102,7 @@ static void speak_combat(const Speaker *speaker) {
   const char *role = sk_name(battle, SK_SORT_ROLE, sk_unit_get(battle, event->unit, SK_UNIT_ROLE, 0));
   const char *item = sk_name(battle, SK_SORT_ITEM, sk_unit_get(battle, event->unit, SK_UNIT_EQUIPPED, 0));
   /* Combat is also how a healer works. Of a script's own roles, only the sides give a hint. */
-  bool same_team = team_of(battle, event->unit) == team_of(battle, event->other);
+  bool same_team = are_allies(battle, event->unit, event->other);
   bool helps = role && (strcmp(role, "support") == 0 || (same_team && strcmp(role, "damage_dealer") != 0));
   speak(speaker, event->kind == SK_EVENT_COUNTER ? "%u counters %o" : helps ? "%u aids %o" : "%u attacks %o");
   if (!item) return;
@@ -166,10 +179,35 @@ static void speak_refusal(const Speaker *speaker) {
   speak(speaker, ": %t");
 }
 
+static void speak_wear(const Speaker *speaker) {
+  const int64_t left = speaker->event->value;
+  speak(speaker, left == 0 ? "%u's %n is used up" : left == 1 ? "%u's %n has 1 use left" : "%u's %n has %v uses left");
+}
+
+static void speak_redirect(const Speaker *speaker) {
+  const sk_event *event = speaker->event;
+  if (are_allies(speaker->battle, event->unit, event->other))
+    speak(speaker, event->value ? "%o takes the hit for %u" : "%o steps in for %u");
+  else if (*event->name)
+    speak(speaker, event->value ? "%u's %s turns the damage on %o" : "%u's %s turns the skill on %o");
+  else
+    speak(speaker, event->value ? "%u turns the damage on %o" : "%u turns the skill on %o");
+}
+
+static void speak_deployment(const Speaker *speaker) {
+  const sk_event *event = speaker->event;
+  const bool is_switch = has_other(event) && sk_unit_get(speaker->battle, event->other, SK_UNIT_BENCHED, 0);
+  speak(speaker, is_switch ? "%u comes in for %o" : "%u takes the field");
+  speak_cell(speaker);
+}
+
 static void speak_event(const Speaker *speaker) {
   const sk_event *event = speaker->event;
   switch (event->kind) {
-  case SK_EVENT_CAST: speak(speaker, has_other(event) ? "%u casts %n on %o" : "%u casts %n"); break;
+  case SK_EVENT_CAST:
+    speak(speaker, has_other(event) ? "%u casts %n on %o" : "%u casts %n");
+    if (is_cast_at_cell(speaker->battle, event)) speak_cell(speaker);
+    break;
   case SK_EVENT_CAST_END: speak(speaker, event->value ? "" : "%n fails"); break;
   case SK_EVENT_USE: speak(speaker, has_other(event) ? "%u uses %n on %o" : "%u uses %n"); break;
   case SK_EVENT_COMBAT:
@@ -194,6 +232,23 @@ static void speak_event(const Speaker *speaker) {
   case SK_EVENT_SUMMON:
     speak(speaker, has_other(event) ? "%o summons %u" : "%u arrives");
     speak_cell(speaker);
+    break;
+  case SK_EVENT_SET: speak(speaker, event->unit == SK_NONE ? "%n is now %t" : "%u's %n is now %t"); break;
+  case SK_EVENT_DRAW:
+    speak(speaker, has_other(event) ? "%o draws %l from %u's %x to %y" : "%u draws %l from %x to %y");
+    break;
+  case SK_EVENT_WEAR: speak_wear(speaker); break;
+  case SK_EVENT_PLACE: speak(speaker, has_other(event) ? "%o puts %u at %c" : "%u appears at %c"); break;
+  case SK_EVENT_LAY:
+    speak(speaker, event->unit == SK_NONE ? "The ground turns to %n at %t" : "%u lays %n at %t");
+    break;
+  case SK_EVENT_COLLIDE: speak(speaker, has_other(event) ? "%u slams into %o" : "%u slams to a stop"); break;
+  case SK_EVENT_REDIRECT: speak_redirect(speaker); break;
+  case SK_EVENT_BENCH: speak(speaker, has_other(event) ? "%o sends %u to the bench" : "%u leaves the field"); break;
+  case SK_EVENT_DEPLOY: speak_deployment(speaker); break;
+  case SK_EVENT_JOIN:
+    speak(speaker, "%u joins team ");
+    add_team(speaker->sentence, speaker->battle, event->name);
     break;
   case SK_EVENT_WIN:
     speak(speaker, "Team ");

@@ -17,7 +17,8 @@ typedef struct {
   int32_t count;
 } Sentence;
 
-/* Adds nothing for an event that only gives the story its shape, such as the start of a turn. */
+/* Adds nothing for an event that only gives the story its shape, such as the start of a turn. The text of
+ * an event about a pile or the ground must list its cards or cells: see story.c. */
 void sentence_add_event(Sentence *sentence, const sk_battle *battle, const sk_event *event);
 /* Adds nothing unless a fight has ended or a team has won. `rounds` is the length of that fight. */
 void sentence_add_outcome(Sentence *sentence, const sk_battle *battle, int32_t rounds);

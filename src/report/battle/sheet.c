@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "report/battle/units.h"
 #include "report/formats/table.h"
 
 enum { INDENT = 2 };
@@ -15,8 +16,16 @@ static bool describe_stat(FILE *file, sk_battle *battle, int32_t unit, int32_t s
   if (value == INT32_MAX)
     fputs("unlimited", file);
   else
-    fprintf(file, "%d", value);
+    fputs(sk_value_text(battle, sk_type_of(battle, SK_SORT_STAT, stat), value), file);
   return true;
+}
+
+static void write_uses(FILE *file, int32_t uses) {
+  if (uses != SK_NONE) fprintf(file, ", %d use%s left", uses, plural(uses));
+}
+
+static bool describe_pile(FILE *file, sk_battle *battle, int32_t unit, int32_t pile) {
+  return list_pile(file, battle, unit, pile) > 0;
 }
 
 static bool describe_item(FILE *file, sk_battle *battle, int32_t unit, int32_t item) {
@@ -24,6 +33,7 @@ static bool describe_item(FILE *file, sk_battle *battle, int32_t unit, int32_t i
   fprintf(file, "%d carried, range %d..%d%s", count, sk_item_get(battle, item, SK_ITEM_MIN_RANGE),
           sk_item_get(battle, item, SK_ITEM_MAX_RANGE),
           sk_unit_get(battle, unit, SK_UNIT_EQUIPPED, 0) == item ? ", equipped" : "");
+  write_uses(file, sk_unit_get(battle, unit, SK_UNIT_ITEM_USES, item));
   return count > 0;
 }
 
@@ -34,6 +44,7 @@ static bool describe_skill(FILE *file, sk_battle *battle, int32_t unit, int32_t 
   if (xp > 0) fprintf(file, ", %d xp", xp);
   if (cooldown == 0) fputs(", ready next turn", file);
   if (cooldown > 0) fprintf(file, ", on cooldown for %d more turn%s", cooldown, plural(cooldown));
+  write_uses(file, sk_unit_get(battle, unit, SK_UNIT_SKILL_USES, skill));
   return level > 0;
 }
 
@@ -66,13 +77,14 @@ void draw_sheet(const Terminal *terminal, sk_battle *battle, int32_t unit) {
   int32_t team = sk_unit_get(battle, unit, SK_UNIT_TEAM, 0);
   const char *role = sk_name(battle, SK_SORT_ROLE, sk_unit_get(battle, unit, SK_UNIT_ROLE, 0));
   terminal_print(terminal, team_style(team), "%s", sk_name(battle, SK_SORT_UNIT, unit));
-  terminal_print(terminal, STYLE_PLAIN, " of %s, role %s\n", sk_name(battle, SK_SORT_TEAM, team),
-                 role ? role : "no_role");
+  terminal_print(terminal, STYLE_PLAIN, " of %s, role %s%s\n", sk_name(battle, SK_SORT_TEAM, team),
+                 role ? role : "no_role", sk_unit_get(battle, unit, SK_UNIT_BENCHED, 0) ? ", on the bench" : "");
   Table *table = table_new();
   for (int32_t column = 0; column < 3; column++) table_column(table, "", ALIGN_LEFT);
   add_section(table, battle, unit, SK_SORT_STAT, "stats", describe_stat);
   add_section(table, battle, unit, SK_SORT_ITEM, "items", describe_item);
   add_section(table, battle, unit, SK_SORT_SKILL, "skills", describe_skill);
   add_section(table, battle, unit, SK_SORT_STATUS, "statuses", describe_status);
+  add_section(table, battle, unit, SK_SORT_PILE, "piles", describe_pile);
   table_finish(table, terminal, INDENT);
 }

@@ -5,7 +5,7 @@
 #include "report/formats/terminal.h"
 #include "skirmish.h"
 
-/* Its team and role, its stats with their modifiers, and its items, skills and statuses. */
+/* Its team and role, its stats with their modifiers, and its items, skills, statuses and piles. */
 void draw_sheet(const Terminal *terminal, sk_battle *battle, int32_t unit);
 
 #endif

@@ -2,6 +2,7 @@
 #include "report/battle/story.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -41,7 +42,9 @@ static void tell_event(const Telling *telling) {
 static void tell_idle_turn(const Telling *telling) {
   int32_t unit = telling->event->unit;
   bool fighting = sk_battle_get(telling->battle, SK_BATTLE_OUTCOME) == SK_OUTCOME_FIGHTING;
-  if (telling->story->acted || !fighting || sk_unit_get(telling->battle, unit, SK_UNIT_HP, 0) == 0) return;
+  if (telling->story->acted || !fighting || sk_unit_get(telling->battle, unit, SK_UNIT_HP, 0) == 0 ||
+      sk_unit_get(telling->battle, unit, SK_UNIT_BENCHED, 0))
+    return;
   Sentence sentence = {0};
   sentence_add_unit(&sentence, telling->battle, unit);
   sentence_add(&sentence, STYLE_DIM,
@@ -98,8 +101,45 @@ static void tell_trace(const Telling *telling) {
     tell_text(telling, LINE_TRACE, STYLE_DIM);
 }
 
+void story_pause(Story *story, const Audience *audience, sk_battle *battle) {
+  const Series *series = &story->series;
+  if (series->count == 0) return;
+  char *list = series->unlisted > 0 ? format_text("%s and %" PRId64 " more", series->list, series->unlisted)
+                                    : format_text("%s", series->list);
+  sk_event event = series->first;
+  event.text = list;
+  tell_event(&(Telling){story, audience, battle, &event});
+  free(list);
+  story->series = (Series){0};
+}
+
+static bool continues(const sk_event *first, const sk_event *event) {
+  if (event->kind != first->kind || event->unit != first->unit || event->other != first->other) return false;
+  return event->kind == SK_EVENT_LAY ? event->value == first->value : event->x == first->x && event->y == first->y;
+}
+
+static void add_to_series(Series *series, const sk_event *event) {
+  enum { ENOUGH_BYTES = 50 };
+  const size_t used = strlen(series->list);
+  if (series->count++ == 0) series->first = *event;
+  if (used >= ENOUGH_BYTES) {
+    series->unlisted += event->kind == SK_EVENT_LAY ? 1 : event->amount;
+    return;
+  }
+  char *end = series->list + used;
+  const size_t room = sizeof series->list - used;
+  const char *comma = used > 0 ? ", " : "";
+  if (event->kind == SK_EVENT_LAY)
+    snprintf(end, room, "%s(%d, %d)", comma, event->x, event->y);
+  else if (event->amount > 1)
+    snprintf(end, room, "%s%" PRId64 " %s", comma, event->amount, event->name);
+  else
+    snprintf(end, room, "%s%s", comma, event->name);
+}
+
 void story_tell(Story *story, const Audience *audience, sk_battle *battle, const sk_event *event) {
   const Telling telling = {story, audience, battle, event};
+  if (!continues(&story->series.first, event)) story_pause(story, audience, battle);
   clock_hear(&story->clock, battle, event);
   if (is_deed(event->kind) && event->unit == sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT)) story->acted = true;
   switch (event->kind) {
@@ -120,6 +160,14 @@ void story_tell(Story *story, const Audience *audience, sk_battle *battle, const
   case SK_EVENT_TRACE_OPEN:
   case SK_EVENT_TRACE_CLOSE:
   case SK_EVENT_TRACE: tell_trace(&telling); break;
+  case SK_EVENT_PUT:
+  case SK_EVENT_TAKE:
+  case SK_EVENT_DRAW:
+  case SK_EVENT_LAY:
+    add_to_series(&story->series, event);
+    /* An explained line shows its place in the source, which will have moved on. */
+    if (audience->explain) story_pause(story, audience, battle);
+    break;
   default: tell_event(&telling);
   }
   story->previous = event->kind;

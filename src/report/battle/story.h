@@ -28,6 +28,15 @@ typedef struct {
   bool explain; /* tell traces, and the refusals that tactics run into */
 } Audience;
 
+enum { SERIES_TEXT_SIZE = 100 };
+
+/* Events in a row that differ only in their card or cell make one line, which waits until they end. */
+typedef struct {
+  sk_event first;
+  char list[SERIES_TEXT_SIZE];
+  int64_t count, unlisted;
+} Series;
+
 /* Starts as all zeros. */
 typedef struct {
   FightClock clock;
@@ -35,8 +44,11 @@ typedef struct {
   bool in_turn, turn_told, acted, prevented;
   sk_event_kind previous;
   bool just_failed; /* the previous event was a cast that failed */
+  Series series;
 } Story;
 
 void story_tell(Story *story, const Audience *audience, sk_battle *battle, const sk_event *event);
+/* Tells what is waiting. Call it whenever the battle stops. */
+void story_pause(Story *story, const Audience *audience, sk_battle *battle);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef SKIRMISH_REPORT_BATTLE_UNITS_H
 #define SKIRMISH_REPORT_BATTLE_UNITS_H
 
+#include <stdio.h>
+
 #include "base/fraction.h"
 #include "skirmish.h"
 
@@ -22,6 +24,16 @@ int32_t team_colour(const sk_battle *battle, int32_t team);
 const char *battle_name(const sk_battle *battle);
 /* Whether a stat is a pool other than hp. Its maximum is the next stat. */
 bool is_other_pool(const sk_battle *battle, int32_t stat);
+/* Where the names of a type are, if it is not a number, a bool or a cell. */
+sk_sort sort_of_type(sk_type type);
+bool are_allies(const sk_battle *battle, int32_t one, int32_t other);
+static inline bool aims_at_cell(const sk_battle *battle, int32_t skill) {
+  return sk_skill_get(battle, skill, SK_SKILL_AIM) == SK_AIM_CELL;
+}
+/* Then the event's x and y are that cell. */
+bool is_cast_at_cell(const sk_battle *battle, const sk_event *event);
+/* Writes "2 strike, bash" unless `file` is NULL, and returns how many copies that is. */
+int64_t list_pile(FILE *file, const sk_battle *battle, int32_t unit, int32_t pile);
 /* "2.5", "1/3" or "true". False if the measure has not been recorded. */
 bool measure_text(const sk_battle *battle, int32_t measure, char text[FRACTION_TEXT_SIZE]);
 
