@@ -170,9 +170,22 @@ class Saves(Game):
 
     def test_a_save_of_another_game_is_refused_by_name(self):
         self.save()
-        self.write("changed.skill", GAME.replace("lunge = 8", "lunge = 9"))
-        for arguments in [FIXTURES / "arena.skill"], ["changed.skill"], ["game.skill", "other"]:
+        for arguments in [FIXTURES / "arena.skill"], ["game.skill", "other"]:
             self.assertIn("my game.save is a save of `duel` from another", self.resume(*arguments, status=1).stderr)
+
+    def test_a_save_outlives_an_edit_of_its_script_or_of_an_import(self):
+        self.write("main.skill", 'import "game.skill"')
+        self.play("move 2 0\nsave kept\n", file="main.skill")
+        self.write("game.skill", GAME.replace("lunge = 8", "lunge = 3"))
+        done = self.skirmish("play", "main.skill", "--load", "kept", input="combat bob\nsave again\n")
+        self.assertIn("as they are now in main.skill", done.stderr)
+        self.assertIn("bob takes 3 weapon damage (7/10 hp)", done.stdout)
+        self.assertRegex(self.skirmish("play", "--load", "again", input="look ann\n").stdout, r"power +3\n")
+
+    def test_an_edit_that_takes_away_what_is_in_use_is_refused_by_name(self):
+        self.save()
+        self.write("game.skill", GAME.replace("      fight", "      fight for 2 rounds"))
+        self.assertIn("steps of the encounter `duel` have changed", self.resume("game.skill", status=1).stderr)
 
     def test_the_other_side_can_be_taken_up(self):
         self.save()
@@ -201,7 +214,39 @@ class Saves(Game):
         self.assertEqual((self.folder / "game.skill").read_bytes(), source)
 
 
+class Reloading(Game):
+    def test_the_fight_goes_on_by_the_edited_script(self):
+        self.write("edited.skill", GAME.replace("lunge = 8", "lunge = 3").replace("hp: 9", "hp: 19"))
+        done = self.play("hint\nmove 2 0\nreload edited.skill\nundo\nhint\ncombat bob\nundo\nreload\nlook\n")
+        self.assertIn("bob takes 3 weapon damage (7/10 hp)", done.stdout)
+        self.assertEqual(done.stdout.count("Reloaded edited.skill."), 2)
+        self.assertRegex(done.stdout, r"cat +red +19/19")
+        self.assertEqual(done.stderr.count("nothing to undo"), 1)
+
+    def test_a_script_that_will_not_do_leaves_the_game_as_it_was(self):
+        self.write("broken.skill", GAME + "skill {")
+        self.write("renamed.skill", GAME.replace("cat", "dog"))
+        done = self.play("move 2 0\nreload broken.skill\nreload renamed.skill\nreload absent\ncombat bob\n")
+        self.assertIn("`cat`", done.stderr)
+        self.assertEqual(done.stderr.count("the earlier rules are still in use"), 3)
+        self.assertIn("bob takes 8 weapon damage", done.stdout)
+
+    def test_a_status_outlasts_the_step_that_applied_it(self):
+        self.write("game.skill", GAME.replace("{ damage 1 }", "{ apply sore }") + "status sore")
+        self.write("edited.skill", GAME + "status sore")
+        done = self.play("cast éclair\nreload edited.skill\nlook bob\n", "--quiet")
+        self.assertRegex(done.stdout, r"Reloaded(.|\n)*sore +1 stack")
+
+
 class FirstRelease(CommandTest):
+    def test_its_save_takes_a_script_only_if_the_rules_are_the_same(self):
+        source = (FIXTURES / "arena.skill").read_text()
+        self.write("same.skill", source + "# A remark")
+        self.write("other.skill", source.replace("power: 12", "power: 13"))
+        save = FIXTURES / "version-1" / "play.save"
+        self.assertEqual(self.skirmish("play", "same.skill", "--load", save).stderr, "")
+        self.assertIn("format version 1", self.skirmish("play", "other.skill", "--load", save, status=1).stderr)
+
     def test_its_save_plays_to_the_recorded_end(self):
         events = (FIXTURES / "version-1" / "play.events").read_text()
         defeated = re.findall(r"^defeat (\S+)", events, re.M)

@@ -149,7 +149,7 @@ ExitStatus command_run(const Options *options) {
              .narrator = {.terminal = &options->out, .explain = options->explain, .draws_maps = true, .spaced = true}};
   Input input;
   Script script;
-  ExitStatus status = load_encounter(options, &input, &script);
+  ExitStatus status = load_encounter(options, false, &input, &script);
   if (status == STATUS_OK) status = script_start(options, &script, run.seed, &run.battle);
   if (status == STATUS_OK) status = read_search_efforts(options, run.battle, &run.efforts);
   if (status == STATUS_OK) {

@@ -205,12 +205,12 @@ void script_free(Script *script) {
   *script = (Script){0};
 }
 
-ExitStatus load_encounter(const Options *options, Input *input, Script *script) {
+ExitStatus load_encounter(const Options *options, bool is_hosted, Input *input, Script *script) {
   *script = (Script){0};
   ExitStatus status = input_read(options, options->operands.items[0], input);
   if (status != STATUS_OK) return status;
   CompileRequest request = input_request(options, input, COMPILE_ONE_ENCOUNTER);
-  request.is_hosted = input->bytecode || strcmp(options->command->name, "play") == 0;
+  request.is_hosted = is_hosted || input->bytecode;
   status = script_load(options, input, &request, 0, script);
   if (status == STATUS_OK) warn_of_idle_settings(options, &request, script);
   return status;

@@ -2,7 +2,7 @@
  *
  *   Input input;
  *   Script script;
- *   status = load_encounter(options, &input, &script);
+ *   status = load_encounter(options, false, &input, &script);
  *   if (status == STATUS_OK) status = script_start(options, &script, seed, &battle);
  *   ...
  *   script_free(&script);
@@ -53,8 +53,8 @@ ExitStatus script_load(const Options *options, const Input *input, const Compile
                        Script *script);
 void script_free(Script *script);
 
-/* The three above in a row, for the operands FILE [ENCOUNTER]. */
-ExitStatus load_encounter(const Options *options, Input *input, Script *script);
+/* The three above in a row, for the operands FILE [ENCOUNTER]. Checkpoints need `is_hosted`. */
+ExitStatus load_encounter(const Options *options, bool is_hosted, Input *input, Script *script);
 /* sk_battle_new, with --max-steps. */
 ExitStatus script_start(const Options *options, const Script *script, uint64_t seed, sk_battle **battle);
 

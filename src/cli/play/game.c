@@ -7,10 +7,12 @@
 #include "analysis/lookahead/lookahead.h"
 #include "cli/commands/players.h"
 #include "cli/files/output.h"
+#include "report/battle/units.h"
 
 enum { HINT_EFFORT = 10 * DEFAULT_LOOKAHEAD_EFFORT };
 
 void game_take_control(const Game *game) {
+  sk_battle_ask_decisions(game->battle, true);
   for (int32_t team = 0; team < sk_name_count(game->battle, SK_SORT_TEAM); team++)
     sk_battle_control(game->battle, team, game->is_commanded[team] || (game->efforts && game->efforts[team] > 0));
 }
@@ -36,9 +38,10 @@ static void forget_teams(Game *game) {
 
 static ExitStatus refuse_team(const Options *options, const Game *game, const char *name) {
   int32_t count = sk_name_count(game->battle, SK_SORT_TEAM);
-  if (count == 0) return fail(options, STATUS_USAGE, "the encounter `%s` has no team to command", game->encounter);
+  if (count == 0)
+    return fail(options, STATUS_USAGE, "the encounter `%s` has no team to command", battle_name(game->battle));
   if (name)
-    fail(options, STATUS_USAGE, "the encounter `%s` has no team named `%s`", game->encounter, name);
+    fail(options, STATUS_USAGE, "the encounter `%s` has no team named `%s`", battle_name(game->battle), name);
   else
     fail(options, STATUS_USAGE, "`play` needs the team that you command");
   TextBuilder choices;
@@ -66,86 +69,90 @@ static ExitStatus begin(const Options *options, Game *game) {
     advise(options, "write `skirmish play FILE --team NAME`, or `skirmish play --load SAVE`");
     return STATUS_USAGE;
   }
-  ExitStatus status = load_encounter(options, &game->input, &game->script);
-  if (status != STATUS_OK) return status;
-  game->name = game->input.name;
-  game->encounter = sk_encounter_name(game->script.program, game->script.encounter);
-  game->bytecode = (Bytes){game->input.bytes, game->input.size};
-  game->origin = origin_of(game->bytecode);
-  if (game->script.compilation)
-    game->bytecode.bytes = sk_compilation_bytecode(game->script.compilation, &game->bytecode.size);
+  ExitStatus status = rules_from_operands(options, &game->rules);
   game->seed = choose_seed(options);
-  status = script_start(options, &game->script, game->seed, &game->battle);
+  if (status == STATUS_OK) status = script_start(options, &game->rules.script, game->seed, &game->battle);
   return status == STATUS_OK ? take_named_teams(options, game) : status;
 }
 
-static bool script_fits(const Options *options, const Script *script, const SavedGame *saved) {
-  sk_battle *battle = NULL;
-  bool fits = script_start(options, script, 0, &battle) == STATUS_OK &&
-              sk_battle_restore(battle, saved->battle.bytes, saved->battle.size, NULL) == SK_OK;
-  sk_battle_free(battle);
-  return fits;
+/* Swaps them with the game's own, if the battle can go on under them. */
+static bool adopt_rules(const Options *options, Game *game, Rules *rules, sk_error *error) {
+  sk_battle *battle = carry_over(options, game->battle, rules, error);
+  if (!battle) return false;
+  const Rules earlier = game->rules;
+  sk_battle_free(game->battle);
+  game->battle = battle;
+  game->rules = *rules;
+  *rules = earlier;
+  return true;
 }
 
-/* The save's own bytecode is played either way. A FILE beside it only says which game the player expects. */
-static ExitStatus check_expected_game(const Options *options, Game *game, const SavedGame *saved) {
-  ExitStatus status = input_read(options, options->operands.items[0], &game->input);
-  if (status != STATUS_OK) return status;
-  CompileRequest request = input_request(options, &game->input, COMPILE_ENCOUNTERS);
-  status = script_load(options, &game->input, &request, LOAD_NO_WARNINGS, &game->script);
-  if (status == STATUS_OK && !game->input.bytecode &&
-      sk_encounter_find(game->script.program, saved->encounter) != SK_NONE) {
-    script_free(&game->script);
-    request.scope = COMPILE_ONE_ENCOUNTER;
-    request.encounter = saved->encounter;
-    request.is_hosted = true;
-    status = script_load(options, &game->input, &request, LOAD_NO_WARNINGS, &game->script);
-  }
-  if (status != STATUS_OK) return status;
-  bool is_same_encounter = options->operands.count < 2 || strcmp(options->operands.items[1], saved->encounter) == 0;
-  game->script.encounter = is_same_encounter ? sk_encounter_find(game->script.program, saved->encounter) : SK_NONE;
-  if (game->script.encounter != SK_NONE && script_fits(options, &game->script, saved)) return STATUS_OK;
-  if (is_same_encounter && origin_of((Bytes){game->input.bytes, game->input.size}) == saved->origin) {
-    terminal_print(&options->err, STYLE_DIM, "note: playing by the rules as they were compiled into %s\n", game->name);
-    return STATUS_OK;
-  }
-  fail(options, STATUS_BAD_INPUT, "%s is a save of `%s` from another program or encounter, or %s has changed since",
-       game->name, saved->encounter, game->input.name);
-  advise(options, "`skirmish play --load %s` goes on by the rules that the save holds", options->load);
-  return STATUS_BAD_INPUT;
+static ExitStatus follow_rules(const Options *options, Game *game, Rules *rules) {
+  const char *encounter = battle_name(game->battle), *file = rules->input.name;
+  sk_error error;
+  if (rules->script.encounter == SK_NONE ||
+      (options->operands.count > 1 && strcmp(options->operands.items[1], encounter) != 0))
+    return fail(options, STATUS_BAD_INPUT, "%s is a save of `%s` from another program or encounter", options->load,
+                encounter);
+  if (have_same_effect(options, &game->rules, rules)) return STATUS_OK;
+  /* Then only a --set or the compiler made them differ, and the game should not change for that. */
+  const bool is_unedited = have_same_source(&game->rules, rules);
+  if ((!is_unedited || options->settings.count > 0) && adopt_rules(options, game, rules, &error))
+    terminal_print(&options->err, STYLE_DIM, "note: going on by the rules as they are now in %s\n", file);
+  else if (is_unedited)
+    terminal_print(&options->err, STYLE_DIM, "note: playing by the rules as they were compiled into %s\n",
+                   options->load);
+  else
+    return fail(options, STATUS_BAD_INPUT, "%s cannot go on under %s: %s", options->load, file, error.message);
+  return STATUS_OK;
+}
+
+/* A FILE beside the save may have been edited since. */
+static ExitStatus follow_file(const Options *options, Game *game) {
+  Rules rules = {0};
+  ExitStatus status = rules_from_file(options, game->path, battle_name(game->battle), &rules);
+  if (status == STATUS_OK) status = follow_rules(options, game, &rules);
+  if (status == STATUS_BAD_INPUT)
+    advise(options, "`skirmish play --load %s` goes on by the rules that the save holds", options->load);
+  rules_free(&rules);
+  return status;
 }
 
 static ExitStatus resume(const Options *options, Game *game) {
-  ExitStatus status = input_read(options, options->load, &game->save);
-  if (status != STATUS_OK) return status;
-  game->name = game->save.name;
   SavedGame saved;
   sk_error error;
-  Script *script = &game->saved_script;
-  if (!read_saved_game((Bytes){game->save.bytes, game->save.size}, &saved, &error) ||
-      sk_program_load(saved.bytecode.bytes, saved.bytecode.size, NULL, &script->owned, &error) != SK_OK)
-    return fail(options, STATUS_BAD_INPUT, "%s: %s", game->name, error.message);
-  script->program = script->owned;
-  script->encounter = sk_encounter_find(script->program, saved.encounter);
-  if (script->encounter == SK_NONE)
-    return fail(options, STATUS_BAD_INPUT, "%s: the save is damaged: its bytecode lacks its encounter", game->name);
-  game->encounter = saved.encounter;
-  game->bytecode = saved.bytecode;
-  game->origin = saved.origin;
-
-  status = script_start(options, script, 0, &game->battle);
+  ExitStatus status = rules_from_save(options, &game->rules, &saved);
+  if (status == STATUS_OK) status = script_start(options, &game->rules.script, 0, &game->battle);
   if (status != STATUS_OK) return status;
+  const char *name = game->rules.input.name;
   if (sk_battle_restore(game->battle, saved.battle.bytes, saved.battle.size, &error) != SK_OK)
-    return fail(options, STATUS_BAD_INPUT, "%s: %s", game->name, error.message);
+    return fail(options, STATUS_BAD_INPUT, "%s: %s", name, error.message);
   forget_teams(game);
   char *stranger = mark_teams(game, saved.teams);
   if (stranger) {
     free(stranger);
-    return fail(options, STATUS_BAD_INPUT, "%s: the save is damaged: its encounter lacks its team", game->name);
+    return fail(options, STATUS_BAD_INPUT, "%s: the save is damaged: its encounter lacks its team", name);
   }
   game->fight_start = (int32_t)lesser(saved.fight_start, sk_battle_get(game->battle, SK_BATTLE_ROUND));
-  if (options->operands.count > 0) status = check_expected_game(options, game, &saved);
+  if (game->path) status = follow_file(options, game);
   return status == STATUS_OK && options->team ? take_named_teams(options, game) : status;
+}
+
+ExitStatus game_reload(const Options *options, Game *game, const char *path) {
+  if (strcmp(path, "-") == 0) return fail(options, STATUS_USAGE, "standard input cannot be read again");
+  char *name = format_text("%s", path);
+  Rules rules = {0};
+  sk_error error;
+  ExitStatus status = rules_from_file(options, name, battle_name(game->battle), &rules);
+  if (status == STATUS_OK && rules.script.encounter == SK_NONE)
+    status = fail(options, STATUS_BAD_INPUT, "%s has no encounter named `%s`", name, battle_name(game->battle));
+  if (status == STATUS_OK && !adopt_rules(options, game, &rules, &error))
+    status = fail(options, STATUS_BAD_INPUT, "the game cannot go on under %s: %s", name, error.message);
+  rules_free(&rules);
+  free(status == STATUS_OK ? game->path : name);
+  if (status == STATUS_OK) game->path = name;
+  game_take_control(game);
+  return status;
 }
 
 /* For a team that a person commands, --search says how hard a hint looks. */
@@ -161,7 +168,7 @@ static ExitStatus find_searchers(const Options *options, Game *game) {
 }
 
 ExitStatus game_open(const Options *options, Game *game) {
-  *game = (Game){0};
+  *game = (Game){.path = options->operands.count > 0 ? format_text("%s", options->operands.items[0]) : NULL};
   if (options->load && options->operands.count == 0 && options->settings.count > 0)
     return fail(options, STATUS_USAGE, "--set cannot change the rules of a saved game");
   ExitStatus status = options->load ? resume(options, game) : begin(options, game);
@@ -174,10 +181,8 @@ void game_close(Game *game) {
   free(game->efforts);
   free(game->is_commanded);
   sk_battle_free(game->battle);
-  script_free(&game->saved_script);
-  script_free(&game->script);
-  input_free(&game->save);
-  input_free(&game->input);
+  rules_free(&game->rules);
+  free(game->path);
 }
 
 Bytes game_snapshot(const Game *game) {
@@ -190,15 +195,15 @@ Bytes game_snapshot(const Game *game) {
 ExitStatus game_save(const Options *options, const Game *game, int32_t fight_start, const char *path) {
   if (strcmp(path, "-") == 0) return fail(options, STATUS_USAGE, "a save needs a file of its own");
   Output output;
-  ExitStatus status = output_open(options, path, game->script.compilation, &output);
+  ExitStatus status = output_open(options, path, game->rules.script.compilation, &output);
   if (status != STATUS_OK) return status;
   TextBuilder list;
   builder_start(&list);
   for (int32_t team = 0; team < sk_name_count(game->battle, SK_SORT_TEAM); team++)
     if (game->is_commanded[team]) fprintf(list.file, ",%s", sk_name(game->battle, SK_SORT_TEAM, team));
   char *teams = builder_finish(&list);
-  SavedGame saved = {game->origin, (uint32_t)fight_start, game->encounter,
-                     teams + 1,    game->bytecode,        game_snapshot(game)};
+  SavedGame saved = {game->rules.origin, (uint32_t)fight_start, battle_name(game->battle),
+                     teams + 1,          game->rules.bytecode,  game_snapshot(game)};
   write_saved_game(output.file, &saved);
   free((void *)saved.battle.bytes);
   free(teams);

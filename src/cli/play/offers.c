@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-#include "vm/battle.h"
-#include "vm/inspect.h"
+#include "analysis/common/choice.h"
+#include "base/common.h"
+#include "report/battle/units.h"
 
 enum { TRIALS = 24, MOST_DRAWS = 1000, TRIAL_STEPS = 100000 };
 
@@ -18,12 +19,8 @@ typedef struct {
   bool speaks, touches_hp, heals, costs;
 } Findings;
 
-static bool is_friend(const sk_battle *battle, int32_t actor, int32_t unit) {
-  return sk_unit_get(battle, unit, SK_UNIT_TEAM, 0) == sk_unit_get(battle, actor, SK_UNIT_TEAM, 0);
-}
-
 static void note_hp(Findings *findings, const sk_battle *battle, int32_t unit, int64_t change) {
-  const bool helps = is_friend(battle, findings->actor, unit) ? change > 0 : change < 0;
+  const bool helps = are_allies(battle, findings->actor, unit) ? change > 0 : change < 0;
   findings->touches_hp = true;
   findings->may_help |= helps;
   findings->is_well_spent |= helps && unit == findings->target;
@@ -38,9 +35,10 @@ static void examine(void *context, sk_battle *battle, const sk_event *event) {
   case SK_EVENT_TURN_END: findings->is_over = true; break;
   case SK_EVENT_DAMAGE: note_hp(findings, battle, event->unit, -event->amount); break;
   case SK_EVENT_HEAL:
-    findings->heals |= is_friend(battle, findings->actor, event->unit);
+    findings->heals |= are_allies(battle, findings->actor, event->unit);
     note_hp(findings, battle, event->unit, event->amount);
     break;
+  case SK_EVENT_WEAR:
   case SK_EVENT_PAY: findings->costs = true; break;
   case SK_EVENT_REVIVE: note_hp(findings, battle, event->unit, 1); break;
   case SK_EVENT_SAY: findings->speaks = true; break;
@@ -101,11 +99,6 @@ static bool may_do_good(const sk_battle *battle, sk_battle *copy, const sk_order
          (!findings.is_misspent && (findings.may_help || (findings.speaks && !findings.touches_hp)));
 }
 
-static bool fits_aim(const sk_battle *battle, int32_t actor, const sk_order *order) {
-  const Aim aim = (Aim)sk_battle_encounter(battle)->rules.skills.rows[order->subject].aim;
-  return aim == AIM_SELF ? order->target == actor : is_friend(battle, actor, order->target) == (aim != AIM_ENEMY);
-}
-
 static bool has_room(sk_battle *battle, int32_t unit) {
   int64_t carried = 0;
   for (int32_t item = 0; item < sk_name_count(battle, SK_SORT_ITEM); item++)
@@ -116,10 +109,10 @@ static bool has_room(sk_battle *battle, int32_t unit) {
 static bool is_offered(sk_battle *battle, sk_battle *copy, const sk_order *order) {
   const int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
   switch (order->kind) {
-  case SK_ORDER_CAST: return fits_aim(battle, actor, order) && may_do_good(battle, copy, order);
+  case SK_ORDER_CAST: return is_usual_order(battle, order) && may_do_good(battle, copy, order);
   case SK_ORDER_COMBAT:
   case SK_ORDER_USE: return may_do_good(battle, copy, order);
-  case SK_ORDER_TRADE: return is_friend(battle, actor, order->target);
+  case SK_ORDER_TRADE: return are_allies(battle, actor, order->target);
   case SK_ORDER_DROP: return !has_room(battle, actor);
   default: return true;
   }
@@ -128,7 +121,7 @@ static bool is_offered(sk_battle *battle, sk_battle *copy, const sk_order *order
 OrderList offered_orders(sk_battle *battle) {
   OrderList list = legal_orders(battle);
   sk_battle *copy = NULL;
-  sk_battle_new(battle->program, sk_battle_get(battle, SK_BATTLE_ENCOUNTER), 0, &copy);
+  sk_battle_copy(battle, &copy);
   sk_battle_ask_draws(must_exist(copy), true);
   sk_battle_limit(copy, TRIAL_STEPS);
   int32_t kept = 0;

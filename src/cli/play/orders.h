@@ -8,7 +8,7 @@ typedef struct {
   const char *word;
   sk_order_kind kind;
   bool has_subject, has_target, needs_target;
-  sk_sort subject_sort;
+  sk_type subject_type;
   const char *preposition; /* between the subject and the target */
   const char *usage;
 } OrderVerb;
@@ -28,9 +28,13 @@ OrderList legal_orders(sk_battle *battle);
 /* Whether the active unit knows the skill, and it has parameters. Such skills are not among the legal orders. */
 bool takes_arguments(const sk_battle *battle, int32_t skill);
 
-/* Both report what is wrong, if anything. A unit is given by its name or by its letter on the map. */
+bool is_aimed_at_cell(const sk_battle *battle, const sk_order *order);
+
+/* These report what is wrong, if anything. A unit is given by its name or by its letter on the map. */
 bool parse_order(const Options *options, sk_battle *battle, const char *text, sk_order *order);
 bool parse_unit(const Options *options, const sk_battle *battle, const char *word, int32_t *unit);
+/* An option of the decision that is due, by its number from 1 or its words. */
+bool parse_option(const Options *options, sk_battle *battle, const char *text, int32_t *option);
 
 /* The words of an order that come before its target or cell, such as "cast fireball on". */
 void write_order_start(FILE *file, const sk_battle *battle, const sk_order *order);

@@ -13,6 +13,7 @@
 #include "report/battle/board.h"
 #include "report/battle/narrator.h"
 #include "report/battle/sheet.h"
+#include "report/battle/units.h"
 #include "report/formats/table.h"
 #include "report/script/diagnostics.h"
 
@@ -21,7 +22,7 @@ typedef struct {
   Bytes save;
   Narrator narrator;
   char *command;
-} Checkpoint;
+} Moment;
 
 typedef struct {
   const Options *options;
@@ -29,8 +30,8 @@ typedef struct {
   Lookahead lookahead;
   Prompt *prompt;
   Narrator narrator;
-  Checkpoint *checkpoints;
-  size_t checkpoint_count, checkpoint_capacity;
+  Moment *moments;
+  size_t moment_count, moment_capacity;
   bool turn_is_new, battle_changed; /* since the player was last shown it */
   bool is_over;
   ExitStatus status;
@@ -46,8 +47,11 @@ typedef struct {
 
 static const char BLANKS[] = " \t";
 
-static int32_t active_team(const sk_battle *battle) {
-  return sk_unit_get(battle, sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), SK_UNIT_TEAM, 0);
+static bool awaits_decision(const Play *play) { return sk_decision_get(play->game.battle, &(sk_decision){0}); }
+
+static const char *chooser_name(const Play *play) {
+  const char *name = sk_name(play->game.battle, SK_SORT_UNIT, choice_unit(play->game.battle));
+  return name ? name : "";
 }
 
 /* ---- Running the battle ---- */
@@ -60,26 +64,25 @@ static void listen(void *context, sk_battle *battle, const sk_event *event) {
   if (event->kind == SK_EVENT_TURN_END) game_take_control(&play->game);
 }
 
-static void push_checkpoint(Play *play, const char *command) {
-  play->checkpoints =
-      must_grow(play->checkpoints, play->checkpoint_count, &play->checkpoint_capacity, sizeof(Checkpoint));
-  play->checkpoints[play->checkpoint_count++] =
-      (Checkpoint){game_snapshot(&play->game), play->narrator, format_text("%s", command)};
+static void push_moment(Play *play, const char *command) {
+  play->moments = must_grow(play->moments, play->moment_count, &play->moment_capacity, sizeof(Moment));
+  play->moments[play->moment_count++] =
+      (Moment){game_snapshot(&play->game), play->narrator, format_text("%s", command)};
 }
 
-static void drop_checkpoint(Play *play) {
-  Checkpoint *checkpoint = &play->checkpoints[--play->checkpoint_count];
-  free((void *)checkpoint->save.bytes);
-  free(checkpoint->command);
+static void drop_moment(Play *play) {
+  Moment *moment = &play->moments[--play->moment_count];
+  free((void *)moment->save.bytes);
+  free(moment->command);
 }
 
 static void take_back(Play *play) {
-  const Checkpoint *checkpoint = &play->checkpoints[play->checkpoint_count - 1];
-  sk_battle_restore(play->game.battle, checkpoint->save.bytes, checkpoint->save.size, NULL);
-  play->narrator = checkpoint->narrator;
+  const Moment *moment = &play->moments[play->moment_count - 1];
+  sk_battle_restore(play->game.battle, moment->save.bytes, moment->save.size, NULL);
+  play->narrator = moment->narrator;
   play->turn_is_new = true;
-  terminal_print(&play->options->out, STYLE_PLAIN, "Took back `%s`.\n", checkpoint->command);
-  drop_checkpoint(play);
+  terminal_print(&play->options->out, STYLE_PLAIN, "Took back `%s`.\n", moment->command);
+  drop_moment(play);
 }
 
 static void show_ending(Play *play) {
@@ -92,19 +95,20 @@ static void show_ending(Play *play) {
 
 /* Runs on from `status` until the player is needed. False if the battle is over, or went wrong. */
 static bool run_on(Play *play, sk_status status) {
-  if (status == SK_OK) status = lookahead_advance(&play->lookahead, play->game.battle);
+  if (status == SK_OK || status == SK_NEEDS_DECISION) status = lookahead_advance(&play->lookahead, play->game.battle);
   if (status == SK_ERROR_MEMORY) out_of_memory();
+  narrator_pause(&play->narrator, play->game.battle);
   play->battle_changed = true;
-  if (status == SK_NEEDS_ORDER) return true;
+  if (is_choice(status)) return true;
   if (status == SK_FINISHED) {
     show_ending(play);
     play->is_over = true;
     return false;
   }
   fflush(play->options->out.file);
-  print_battle_error(&play->options->err, play->game.battle, play->game.name);
+  print_battle_error(&play->options->err, play->game.battle, play->game.rules.input.name);
   /* A person can try something else, but the rest of a piped game would make no sense. */
-  if (prompt_is_interactive(play->prompt) && play->checkpoint_count > 0) {
+  if (prompt_is_interactive(play->prompt) && play->moment_count > 0) {
     take_back(play);
   } else {
     play->status = exit_status_of(status);
@@ -113,10 +117,17 @@ static bool run_on(Play *play, sk_status status) {
   return false;
 }
 
+static bool awaits_order(const Play *play) {
+  if (!awaits_decision(play)) return true;
+  fail(play->options, STATUS_USAGE, "%s has a decision to make first", chooser_name(play));
+  advise(play->options, "write `decide 1`, or `auto`; `orders` lists the options");
+  return false;
+}
+
 static bool read_legal_order(Play *play, const char *text, sk_order *order) {
   sk_battle *battle = play->game.battle;
   sk_refusal refusal;
-  if (!parse_order(play->options, battle, text, order)) return false;
+  if (!awaits_order(play) || !parse_order(play->options, battle, text, order)) return false;
   sk_status status = sk_order_check(battle, order, &refusal);
   if (status != SK_OK)
     fail(play->options, STATUS_USAGE, "%s cannot %s: %s",
@@ -129,7 +140,7 @@ static bool read_legal_order(Play *play, const char *text, sk_order *order) {
 static bool give_order(Play *play, const char *text) {
   sk_order order;
   if (!read_legal_order(play, text, &order)) return false;
-  push_checkpoint(play, text);
+  push_moment(play, text);
   bool was_new = play->turn_is_new;
   play->turn_is_new = false;
   bool goes_on = run_on(play, sk_order_give(play->game.battle, &order, NULL)) && !play->turn_is_new;
@@ -141,14 +152,27 @@ static bool give_order(Play *play, const char *text) {
 
 static bool end_turn(Play *play, const char *rest) {
   (void)rest;
-  push_checkpoint(play, "end");
+  if (!awaits_order(play)) return false;
+  push_moment(play, "end");
   return run_on(play, sk_end_turn(play->game.battle));
 }
 
 static bool follow_tactic(Play *play, const char *rest) {
   (void)rest;
-  push_checkpoint(play, "auto");
-  return run_on(play, sk_battle_control(play->game.battle, active_team(play->game.battle), false));
+  sk_battle *battle = play->game.battle;
+  sk_decision decision;
+  push_moment(play, "auto");
+  return run_on(play, sk_decision_get(battle, &decision) ? sk_decision_answer(battle, decision.preferred)
+                                                         : sk_battle_control(battle, choice_team(battle), false));
+}
+
+static bool decide(Play *play, const char *rest) {
+  int32_t option = 0;
+  if (!parse_option(play->options, play->game.battle, rest, &option)) return false;
+  char *command = format_text("decide %s", rest);
+  push_moment(play, command);
+  free(command);
+  return run_on(play, sk_decision_answer(play->game.battle, option));
 }
 
 static bool forecast(Play *play, const char *rest) {
@@ -165,7 +189,7 @@ static bool hint(Play *play, const char *rest) {
   const Candidate *best = lookahead_choose(&play->lookahead, play->game.battle, play->game.hint_effort);
   if (!best) out_of_memory();
   char *text = option_text(&play->lookahead.choice, play->game.battle, best->option);
-  terminal_print(out, STYLE_ACCENT, "  %s", text);
+  terminal_print(out, STYLE_ACCENT, "  %s%s", awaits_decision(play) ? "decide " : "", text);
   terminal_print(out, STYLE_DIM, "  (won %" PRId64 " of %" PRId64 " trials, with tactics playing the rest)\n",
                  best->wins, best->rollouts);
   free(text);
@@ -194,7 +218,7 @@ static bool look(Play *play, const char *rest) {
 
 static bool undo(Play *play, const char *rest) {
   (void)rest;
-  bool can_undo = play->checkpoint_count > 0;
+  bool can_undo = play->moment_count > 0;
   if (can_undo)
     take_back(play);
   else
@@ -202,10 +226,38 @@ static bool undo(Play *play, const char *rest) {
   return can_undo;
 }
 
+/* The caller frees the result. */
+static char *unquoted(const char *text) {
+  size_t length = strlen(text);
+  bool is_quoted = length > 2 && text[0] == '"' && text[length - 1] == '"';
+  return is_quoted ? format_text("%.*s", (int)length - 2, text + 1) : format_text("%s", text);
+}
+
+static bool reload(Play *play, const char *rest) {
+  Game *game = &play->game;
+  if (!*rest && !game->path) {
+    fail(play->options, STATUS_USAGE, "the game came from a save, so `reload` needs a file, as in `reload game.skill`");
+    return false;
+  }
+  char *path = *rest ? unquoted(rest) : format_text("%s", game->path);
+  /* Its scratch battle must not outlive its rules. */
+  lookahead_free(&play->lookahead);
+  const bool has_reloaded = game_reload(play->options, game, path) == STATUS_OK;
+  lookahead_start(&play->lookahead, game->battle, game->efforts);
+  free(path);
+  if (!has_reloaded) {
+    advise(play->options, "the earlier rules are still in use");
+    return false;
+  }
+  while (play->moment_count > 0) drop_moment(play);
+  sk_battle_listen(game->battle, listen, play);
+  terminal_print(&play->options->out, STYLE_PLAIN, "Reloaded %s.\n", game->path);
+  play->turn_is_new = true;
+  return run_on(play, SK_OK);
+}
+
 static bool save(Play *play, const char *rest) {
-  size_t length = strlen(rest);
-  bool is_quoted = length > 2 && rest[0] == '"' && rest[length - 1] == '"';
-  char *path = is_quoted ? format_text("%.*s", (int)length - 2, rest + 1) : format_text("%s", rest);
+  char *path = unquoted(rest);
   ExitStatus status = *path ? game_save(play->options, &play->game, play->narrator.story.clock.start, path)
                             : fail(play->options, STATUS_USAGE, "`save` needs a file, as in `save game.save`");
   if (status == STATUS_OK)
@@ -226,13 +278,15 @@ static bool help(Play *play, const char *rest);
 
 static const PlayCommand PLAY_COMMANDS[] = {
     {"end", "", "end this unit's turn", end_turn},
-    {"auto", "", "let this unit's tactic finish the turn", follow_tactic},
+    {"auto", "", "let this unit's tactic finish the turn, or the script decide", follow_tactic},
+    {"decide", "OPTION", "answer a decision, by the option's number or name", decide},
     {"forecast", "ORDER", "the exact odds of an order, without giving it", forecast},
     {"hint", "", "look ahead for a good order", hint},
     {"orders", "", "list every order that may do some good", list_orders},
     {"look", "[UNIT]", "the map and the units, or all about one unit", look},
     {"undo", "", "take back the latest order, `end` or `auto`", undo},
     {"save", "FILE", "save the game, for --load", save},
+    {"reload", "[FILE]", "go on by the script as it is now", reload},
     {"help", "", "show this", help},
     {"quit", "", "leave", quit},
     {0}};
@@ -281,7 +335,9 @@ static bool run_command(Play *play, const char *text) {
   while (command->word && strcmp(command->word, word) != 0) command++;
 
   bool goes_on = false;
-  if (!command->word)
+  if (!command->word && awaits_decision(play) && !find_order_verb(word))
+    goes_on = decide(play, text);
+  else if (!command->word)
     goes_on = find_order_verb(word) ? give_order(play, text) : refuse_word(play, word);
   else if (*rest && !*command->operand && command->run != help &&
            !(command->run == end_turn && strcmp(rest, "turn") == 0))
@@ -313,6 +369,8 @@ static void complete(void *context, const char *before, Completions *completions
     offer_completion(completions, command->word);
   for (int32_t unit = 0; strcmp(before, "look ") == 0 && unit < sk_name_count(battle, SK_SORT_UNIT); unit++)
     offer_completion(completions, sk_name(battle, SK_SORT_UNIT, unit));
+  for (int32_t option = 0; strcmp(before, "decide ") == 0 && sk_decision_text(battle, option); option++)
+    offer_completion(completions, sk_decision_text(battle, option));
   if (strncmp(before, "forecast ", strlen("forecast ")) == 0) before += strlen("forecast ");
   complete_order(battle, before, completions);
 }
@@ -325,19 +383,19 @@ static void show_turn(Play *play, const char *unit) {
   }
   if (!play->options->quiet && (play->turn_is_new || play->battle_changed)) {
     terminal_newline(out);
-    terminal_print(out, team_style(active_team(play->game.battle)), "%s", unit);
-    terminal_print(out, STYLE_PLAIN, " can:\n");
+    show_piles(out, play->game.battle, choice_unit(play->game.battle));
+    terminal_print(out, team_style(team_colour(play->game.battle, choice_team(play->game.battle))), "%s", unit);
+    terminal_print(out, STYLE_PLAIN, awaits_decision(play) ? " decides:\n" : " can:\n");
     show_choices(out, play->game.battle);
   }
   play->turn_is_new = play->battle_changed = false;
 }
 
 static void converse(Play *play) {
-  sk_battle *battle = play->game.battle;
   while (!play->is_over) {
-    const char *unit = sk_name(battle, SK_SORT_UNIT, sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT)), *line = NULL;
-    char *label = format_text("%s> ", unit ? unit : "");
-    show_turn(play, unit ? unit : "");
+    const char *line = NULL;
+    char *label = format_text("%s> ", chooser_name(play));
+    show_turn(play, chooser_name(play));
     PromptResult result = prompt_read(play->prompt, label, &line);
     free(label);
     if (result == PROMPT_FAILED) play->status = STATUS_USAGE;
@@ -351,7 +409,7 @@ static void converse(Play *play) {
 static void introduce(const Play *play) {
   const Terminal *out = &play->options->out;
   const Game *game = &play->game;
-  terminal_print(out, STYLE_BOLD, "%s", game->encounter);
+  terminal_print(out, STYLE_BOLD, "%s", battle_name(game->battle));
   if (play->options->load)
     terminal_print(out, STYLE_PLAIN, ", resumed in round %d", sk_battle_get(game->battle, SK_BATTLE_ROUND));
   else
@@ -360,7 +418,7 @@ static void introduce(const Play *play) {
   for (int32_t team = 0; team < sk_name_count(game->battle, SK_SORT_TEAM); team++) {
     if (!game->is_commanded[team]) continue;
     terminal_print(out, STYLE_PLAIN, "%s", joint);
-    terminal_print(out, team_style(team), "%s", sk_name(game->battle, SK_SORT_TEAM, team));
+    terminal_print(out, team_style(team_colour(game->battle, team)), "%s", sk_name(game->battle, SK_SORT_TEAM, team));
     joint = " and ";
   }
   terminal_print(out, STYLE_PLAIN, "; `help` lists what you can type.\n");
@@ -389,8 +447,8 @@ ExitStatus command_play(const Options *options) {
     converse(&play);
     prompt_close(play.prompt);
   }
-  while (play.checkpoint_count > 0) drop_checkpoint(&play);
-  free(play.checkpoints);
+  while (play.moment_count > 0) drop_moment(&play);
+  free(play.moments);
   lookahead_free(&play.lookahead);
   game_close(&play.game);
   return play.status;

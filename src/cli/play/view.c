@@ -1,12 +1,15 @@
 /* The player's choices and their forecasts. */
 #include "cli/play/view.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "bytecode/program.h"
 #include "cli/play/offers.h"
 #include "report/battle/board.h"
+#include "report/battle/units.h"
 #include "report/formats/numbers.h"
 #include "report/formats/table.h"
 #include "skirmish-forecast.h"
@@ -14,6 +17,7 @@
 /* A large battle has hundreds of legal orders, and the brief list has to stay quick and fit a screen. */
 enum { INDENT = 2, MAX_FORECASTS = 64, MAX_FORECAST_ROWS = 16, MAX_FORECAST_UNITS = 4, MAX_GROUPED = 10 };
 enum { FORECAST_STATES = 2000000 }; /* about a second */
+enum { MAX_AREA_FORECASTS = 200, MAX_AREA_ROWS = 3, MAX_SHOWN_OPTIONS = 20 };
 
 void show_map(const Terminal *terminal, sk_battle *battle) {
   int32_t width = sk_battle_get(battle, SK_BATTLE_WIDTH), height = sk_battle_get(battle, SK_BATTLE_HEIGHT);
@@ -26,7 +30,23 @@ void show_map(const Terminal *terminal, sk_battle *battle) {
   free(reached);
 }
 
+/* False if no decision is due. The script's own choice is always among those shown. */
+static bool show_options(const Terminal *terminal, sk_battle *battle, int32_t most) {
+  sk_decision decision;
+  if (!sk_decision_get(battle, &decision)) return false;
+  for (int32_t option = 0; option < decision.option_count; option++) {
+    if (option >= most && option != decision.preferred) continue;
+    terminal_print(terminal, STYLE_ACCENT, "  %d", option + 1);
+    terminal_print(terminal, STYLE_PLAIN, "  %s", sk_decision_text(battle, option));
+    terminal_print(terminal, STYLE_DIM, option == decision.preferred ? "  (auto)\n" : "\n");
+  }
+  if (decision.option_count > most)
+    terminal_print(terminal, STYLE_DIM, "  of %d in all, which `orders` lists\n", decision.option_count);
+  return true;
+}
+
 void show_orders(const Terminal *terminal, sk_battle *battle) {
+  if (show_options(terminal, battle, INT32_MAX)) return;
   OrderList list = offered_orders(battle);
   for (int32_t i = 0; i < list.count; i++) {
     char *text = order_text(battle, &list.orders[i]);
@@ -79,6 +99,16 @@ static bool make_forecast(const sk_battle *battle, const sk_order *order, sk_for
   return status == SK_OK;
 }
 
+static void show_others_in_area(const Terminal *terminal, const sk_battle *battle, const sk_forecast *forecast) {
+  for (int32_t unit = 0; unit < sk_name_count(battle, SK_SORT_UNIT); unit++) {
+    const sk_unit_forecast *odds = sk_forecast_unit(forecast, unit);
+    if (unit != sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT) && odds->affected > 0 && odds->least_damage == 0 &&
+        odds->most_damage == 0)
+      terminal_print(terminal, STYLE_PLAIN, "  %s is affected %s of the time\n", sk_name(battle, SK_SORT_UNIT, unit),
+                     percent_text(odds->affected, 1).text);
+  }
+}
+
 bool show_forecast(const Terminal *terminal, const sk_battle *battle, const sk_order *order) {
   sk_forecast *forecast = new_forecast(battle);
   bool is_made = make_forecast(battle, order, forecast);
@@ -88,6 +118,7 @@ bool show_forecast(const Terminal *terminal, const sk_battle *battle, const sk_o
     if (!*text && error == 0) terminal_print(terminal, STYLE_PLAIN, "  no unit's hp changes\n");
     for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n"))
       terminal_print(terminal, STYLE_PLAIN, "  %s\n", line);
+    if (is_aimed_at_cell(battle, order)) show_others_in_area(terminal, battle, forecast);
     if (error > 0)
       terminal_print(terminal, STYLE_WARNING, "  %s of the time it runs into an error\n", percent_text(error, 1).text);
     free(text);
@@ -99,8 +130,7 @@ bool show_forecast(const Terminal *terminal, const sk_battle *battle, const sk_o
 /* ---- The brief list ---- */
 
 static bool targets_ally(const sk_battle *battle, const sk_order *order) {
-  int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
-  return sk_unit_get(battle, order->target, SK_UNIT_TEAM, 0) == sk_unit_get(battle, actor, SK_UNIT_TEAM, 0);
+  return are_allies(battle, order->target, sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT));
 }
 
 /* Above 0 if the order hurts an enemy or heals an ally, and below 0 for the reverse. */
@@ -123,14 +153,60 @@ static void add_forecast_row(Table *table, const sk_battle *battle, const sk_ord
   free(words);
 }
 
+typedef struct {
+  const sk_order *order;
+  double gain; /* for all units together */
+  char *effects;
+} Area;
+
+static Area weigh_area(const sk_battle *battle, const sk_order *order, const sk_forecast *forecast) {
+  Area area = {order, 0, forecast_text(battle, forecast, "; ", MAX_FORECAST_UNITS)};
+  for (int32_t unit = 0; unit < sk_name_count(battle, SK_SORT_UNIT); unit++)
+    area.gain += benefit(battle, &(sk_order){.target = unit}, forecast);
+  return area;
+}
+
+/* Keeps `best` in falling order of gain, with no two of the same effects. */
+static void rank_area(Area best[MAX_AREA_ROWS], Area area) {
+  for (Area *kept = best; kept < best + MAX_AREA_ROWS && area.effects; kept++) {
+    if (kept->effects && strcmp(kept->effects, area.effects) == 0) break;
+    if (area.gain <= kept->gain) continue;
+    const Area displaced = *kept;
+    *kept = area;
+    area = displaced;
+  }
+  free(area.effects);
+}
+
+/* Adds the best few cells for the skill of the first order, whose others follow it. */
+static void add_area_rows(Table *table, const sk_battle *battle, const sk_order *first, const sk_order *end,
+                          sk_forecast *forecast) {
+  Area best[MAX_AREA_ROWS] = {0};
+  for (const sk_order *order = first; order < end && order - first < MAX_AREA_FORECASTS; order++) {
+    if (order->kind != first->kind || order->subject != first->subject || !make_forecast(battle, order, forecast))
+      break;
+    rank_area(best, weigh_area(battle, order, forecast));
+  }
+  for (int32_t i = 0; i < MAX_AREA_ROWS && best[i].effects; i++) {
+    add_forecast_row(table, battle, best[i].order, best[i].effects);
+    free(best[i].effects);
+  }
+}
+
 /* Leaves in the list only the orders that deserve a mention and got no row. Returns how many it passed over. */
 static int32_t show_forecast_rows(const Terminal *terminal, const sk_battle *battle, OrderList *list) {
   Table *table = table_new();
   table_column(table, "", ALIGN_LEFT);
   table_column(table, "", ALIGN_LEFT);
   sk_forecast *forecast = new_forecast(battle);
-  int32_t kept = 0, rows = 0, forecasts_left = MAX_FORECASTS, count = list->count;
+  int32_t kept = 0, rows = 0, forecasts_left = MAX_FORECASTS, count = list->count, area_skill = SK_NONE;
   for (const sk_order *order = list->orders; order < list->orders + count; order++) {
+    if (is_aimed_at_cell(battle, order)) {
+      if (order->subject != area_skill) add_area_rows(table, battle, order, list->orders + count, forecast);
+      area_skill = order->subject;
+      list->orders[kept++] = *order;
+      continue;
+    }
     bool is_made = false;
     if (order->kind >= SK_ORDER_COMBAT && order->kind <= SK_ORDER_USE && forecasts_left > 0 &&
         rows < MAX_FORECAST_ROWS) {
@@ -160,15 +236,16 @@ static int32_t show_group(const Terminal *terminal, const sk_battle *battle, con
   TextBuilder line;
   builder_start(&line);
   write_order_start(line.file, battle, orders);
+  const bool takes_cell = orders->kind == SK_ORDER_MOVE || is_aimed_at_cell(battle, orders);
   int32_t size = 0;
   for (; size < count && orders[size].kind == orders->kind && orders[size].subject == orders->subject; size++) {
-    if (ORDER_VERBS[orders->kind].has_target && size <= MAX_GROUPED)
+    if (ORDER_VERBS[orders->kind].has_target && !takes_cell && size <= MAX_GROUPED)
       fprintf(line.file, "%s%s", size > 0 ? " | " : " ",
               size < MAX_GROUPED ? sk_name(battle, SK_SORT_UNIT, orders[size].target) : "...");
   }
   char *text = builder_finish(&line);
-  if (orders->kind == SK_ORDER_MOVE) {
-    terminal_print(terminal, STYLE_ACCENT, "  move X Y");
+  if (takes_cell) {
+    terminal_print(terminal, STYLE_ACCENT, "  %s X Y", text);
     terminal_print(terminal, STYLE_DIM, "  (%d cell%s in reach)\n", size, plural(size));
   } else {
     terminal_print(terminal, STYLE_ACCENT, "  %s\n", text);
@@ -178,11 +255,29 @@ static int32_t show_group(const Terminal *terminal, const sk_battle *battle, con
 }
 
 static void show_skill_with_arguments(const Terminal *terminal, const sk_battle *battle, int32_t skill) {
-  int32_t takes_unit = sk_skill_get(battle, skill, SK_SKILL_UNIT_PARAMETERS);
   terminal_print(terminal, STYLE_ACCENT, "  cast %s(", sk_name(battle, SK_SORT_SKILL, skill));
-  for (int32_t i = 0; i < sk_skill_get(battle, skill, SK_SKILL_PARAMETERS); i++)
-    terminal_print(terminal, STYLE_ACCENT, "%s%s", i > 0 ? ", " : "", takes_unit >> i & 1 ? "UNIT" : "N");
-  terminal_print(terminal, STYLE_ACCENT, ") on UNIT\n");
+  for (int32_t i = 0; i < sk_skill_get(battle, skill, SK_SKILL_PARAMETERS); i++) {
+    const sk_type type = sk_skill_parameter(battle, skill, i);
+    char *word = format_text("%s", type <= SK_TYPE_BOOL ? "n" : type == SK_TYPE_CELL ? "x y" : sk_type_word(type));
+    for (char *letter = word; *letter; letter++) *letter = (char)toupper(*letter);
+    terminal_print(terminal, STYLE_ACCENT, "%s%s", i > 0 ? ", " : "", word);
+    free(word);
+  }
+  terminal_print(terminal, STYLE_ACCENT, ") on %s\n", aims_at_cell(battle, skill) ? "X Y" : "UNIT");
+}
+
+void show_piles(const Terminal *terminal, const sk_battle *battle, int32_t unit) {
+  for (int32_t pile = 0; pile < sk_name_count(battle, SK_SORT_PILE); pile++) {
+    TextBuilder list;
+    builder_start(&list);
+    list_pile(list.file, battle, unit, pile);
+    char *text = builder_finish(&list);
+    if (*text) {
+      terminal_print(terminal, STYLE_DIM, "%s: ", sk_name(battle, SK_SORT_PILE, pile));
+      terminal_print(terminal, STYLE_PLAIN, "%s\n", text);
+    }
+    free(text);
+  }
 }
 
 /* Whether the turn's budget has room for the skill, whatever its arguments. */
@@ -196,6 +291,7 @@ static bool has_action_for(sk_battle *battle, int32_t skill) {
 }
 
 void show_choices(const Terminal *terminal, sk_battle *battle) {
+  if (show_options(terminal, battle, MAX_SHOWN_OPTIONS)) return;
   OrderList list = offered_orders(battle);
   int32_t left_out = show_forecast_rows(terminal, battle, &list);
   for (int32_t skill = 0; skill < sk_name_count(battle, SK_SORT_SKILL); skill++)
