@@ -33,9 +33,9 @@ class Hosts(Installed):
                      "-Wpedantic", "-Werror", source, *shlex.split(flags), f"-Wl,-rpath,{found.parent}",
                      *shlex.split(os.environ.get("LDFLAGS", "")), "-o", "host")
 
-    def build_example(self, name):
+    def build_example(self, name, package="skirmish"):
         source = self.write(name, (EXAMPLES / name).read_bytes())
-        self.build(os.environ.get("CC", "cc"), source, "skirmish", "-std=c99")
+        self.build(os.environ.get("CC", "cc"), source, package, "-std=c99")
 
     def host(self, bytecode, **options):
         return self.command("sh", "-c", f"./host < {bytecode}", **options)
@@ -58,6 +58,29 @@ class Hosts(Installed):
         self.assertGreaterEqual(played, 40)
         self.assertGreaterEqual(won / played, 0.75)
         self.assertIn(f"wins {won} of its {played} battles", " ".join((ROOT / "docs" / "embedding.md").read_text().split()))
+
+    def gauntlet(self, commands, before="", after="", **options):
+        self.write("rules.skill", (EXAMPLES / "gauntlet.skill").read_text().replace(before, after))
+        self.skirmish("compile", "rules.skill", "--open", "--strip", "-o", "rules.skb")
+        return self.command("./host", "rules.skb", "game.save", 4, input=commands, **options)
+
+    def test_the_gauntlet_carries_its_party_on_and_outlives_a_patch(self):
+        self.build_example("gauntlet.c", "skirmish-forecast")
+        story = self.gauntlet("a\n? C\n" * 300).stdout
+        self.assertRegex(story, r"Fire Bolt on [D-H]: 85% to hit for \d+ to \d+, \d+% to kill")
+        self.assertIn("Fire Bolt: May miss, and may set its target alight (level 2, range 4, costs 4 mana)", story)
+        self.assertRegex(story, "The gauntlet is won|The party is lost")
+        ended, began = re.search(r"clear.\n((?:  .*\n)+)\nFloor 3\n((?:  [A-C] .*\n)+)", story).groups()
+        wounds = [(int(hp), int(most)) for hp, most in re.findall(r"(\d+)/(\d+)", ended)]
+        self.assertTrue(any(hp < most for hp, most in wounds))
+        self.assertEqual(re.findall(r"(\d+)/", began), [str((hp + most) // 2) for hp, most in wounds])
+
+        unbroken = self.gauntlet("a\n" * 20 + "s\n" + "a\n" * 300).stdout.split("Saved.\n")[1]
+        self.assertTrue(self.gauntlet("a\n" * 300).stdout.endswith(unbroken))
+        patched = self.gauntlet("? A\n", "armour: 2; movement", "armour: 7; movement").stdout
+        self.assertRegex(patched, r"Holds the line \(armour [79]\)")
+        self.assertEqual(re.findall(r"\d+/\d+ hp", patched)[:3], re.findall(r"\d+/\d+ hp", unbroken)[:3])
+        self.assertIn("`ranger`", self.gauntlet("", "ranger", "hunter", status=1).stderr)
 
     @needs("c++")
     @unittest.skipIf(INSTRUMENTED, "the C++ compiler may not share the C compiler's instrumentation")
