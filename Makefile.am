@@ -240,14 +240,15 @@ fuzz_libraries = tests/fuzz/libtarget.a $(internals) $(external_libraries)
 tests_fuzz_source_LDADD = $(fuzz_libraries)
 tests_fuzz_bytecode_LDADD = $(fuzz_libraries)
 tests_fuzz_save_LDADD = $(fuzz_libraries)
+tests_fuzz_host_LDADD = $(fuzz_libraries)
 tests_fuzz_shard_LDADD = $(fuzz_libraries)
 tests_fuzz_format_LDADD = $(fuzz_libraries)
 tests_fuzz_server_LDADD = $(fuzz_libraries)
 endif
-fuzz_programs = tests/fuzz/source tests/fuzz/bytecode tests/fuzz/save tests/fuzz/shard tests/fuzz/format tests/fuzz/server
+fuzz_programs = tests/fuzz/source tests/fuzz/bytecode tests/fuzz/save tests/fuzz/host tests/fuzz/shard tests/fuzz/format tests/fuzz/server
 
 # `make fuzz FUZZ_TARGETS=save FUZZ_SECONDS=60` runs one of them for a minute.
-FUZZ_TARGETS = source bytecode save shard format server
+FUZZ_TARGETS = source bytecode save host shard format server
 FUZZ_SECONDS = 600
 .PHONY: fuzz
 fuzz: skirmish$(EXEEXT) distdir

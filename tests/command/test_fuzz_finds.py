@@ -1,4 +1,6 @@
 """Gives each fuzz target a sound file and its finds in tests/fuzz/finds. A target aborts on a fault."""
+import random
+
 from support import BUILD, ROOT, CommandTest
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -8,7 +10,8 @@ class Replay(CommandTest):
     def replay(self, target, *sound):
         paths = [*sound, *sorted((ROOT / "tests" / "fuzz" / "finds" / target).glob("*"))]
         done = self.command(BUILD / "tests" / "fuzz" / target, *paths,
-                            env={"FUZZ_PROGRAM": str(FIXTURES / "version-1" / "arena.skb")})
+                            env={"FUZZ_PROGRAM": str(FIXTURES / "version-1" / "arena.skb"),
+                                 "FUZZ_SCRIPT": str(FIXTURES / "arena.skill")})
         self.assertEqual(done.stdout.splitlines(), [str(path) for path in paths])
 
     def test_source(self):
@@ -25,6 +28,11 @@ class Replay(CommandTest):
 
     def test_save(self):
         self.replay("save", FIXTURES / "version-1" / "library.save", self.write("recipe", b"\x45"))
+
+    def test_host(self):
+        dice = random.Random(1)
+        recipes = [bytes(dice.choice([dice.randrange(256), dice.randrange(8)]) for _ in range(200)) for _ in range(300)]
+        self.replay("host", *(self.write(f"recipe-{index}", recipe) for index, recipe in enumerate(recipes)))
 
     def test_shard(self):
         shard = self.skirmish("sim", FIXTURES / "arena.skill", "--runs", 9, "--shard", "1/2", "--json").stdout

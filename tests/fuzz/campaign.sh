@@ -5,7 +5,7 @@
 set -euo pipefail
 shopt -s globstar nullglob
 root=$1 skirmish=$2 seconds=$3
-export FUZZ_PROGRAM=$root/tests/fixtures/version-1/arena.skb
+export FUZZ_PROGRAM=$root/tests/fixtures/version-1/arena.skb FUZZ_SCRIPT=$root/tests/fixtures/arena.skill
 scripts=("$root"/{examples,tests/bench,tests/fixtures,tests/language}/**/*.skill)
 
 seed_source() {
@@ -34,6 +34,13 @@ seed_save() {
   cp -f "$root"/tests/fixtures/*/library.save "$1"
   local pauses
   for pauses in 01 05 14 41 45 54; do printf '%b' "\\x$pauses\\x80\\x00\\x01" >"$1/recipe-$pauses"; done
+}
+
+seed_host() {
+  local start
+  for start in 01 03 05; do
+    printf '%b' "\\x$start\\x08\\x03\\x03\\x09\\0\\0\\0\\0\\x07\\0\\0\\0\\x0a\\x0a\\0\\x01" >"$1/recipe-$start"
+  done
 }
 
 seed_shard() {

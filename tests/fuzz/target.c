@@ -67,12 +67,18 @@ static void read_battle(sk_battle *battle) {
   read_text(sk_battle_error(battle));
   for (int32_t i = 0; i < MOST_READ; i++) {
     read_place(battle, i);
-    for (sk_sort sort = SK_SORT_UNIT; sort <= SK_SORT_MEASURE; sort++) {
+    for (sk_sort sort = SK_SORT_UNIT; sort <= SK_SORT_HOST_FUNC; sort++) {
+      read_text(sk_about(battle, sort, i));
+      sk_display_name(battle, sort, i, NULL, 0);
+      sk_declared_stat(battle, sort, i, i, &(int32_t){0});
       if (i < sk_name_count(battle, sort)) read_text(sk_name(battle, sort, i));
     }
-    for (sk_unit_fact fact = SK_UNIT_TEAM; fact <= SK_UNIT_COOLDOWN; fact++) sk_unit_get(battle, i / 2, fact, i % 3);
-    for (sk_cell_fact fact = SK_CELL_TERRAIN; fact <= SK_CELL_UNIT; fact++) sk_cell_get(battle, i, i / 2, fact);
+    for (sk_unit_fact fact = SK_UNIT_TEAM; fact <= SK_UNIT_BENCHED; fact++) sk_unit_get(battle, i / 2, fact, i % 3);
+    for (sk_cell_fact fact = SK_CELL_TERRAIN; fact <= SK_CELL_OPAQUE; fact++) sk_cell_get(battle, i, i / 2, fact);
     sk_unit_stat(battle, i % 2, i);
+    sk_pile_get(battle, i % 2, i / 2, i);
+    sk_variable_get(battle, i);
+    sk_turns(battle, NULL, 0);
     int64_t numerator;
     int64_t denominator;
     if (sk_measure_get(battle, i, &numerator, &denominator)) REQUIRE(denominator > 0);
@@ -96,7 +102,13 @@ bool play_one_pause(sk_battle *battle, uint32_t choice) {
     REQUIRE(sk_draw_get(battle, &draw));
     sk_draw_answer(battle, draw.kind == SK_DRAW_CHANCE ? choice % 2 : draw.first);
   }
-  return status == SK_OK || status == SK_NEEDS_ORDER || status == SK_NEEDS_DRAW;
+  sk_decision decision;
+  if (sk_decision_get(battle, &decision)) {
+    const int32_t option = (int32_t)(choice % (uint32_t)decision.option_count);
+    read_text(sk_decision_text(battle, option));
+    REQUIRE(sk_decision_answer(battle, option) == SK_OK);
+  }
+  return status == SK_OK || status == SK_NEEDS_DECISION || status == SK_NEEDS_ORDER || status == SK_NEEDS_DRAW;
 }
 
 void exercise_battle(sk_battle *battle) {
@@ -104,6 +116,8 @@ void exercise_battle(sk_battle *battle) {
   sk_battle_listen(battle, hear_event, NULL);
   for (uint32_t pause = 0; pause < MOST_PAUSES && play_one_pause(battle, pause); pause++) {
     sk_battle_ask_draws(battle, pause % 4 == 3);
+    sk_battle_ask_decisions(battle, pause % 5 != 0);
+    sk_battle_hear_details(battle, pause % 2);
     sk_battle_listen(battle, pause % 3 == 1 ? NULL : hear_event, NULL);
   }
   read_battle(battle);
