@@ -6,6 +6,7 @@
 #include "cli/files/authored.h"
 #include "cli/files/idle_settings.h"
 #include "cli/files/output.h"
+#include "report/formats/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -80,11 +81,19 @@ static bool has_digits_around(const char *text, char mark) {
 /* A spreadsheet that parts its cells with semicolons is from a place that writes 0,5, unless it shows otherwise. */
 static char decimal_mark(const Input *input, const SourceFile *file, Text literal) {
   if (memchr(literal.bytes, ',', (size_t)literal.length)) return ',';
-  const char *text = file->text.bytes, *line = literal.bytes;
-  while (line > text && line[-1] != '\n') line--;
-  const bool has_semicolons = line[strcspn(line, ";\n")] == ';';
-  const bool is_script = is_main_file(input, file) || has_script_name(file->path);
-  return !is_script && has_semicolons && !has_digits_around(text, '.') ? ',' : '.';
+  if (memchr(literal.bytes, '.', (size_t)literal.length) || is_main_file(input, file) || has_script_name(file->path))
+    return '.';
+  const char *text = file->text.bytes, *cell = literal.bytes;
+  while (cell > text && is_among(cell[-1], "(\" +")) cell--;
+  return cell > text && cell[-1] == ';' && (has_digits_around(text, ',') || !has_digits_around(text, '.')) ? ',' : '.';
+}
+
+/* Whether its commas part thousands, as in a spreadsheet's 1,200. */
+static bool is_grouped(const ScriptNumber *number) {
+  const Text literal = literal_of(number);
+  const Phrase grouped = number_text(fraction_number(written_value(number)));
+  return strchr(grouped.text, ',') && strlen(grouped.text) == (size_t)literal.length &&
+         memcmp(grouped.text, literal.bytes, strlen(grouped.text)) == 0;
 }
 
 /* It keeps the old one's decimal mark and its trailing zeros, so 7,00 gives 9,00. */
@@ -95,6 +104,8 @@ static char *spell(const Input *input, const Edit *edit) {
   char text[FRACTION_TEXT_SIZE];
   sk_fraction_format(written_value(&number), text);
   if (strchr(text, '/')) return format_text(number.is_percent ? "(%s)" : "%s", text);
+  if (is_grouped(edit->number))
+    return format_text("%s", strpbrk(text, ".-") ? text : count_text((uint64_t)written_value(&number).numerator).text);
   size_t whole = strcspn(text, "."), old_whole = strcspn(old.bytes, ".,");
   const char *decimals = text + whole + (text[whole] == '.');
   const bool is_padded = old_whole < (size_t)old.length && old.bytes[old.length - 1] == '0';
