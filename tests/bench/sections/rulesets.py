@@ -50,7 +50,7 @@ def testing(bench):
         for i in range(20):
             bench.script(f"{name}/{i}", f"""import "../{name}_library.skill"
 test "{i}" {{ team us {{ champion }}; team them {{ beast_{i} }}; champion cast art_{i}; expect champion.hp == 200 }}""")
-        commands.append([bench.skirmish, "test", bench.scratch / name, "--jobs", 1])
+        commands.append([bench.skirmish, "test", bench.scratch / name])
     padded, plain = bench.best(*commands)
     report_ratio("`test` of 20 files whose library has 500 more encounters", padded.cpu / plain.cpu, 2)
 
