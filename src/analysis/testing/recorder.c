@@ -4,8 +4,10 @@
 #include "analysis/common/fault.h"
 #include "vm/battle.h"
 #include "vm/inspect.h"
+#include "world/holdings.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct ChainSums {
   uint64_t casts, successes;
@@ -28,8 +30,10 @@ bool recorder_init(Recorder *recorder, sk_battle *battle, const Roster *roster) 
                                     sizeof *recorder->summoned),
                  .chains = calloc((size_t)encounter->rules.chains.count + 1, sizeof *recorder->chains),
                  .turns_under = calloc((size_t)encounter->rules.statuses.count + 1, sizeof *recorder->turns_under),
+                 .was_held = calloc((size_t)encounter->rules.settings.field_count, sizeof *recorder->was_held),
                  .unknown = calloc((size_t)encounter->rules.skills.count + 1, sizeof *recorder->unknown)};
-  if (!recorder->chains || !recorder->unknown || !recorder->turns_under || !recorder->summoned) return false;
+  if (!recorder->chains || !recorder->unknown || !recorder->turns_under || !recorder->summoned || !recorder->was_held)
+    return false;
   for (int32_t i = 0; i < encounter->rules.skills.count; i++)
     if (encounter->rules.skills.rows[i].order) recorder->unknown[recorder->unknown_count++] = i;
   sk_battle_keep_tallies(battle);
@@ -95,9 +99,27 @@ static bool record_summons(Recorder *recorder) {
   return true;
 }
 
+/* Whether any unit holds a skill, status or item that none has held before. */
+static bool holds_something_new(Recorder *recorder) {
+  const World *world = &recorder->battle->world;
+  bool is_new = false;
+  for (int32_t slot = 1; slot <= world->state->unit_count; slot++) {
+    const Unit *fields = unit_in_slot(world, slot);
+    EACH_HOLDING (holding, fields) {
+      for (int32_t field = world->rules->holdings.rows[holding - 1].field; field;
+           field = world->rules->fields.rows[field].sibling) {
+        is_new |= fields[field] > 0 && !recorder->was_held[field];
+        recorder->was_held[field] |= fields[field] > 0;
+      }
+    }
+  }
+  return is_new;
+}
+
 static void record_knowledge(Recorder *recorder) {
   const World *world = &recorder->battle->world;
   const SkillRow *skills = world->rules->skills.rows;
+  if (recorder->unknown_count == 0 || (world->rules->settings.holdings_field && !holds_something_new(recorder))) return;
   for (int32_t slot = 1; slot <= world->state->unit_count; slot++) {
     const Unit *fields = unit_in_slot(world, slot);
     for (int32_t i = recorder->unknown_count - 1; i >= 0; i--) {
@@ -155,6 +177,17 @@ static bool record_status(Recorder *recorder, int32_t index, uint64_t all_turns)
   return true;
 }
 
+/* Of a large ruleset's statuses, nearly all have no turns. */
+static void add_turns(uint64_t *restrict sums, const uint32_t *restrict turns, int32_t count) {
+  enum { BLOCK = 128 };
+  static const uint32_t none[BLOCK] = {0};
+  for (int32_t first = 0; first < count; first += BLOCK) {
+    const int32_t end = (int32_t)lesser(first + BLOCK, count);
+    if (count > BLOCK && memcmp(turns + first, none, (size_t)(end - first) * sizeof *turns) == 0) continue;
+    for (int32_t i = first; i < end; i++) sums[i] += turns[i];
+  }
+}
+
 static bool record_turns(Recorder *recorder) {
   const World *world = &recorder->battle->world;
   const int32_t status_count = world->rules->statuses.count;
@@ -163,7 +196,7 @@ static bool record_turns(Recorder *recorder) {
     const Unit *fields = unit_in_slot(world, slot);
     const uint32_t *turns = turns_under(&world->tally, fields + world->rules->settings.stacks_field);
     all_turns += tally_of(&world->tally, fields)->turns;
-    for (int32_t i = 0; i < status_count; i++) sums[i] += turns[i];
+    add_turns(sums, turns, status_count);
   }
   moments_add(&recorder->totals.turns, whole_fraction((int64_t)all_turns));
   for (int32_t i = 0; i < status_count; i++)
@@ -249,5 +282,6 @@ void recorder_free(Recorder *recorder) {
   free(recorder->summoned);
   free(recorder->chains);
   free(recorder->unknown);
+  free(recorder->was_held);
   free(recorder->turns_under);
 }

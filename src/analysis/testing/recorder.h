@@ -21,6 +21,7 @@ typedef struct {
   struct ChainSums *chains; /* handed on to the chains' skills only at the end */
   int32_t *unknown;         /* the skills that an order can cast, and that no unit has known yet */
   int32_t unknown_count;
+  bool *was_held;            /* by field, in a ruleset with holdings */
   struct UnitSums *summoned; /* room for the sorts of one battle */
   uint64_t *turns_under;     /* by status, in one battle */
 
