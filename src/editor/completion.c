@@ -183,7 +183,8 @@ static bool suits_middle(const Place *place, const Keyword *keyword, const Analy
   case TOKEN_ON:
   case TOKEN_AT:
     return place->verb ? !isupper((uint8_t)*form) && verb_awaits(place, keyword->text)
-                       : keyword->word_class != WORD_CLAUSE;
+                       : keyword->word_class != WORD_CLAUSE &&
+                             (keyword->token != TOKEN_PREPOSITION || place_takes_word(place, keyword->text));
   case TOKEN_VERB: return suits_body(keyword, sort_around(place), false, true);
   case TOKEN_PRONOUN: return keyword->variant == NODE_ANY && *form && previous->variant == VERB_CAST;
   case TOKEN_BOOLEAN: return false;
@@ -191,7 +192,7 @@ static bool suits_middle(const Place *place, const Keyword *keyword, const Analy
   case TOKEN_NOT:
     return wants_value(trial) || (previous && (previous->kind == TOKEN_IS || previous->kind == TOKEN_ELSE));
   /* After `2 ` in `cooldown: 2 turns`, the checker knows better than the grammar. */
-  default: return !trial || wants_value(trial);
+  default: return !trial || wants_value(trial) || verb_awaits(place, keyword->text);
   }
 }
 
@@ -231,8 +232,11 @@ json_t *answer_completion(Request *request) {
   if (!follows_its_like(&place, trial)) offer_words(&menu, trial);
   if (wants_value(trial)) offer_functions(&menu, trial);
   for (int32_t i = 0; keyword_at(i); i++) {
-    if (place_takes(&place, keyword_at(i)->token) && suits_middle(&place, keyword_at(i), trial))
-      offer_keyword(&menu, keyword_at(i));
+    const Keyword *keyword = keyword_at(i);
+    const bool declares = place.starts_step && place.depth == 0 && keyword->word_class == WORD_RESERVED &&
+                          place_takes_word(&place, keyword->text);
+    if (declares || (place_takes(&place, keyword->token) && suits_middle(&place, keyword, trial)))
+      offer_keyword(&menu, keyword);
   }
   return menu.items;
 }

@@ -54,7 +54,11 @@ static const char *excerpt(Arena *arena, const Analysis *analysis, Span span) {
 const char *heading_of(Arena *arena, const Analysis *analysis, const Declaration *declaration) {
   const Node *node = declaration->node;
   const char *plain = arena_format(arena, "%s %s", sort_word(declaration->sort), name_of(declaration));
-  if (!node || node->kind != NODE_DECLARATION || node->span.offset == declaration->span.offset) return plain;
+  if (!node || node->kind != NODE_DECLARATION) return plain;
+  /* One of a list such as `stat a, b: tag`, or a spreadsheet's row, does not start with its sort. */
+  if (node->span.offset == declaration->span.offset)
+    return node->extra && node->extra->kind == NODE_NAME ? arena_format(arena, "%s: %s", plain, node->extra->name->text)
+                                                         : plain;
   if (!node->last || node->last->kind != NODE_BLOCK) return excerpt(arena, analysis, node->span);
   const char *text = analysis->session->files.items[node->span.file].text.bytes + node->span.offset;
   int32_t length = (int32_t)clamped(node->last->span.offset - node->span.offset, 0, node->span.length);

@@ -145,6 +145,14 @@ static bool parses_with(const Place *place, const char *tail) {
   return true;
 }
 
+bool place_takes_word(const Place *place, const char *word) {
+  static const char *const endings[] = {"x", "x { }", "x = 0"};
+  bool fits = false;
+  for (int32_t i = 0; i < COUNT_OF(endings) && !fits; i++)
+    fits = parses_with(place, arena_format(place->request->arena, "%s %s", word, endings[i]));
+  return fits;
+}
+
 static Analysis *probe_finished(const Place *place, const char *more_values) {
   static const char *const endings[] = {"",         " { }",         " = 0", " + 0", " else 0", " then 0 else 0",
                                         " of self", " of self { }", ": { }"};

@@ -21,6 +21,9 @@ typedef struct {
 /* False inside a comment, a string or a number. */
 bool find_place(const Request *request, Place *place);
 bool place_takes(const Place *place, int32_t token_kind);
+/* Several words may be one kind of token, and one word different kinds in different places. This tries the word itself.
+ */
+bool place_takes_word(const Place *place, const char *word);
 
 /* These give a trial whose notebook has `fitting_words`, or NULL if the checker offers none. */
 Analysis *probe_name(const Place *place);

@@ -21,6 +21,53 @@ static Spread scaled(Spread spread, double factor) { return times(spread, (Sprea
 
 static Spread of_dice(double count, double sides) { return (Spread){count, count * sides, count * (sides + 1) / 2}; }
 
+static Spread of_exploding_dice(double count, double sides) {
+  enum { MOST_THROWS = 21 };
+  Spread spread = of_dice(count, sides);
+  double throws = 0;
+  for (int32_t i = 0; i < MOST_THROWS; i++) throws = 1 + throws / sides;
+  return (Spread){sides > 1 ? count : count * MOST_THROWS, spread.high * MOST_THROWS, spread.mean * throws};
+}
+
+/* The mean of the lesser of `most` and the number of dice that succeed. The binomial's terms are taken outward from its
+ * peak, where they cannot underflow. */
+static double mean_of_successes(int32_t count, double chance, int32_t most) {
+  const int32_t peak = (int32_t)(count * chance);
+  const double odds = chance / (1 - chance);
+  double total = 1;
+  double sum = (double)lesser(peak, most);
+  for (int32_t step = -1; step <= 1; step += 2) {
+    double term = 1;
+    for (int32_t hits = peak + step; hits >= 0 && hits <= count && term > 1e-18; hits += step) {
+      term *= step > 0 ? odds * (count - hits + 1) / hits : (hits + 1) / (odds * (count - hits));
+      total += term;
+      sum += term * (double)lesser(hits, most);
+    }
+  }
+  return sum / total;
+}
+
+/* The highest dice add up to, for each face, how many of them show that face or more. The lowest mirror them. */
+static bool of_kept_dice(int32_t count, int32_t sides, int32_t kept, Spread *spread) {
+  enum { MOST_WORK = 10000000 };
+  if ((int64_t)count * sides > MOST_WORK) return false;
+  const int32_t most = kept < 0 ? -kept : kept;
+  *spread = of_dice(most, sides);
+  double mean = most;
+  for (int32_t face = 2; face <= sides; face++) mean += mean_of_successes(count, (sides - face + 1.0) / sides, most);
+  spread->mean = kept > 0 ? mean : spread->low + spread->high - mean;
+  return true;
+}
+
+static bool find_dice(const Node *node, Spread *spread) {
+  const int32_t count = (int32_t)node->number.numerator;
+  const int32_t sides = (int32_t)node->number.denominator;
+  /* The variant is how many are kept, negative for the lowest; more than were rolled means that they explode. */
+  if (node->variant != 0 && node->variant <= count) return of_kept_dice(count, sides, node->variant, spread);
+  *spread = node->variant == 0 ? of_dice(count, sides) : of_exploding_dice(count, sides);
+  return true;
+}
+
 static bool is_fixed(Spread spread) { return spread.low >= spread.high; }
 
 static bool is_whole(Spread spread) {
@@ -60,9 +107,7 @@ static bool find_call(const Node *node, Spread *spread) {
 bool find_spread(const Node *expression, Spread *spread) {
   switch (expression->kind) {
   case NODE_NUMBER: return exactly(expression->number, spread);
-  case NODE_DICE:
-    *spread = of_dice((double)expression->number.numerator, (double)expression->number.denominator);
-    return true;
+  case NODE_DICE: return find_dice(expression, spread);
   case NODE_NAME:
     return is_of(expression->declaration, ONLY(CONST)) && expression->declaration->type == TYPE_NUMBER &&
            exactly(expression->declaration->value, spread);

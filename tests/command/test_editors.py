@@ -32,7 +32,11 @@ KINDS = {
 
 # These are highlighted too, though the lexer takes them for plain names.
 BUILT_IN_NAMES = set("""units allies enemies fallen level stacks source dealt amount cause alive defeated ally enemy
-                        unlimited turn turns round rounds second seconds early late""".split())
+                        unlimited turn turns round rounds second seconds early late this cells benched next
+                        nothing""".split())
+# Keywords that stay free as names wherever a script uses them so.
+UNRESERVED = set("""host pile table decide put take draw wear refresh forget place lay redirect hasten join bench
+                    deploy""".split())
 
 # Each line of script has the kinds of its characters below it.
 SAMPLE = textwrap.dedent(r'''
@@ -50,6 +54,12 @@ SAMPLE = textwrap.dedent(r'''
       vvv ss eesee ss  ffffffff iiii         kkkk
       choose { 3: heal 5 }
       cccccc   0  vvvv 0
+      draw 4d6kh3 from self.deck; draw = d6!=d6! + place.hp
+      vvvv 000000 wwww iiii            o 00oo000 o
+      decide { 1: lyn join red }
+      cccccc   0      vvvv
+    host func f() = nothing
+    dddd dddd n   o kkkkkkk
     stat skill, move
     dddd nnnnnn nnnn
     status gelé { prevents: move, cast; on turn_start late { cancel } }
@@ -68,7 +78,7 @@ SAMPLE = textwrap.dedent(r'''
 def lexer_keywords():
     """Each keyword, and the kinds that it may be shown as where it starts a line."""
     syntax = ROOT / "src" / "syntax"
-    kinds = {"RESERVED": "cwikd", "DECLARATION": "d", "STEP": "cvd", "CLAUSE": "w"}
+    kinds = {"RESERVED": "cwikd", "DECLARATION": "d", "STEP": "cvd", "LATER_STEP": "c", "CLAUSE": "w"}
     words = re.findall(r'\{"(\w+)", WORD_(\w+)', (syntax / "keywords.c").read_text())
     verbs = re.findall(r"^ +X\([A-Z_]+, +(\w+),", (syntax / "verbs.h").read_text(), re.M)
     assert words and verbs
@@ -94,7 +104,7 @@ class Highlighting:
             self.assertIn(letters[:len(word)], [kind * len(word) for kind in kinds], word)
 
     def test_no_other_word_passes_for_a_keyword(self):
-        self.assertEqual(self.words() - lexer_keywords().keys(), BUILT_IN_NAMES)
+        self.assertEqual(self.words(), lexer_keywords().keys() | BUILT_IN_NAMES | UNRESERVED)
 
 
 @needs("vim")

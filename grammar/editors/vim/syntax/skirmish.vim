@@ -4,7 +4,7 @@ if exists('b:current_syntax')
 endif
 
 let s:name = '[[:keyword:]]+'
-let s:step_start = '%(%(^|[{;]|<override)\s*)@80<='
+let s:step_start = '%(%(^|[{;]|<override|<host)\s*)@80<='
 
 function! s:Words(group, before, words, after, ...) abort
   let pattern = '\v' . a:before . '<%(' . join(split(a:words), '|') . ')>' . a:after
@@ -21,9 +21,10 @@ syntax keyword skirmishConstant true false nobody success failure
 
 " Where two patterns start at the same place, the later one wins.
 syntax match skirmishOperator /[-+*/=<>%]\|!=\|\.\./
-syntax match skirmishNumber /\v<%(\d[0-9_]*%(\.\d[0-9_]*)?s?|%(\d[0-9_]*)?d\d[0-9_]*)>\%?/
+syntax match skirmishNumber /\v<%(\d[0-9_]*%(\.\d[0-9_]*)?s?|%(\d[0-9_]*)?d\d[0-9_]*%(k[hl]\d+)?)>%(\%|!%(\=[^=])@!)?/
 call s:Words('skirmishVariable', '', 'units allies enemies fallen level stacks source dealt amount cause', '')
-call s:Words('skirmishConstant', '', 'alive defeated ally enemy unlimited', '')
+call s:Words('skirmishVariable', '', 'this cells benched next', '')
+call s:Words('skirmishConstant', '', 'alive defeated ally enemy unlimited nothing', '')
 call s:Words('skirmishWord', '', 'turn turns round rounds second seconds toward away early late', '')
 call s:Words('skirmishWord', '', 'is has wields knows', '', 'nextgroup=skirmishPlainName skipwhite')
 call s:Words('skirmishWord', '', 'on', '')
@@ -37,9 +38,15 @@ call s:Words('skirmishVerb', '', 'damage heal apply remove revive combat counter
 call s:Words('skirmishVerb', '', 'cast follow learn train level_up give summon win equip trade drop use become',
       \ s:not_a_name, 'nextgroup=skirmishPlainName skipwhite')
 
-call s:Words('skirmishDeclaration', s:step_start, 'override import rules test', '%(\s*:)@!')
+" These are free as names even at the start of a line, as in `draw = 3`.
+let s:goes_on = '%(\s+[[:keyword:]({])@='
+call s:Words('skirmishControl', '', 'decide', s:goes_on)
+call s:Words('skirmishVerb', '', 'put take draw wear refresh forget place lay redirect hasten join bench deploy',
+      \ s:goes_on)
+
+call s:Words('skirmishDeclaration', s:step_start, 'override host import rules test', '%(\s*:)@!')
 call s:Words('skirmishDeclaration', s:step_start,
-      \ 'const func tag stat pool role kind item class unit status terrain skill tactic encounter team on',
+      \ 'const func tag stat pool pile table role kind item class unit status terrain skill tactic encounter team on',
       \ '%(\s+[[:keyword:]])@=', 'nextgroup=skirmishName skipwhite')
 
 call s:Words('skirmishProperty', s:step_start . '\d@!', s:name, '%(\s*:)@=', 'nextgroup=skirmishNameList')
