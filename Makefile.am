@@ -131,7 +131,7 @@ if LIBTOOL_COMPILER
 lib_LTLIBRARIES += libskirmish-compiler.la libskirmish-forecast.la
 endif
 libskirmish_compiler_la_SOURCES =
-libskirmish_compiler_la_LIBADD = libcompiler.la libruntime.la $(UTF8PROC_LIBS)
+libskirmish_compiler_la_LIBADD = libcompiler.la libruntime.la $(UTF8PROC_LIBS) $(CSV_LIBS)
 libskirmish_compiler_la_LDFLAGS = -no-undefined -version-info $(interface_version) -export-symbols-regex '^sk_(compil|diagnostic_)'
 libskirmish_compiler_la_LIBTOOLFLAGS = $(compiler_libtool_flags)
 
@@ -167,7 +167,7 @@ noinst_LIBRARIES = libcommand.a
 libcommand_a_SOURCES = $(command_sources)
 nodist_libcommand_a_SOURCES = src/assets.c
 internals = libcommand.a libexplorer.la libcompiler.la libruntime.la
-external_libraries = $(UTF8PROC_LIBS) $(COMMAND_LIBS)
+external_libraries = $(UTF8PROC_LIBS) $(CSV_LIBS) $(COMMAND_LIBS)
 
 # bash-completion loads the script that has the command's name.
 completiondir = $(datadir)/bash-completion/completions

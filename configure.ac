@@ -53,6 +53,9 @@ AC_CHECK_PROGS([FLEX], [flex])
 AS_IF([test -z "$BISON" || test -z "$FLEX"], [AC_MSG_ERROR([flex and bison are needed; ./bootstrap installs them])])
 
 PKG_CHECK_MODULES([UTF8PROC], [libutf8proc])
+dnl libcsv has no pkg-config file.
+AC_ARG_VAR([CSV_LIBS], [linker flags for libcsv])
+AS_IF([test -z "$CSV_LIBS"], [AC_CHECK_LIB([csv], [csv_parse], [CSV_LIBS=-lcsv], [AC_MSG_ERROR([libcsv is needed, to read spreadsheets])])])
 AS_CASE([$host_os], [mingw*], [windows=yes], [windows=no])
 AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
 AS_IF([test "$windows" = yes], [

@@ -22,6 +22,7 @@
 
 #define MATCH ((Text){yytext, yyleng})
 #define INSIDE(before, after) ((Text){yytext + (before), yyleng - (before) - (after)})
+#define GIVE_BACK(count) do { yyless(yyleng - (count)); yyextra->offset -= (count); token->span.length -= (count); } while (0)
 #define WITH(token_kind, token_variant) token->variant = (token_variant); return (token_kind)
 #define HABIT(message, replacement) report_habit(yyextra, token->span, message, replacement)
 
@@ -65,6 +66,9 @@ SHORT_TEXT  ([^"\\\n\0]|\\[^\n\0])*
 \n                    { yyextra->line_start = yyextra->offset; return TOKEN_LINE_END; }
 ";"                   return TOKEN_END;
 
+{DIGITS}?d{DIGITS}"!=="|{DIGITS}?d{DIGITS}"!=" { GIVE_BACK(2); read_dice(yyextra, token, MATCH); return TOKEN_DICE; }
+{DIGITS}?d{DIGITS}"!" |
+{DIGITS}d{DIGITS}k[hl]{DIGITS} |
 {DIGITS}?d{DIGITS}    { read_dice(yyextra, token, MATCH); return TOKEN_DICE; }
 {WORD}                { read_word(yyextra, token, MATCH); return TOKEN_NAME; }
 {NUMBER}              { read_number(yyextra, token, MATCH); return TOKEN_NUMBER; }
@@ -146,6 +150,9 @@ void lexer_start(Reader *reader, int32_t offset, int32_t end) {
   const size_t size = (size_t)(end - offset) + 2;
   /* flex writes a NUL after each token, and diagnostics quote the text meanwhile, so it gets a copy. */
   char *copy = memcpy(arena_allocate(&reader->session->arena, size), text.bytes + offset, size - 2);
+  for (char *at = copy; reader->has_decimal_commas && (at = strchr(at + 1, ','));) {
+    if (at[-1] >= '0' && at[-1] <= '9' && at[1] >= '0' && at[1] <= '9') *at = '.';
+  }
   yylex_init_extra(reader, &reader->scanner);
   yy_scan_buffer(copy, size, reader->scanner);
   reader->offset = reader->line_start = offset;

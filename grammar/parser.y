@@ -46,22 +46,23 @@ static int skill_lex(SKILL_STYPE *value, Span *span, Reader *reader);
 static void skill_error(const Span *span, Reader *reader, const char *message);
 static void *grow_stack(Reader *reader, const void *stack, size_t size);
 static Node *leaf(Reader *reader, NodeKind kind, const Token *token);
-static NodeList declare_labels(Reader *reader, NodeList declarations, Sort sort, Node *names);
+static NodeList declare_labels(NodeList declarations, Sort sort, Node *labels);
+static void expect_word(Reader *reader, const Token *token, const char *word);
 static Node *one_level_deeper(Reader *reader, Node *node, Span span);
 }
 
 %token START_DECLARATIONS START_STEPS START_VALUE
-%token LINE_END STRAY BROKEN
+%token LINE_END STRAY BROKEN COUNTED
 %token END "the end of the line"
 %token <Token> NAME "a name" NUMBER "a number" DICE "dice" STRING "text in quotes" BOOLEAN PRONOUN
 %token <Token> COMPARISON "a comparison" UPDATE "`+=`" RELATION RESULT
 %token <Token> AND OR NOT IF "`if`" THEN "`then`" ELSE "`else`" IS IN "`in`" OF "`of`" WHERE WITHIN DOTS "`..`"
 %token <Token> PREPOSITION FOR ON AT "`at`" LET
-%token <Token> IMPORT OVERRIDE CONST FUNC LABELS SORT RULES TEST
+%token <Token> IMPORT OVERRIDE HOST CONST FUNC LABELS SORT RULES TEST
 %token <Token> VERB BLOCK CHANCE CHOOSE REPEAT REQUIRE SAY CANCEL EXPECT MEASURE TEAM MODIFY
 
-%type <NodeList> declarations names parameter_list lines arms placements clauses values expressions
-%type <Node *> declaration definition parameters parameter parent optional_body body handler line step note if_step
+%type <NodeList> declarations labels parameter_list lines arms placements clauses values expressions
+%type <Node *> declaration definition label parameters parameter parent optional_body body handler line step note if_step
 %type <Node *> otherwise verb clause placement placed position value span optional_name name string
 %type <Node *> expression selection disjunction conjunction negation comparison sum product unary postfix primary
 %type <Token> preposition
@@ -80,10 +81,10 @@ start
 declarations
   : %empty                       { $$ = EMPTY; }
   | declarations declaration END { $$ = node_append($1, $2); }
-  | declarations LABELS names END { $$ = declare_labels(reader, $1, (Sort)$2.variant, $3.first); }
-  | declarations OVERRIDE LABELS names END {
+  | declarations LABELS labels END { $$ = declare_labels($1, (Sort)$2.variant, $3.first); }
+  | declarations OVERRIDE LABELS labels END {
       EACH_NODE(label, $4.first) label->is_override = true;
-      $$ = declare_labels(reader, $1, (Sort)$3.variant, $4.first);
+      $$ = declare_labels($1, (Sort)$3.variant, $4.first);
     }
   | declarations error END       { $$ = $1; yyerrok; }
   ;
@@ -93,19 +94,28 @@ declaration
   | OVERRIDE definition { $$ = $2; $$->is_override = true; }
   | handler
   | IMPORT STRING       { $$ = MAKE(NODE_DECLARATION, SORT_IMPORT, @$, leaf(reader, NODE_STRING, &$2)); }
+  | IMPORT STRING PREPOSITION name parent {
+      expect_word(reader, &$3, "as");
+      $$ = MAKE(NODE_DECLARATION, SORT_IMPORT, @$, leaf(reader, NODE_STRING, &$2), $4, $5);
+    }
   ;
 
 definition
-  : CONST name '=' expression                 { $$ = MAKE(NODE_DECLARATION, SORT_CONST, @$, $2, NULL, NULL, $4); }
+  : CONST name parent '=' expression          { $$ = MAKE(NODE_DECLARATION, $1.variant, @$, $2, NULL, $3, $5); }
+  | HOST FUNC name parameters '=' expression  { $$ = MAKE(NODE_DECLARATION, SORT_FUNC, @$, $3, $4, NULL, $6); $$->is_host = true; }
   | FUNC name parameters '=' expression       { $$ = MAKE(NODE_DECLARATION, SORT_FUNC, @$, $2, $3, NULL, $5); }
   | SORT name parameters parent optional_body { $$ = MAKE(NODE_DECLARATION, $1.variant, @$, $2, $3, $4, $5); }
   | TEST string parent optional_body          { $$ = MAKE(NODE_DECLARATION, SORT_TEST, @$, $2, NULL, $3, $4); }
   | RULES optional_body                       { $$ = MAKE(NODE_DECLARATION, SORT_RULES, @$, NULL, NULL, NULL, $2); }
   ;
 
-names
-  : name           { $$ = node_append(EMPTY, $1); }
-  | names ',' name { $$ = node_append($1, $3); }
+labels
+  : label            { $$ = node_append(EMPTY, $1); }
+  | labels ',' label { $$ = node_append($1, $3); }
+  ;
+
+label
+  : name parent optional_body { $$ = MAKE(NODE_DECLARATION, 0, @$, $1, NULL, $2, $3); }
   ;
 
 parameters
@@ -173,6 +183,7 @@ placements
 placement
   : placed
   | name '=' placed { $$ = $3; $$->last = $1; $$->variant = 1; $$->span = @$; }
+  | name ':' values { $$ = MAKE(NODE_PROPERTY, 0, @$, $1, $3.first); }
   | primary placed  { $$ = $2; $$->last = $1; $$->span = @$; }
   ;
 
@@ -192,9 +203,10 @@ step
   | BLOCK body                          { $$ = MAKE(NODE_BLOCK, $1.variant, @$, NULL, $2->body); }
   | if_step
   | CHANCE expression body otherwise    { $$ = MAKE(NODE_CHANCE, 0, @$, $2, $3, $4); }
-  | CHOOSE '{' arms '}'                 { $$ = MAKE(NODE_CHOOSE, 0, @$, NULL, $3.first); }
+  | CHOOSE '{' arms '}'                 { $$ = MAKE(NODE_CHOOSE, $1.variant, @$, NULL, $3.first); }
   | REPEAT span body                    { $$ = MAKE(NODE_REPEAT, 0, @$, $2, $3); }
-  | FOR name IN expression body         { $$ = MAKE(NODE_FOR, 0, @$, $4, $5, $2); }
+  | REPEAT PREPOSITION expression body  { expect_word(reader, &$2, "until"); $$ = MAKE(NODE_REPEAT, 1, @$, $3, $4); }
+  | FOR name IN span body               { $$ = MAKE(NODE_FOR, 0, @$, $4, $5, $2); }
   | verb
   | postfix verb                        { $$ = MAKE(NODE_VERB, $2->variant, @$, $1, $2->right, $2->extra); }
   ;
@@ -238,7 +250,7 @@ preposition
   ;
 
 note
-  : LET name '=' expression                 { $$ = MAKE(NODE_LET, $1.variant, @$, $2, $4); }
+  : LET name parent '=' expression          { $$ = MAKE(NODE_LET, $1.variant, @$, $2, $5, $3); }
   | postfix '=' expression                  { $$ = MAKE(NODE_ASSIGN, PLAIN_ASSIGNMENT, @$, $1, $3); }
   | postfix UPDATE expression               { $$ = MAKE(NODE_ASSIGN, $2.variant, @$, $1, $3); }
   | REQUIRE expression                      { $$ = MAKE(NODE_REQUIRE, 0, @$, $2); }
@@ -261,6 +273,10 @@ value
   : span
   | expression name     { $$ = MAKE(NODE_PHRASE, 0, @$, $1, $2); }
   | expression name sum { $$ = MAKE(NODE_PHRASE, 0, @$, $1, $2, $3); }
+  | expression COUNTED postfix { $$ = MAKE(NODE_PHRASE, 0, @$, $1, $3); }
+  | expression COUNTED postfix IN postfix {
+      $$ = MAKE(NODE_RELATION, RELATION_IN, @$, MAKE(NODE_PHRASE, 0, span_between(@1, @3), $1, $3), $5);
+    }
   ;
 
 span
@@ -305,10 +321,10 @@ negation
 comparison
   : sum
   | sum COMPARISON sum { $$ = MAKE(NODE_COMPARISON, $2.variant, @$, $1, $3); }
-  | sum IS name        { $$ = MAKE(NODE_RELATION, RELATION_IS, @$, $1, $3); }
-  | sum IS NOT name    { $$ = MAKE(NODE_RELATION, RELATION_IS_NOT, @$, $1, $4); }
-  | sum RELATION name  { $$ = MAKE(NODE_RELATION, $2.variant, @$, $1, $3); }
-  | sum IN name        { $$ = MAKE(NODE_RELATION, RELATION_IN, @$, $1, $3); }
+  | sum IS postfix       { $$ = MAKE(NODE_RELATION, RELATION_IS, @$, $1, $3); }
+  | sum IS NOT postfix   { $$ = MAKE(NODE_RELATION, RELATION_IS_NOT, @$, $1, $4); }
+  | sum RELATION postfix { $$ = MAKE(NODE_RELATION, $2.variant, @$, $1, $3); }
+  | sum IN postfix       { $$ = MAKE(NODE_RELATION, RELATION_IN, @$, $1, $3); }
   ;
 
 sum
@@ -340,7 +356,7 @@ primary
   : name
   | string
   | NUMBER                            { $$ = leaf(reader, NODE_NUMBER, &$1); }
-  | DICE                              { $$ = leaf(reader, NODE_DICE, &$1); }
+  | DICE                              { $$ = leaf(reader, NODE_DICE, &$1); $$->variant = $1.variant; }
   | BOOLEAN                           { $$ = MAKE(NODE_BOOLEAN, 0, @$, NULL); $$->number = whole_fraction($1.variant); }
   | PRONOUN                           { $$ = MAKE((NodeKind)$1.variant, 0, @$, NULL); }
   | '(' expression ')'                { $$ = one_level_deeper(reader, $2, @$); }
@@ -379,14 +395,16 @@ static Node *leaf(Reader *reader, NodeKind kind, const Token *token) {
   return node;
 }
 
-static NodeList declare_labels(Reader *reader, NodeList declarations, Sort sort, Node *names) {
-  for (Node *name = names, *next; name; name = next) {
-    next = name->next;
-    name->next = NULL;
-    declarations = node_append(declarations, MAKE(NODE_DECLARATION, (int32_t)sort, name->span, name));
-    declarations.last->is_override = name->is_override;
+static NodeList declare_labels(NodeList declarations, Sort sort, Node *labels) {
+  EACH_NODE(label, labels) {
+    label->variant = (int32_t)sort;
+    declarations = node_append(declarations, label);
   }
   return declarations;
+}
+
+static void expect_word(Reader *reader, const Token *token, const char *word) {
+  if (strcmp(token->name->text, word) != 0) report_habit(reader, token->span, "this is not the word that goes here", word);
 }
 
 static Node *one_level_deeper(Reader *reader, Node *node, Span span) {

@@ -451,7 +451,7 @@ typedef enum sk_event_kind {
   SK_EVENT_ROUND,     /* value */
   SK_EVENT_TURN,      /* unit */
   SK_EVENT_TURN_END,  /* unit */
-  SK_EVENT_CAST,      /* unit casts name on other */
+  SK_EVENT_CAST,      /* unit casts name on other, or on the cell (x, y) */
   SK_EVENT_CAST_END,  /* unit, name; value: 1 if it succeeded */
   SK_EVENT_COMBAT,    /* unit, other */
   SK_EVENT_COUNTER,   /* unit, other */

@@ -288,7 +288,9 @@ typedef enum {
   X(NEXT_ON_WAY,      QUIET,  INOUT,   CELLS_INOUT, IN,      NO,      NO,      NO,       JUMP,     "take unit c's next free cell after cell a out of way b into a; jump if there is none") \
   X(RELOCATE,         CHANGE, IN,      IN,        IN,      EVENT,   NO,      NO,       JUMP,     "a puts b on cell c, as event d; jump if that is solid or occupied") \
   X(SLIDE,            QUIET,  OUT,     OUT,       OUT,     IN,      IN,      IN,       NO,       "unit d, pushed by k from cell e, would end on cell a, b cells short of cell c") \
-  X(LAY,              CHANGE, IN,      IN,        IN,      NO,      NO,      NO,       JUMP,     "a lays terrain b on cell c; jump if nothing changes")
+  X(LAY,              CHANGE, IN,      IN,        IN,      NO,      NO,      NO,       JUMP,     "a lays terrain b on cell c; jump if nothing changes") \
+  X(SET_HOLDS,        PURE,   OUT,     SET_IN,    IN,      NO,      NO,      NO,       NO,       "a = 1 if unit c is in b, else 0") \
+  X(SET_WITH,         QUIET,  SET_INOUT, IN,        NO,      NO,      NO,      NO,       NO,       "add unit b to a")
 /* clang-format on */
 
 #define OPCODE_ENUMERATOR(name, ...) OP_##name,

@@ -93,6 +93,13 @@ static void learn_of_silence(Adviser *adviser, const Declaration *status, int32_
 
 static void learn_from_properties(Adviser *adviser, const Declaration *declaration) {
   const Fact carrier = declaration->sort == SORT_STATUS ? FACT_ON_STATUS : FACT_ON_ITEM;
+  /* There is no telling where a name goes once it is a value. */
+  for (int32_t i = 0; i < declaration->uses.count; i++) {
+    const Use use = declaration->uses.items[i];
+    if (use.kind == USE_VALUE) *place_in(adviser, &adviser->facts, use.declaration) |= FACT_ON_DAMAGE | FACT_TIMED;
+    if (use.kind == USE_VALUE) learn(adviser, use.declaration, FACT_BROUGHT);
+  }
+  if (declaration->sort == SORT_SKILL) learn(adviser, declaration->parent, FACT_INHERITED);
   adviser->has_encounter |= declaration->sort == SORT_ENCOUNTER;
   for (int32_t i = 0; i < declaration->properties.count; i++) {
     const Node *line = declaration->properties.items[i];
@@ -101,7 +108,7 @@ static void learn_from_properties(Adviser *adviser, const Declaration *declarati
     if (line->variant == PROPERTY_WIELDS || line->variant == PROPERTY_ITEMS || line->variant == PROPERTY_SKILLS)
       learn_from_list(adviser, line->right, FACT_BROUGHT);
     if (line->variant == PROPERTY_PREVENTS) learn_of_silence(adviser, declaration, line->low);
-    if (line->variant != PROPERTY_STAT) continue;
+    if (line->variant != PROPERTY_STAT || !is_of(declaration, UNIT_SORTS)) continue;
     int32_t *most = place_in(adviser, &adviser->greatest, line->declaration);
     *most = (int32_t)greater(*most, line->low);
   }

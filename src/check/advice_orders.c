@@ -154,7 +154,8 @@ void advise_on_verb(Adviser *adviser, const Trail *trail) {
   const Trail *expectation = trail;
   while (expectation && expectation->node->kind != NODE_EXPECT_RESULT) expectation = expectation->outer;
   const bool is_misaimed = node->variant == VERB_CAST && node->verb->subject && aim_of(node->verb->subject) == AIM_SELF;
-  if (rules[node->variant] && (!expectation || expectation->node->variant || is_misaimed))
+  if (rules[node->variant] && (!node->verb->what || node->verb->subject) &&
+      (!expectation || expectation->node->variant || is_misaimed))
     rules[node->variant](adviser, node);
 }
 
@@ -184,6 +185,7 @@ static const Node *find_order(const Node *step, Spends *spends, bool surely, boo
 }
 
 static void report_second_move(Adviser *adviser, const Node *order) {
+  if (own_property(adviser->model->rules, PROPERTY_SPLIT_MOVE)) return;
   HELP(ADVISE(NEVER_WORKS, order->span, "a unit moves once a turn, so this fails whenever it has moved already"),
        "to try one move and then another, put them in `first { }`; to move again, cast a skill that holds the `move`");
 }

@@ -5,12 +5,12 @@ typedef bool Condition(const Adviser *adviser, const Declaration *declaration);
 
 static bool has_one_level(const Adviser *adviser, const Declaration *skill) {
   (void)adviser;
-  return !own_property(skill, PROPERTY_MAX_LEVEL);
+  return !find_property(skill, PROPERTY_MAX_LEVEL);
 }
 
 static bool is_passive(const Adviser *adviser, const Declaration *skill) {
   (void)adviser;
-  return !skill->body;
+  return !steps_of(skill);
 }
 
 static bool never_ends(const Adviser *adviser, const Declaration *status) {
@@ -108,7 +108,7 @@ void advise_on_settings(Adviser *adviser, const Declaration *declaration) {
     advise_on_modifier(adviser, declaration->modifiers.items[i]);
   for (int32_t i = 0; i < declaration->properties.count; i++) {
     const Node *line = declaration->properties.items[i];
-    advise_on_idle_setting(adviser, declaration, line);
+    if (!(facts_of(adviser, declaration) & FACT_INHERITED)) advise_on_idle_setting(adviser, declaration, line);
     EACH_NODE (entry, line->right) {
       if (line->variant == PROPERTY_COST) advise_on_cost(adviser, entry);
       if (line->variant == PROPERTY_NEEDS) advise_on_need(adviser, entry);

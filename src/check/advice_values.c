@@ -96,7 +96,8 @@ bool is_of_the_living(const Node *node) {
     const bool chooses = node->declaration ? node->declaration->is_standard : node->variant != BUILTIN_SOURCE_OF;
     return chooses && node->right && node->right->type == TYPE_UNITS && is_of_the_living(node->right);
   }
-  return node->kind == NODE_NAME && node->type == TYPE_UNITS && !node->variable && node->variant != BUILTIN_FALLEN;
+  return node->kind == NODE_NAME && node->type == TYPE_UNITS && !node->variable && node->variant != BUILTIN_FALLEN &&
+         node->variant != BUILTIN_BENCHED;
 }
 
 static const char *carriers_of(uint32_t facts) {
@@ -146,7 +147,8 @@ static const Node *set_of_it(const Trail *trail) {
   for (; trail->outer; trail = trail->outer) {
     const Node *outer = trail->outer->node;
     if (outer->kind == NODE_WHERE && outer->right == trail->node) return outer->left;
-    const bool takes_key = outer->variant >= BUILTIN_SUM && outer->variant <= BUILTIN_HIGHEST;
+    const bool takes_key =
+        outer->kind == NODE_CALL && outer->variant && strchr(builtin_shape((Builtin)outer->variant)->signature, 'k');
     if (outer->kind == NODE_CALL && takes_key && outer->right != trail->node) return outer->right;
   }
   return NULL;
@@ -169,9 +171,13 @@ static bool is_expectation(const Trail *trail) { return is_inside(trail, NODE_EX
 
 void advise_on_relation(Adviser *adviser, const Trail *trail) {
   const Node *node = trail->node;
-  const Declaration *asked = node->right->declaration;
+  const Declaration *asked = named_by(node->right);
+  const bool is_of_a_unit = node->left->type == TYPE_UNIT ||
+                            (node->left->type == TYPE_UNKNOWN && !event_has(adviser->routine->event, EVENT_IS_OF_CAST));
   const bool is_denied = node->variant == RELATION_IS_NOT || (trail->outer && trail->outer->node->kind == NODE_NOT);
-  if (node->type != TYPE_BOOL || (is_denied && is_expectation(trail))) return;
+  if (node->type != TYPE_BOOL || !is_of_a_unit || node->right->type != TYPE_UNKNOWN ||
+      (is_denied && is_expectation(trail)))
+    return;
   if (!asked) {
     advise_on_state(adviser, trail);
     return;
@@ -207,12 +213,13 @@ static Bounds bounds_of(const Adviser *adviser, const Node *node) {
   static const char more_levels[] = "raise the skill's `max_level`, or compare with a level that it can reach";
   static const char more_stacks[] = "raise the status's `max_stacks`, or compare with a number that it can reach";
   const Declaration *asked =
-      node->kind == NODE_CALL && node->right && node->right->next ? node->right->next->declaration : adviser->holder;
-  if (node->kind == NODE_DICE) {
+      node->kind == NODE_CALL && node->right && node->right->next ? named_by(node->right->next) : adviser->holder;
+  if (!asked) return (Bounds){0};
+  if (node->kind == NODE_DICE && !node->variant) {
     return (Bounds){node->number.numerator, node->number.numerator * node->number.denominator,
                     "compare with a number that the dice can show"};
   }
-  if (node->kind == NODE_STAT && node->declaration->sort == SORT_POOL)
+  if (node->kind == NODE_STAT && is_of(node->declaration, ONLY(POOL)))
     return (Bounds){0, UNLIMITED, "a pool stops at 0, so ask whether it is `== 0`"};
   if (node->kind != NODE_NAME && node->kind != NODE_CALL) return (Bounds){0};
   switch (node->variant) {

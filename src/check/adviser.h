@@ -12,7 +12,8 @@ typedef enum {
   FACT_ON_DAMAGE = 8,
   FACT_BROUGHT = 16, /* a status that is applied, an item that is held or given, a skill that is known or learnt */
   FACT_TIMED = 32,   /* a status that is applied `for` a time */
-  FACT_ASSIGNED = 64
+  FACT_ASSIGNED = 64,
+  FACT_INHERITED = 128 /* a skill that is another's parent */
 } Fact;
 
 /* A node, and the way to it from the body of its routine. */

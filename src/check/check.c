@@ -12,14 +12,21 @@ static void spread_dice(Checker *checker, Declaration *declaration) {
   for (int32_t i = 0; i < declaration->dependencies.count; i++) {
     declaration->rolls |= declaration->dependencies.items[i].declaration->rolls;
     declaration->raises |= declaration->dependencies.items[i].declaration->raises;
+    declaration->decides |= declaration->dependencies.items[i].declaration->decides;
+  }
+  if (declaration->sort == SORT_FORMULA && declaration->decides && declaration->body) {
+    add_help(checker->session,
+             report_error(checker->session, declaration->body->span, "a decision cannot be made in %s",
+                          describe_formula(checker, declaration->node)),
+             "it is worked out whenever it is looked at; decide in a step, and keep the result in a stat");
+    declaration->decides = false;
   }
   if (declaration->sort != SORT_FORMULA || !declaration->rolls || !declaration->body) return;
   const Node *line = declaration->node;
   const bool is_property = line->kind == NODE_PROPERTY;
   if (is_property && (line->variant == PROPERTY_POWER || line->variant == PROPERTY_INITIATIVE)) return;
   Diagnostic *error =
-      report_error(checker->session, declaration->body->span, "%s cannot roll dice%s",
-                   is_property ? arena_format(checker->arena, "`%s`", line->left->name->text) : "a modifier",
+      report_error(checker->session, declaration->body->span, "%s cannot roll dice%s", describe_formula(checker, line),
                    declaration->body->rolls ? "" : ", and this reads a `power` that does");
   add_help(checker->session, error,
            "it is worked out whenever it is looked at; roll in a step, and keep the result in a stat");
@@ -34,12 +41,14 @@ Model *check_program(Session *session, const CheckRequest *request) {
   const Declarations *declared = &model->declarations;
 
   declare_all(checker);
+  fill_imported_rows(checker);
   apply_settings(checker);
   link_parents(checker);
   check_funcs_and_consts(checker);
+  note_dependency(checker, hub_of(checker, HUB_DESTINATIONS), model->stats[STAT_MOVEMENT], NOWHERE);
   check_rules(checker);
   for (int32_t i = 0; i < declared->count; i++) {
-    if (!is_of(declared->items[i], ENCOUNTER_SORTS)) check_properties(checker, declared->items[i]);
+    if (!is_of(declared->items[i], ENCOUNTER_SORTS | ONLY(TABLE))) check_properties(checker, declared->items[i]);
   }
   for (int32_t i = 0; i < declared->count; i++) {
     if (!is_of(declared->items[i], ENCOUNTER_SORTS)) check_members(checker, declared->items[i]);
@@ -52,8 +61,8 @@ Model *check_program(Session *session, const CheckRequest *request) {
   for (int32_t i = 0; i < declared->count; i++) {
     if (is_of(declared->items[i], ENCOUNTER_SORTS)) check_encounter(checker, declared->items[i]);
   }
-  for (int32_t i = 0; i < checker->everything.count; i++) {
-    const Declaration *declaration = checker->everything.items[i];
+  for (int32_t i = 0; i < checker->model->everything.count; i++) {
+    const Declaration *declaration = checker->model->everything.items[i];
     if (is_of(declaration, UNIT_SORTS)) check_starting_kit(checker, declaration);
     if (declaration->board && own_property(declaration, PROPERTY_MAP))
       check_markers_are_used(checker, declaration->board);
@@ -61,10 +70,10 @@ Model *check_program(Session *session, const CheckRequest *request) {
   walk_dependencies(checker, ~(Sorts)0, spread_dice);
   if (session->error_count == 0) warn_about_program(checker);
   for (const char *const *name = request->placeable; name && *name; name++) {
-    Declaration *unit = look_up(&(Node){.name = intern_text(session, *name)}, NAMESPACE_SHARED);
+    Declaration *unit =
+        look_up(&(Node){.span = {MAIN_FILE, 0, 0}, .name = intern_text(session, *name)}, NAMESPACE_SHARED);
     if (is_of(unit, UNIT_SORTS)) PUSH(checker->arena, model->placeable, unit);
   }
   explain_numbered_units(session);
-  model->declaration_count = checker->everything.count;
   return model;
 }

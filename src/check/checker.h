@@ -4,22 +4,34 @@
 #define SKIRMISH_CHECK_CHECKER_H
 
 #include "check/check.h"
+#include "syntax/keywords.h"
 #include "syntax/phrasebook.h"
+#include "syntax/sheet.h"
 
 /* What the code being checked can see. */
 typedef struct {
   Declaration *routine; /* whose steps or expression it is */
   const char *where;    /* for messages: "a tactic" */
-  bool has_self, has_target;
-  int32_t sets_open; /* inside so many `where` and keys */
+  bool has_self, has_target, target_is_cell, is_property;
+  Type it; /* inside a `where` or a key; TYPE_UNKNOWN elsewhere */
 } Scope;
+
+/* Each stands for all the formulas that one built-in works out, so that none of those can lead back to it. */
+typedef enum { HUB_DESTINATIONS, HUB_ITEM_POWER, HUB_COUNT } Hub;
+
+typedef uint32_t Types;
+#define TYPE_BIT(name) ((Types)1 << TYPE_##name)
+#define NAME_TYPES \
+  (TYPE_BIT(TEAM) | TYPE_BIT(TAG) | TYPE_BIT(SKILL) | TYPE_BIT(STATUS) | TYPE_BIT(ITEM) | TYPE_BIT(TERRAIN) | \
+   TYPE_BIT(CLASS))
+#define SINGLE_TYPES (NAME_TYPES | TYPE_BIT(NUMBER) | TYPE_BIT(BOOL) | TYPE_BIT(UNIT) | TYPE_BIT(CELL))
 
 typedef struct {
   Session *session;
   Arena *arena;
   Model *model;
   const CheckRequest *request;
-  Declarations everything; /* with handlers, formulas and placed units' own properties */
+  Declaration *hubs[HUB_COUNT];
   int32_t counts[SORT_COUNT];
   Map terrains; /* by symbol */
   Map measures; /* by encounter and name */
@@ -53,15 +65,51 @@ void check_variable_name(Checker *checker, const Node *name);
 /* Ends the scope of all but the first `count` variables. */
 void variables_close(Checker *checker, int32_t count);
 void note_use(Checker *checker, Declaration *used, UseKind kind);
+void note_feature(Checker *checker, Feature feature);
 void note_dependency(Checker *checker, Declaration *from, Declaration *to, Span span);
+Declaration *hub_of(Checker *checker, Hub hub);
+
+/* types.c. `what` is such as "a stat". */
+bool type_fits(Type type, Type wanted);
+Type check_type_name(Checker *checker, const Node *name, Types allowed, const char *what);
+
+/* values.c */
+Type check_name(Checker *checker, Node *node, Type hint);
+/* The built-in name that a node is, unless a declaration hides it. */
+Builtin unhidden_builtin(const Node *node);
+
+/* subjects.c */
+/* A declaration of one of the sorts, or a value that stands for one; named_by tells which. */
+bool check_subject(Checker *checker, Node *node, Sorts sorts);
+void check_relation(Checker *checker, Node *node);
+bool is_cause(const Node *node);
+bool check_cause(Checker *checker, Node *cause);
+Type type_of_cause(const Checker *checker);
+
+/* dots.c. check_dot does not count a stat as read. */
+Type check_before_dot(Checker *checker, Node *node);
+Type check_dot(Checker *checker, Node *node);
+bool check_pile(Checker *checker, Node *node);
+
+/* sheets.c, tables.c */
+void fill_imported_rows(Checker *checker);
+Node *name_in_cell(Checker *checker, const SheetCell *cell, Text part, Namespace space);
+Node *value_in_cell(Checker *checker, const Sheet *sheet, const SheetCell *cell);
+void read_table(Checker *checker, Declaration *declaration);
+void check_table(Checker *checker, Declaration *declaration);
 
 /* expressions.c */
 Type check_expression(Checker *checker, Node *node);
+/* The hint settles which declaration a bare name is. */
+Type check_wanting(Checker *checker, Node *node, Type hint);
 bool check_typed(Checker *checker, Node *node, Type wanted);
-/* An expression in which `it` is each unit of a set. */
-void check_with_it(Checker *checker, Node *node, Type wanted);
-/* U.STAT, without counting it as read. */
-Declaration *check_stat_place(Checker *checker, Node *node);
+/* For a node that has been checked. */
+bool has_type(Checker *checker, const Node *node, Type wanted);
+void advise_on_type(Checker *checker, Diagnostic *error, const Node *node, Type wanted);
+/* Gives the type of its members; one unit or cell will do for a set. */
+Type check_set(Checker *checker, Node *node);
+/* An expression in which `it` is each member of a set. */
+void check_with_it(Checker *checker, Node *node, Type member, Type wanted);
 /* Gives the number of turns, or NULL. */
 Node *check_duration(Checker *checker, Node *node);
 bool require_self(Checker *checker, Span span, const char *word);
@@ -70,11 +118,14 @@ bool require_target(Checker *checker, Span span, const char *word);
 Declaration *holder_of(const Checker *checker);
 
 /* calls.c */
+bool is_function(const Node *name);
 Type check_call(Checker *checker, Node *node);
 void check_arguments(Checker *checker, const Declaration *callee, Node *arguments, Span span);
 /* What `can_cast` depends on: the skill's `when` and costs, but not its steps. */
 Declaration *checks_of(Checker *checker, Declaration *skill);
 void open_parameters(Checker *checker, const Declaration *declaration);
+void note_item_power(Checker *checker, const Node *node);
+void note_decision(Checker *checker, Span span);
 void check_funcs_and_consts(Checker *checker);
 
 /* constants.c: these take checked expressions. */
@@ -89,10 +140,23 @@ bool check_whole_constant(Checker *checker, Node *node, int32_t least, int32_t m
 void check_properties(Checker *checker, Declaration *declaration);
 /* Whether the word is a property, or a stat, that the sort takes. */
 bool takes_property(const Node *name, Sort sort);
+void report_unknown_property(Checker *checker, const Declaration *declaration, const Node *name);
+bool has_one_value(Checker *checker, const Node *first, const char *what);
+/* It reads the lines, so that it can be asked before they are checked. */
+bool aims_at_cell(const Declaration *skill);
+/* How the cells under a spreadsheet's header are to be read. */
+typedef struct {
+  enum { COLUMN_OF_VALUES, COLUMN_OF_NAMES, COLUMN_OF_TEXT } holds;
+  Namespace space;
+  bool is_list, has_levels, has_counts;
+} ColumnShape;
+ColumnShape column_shape(const Node *header, Sort sort);
 void guess_property(const Checker *checker, Guess *guess, Sort sort);
 
 /* members.c */
 Declaration *check_formula(Checker *checker, Declaration *owner, Node *line, Node *expression, Type type);
+/* Such as "`when`" or "a modifier". */
+const char *describe_formula(Checker *checker, const Node *line);
 void check_members(Checker *checker, Declaration *declaration);
 void check_handler(Checker *checker, Declaration *owner, Node *node);
 void check_starting_kit(Checker *checker, const Declaration *unit);
@@ -100,6 +164,8 @@ void check_starting_kit(Checker *checker, const Declaration *unit);
 void report_assigned_property(Checker *checker, const Node *line);
 
 /* steps.c, verbs.c */
+/* Its own or inherited; this too reads the lines. */
+bool has_steps(const Declaration *skill);
 void check_body(Checker *checker, Node *block);
 void check_verb(Checker *checker, Node *node);
 

@@ -31,6 +31,38 @@ static Fraction apply(Evaluation *evaluation, const Node *node, Operation operat
   return problem == ARITHMETIC_OK ? left : fail(evaluation, node, sk_arithmetic_message(problem));
 }
 
+static Fraction look_up_entry(Evaluation *evaluation, const Node *node) {
+  const Table *table = node->declaration->table;
+  const int32_t row = table_place(table, 0, evaluate(evaluation, node->right));
+  const Fraction entry =
+      table_entry(table, row, node->right->next ? table_place(table, 1, evaluate(evaluation, node->right->next)) : 1);
+  if (entry.denominator) return entry;
+  Checker *checker = evaluation->checker;
+  return fail(evaluation, node,
+              arena_format(checker->arena, "the table has no entry for `%s`, and no `default`",
+                           span_text(checker->session, node->span)));
+}
+
+static Fraction make_cell(Evaluation *evaluation, const Node *node) {
+  const Rounding rounding = evaluation->checker->model->rounding;
+  const int64_t x = sk_fraction_round(evaluate(evaluation, node->left), rounding);
+  const int64_t y = sk_fraction_round(evaluate(evaluation, node->right), rounding);
+  return whole_fraction(is_index(x, MAX_MAP_SIDE) && is_index(y, MAX_MAP_SIDE) ? 1 + x + y * CELL_KEY_STRIDE : 0);
+}
+
+static Fraction take_power(Evaluation *evaluation, const Node *node, Fraction value) {
+  const Fraction exponent = node->right->next ? evaluate(evaluation, node->right->next) : whole_fraction(0);
+  int64_t root = 0;
+  if (exponent.denominator != 1)
+    return fail(evaluation, node->right->next, "a power must be a whole number; for a square root, write `sqrt`");
+  const Arithmetic problem = node->variant == BUILTIN_POW ? sk_fraction_power(value, exponent.numerator, &value)
+                                                          : sk_fraction_root(value, &root);
+  if (problem != ARITHMETIC_OK) return fail(evaluation, node, sk_arithmetic_message(problem));
+  return node->variant == BUILTIN_POW
+             ? value
+             : apply(evaluation, node, OPERATION_DIVIDE, whole_fraction(root), whole_fraction(MILLION));
+}
+
 static Fraction call_func(Evaluation *evaluation, const Node *node) {
   Checker *checker = evaluation->checker;
   const int32_t outer = evaluation->base;
@@ -51,6 +83,8 @@ static Fraction call_builtin(Evaluation *evaluation, const Node *node) {
   switch (node->variant) {
   case BUILTIN_ABS:
     return value.numerator < 0 ? apply(evaluation, node, OPERATION_SUBTRACT, whole_fraction(0), value) : value;
+  case BUILTIN_POW:
+  case BUILTIN_SQRT: return take_power(evaluation, node, value);
   case BUILTIN_FLOOR: return whole_fraction(sk_fraction_round(value, ROUND_DOWN));
   case BUILTIN_CEIL: return whole_fraction(sk_fraction_round(value, ROUND_UP));
   case BUILTIN_NEAREST: return whole_fraction(sk_fraction_round(value, ROUND_NEAREST));
@@ -67,11 +101,13 @@ static Fraction call_builtin(Evaluation *evaluation, const Node *node) {
 
 static Fraction evaluate_node(Evaluation *evaluation, const Node *node) {
   if (node->kind <= NODE_BOOLEAN) return node->number;
-  if (node->kind == NODE_NAME) {
-    return node->variable ? evaluation->checker->arguments.items[evaluation->base + node->variable->index]
-                          : node->declaration->value;
-  }
-  if (node->kind == NODE_CALL) return (node->declaration ? call_func : call_builtin)(evaluation, node);
+  if (node->variable) return evaluation->checker->arguments.items[evaluation->base + node->variable->index];
+  if (node->kind == NODE_NAME && node->declaration)
+    return named_by(node) ? whole_fraction(node->declaration->order + 1) : node->declaration->value;
+  if (node->kind == NODE_NAME || node->kind == NODE_NOBODY) return whole_fraction(0);
+  if (node->kind == NODE_CELL) return make_cell(evaluation, node);
+  if (node->kind == NODE_CALL)
+    return (!node->declaration ? call_builtin : node->declaration->table ? look_up_entry : call_func)(evaluation, node);
   const Fraction left = evaluate(evaluation, node->left);
   switch (node->kind) {
   case NODE_NEGATE: return apply(evaluation, node, OPERATION_SUBTRACT, whole_fraction(0), left);
@@ -109,7 +145,10 @@ bool peek_constant(Checker *checker, const Node *node, Fraction *value) {
 
 bool evaluate_constant(Checker *checker, const Node *node, Fraction *value) {
   Session *session = checker->session;
-  if (!node->is_constant) {
+  /* These two are constants only on their own: whether a cell is on the map depends on the fight. */
+  const bool is_fixed =
+      node->kind == NODE_NOBODY || (node->kind == NODE_CELL && node->left->is_constant && node->right->is_constant);
+  if (!node->is_constant && !is_fixed) {
     Diagnostic *error =
         report_error(session, node->span, "this must be known before the fight, but `%s` %s",
                      span_text(session, node->span), node->rolls ? "rolls dice" : "depends on the fight");

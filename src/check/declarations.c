@@ -2,17 +2,21 @@
 #include "base/limits.h"
 #include "check/checker.h"
 
+#include <string.h>
+
 Declaration *declaration_make(Checker *checker, Sort sort, Node *node, Span span, Declaration *owner) {
   Declaration *declaration = NEW(checker->arena, Declaration);
-  *declaration =
-      (Declaration){.sort = sort, .node = node, .span = span, .owner = owner, .order = checker->everything.count};
+  *declaration = (Declaration){
+      .sort = sort, .node = node, .span = span, .owner = owner, .order = checker->model->everything.count};
   declaration->is_standard = span.file <= STANDARD_FILE;
-  return PUSH(checker->arena, checker->everything, declaration);
+  return PUSH(checker->arena, checker->model->everything, declaration);
 }
 
 Node *lines_of(const Declaration *declaration) {
   const Node *node = declaration->node;
-  if (!node || is_of(declaration, ONLY(CONST) | ONLY(FUNC) | ONLY(TEAM))) return NULL;
+  if (!node || is_of(declaration, ONLY(CONST) | ONLY(VARIABLE) | ONLY(FUNC) | ONLY(TEAM)) ||
+      (declaration->sort == SORT_STAT && declaration->partner))
+    return NULL;
   const Node *body = node->kind == NODE_PLACEMENT ? node->extra : node->last;
   return body ? body->body : NULL;
 }
@@ -36,6 +40,7 @@ static void declare_builtin_stats(Checker *checker) {
     stats[stat] = name->standard[NAMESPACE_STAT] =
         declare(checker, stat == STAT_HP ? SORT_POOL : SORT_STAT, NULL, name, NOWHERE);
     stats[stat]->builtin = stat;
+    stats[stat]->type = TYPE_NUMBER;
   }
   stats[STAT_HP]->partner = stats[STAT_MAX_HP];
   stats[STAT_MAX_HP]->partner = stats[STAT_HP];
@@ -48,9 +53,9 @@ static void replace_standard(Checker *checker, Declaration *declaration, Declara
     Diagnostic *error = report_error(session, declaration->span, "the standard rules have no %s `%s` to override",
                                      sort_word(declaration->sort), name);
     Guess guess = guess_start(checker->session, name);
-    for (int32_t i = 0; checker->everything.items[i]->is_standard; i++) {
-      if (checker->everything.items[i]->sort == declaration->sort)
-        guess_consider(&guess, name_of(checker->everything.items[i]));
+    for (int32_t i = 0; checker->model->everything.items[i]->is_standard; i++) {
+      if (checker->model->everything.items[i]->sort == declaration->sort)
+        guess_consider(&guess, name_of(checker->model->everything.items[i]));
     }
     if (!advise_guess(session, error, &guess)) add_help(session, error, "leave out `override` to declare a new one");
   } else if ((*standard)->sort != declaration->sort) {
@@ -78,11 +83,25 @@ static void bind(Checker *checker, Declaration *declaration, bool is_override) {
   if (is_override) replace_standard(checker, declaration, &name->standard[space]);
 }
 
+static bool is_coordinate_or_range(const Declaration *stat) {
+  return stat && (is_coordinate(stat) || stat->builtin == STAT_MIN_RANGE || stat->builtin == STAT_MAX_RANGE);
+}
+
+static Type type_of_label(Checker *checker, const Node *node) {
+  static const Types in_piles = TYPE_BIT(SKILL) | TYPE_BIT(ITEM) | TYPE_BIT(TAG) | TYPE_BIT(STATUS) | TYPE_BIT(CLASS);
+  if (node->variant == SORT_PILE)
+    return node->extra ? check_type_name(checker, node->extra, in_piles, "a pile") : TYPE_SKILL;
+  if (!node->extra) return TYPE_NUMBER;
+  return node->variant == SORT_POOL ? check_type_name(checker, node->extra, TYPE_BIT(NUMBER), "a pool")
+                                    : check_type_name(checker, node->extra, SINGLE_TYPES, "a stat");
+}
+
 static void declare_stat(Checker *checker, Node *node) {
   Name *name = node->left->name;
   const Declaration *standard = name->standard[NAMESPACE_STAT];
-  if (standard ? standard->builtin < STAT_MIN_RANGE
-               : !name->user[NAMESPACE_STAT] && takes_property(node->left, SORT_UNIT)) {
+  const bool may_hide = is_coordinate_or_range(standard) ||
+                        (!standard && (name->user[NAMESPACE_STAT] || strcmp(name->text, "benched") == 0));
+  if (!may_hide && (standard || takes_property(node->left, SORT_UNIT))) {
     Diagnostic *error =
         report_error(checker->session, node->left->span, "a %s cannot be named `%s`, which is a property of every unit",
                      sort_word((Sort)node->variant), name->text);
@@ -92,10 +111,12 @@ static void declare_stat(Checker *checker, Node *node) {
   }
   Declaration *stat = declare(checker, (Sort)node->variant, node, name, node->left->span);
   bind(checker, stat, node->is_override);
+  stat->type = type_of_label(checker, node);
   if (stat->sort != SORT_POOL) return;
   Name *maximum = intern_text(checker->session, arena_format(checker->arena, "max_%s", name->text));
   stat->partner = declare(checker, SORT_STAT, node, maximum, node->left->span);
   stat->partner->partner = stat;
+  stat->partner->type = TYPE_NUMBER;
   checker->counts[SORT_STAT]--;
   bind(checker, stat->partner, false);
 }
@@ -113,7 +134,7 @@ static void declare_one(Checker *checker, Node *node) {
   const Sort sort = (Sort)node->variant;
   if (sort == SORT_RULES) {
     add_rules(checker, node);
-  } else if (sort == SORT_STAT || sort == SORT_POOL) {
+  } else if (namespace_of(sort) == NAMESPACE_STAT) {
     declare_stat(checker, node);
   } else if (sort == SORT_TEST) {
     declare(checker, sort, node, NULL, node->left->span);
@@ -174,6 +195,7 @@ static Sorts parents_of(Sort sort) {
   case SORT_KIND: return ONLY(KIND);
   case SORT_ITEM: return ONLY(KIND) | ONLY(ITEM);
   case SORT_CLASS: return ONLY(CLASS);
+  case SORT_SKILL: return ONLY(SKILL);
   case SORT_UNIT: return UNIT_SORTS;
   case SORT_ENCOUNTER:
   case SORT_TEST: return ONLY(ENCOUNTER);
@@ -184,10 +206,16 @@ static Sorts parents_of(Sort sort) {
 static void link_parent(Checker *checker, Declaration *declaration) {
   Node *name = declaration->node->extra;
   const Sorts sorts = parents_of(declaration->sort);
+  /* All the rows of a spreadsheet may share one mistake. */
+  if (name->name->is_doubtful && declaration->node->row > 0) {
+    declaration->is_broken = true;
+    return;
+  }
   if (!sorts) {
+    name->name->is_doubtful |= declaration->node->row > 0;
     Diagnostic *error =
         report_error(checker->session, name->span, "a %s cannot have a parent", sort_word(declaration->sort));
-    add_help(checker->session, error, "only kinds, items, classes, units, encounters and tests can");
+    add_help(checker->session, error, "only kinds, items, classes, units, skills, encounters and tests can");
     return;
   }
   /* A parent's name looks past the declaration itself. */
@@ -195,7 +223,15 @@ static void link_parent(Checker *checker, Declaration *declaration) {
       declaration->replaces ? declaration->replaces : name->name->standard[namespace_of(declaration->sort)];
   const bool looks_past = name->name == declaration->name && is_of(past, sorts);
   declaration->parent = looks_past ? past : resolve(checker, name, sorts);
+  if (declaration->parent && declaration->sort == SORT_SKILL &&
+      (declaration->node->right || declaration->parent->node->right)) {
+    add_help(checker->session,
+             report_error(checker->session, name->span, "a skill with parameters can neither have a parent nor be one"),
+             "set a stat on each skill instead, and read it like `this.power`");
+    declaration->parent = NULL;
+  }
   declaration->is_broken = !declaration->parent;
+  name->name->is_doubtful |= !declaration->parent && declaration->node->row > 0;
   if (!declaration->parent) return;
   declaration->parent->is_replaced = false;
   note_dependency(checker, declaration, declaration->parent, name->span);
@@ -209,10 +245,12 @@ static void inherit_breakage(Checker *checker, Declaration *declaration) {
 }
 
 void link_parents(Checker *checker) {
+  /* What follows the colon of these is a type. */
+  static const Sorts typed = STAT_SORTS | ONLY(PILE) | ONLY(TABLE) | ONLY(CONST) | ONLY(VARIABLE);
   Declarations *declarations = &checker->model->declarations;
   for (int32_t i = 0; i < declarations->count; i++) {
     Declaration *declaration = declarations->items[i];
-    if (declaration->node && declaration->sort != SORT_TEAM && declaration->node->extra)
+    if (declaration->node && !is_of(declaration, typed | ONLY(TEAM)) && declaration->node->extra)
       link_parent(checker, declaration);
   }
   walk_dependencies(checker, ~(Sorts)0, inherit_breakage);

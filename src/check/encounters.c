@@ -19,12 +19,13 @@ static void add_unit(Muster *muster, Placed placed, int32_t cell) {
   Declaration *encounter = muster->encounter;
   if (encounter->placed.count >= MAX_UNITS)
     report_fatal(muster->checker->session, placed.node->span, "this is past the limit of 1,024 units in an encounter");
-  if (muster->board) {
+  if (muster->board && cell < 0) placed.x = SK_NONE;
+  if (muster->board && cell >= 0) {
     const Declaration *terrain = terrain_at(muster->checker->model, muster->board, cell);
     placed.x = cell % muster->board->width;
     placed.y = cell / muster->board->width;
     const Span span = placed.node->right->span;
-    if (is_taken(muster, cell))
+    if (is_taken(muster, cell) && !placed.is_benched)
       report_error(muster->checker->session, span, "another unit already stands at (%d, %d)", placed.x, placed.y);
     if (property_number(terrain, PROPERTY_SOLID, 0)) {
       Diagnostic *error =
@@ -32,7 +33,7 @@ static void add_unit(Muster *muster, Placed placed, int32_t cell) {
                        placed.x, placed.y, terrain->name->text);
       add_help(muster->checker->session, error, "cells are (column, row), counted from 0 at the top left");
     }
-    muster->is_taken[cell / 8] |= (uint8_t)(1 << cell % 8);
+    if (!placed.is_benched) muster->is_taken[cell / 8] |= (uint8_t)(1 << cell % 8);
   }
   PUSH(muster->checker->arena, encounter->placed, placed);
 }
@@ -93,8 +94,10 @@ static bool place(Muster *muster, Placed placed) {
   Checker *checker = muster->checker;
   const Node *node = placed.node;
   checker->scope = (Scope){.where = "a team"};
-  if (muster->board) return place_on_map(muster, placed);
-  if (find_property(muster->encounter, PROPERTY_MAP) || muster->encounter->is_broken) return false;
+  placed.is_benched = property_number(placed.unit, PROPERTY_BENCHED, 0);
+  if (placed.is_benched) muster->encounter->features |= FEATURE_BENCH;
+  if (muster->board && (node->right || !placed.is_benched)) return place_on_map(muster, placed);
+  if (!muster->board && (find_property(muster->encounter, PROPERTY_MAP) || muster->encounter->is_broken)) return false;
   if (node->right) {
     Diagnostic *error = report_error(checker->session, node->right->span, "there is no map to place this unit on");
     add_help(checker->session, error, "give the encounter one, such as `map: 8, 6`, or leave out `at`");
@@ -102,7 +105,7 @@ static bool place(Muster *muster, Placed placed) {
   }
   int32_t count = 1;
   if (node->last && !node->variant && !check_whole_constant(checker, node->last, 0, INT32_MAX, &count)) return false;
-  for (int32_t i = 0; i < count; i++) add_unit(muster, placed, 0);
+  for (int32_t i = 0; i < count; i++) add_unit(muster, placed, SK_NONE);
   return true;
 }
 
@@ -149,6 +152,56 @@ static void place_teams(Muster *muster, const Declaration *from) {
   }
 }
 
+static Allegiance *find_team(const Declaration *encounter, const Declaration *team) {
+  for (int32_t i = 0; i < encounter->teams.count; i++) {
+    if (encounter->teams.items[i].team == team) return &encounter->teams.items[i];
+  }
+  return NULL;
+}
+
+static void check_side(Checker *checker, Declaration *encounter, const Node *team, const Node *line) {
+  Session *session = checker->session;
+  if (strcmp(line->left->name->text, "side") != 0) {
+    add_help(session, report_error(session, line->left->span, "a team has no property `%s`", line->left->name->text),
+             "it takes `side`; a unit's properties go in braces after it, and its name before `=`");
+    return;
+  }
+  Declaration *side = has_one_value(checker, line->right, "`side`") ? resolve(checker, line->right, ONLY(TEAM)) : NULL;
+  if (!side) return;
+  if (!find_team(encounter, side)) {
+    report_error(session, line->right->span, "the team `%s` is not in this encounter", name_of(side));
+    return;
+  }
+  for (const Declaration *leader = side; leader; leader = find_team(encounter, leader)->side) {
+    if (leader != team->declaration) continue;
+    add_help(session, report_error(session, line->right->span, "this puts `%s` on its own side", name_of(leader)),
+             "one team of a side names it, and has no `side` itself");
+    return;
+  }
+  find_team(encounter, team->declaration)->side = side;
+}
+
+static void gather_teams(Checker *checker, Declaration *encounter) {
+  const int32_t listed = ++checker->walk;
+  for (int32_t i = 0; encounter->parent && i < encounter->parent->teams.count; i++)
+    PUSH(checker->arena, encounter->teams, encounter->parent->teams.items[i]).team->mark = listed;
+  EACH_NODE (team, lines_of(encounter)) {
+    if (team->kind == NODE_TEAM && team->declaration->mark != listed)
+      PUSH(checker->arena, encounter->teams, (Allegiance){team->declaration, NULL}).team->mark = listed;
+  }
+  EACH_NODE (team, lines_of(encounter)) {
+    EACH_NODE (line, team->kind == NODE_TEAM ? team->right : NULL) {
+      if (line->kind == NODE_PROPERTY) check_side(checker, encounter, team, line);
+    }
+  }
+  for (int32_t i = 0; i < encounter->teams.count; i++) {
+    Allegiance *allegiance = &encounter->teams.items[i];
+    while (allegiance->side && find_team(encounter, allegiance->side)->side)
+      allegiance->side = find_team(encounter, allegiance->side)->side;
+    if (allegiance->side) encounter->features |= FEATURE_SIDES;
+  }
+}
+
 static void name_units(Checker *checker, Declaration *encounter) {
   Map counts = {0};
   checker->scope = (Scope){0};
@@ -189,6 +242,7 @@ void check_encounter(Checker *checker, Declaration *encounter) {
     muster.is_taken = arena_allocate(checker->arena, (size_t)(muster.board->width * muster.board->height) / 8 + 1);
     muster.board->is_doubtful |= encounter->is_broken;
   }
+  gather_teams(checker, encounter);
   place_teams(&muster, encounter);
   name_units(checker, encounter);
   if (encounter == checker->model->chosen) {

@@ -11,7 +11,8 @@ typedef VECTOR(Visit) Path;
 
 static const char *explain_cycle(const Declaration *start) {
   if (is_of(start, ONLY(SKILL) | ONLY(TACTIC))) return "leads back to itself";
-  if (is_of(start, ONLY(CONST) | ONLY(FUNC) | STAT_SORTS | ONLY(FORMULA))) return "depends on itself";
+  if (is_of(start, ONLY(CONST) | ONLY(VARIABLE) | ONLY(TABLE) | ONLY(FUNC) | STAT_SORTS | ONLY(FORMULA)))
+    return "depends on itself";
   return "is its own ancestor";
 }
 
@@ -60,8 +61,8 @@ void walk_dependencies(Checker *checker, Sorts roots, void (*visit)(Checker *, D
   const int32_t open = ++checker->walk;
   const int32_t done = ++checker->walk;
   Path path = {0};
-  for (int32_t i = 0; i < checker->everything.count; i++) {
-    Declaration *root = checker->everything.items[i];
+  for (int32_t i = 0; i < checker->model->everything.count; i++) {
+    Declaration *root = checker->model->everything.items[i];
     if (root->mark >= open || !is_of(root, roots)) continue;
     root->mark = open;
     PUSH(checker->arena, path, (Visit){root, 0});

@@ -3,6 +3,21 @@
 
 #include <string.h>
 
+const char *describe_formula(Checker *checker, const Node *line) {
+  return line->kind == NODE_PROPERTY ? arena_format(checker->arena, "`%s`", line->left->name->text) : "a modifier";
+}
+
+/* Tells each hub of the formulas that it stands for. */
+static void note_formula(Checker *checker, Declaration *formula, const Node *line) {
+  if (line->variant == PROPERTY_POWER) {
+    note_dependency(checker, checker->model->stats[STAT_POWER], formula, line->span);
+    note_dependency(checker, hub_of(checker, HUB_ITEM_POWER), formula, line->span);
+  }
+  if (line->variant == PROPERTY_ENTRY_COST || line->variant == PROPERTY_ZONE_OF_CONTROL ||
+      line->variant == PROPERTY_SPLIT_MOVE)
+    note_dependency(checker, hub_of(checker, HUB_DESTINATIONS), formula, line->span);
+}
+
 Declaration *check_formula(Checker *checker, Declaration *owner, Node *line, Node *expression, Type type) {
   const Scope outer = checker->scope;
   const int32_t variables = checker->variables.count;
@@ -10,15 +25,16 @@ Declaration *check_formula(Checker *checker, Declaration *owner, Node *line, Nod
   const bool is_check = is_property && (line->variant == PROPERTY_WHEN || line->variant == PROPERTY_COST);
   Declaration *formula = declaration_make(checker, SORT_FORMULA, line, line->left->span, owner);
   formula->body = expression;
-  checker->scope =
-      (Scope){formula, is_property ? arena_format(checker->arena, "`%s`", line->left->name->text) : "a modifier", true,
-              is_check, 0};
+  checker->scope = (Scope){.routine = formula,
+                           .where = describe_formula(checker, line),
+                           .has_self = true,
+                           .has_target = is_check || (is_property && line->variant == PROPERTY_ZONE_OF_CONTROL),
+                           .target_is_cell = is_check && aims_at_cell(owner)};
   if (is_check) {
     open_parameters(checker, owner);
     note_dependency(checker, checks_of(checker, owner), formula, line->span);
   }
-  if (is_property && line->variant == PROPERTY_POWER)
-    note_dependency(checker, checker->model->stats[STAT_POWER], formula, line->span);
+  if (is_property) note_formula(checker, formula, line);
   if (!check_typed(checker, expression, type) || !peek_constant(checker, expression, &formula->value))
     formula->value = (Fraction){0};
   variables_close(checker, variables);
@@ -32,10 +48,13 @@ Declaration *check_formula(Checker *checker, Declaration *owner, Node *line, Nod
 static const Node *find_unsteady(const Node *node) {
   if (node->is_constant || node->type == TYPE_UNKNOWN) return NULL;
   if (node->kind == NODE_NAME) return node->variant == BUILTIN_STACKS || node->variant == BUILTIN_LEVEL ? NULL : node;
-  const bool is_pure_call = node->kind == NODE_CALL &&
-                            (node->declaration ? node->declaration->body->is_constant : node->variant <= BUILTIN_CLAMP);
-  if (!is_pure_call && (node->kind < NODE_NEGATE || node->kind > NODE_CONDITIONAL || node->kind == NODE_RELATION))
-    return node;
+  if (node->kind == NODE_STAT && node->left->kind == NODE_NAME && node->left->variant == BUILTIN_THIS &&
+      node->declaration && !node->declaration->builtin)
+    return NULL;
+  const bool is_pure_call =
+      node->kind == NODE_CALL && (node->declaration ? node->declaration->table || node->declaration->body->is_constant
+                                                    : builtin_has(node->variant, BUILTIN_IS_CONSTANT));
+  if (!is_pure_call && !node_is_operator(node)) return node;
   for (int32_t i = is_pure_call; i < CHILD_COUNT; i++) {
     EACH_NODE (child, node->children[i]) {
       const Node *found = find_unsteady(child);
@@ -68,6 +87,14 @@ static void check_addition_is_whole(Checker *checker, const Node *line) {
 static void check_modifier(Checker *checker, Declaration *owner, Node *line) {
   Session *session = checker->session;
   Declaration *stat = resolve(checker, line->left, STAT_SORTS);
+  if (stat && stat->type != TYPE_NUMBER) {
+    if (stat->type != TYPE_UNKNOWN)
+      add_help(session,
+               report_error(session, line->left->span, "`%s` holds %s, and only a number can be modified",
+                            stat->name->text, describe_type(stat->type)),
+               "assign it in a handler, such as `on applied`");
+    return;
+  }
   Declaration *modifier = check_formula(checker, owner, line, line->right, TYPE_NUMBER);
   if (!stat) return;
   if (stat->sort == SORT_POOL) {
@@ -77,7 +104,7 @@ static void check_modifier(Checker *checker, Declaration *owner, Node *line) {
     advise_writing(session, error, stat->partner->name->text);
     return;
   }
-  if (stat->builtin >= STAT_X)
+  if (is_coordinate(stat))
     report_error(session, line->left->span, "`%s` is where a unit stands, and cannot be modified", stat->name->text);
   const Node *unsteady = stat->partner ? find_unsteady(line->right) : NULL;
   if (unsteady)
@@ -149,8 +176,11 @@ void check_handler(Checker *checker, Declaration *owner, Node *node) {
   handler->timing = check_timing(checker, node->extra);
   handler->body = node->right;
   PUSH(checker->arena, *handlers, handler);
-  const bool has_unit = event != EVENT_ROUND_START && event != EVENT_ROUND_END;
-  checker->scope = (Scope){handler, arena_format(checker->arena, "`on %s`", event_word(event)), has_unit, has_unit, 0};
+  const bool has_unit = event_has(event, EVENT_HAS_UNIT);
+  checker->scope = (Scope){.routine = handler,
+                           .where = arena_format(checker->arena, "`on %s`", event_word(event)),
+                           .has_self = has_unit,
+                           .has_target = has_unit};
   check_body(checker, handler->body);
 }
 
@@ -218,11 +248,17 @@ static void check_steps_of(Checker *checker, Declaration *declaration) {
   if (declaration == checker->model->chosen && request->given) add_given(checker, declaration, request->given);
   if (!declaration->body) return;
   if (is_of(declaration, ENCOUNTER_SORTS)) {
-    checker->scope = (Scope){declaration, "an encounter's steps", is_given && checker->model->self_placement,
-                             is_given && checker->model->target_placement, 0};
+    checker->scope = (Scope){.routine = declaration,
+                             .where = "an encounter's steps",
+                             .has_self = is_given && checker->model->self_placement,
+                             .has_target = is_given && checker->model->target_placement};
   } else {
     const bool is_skill = declaration->sort == SORT_SKILL;
-    checker->scope = (Scope){declaration, is_skill ? "a skill" : "a tactic", true, is_skill, 0};
+    checker->scope = (Scope){.routine = declaration,
+                             .where = is_skill ? "a skill" : "a tactic",
+                             .has_self = true,
+                             .has_target = is_skill,
+                             .target_is_cell = is_skill && aims_at_cell(declaration)};
   }
   const int32_t variables = checker->variables.count;
   open_parameters(checker, declaration);
@@ -230,8 +266,30 @@ static void check_steps_of(Checker *checker, Declaration *declaration) {
   variables_close(checker, variables);
 }
 
+static bool inherits(const Declaration *skill, Property property) {
+  return !own_property(skill, property) && find_property(skill, property);
+}
+
+static void check_heir(Checker *checker, Declaration *skill) {
+  const Span span = skill->node->extra->span;
+  const bool takes_steps = !skill->body && has_steps(skill->parent);
+  const bool takes_checks = inherits(skill, PROPERTY_WHEN) || inherits(skill, PROPERTY_COST);
+  if (takes_steps) note_dependency(checker, skill, skill->parent, span);
+  if (takes_checks) note_dependency(checker, checks_of(checker, skill), checks_of(checker, skill->parent), span);
+  const Declaration *when = inherits(skill, PROPERTY_WHEN) ? property_declaration(skill, PROPERTY_WHEN) : NULL;
+  bool takes_target = takes_steps || (when && when->needs_target);
+  EACH_NODE (cost, inherits(skill, PROPERTY_COST) ? find_property(skill, PROPERTY_COST)->right : NULL)
+    takes_target |= cost->declaration && cost->declaration->needs_target;
+  if (!takes_target || aims_at_cell(skill) == aims_at_cell(skill->parent)) return;
+  add_help(checker->session,
+           report_error(checker->session, skill->span,
+                        "`%s` inherits code in which `target` is %s, so it cannot change its `aim` like this",
+                        name_of(skill), aims_at_cell(skill) ? "a unit" : "a cell"),
+           "give it steps of its own, or another parent");
+}
+
 void check_members(Checker *checker, Declaration *declaration) {
-  const bool has_steps = is_of(declaration, ONLY(SKILL) | ONLY(TACTIC) | ENCOUNTER_SORTS);
+  const bool takes_steps = is_of(declaration, ONLY(SKILL) | ONLY(TACTIC) | ENCOUNTER_SORTS);
   EACH_NODE (line, lines_of(declaration)) {
     if (line->kind == NODE_HANDLER) {
       check_handler(checker, declaration, line);
@@ -242,11 +300,12 @@ void check_members(Checker *checker, Declaration *declaration) {
                    "`modify` belongs in a class, unit, kind, item, status, terrain or skill");
     } else if (line->kind == NODE_TEAM && !is_of(declaration, ENCOUNTER_SORTS)) {
       report_error(checker->session, line->left->span, "a team belongs in an encounter or a test");
-    } else if (is_step_or_note(line) && !has_steps) {
+    } else if (is_step_or_note(line) && !takes_steps) {
       report_stray_step(checker, declaration, line);
     }
   }
-  if (has_steps) check_steps_of(checker, declaration);
+  if (takes_steps) check_steps_of(checker, declaration);
+  if (declaration->sort == SORT_SKILL && declaration->parent) check_heir(checker, declaration);
 }
 
 static void check_wielded(Checker *checker, const Declaration *unit, const Node *wields) {

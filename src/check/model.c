@@ -83,8 +83,17 @@ bool event_has(Event event, EventFlag flag) {
   return (flags[event] & flag) == flag;
 }
 
-sk_type public_type(Type type) {
-  return type == TYPE_NUMBER ? SK_TYPE_NUMBER : type == TYPE_BOOL ? SK_TYPE_BOOL : SK_TYPE_UNIT;
+#define BUILTIN_SHAPE(name, word, type, signature, flags) [BUILTIN_##name] = {#word, signature, TYPE_##type, flags},
+
+const BuiltinShape *builtin_shape(Builtin builtin) {
+  static const BuiltinShape shapes[BUILTIN_END] = {[BUILTIN_NONE] = {"", NULL, TYPE_UNKNOWN, 0},
+                                                   BUILTINS(BUILTIN_SHAPE)};
+  return &shapes[builtin];
+}
+
+const Declaration *steps_of(const Declaration *skill) {
+  while (skill && !skill->body) skill = skill->parent;
+  return skill;
 }
 
 const char *describe_declaration(Session *session, const Declaration *declaration) {

@@ -9,6 +9,7 @@ Namespace namespace_of(Sort sort) {
   switch (sort) {
   case SORT_SKILL: return NAMESPACE_SKILL;
   case SORT_STAT:
+  case SORT_PILE:
   case SORT_POOL: return NAMESPACE_STAT;
   case SORT_TACTIC: return NAMESPACE_TACTIC;
   case SORT_ENCOUNTER:
@@ -49,6 +50,8 @@ static void advise_declaring(Checker *checker, Diagnostic *error, const char *na
   if (sorts & ONLY(STAT)) {
     add_help(session, error, "declare it at the top level: `stat %s`, or `pool %s` if it is spent and has a maximum",
              name, name);
+  } else if (sorts == ONLY(PILE)) {
+    add_help(session, error, "declare it at the top level: `pile %s`", name);
   } else if (sorts == ONLY(TEAM)) {
     add_help(session, error, "a team is declared by `team %s { }` in an encounter", name);
   } else if (sorts & (ONLY(TAG) | ONLY(POOL)) && !(sorts == (ONLY(TAG) | ONLY(STATUS)))) {
@@ -76,6 +79,8 @@ void report_unknown(Checker *checker, const Node *name, Sorts sorts, const char 
   if ((name->name->is_doubtful || checker->request->lacks_files) && !guess.notebook) return;
   Session *session = checker->session;
   const char *text = name->name->text;
+  /* A whole column of a spreadsheet, or all its rows, may have the one cause. */
+  name->name->is_doubtful |= session->files.items[name->span.file].is_sheet;
   const Declaration *other = NULL;
   for (Namespace space = 0; space < NAMESPACE_COUNT && !other; space++) other = look_up(name, space);
   guess_declaration(checker, &guess, sorts);
@@ -145,6 +150,18 @@ void note_use(Checker *checker, Declaration *used, UseKind kind) {
   const Use *last = user->uses.count > 0 ? &user->uses.items[user->uses.count - 1] : NULL;
   if (last && last->declaration == used && last->kind == kind) return;
   PUSH(checker->arena, user->uses, (Use){used, kind});
+}
+
+void note_feature(Checker *checker, Feature feature) {
+  if (checker->scope.routine) checker->scope.routine->features |= feature;
+}
+
+Declaration *hub_of(Checker *checker, Hub hub) {
+  static const char *const words[HUB_COUNT] = {[HUB_DESTINATIONS] = "destinations", [HUB_ITEM_POWER] = "power"};
+  if (checker->hubs[hub]) return checker->hubs[hub];
+  checker->hubs[hub] = declaration_make(checker, SORT_FORMULA, NULL, NOWHERE, checker->model->rules);
+  checker->hubs[hub]->name = intern_text(checker->session, words[hub]);
+  return checker->hubs[hub];
 }
 
 void note_dependency(Checker *checker, Declaration *from, Declaration *to, Span span) {

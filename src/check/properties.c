@@ -17,6 +17,8 @@ typedef enum {
   SHAPE_CHOICE,
   SHAPE_NAME,
   SHAPE_FORMULA,
+  SHAPE_PILE,
+  SHAPE_LATER, /* its declaration checks it */
   /* The rest take lists. */
   SHAPE_CHOICES,
   SHAPE_NAMES,
@@ -39,7 +41,7 @@ typedef struct {
 
 static const Rule rules[] = {
     {"about", ~(Sorts)0, PROPERTY_ABOUT, SHAPE_TEXT, 0, NULL},
-    {"tags", UNIT_SORTS | ONLY(KIND) | ONLY(ITEM) | ONLY(STATUS), PROPERTY_TAGS, SHAPE_NAMES, ONLY(TAG), NULL},
+    {"tags", HOLDER_SORTS, PROPERTY_TAGS, SHAPE_NAMES, ONLY(TAG), NULL},
     {"role", UNIT_SORTS | ONLY(KIND), PROPERTY_ROLE, SHAPE_NAME, ONLY(ROLE), NULL},
     {"strong", ONLY(KIND), PROPERTY_STRONG, SHAPE_NAMES, ONLY(KIND), NULL},
     {"weak", ONLY(KIND), PROPERTY_WEAK, SHAPE_NAMES, ONLY(KIND), NULL},
@@ -63,23 +65,41 @@ static const Rule rules[] = {
     {"cost", ONLY(SKILL), PROPERTY_COST, SHAPE_COSTS, 0, NULL},
     {"cooldown", ONLY(SKILL), PROPERTY_COOLDOWN, SHAPE_DURATION, 0, NULL},
     {"when", ONLY(SKILL), PROPERTY_WHEN, SHAPE_FORMULA, TYPE_BOOL, NULL},
-    {"aim", ONLY(SKILL), PROPERTY_AIM, SHAPE_CHOICE, 0, CHOICES("enemy", "ally", "self", "fallen")},
+    {"aim", ONLY(SKILL), PROPERTY_AIM, SHAPE_CHOICE, 0, CHOICES("enemy", "ally", "self", "fallen", "cell")},
     {"max_level", ONLY(SKILL), PROPERTY_MAX_LEVEL, SHAPE_NUMBER, 1, NULL},
     {"min_xp", ONLY(SKILL), PROPERTY_MIN_XP, SHAPE_FORMULA, TYPE_NUMBER, NULL},
     {"xp_per_cast", ONLY(SKILL), PROPERTY_XP_PER_CAST, SHAPE_NUMBER, 0, NULL},
     {"needs", ONLY(SKILL), PROPERTY_NEEDS, SHAPE_SKILLS, 0, NULL},
     {"rounding", ONLY(RULES), PROPERTY_ROUNDING, SHAPE_CHOICE, 0, CHOICES("down", "up", "nearest")},
     {"turn", ONLY(RULES), PROPERTY_TURN, SHAPE_TURN, 0, NULL},
-    {"distance", ONLY(RULES), PROPERTY_DISTANCE, SHAPE_CHOICE, 0, CHOICES("walking", "manhattan")},
+    {"distance", ONLY(RULES), PROPERTY_DISTANCE, SHAPE_CHOICE, 0, CHOICES("walking", "manhattan", "straight")},
     {"blocking", ONLY(RULES), PROPERTY_BLOCKING, SHAPE_CHOICE, 0, CHOICES("enemies", "all", "none")},
     {"trade_range", ONLY(RULES), PROPERTY_TRADE_RANGE, SHAPE_RANGE, 1, NULL},
     {"initiative", ONLY(RULES) | ENCOUNTER_SORTS, PROPERTY_INITIATIVE, SHAPE_FORMULA, TYPE_NUMBER, NULL},
     {"map", ENCOUNTER_SORTS, PROPERTY_MAP, SHAPE_MAP, 0, NULL},
     {"rounds", ENCOUNTER_SORTS, PROPERTY_ROUNDS, SHAPE_NUMBER, 0, NULL},
     {"summons", ENCOUNTER_SORTS, PROPERTY_SUMMONS, SHAPE_NUMBER, 0, NULL},
+    {"uses", ONLY(SKILL) | ONLY(ITEM) | ONLY(KIND), PROPERTY_USES, SHAPE_NUMBER, 1, NULL},
+    {"plays_to", ONLY(PILE) | ONLY(SKILL), PROPERTY_PLAYS_TO, SHAPE_PILE, 0, NULL},
+    {"benched", UNIT_SORTS, PROPERTY_BENCHED, SHAPE_BOOL, 0, NULL},
+    {"sight", ONLY(RULES) | ONLY(SKILL) | ONLY(ITEM) | ONLY(KIND), PROPERTY_SIGHT, SHAPE_BOOL, 0, NULL},
+    {"opaque", ONLY(TERRAIN), PROPERTY_OPAQUE, SHAPE_BOOL, 0, NULL},
+    {"grid", ONLY(RULES), PROPERTY_GRID, SHAPE_CHOICE, 0, CHOICES("square", "diagonal", "hex")},
+    {"zone_of_control", ONLY(RULES), PROPERTY_ZONE_OF_CONTROL, SHAPE_FORMULA, TYPE_BOOL, NULL},
+    {"split_move", ONLY(RULES), PROPERTY_SPLIT_MOVE, SHAPE_FORMULA, TYPE_BOOL, NULL},
+    {"ready", ONLY(RULES), PROPERTY_READY, SHAPE_FORMULA, TYPE_BOOL, NULL},
+    {"reorder", ONLY(RULES), PROPERTY_REORDER, SHAPE_BOOL, 0, NULL},
+    {"ties", ONLY(RULES), PROPERTY_TIES, SHAPE_CHOICE, 0, CHOICES("placement", "random")},
+    {"latecomers", ONLY(RULES), PROPERTY_LATECOMERS, SHAPE_CHOICE, 0, CHOICES("wait", "act")},
+    {"default", ONLY(TABLE), PROPERTY_DEFAULT, SHAPE_LATER, 0, NULL},
+    {"rows", ONLY(TABLE), PROPERTY_ROWS, SHAPE_TEXT, 0, NULL},
+    {"file", ONLY(TABLE), PROPERTY_FILE, SHAPE_TEXT, 0, NULL},
 };
 
 static const Rule *find_rule(const Node *name, Sorts takers) {
+  /* On a unit, a script's own stat keeps its name. */
+  if (!(takers & ~UNIT_SORTS) && name->name->user[NAMESPACE_STAT] && strcmp(name->name->text, "benched") == 0)
+    return NULL;
   for (int32_t i = 0; i < COUNT_OF(rules); i++) {
     if (rules[i].takers & takers && strcmp(rules[i].word, name->name->text) == 0) return &rules[i];
   }
@@ -87,16 +107,53 @@ static const Rule *find_rule(const Node *name, Sorts takers) {
 }
 
 bool property_adds_up(Property property) {
+  if (property == PROPERTY_PILE) return true;
   for (int32_t i = 0; i < COUNT_OF(rules); i++) {
     if (rules[i].property == property) return rules[i].shape >= SHAPE_CHOICES && rules[i].shape <= SHAPE_SKILLS;
   }
   return false;
 }
 
+/* Or a pile. */
 static Declaration *settable_stat(const Node *name, Sort sort) {
-  Declaration *stat = UNIT_SORTS >> sort & 1 ? look_up(name, NAMESPACE_STAT) : NULL;
-  if (!stat || stat->builtin >= STAT_X) return NULL;
-  return stat->sort == SORT_POOL ? stat->partner : stat;
+  Declaration *stat = HOLDER_SORTS >> sort & 1 ? look_up(name, NAMESPACE_STAT) : NULL;
+  if (!stat || is_coordinate(stat)) return NULL;
+  if (UNIT_SORTS >> sort & 1) return stat->sort == SORT_POOL ? stat->partner : stat;
+  const bool is_declared = stat->builtin == STAT_DECLARED && stat->sort == SORT_STAT && !stat->partner;
+  return is_declared || (sort == SORT_SKILL && stat->builtin == STAT_POWER) ? stat : NULL;
+}
+
+ColumnShape column_shape(const Node *header, Sort sort) {
+  const Rule *rule = find_rule(header, 1U << sort);
+  if (!rule) {
+    const Declaration *stat = settable_stat(header, sort);
+    if (!is_name_type(stat->type)) return (ColumnShape){.holds = COLUMN_OF_VALUES};
+    return (ColumnShape){COLUMN_OF_NAMES, namespace_of(type_shape(stat->type)->sort),
+                         .is_list = stat->sort == SORT_PILE, .has_counts = stat->sort == SORT_PILE};
+  }
+  switch (rule->shape) {
+  case SHAPE_TEXT:
+  case SHAPE_SYMBOL: return (ColumnShape){.holds = COLUMN_OF_TEXT};
+  case SHAPE_SKILLS: return (ColumnShape){COLUMN_OF_NAMES, NAMESPACE_SKILL, .is_list = true, .has_levels = true};
+  case SHAPE_NAME:
+  case SHAPE_NAMES:
+    return (ColumnShape){COLUMN_OF_NAMES, namespace_of((Sort)lowest_bit(rule->detail)),
+                         .is_list = rule->shape == SHAPE_NAMES};
+  case SHAPE_PILE:
+  case SHAPE_CHOICE:
+  case SHAPE_CHOICES: return (ColumnShape){COLUMN_OF_NAMES, NAMESPACE_STAT, .is_list = rule->shape == SHAPE_CHOICES};
+  default: return (ColumnShape){.holds = COLUMN_OF_VALUES};
+  }
+}
+
+bool aims_at_cell(const Declaration *skill) {
+  for (; skill; skill = skill->parent) {
+    EACH_NODE (line, lines_of(skill)) {
+      if (line->kind == NODE_PROPERTY && strcmp(line->left->name->text, "aim") == 0)
+        return line->right->kind == NODE_NAME && strcmp(line->right->name->text, "cell") == 0;
+    }
+  }
+  return false;
 }
 
 bool takes_property(const Node *name, Sort sort) { return find_rule(name, 1U << sort) || settable_stat(name, sort); }
@@ -105,7 +162,12 @@ void guess_property(const Checker *checker, Guess *guess, Sort sort) {
   for (int32_t i = 0; i < COUNT_OF(rules); i++) {
     if (rules[i].takers >> sort & 1) guess_consider(guess, rules[i].word);
   }
-  if (UNIT_SORTS >> sort & 1) guess_declaration(checker, guess, STAT_SORTS);
+  if (UNIT_SORTS >> sort & 1) guess_declaration(checker, guess, STAT_SORTS | ONLY(PILE));
+  for (int32_t i = 0; !(UNIT_SORTS >> sort & 1) && i < checker->model->declarations.count; i++) {
+    const Declaration *stat = checker->model->declarations.items[i];
+    if (stat->sort == SORT_STAT && settable_stat(&(Node){.name = stat->name, .span.file = MAIN_FILE}, sort))
+      guess_consider(guess, stat->name->text);
+  }
 }
 
 static Meant meant_as_property_of(Sort sort) {
@@ -119,7 +181,7 @@ static Meant meant_as_property_of(Sort sort) {
   }
 }
 
-static void report_unknown_property(Checker *checker, const Declaration *declaration, const Node *name) {
+void report_unknown_property(Checker *checker, const Declaration *declaration, const Node *name) {
   Session *session = checker->session;
   const char *word = name->name->text;
   const bool is_unit = is_of(declaration, UNIT_SORTS);
@@ -137,7 +199,11 @@ static void report_unknown_property(Checker *checker, const Declaration *declara
   for (int32_t i = 1; i < COUNT_OF(rules); i++) {
     if (is_of(declaration, rules[i].takers)) list = arena_format(checker->arena, "%s`%s`, ", list, rules[i].word);
   }
-  if (is_unit && !find_rule(name, ~(Sorts)0)) {
+  if (session->files.items[name->span.file].is_sheet && !look_up(name, NAMESPACE_STAT)) {
+    add_help(session, error,
+             "declare it at the top level, as in `stat %s`; or start the header with `#` to leave the column out",
+             word);
+  } else if (is_unit && (!find_rule(name, ~(Sorts)0) || find_rule(name, ~(Sorts)0)->property > PROPERTY_PILE)) {
     add_help(session, error,
              "to give units this stat, declare it at the top level: `stat %s`, or `pool %s` if it is spent and has a "
              "maximum",
@@ -152,7 +218,8 @@ static void report_unknown_property(Checker *checker, const Declaration *declara
 }
 
 static int32_t check_choice(Checker *checker, const Rule *rule, const Node *value) {
-  Guess guess = guess_start(checker->session, span_text(checker->session, value->span));
+  Guess guess = guess_start(checker->session,
+                            value->kind == NODE_NAME ? value->name->text : span_text(checker->session, value->span));
   const char *list = "";
   for (int32_t i = 0; rule->choices[i]; i++) {
     if (strcmp(rule->choices[i], guess.wanted) == 0) return i;
@@ -251,6 +318,33 @@ static void check_costs(Checker *checker, Declaration *skill, Node *line) {
   }
 }
 
+static void check_destination(Checker *checker, const Declaration *declaration, Node *line) {
+  if (unhidden_builtin(line->right) != BUILTIN_NOTHING || look_up(line->right, NAMESPACE_STAT))
+    line->declaration = resolve(checker, line->right, ONLY(PILE));
+  note_use(checker, line->declaration, USE_PLAIN);
+  const Declaration *piles[] = {declaration, line->declaration};
+  for (int32_t i = 0; i < COUNT_OF(piles); i++) {
+    if (is_of(piles[i], ONLY(PILE)) && piles[i]->type != TYPE_SKILL && piles[i]->type != TYPE_UNKNOWN)
+      report_error(checker->session, line->span, "only skills are played, and `%s` is not a pile of skills",
+                   name_of(piles[i]));
+  }
+}
+
+static void check_copies(Checker *checker, Node *line, Declaration *pile) {
+  line->declaration = pile;
+  note_use(checker, pile, USE_PLAIN);
+  EACH_NODE (entry, pile->type != TYPE_UNKNOWN ? line->right : NULL) {
+    const bool has_count = entry->kind == NODE_PHRASE && !entry->extra;
+    Fraction name;
+    entry->variant = 1;
+    if (has_count) check_whole_constant(checker, entry->left, 0, INT32_MAX, &entry->variant);
+    const int32_t copies = entry->variant;
+    if (check_constant(checker, has_count ? entry->right : entry, pile->type, &name))
+      entry->declaration = declaration_of_constant(checker->model, name.numerator);
+    entry->variant = copies;
+  }
+}
+
 static void check_value(Checker *checker, Declaration *declaration, Node *line, const Rule *rule) {
   Node *value = line->right;
   Fraction truth = whole_fraction(0);
@@ -275,7 +369,7 @@ static void check_value(Checker *checker, Declaration *declaration, Node *line, 
     EACH_NODE (entry, value) {
       line->declaration = resolve(checker, entry, rule->detail);
       declaration->is_broken |= !line->declaration;
-      if (is_of(line->declaration, ONLY(ITEM) | ONLY(ROLE) | ONLY(TACTIC)))
+      if (is_of(line->declaration, ONLY(ITEM) | ONLY(ROLE) | ONLY(TACTIC) | ONLY(TAG)))
         note_use(checker, line->declaration, USE_PLAIN);
     }
     break;
@@ -285,6 +379,8 @@ static void check_value(Checker *checker, Declaration *declaration, Node *line, 
       line->declaration = check_formula(checker, declaration, line, value, (Type)rule->detail);
     if (rule->property == PROPERTY_POWER) warn_about_amount(checker, value);
     break;
+  case SHAPE_PILE: check_destination(checker, declaration, line); break;
+  case SHAPE_LATER: break;
   case SHAPE_SKILLS: check_skills(checker, line); break;
   case SHAPE_COSTS: check_costs(checker, declaration, line); break;
   case SHAPE_MAP: declaration->board = check_map(checker, line); break;
@@ -336,10 +432,32 @@ static bool report_varying_stat(Checker *checker, const Node *line, const Declar
   return true;
 }
 
+/* For `element: fire`, where the stat was declared without its type. One error does for all its uses. */
+static bool report_untyped_stat(Checker *checker, const Node *line, Declaration *stat) {
+  const Node *value = line->right;
+  if (value->kind != NODE_NAME || stat->builtin || stat->partner) return false;
+  const Declaration *found =
+      look_up(value, NAMESPACE_SHARED) ? look_up(value, NAMESPACE_SHARED) : look_up(value, NAMESPACE_SKILL);
+  if (!is_of(found, VALUE_SORTS)) return false;
+  if (stat->is_broken) return true;
+  const TypeShape *type = type_shape(type_of_sort(found->sort));
+  Diagnostic *error = report_error(checker->session, value->span, "`%s` is %s, but the stat `%s` holds a number",
+                                   value->name->text, type->description, stat->name->text);
+  add_help(checker->session, error, "declare it as `stat %s: %s`", stat->name->text, type->word);
+  add_fix(error, span_after(stat->span), arena_format(checker->arena, ": %s", type->word));
+  return stat->is_broken = true;
+}
+
 static void check_stat_value(Checker *checker, Node *line, Declaration *stat) {
   line->declaration = stat;
-  note_use(checker, stat, USE_PLAIN);
-  if (report_varying_stat(checker, line, stat)) {
+  const bool is_on_unit = is_of(checker->scope.routine, UNIT_SORTS);
+  Fraction value;
+  /* On anything else it is a constant, which takes no room in a unit. */
+  if (is_on_unit) note_use(checker, stat, USE_PLAIN);
+  if (stat->type != TYPE_NUMBER) {
+    if (stat->type != TYPE_UNKNOWN && check_constant(checker, line->right, stat->type, &value))
+      line->low = (int32_t)value.numerator;
+  } else if (report_untyped_stat(checker, line, stat) || (is_on_unit && report_varying_stat(checker, line, stat))) {
     line->low = UNLIMITED;
   } else if (stat->builtin == STAT_CAPACITY) {
     line->low = UNLIMITED;
@@ -350,8 +468,7 @@ static void check_stat_value(Checker *checker, Node *line, Declaration *stat) {
   }
 }
 
-static bool has_one_value(Checker *checker, const Node *line) {
-  const Node *first = line->right;
+bool has_one_value(Checker *checker, const Node *first, const char *what) {
   const Node *second = first->next;
   if (!second) return true;
   const char *after =
@@ -360,7 +477,7 @@ static bool has_one_value(Checker *checker, const Node *line) {
       after[1] >= '0' && after[1] <= '9') {
     report_comma_in_number(checker->session, first->span, second->span);
   } else {
-    report_error(checker->session, second->span, "`%s` takes one value, not a list", line->left->name->text);
+    report_error(checker->session, second->span, "%s takes one value, not a list", what);
   }
   return false;
 }
@@ -383,15 +500,16 @@ void check_properties(Checker *checker, Declaration *declaration) {
     if (line->kind != NODE_PROPERTY) continue;
     const Rule *rule = find_rule(line->left, 1U << declaration->sort);
     Declaration *stat = rule ? NULL : settable_stat(line->left, declaration->sort);
-    checker->scope = (Scope){.routine = declaration, .where = "a property"};
-    line->variant = (int32_t)(rule ? rule->property : PROPERTY_STAT);
+    checker->scope = (Scope){.routine = declaration, .where = "a property", .is_property = true};
+    line->variant = (int32_t)(rule ? rule->property : is_of(stat, ONLY(PILE)) ? PROPERTY_PILE : PROPERTY_STAT);
     if (!rule && !stat) {
       report_unknown_property(checker, declaration, line->left);
       declaration->is_broken |= is_of(declaration, UNIT_SORTS | ENCOUNTER_SORTS);
     } else if (!is_set_already(checker, declaration, line, stat) &&
-               ((rule && rule->shape >= SHAPE_CHOICES) || has_one_value(checker, line))) {
+               (!line->right->next || (rule && rule->shape >= SHAPE_CHOICES) || line->variant == PROPERTY_PILE ||
+                has_one_value(checker, line->right, describe_formula(checker, line)))) {
       if (rule) check_value(checker, declaration, line, rule);
-      if (stat) check_stat_value(checker, line, stat);
+      if (stat) (line->variant == PROPERTY_PILE ? check_copies : check_stat_value)(checker, line, stat);
       PUSH(checker->arena, declaration->properties, line);
     }
   }

@@ -54,7 +54,7 @@ static bool set_on_placed_units(Checker *checker, const Node *name, Node *key, c
 }
 
 static void set_on_declaration(Checker *checker, const Node *name, Node *key, Node *value) {
-  const Sorts sorts = HOLDER_SORTS | ONLY(ENCOUNTER) | ONLY(RULES);
+  const Sorts sorts = HOLDER_SORTS | ONLY(ENCOUNTER) | ONLY(RULES) | ONLY(TABLE);
   Declaration *found = strcmp(name->name->text, "rules") == 0 ? checker->model->rules : NULL;
   for (Namespace space = 0; space < NAMESPACE_COUNT && !(found && takes_property(key, found->sort)); space++) {
     if (is_of(look_up(name, space), sorts)) found = look_up(name, space);
@@ -100,14 +100,14 @@ static bool swap_placed_units(Checker *checker, const Node *name, const Node *va
 
 static void set_const(Checker *checker, const Node *name, Node *value) {
   const Declaration *found = look_up(name, NAMESPACE_SHARED);
-  if (is_of(found, ONLY(CONST))) {
+  if (is_of(found, ONLY(CONST) | ONLY(VARIABLE))) {
     if (value->next) report_comma_in_number(checker->session, value->span, value->next->span);
     found->node->last = value;
     return;
   }
   if (swap_placed_units(checker, name, value)) return;
   Guess guess = {.wanted = name->name->text};
-  guess_declaration(checker, &guess, ONLY(CONST));
+  guess_declaration(checker, &guess, ONLY(CONST) | ONLY(VARIABLE));
   Diagnostic *error = report_error(checker->session, name->span, "there is no const named `%s`", guess.wanted);
   if (!advise_guess(checker->session, error, &guess))
     add_help(checker->session, error, "a property is set like `iron_axe.power=18`");

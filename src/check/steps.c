@@ -1,6 +1,8 @@
 /* Blocks and notes. */
 #include "check/checker.h"
 
+#include <string.h>
+
 static void check_step(Checker *checker, Node *node, bool is_at_top);
 
 static void check_lines(Checker *checker, Node *block, bool is_at_top) {
@@ -19,7 +21,7 @@ static void check_probability(Checker *checker, Node *odds) {
   if (!check_typed(checker, odds, TYPE_NUMBER)) return;
   const bool is_outside =
       peek_constant(checker, odds, &value) && (value.numerator < 0 || value.numerator > value.denominator);
-  if (!is_outside && odds->kind != NODE_STAT) return;
+  if (!is_outside && (odds->kind != NODE_STAT || !odds->is_whole)) return;
   const char *text = span_text(session, odds->span);
   Diagnostic *error = report_error(session, odds->span,
                                    is_outside ? "a chance lies between 0%% and 100%%, and `%s` does not"
@@ -52,15 +54,15 @@ static Variable *declare_named(Checker *checker, const Node *name, Type type) {
   return variable_declare(checker, name->name, name->span, type);
 }
 
-static void check_scoped(Checker *checker, Node *node, const Node *name, Node *step) {
+static void check_scoped(Checker *checker, Node *node, const Node *name, Type type) {
   const int32_t variables = checker->variables.count;
-  if (name) node->variable = declare_named(checker, name, TYPE_UNIT);
-  check_step(checker, step, false);
+  if (name) node->variable = declare_named(checker, name, type);
+  check_step(checker, node->body, false);
   variables_close(checker, variables);
 }
 
-static bool can_change_event(const Checker *checker) {
-  return is_of(checker->scope.routine, ONLY(HANDLER)) && event_has(checker->scope.routine->event, EVENT_IS_OFFER);
+static bool is_in_event(const Checker *checker, EventFlag flag) {
+  return is_of(checker->scope.routine, ONLY(HANDLER)) && event_has(checker->scope.routine->event, flag);
 }
 
 static void refuse(Checker *checker, Span span, const char *message, const char *help) {
@@ -70,19 +72,43 @@ static void refuse(Checker *checker, Span span, const char *message, const char 
 static const char *const changeable_events =
     "only `dealing_damage`, `taking_damage`, `being_healed` and `gaining_status` come early enough";
 
+static bool is_in_tactic(Checker *checker, const Node *node, const char *message) {
+  if (!is_of(checker->scope.routine, ONLY(TACTIC))) return false;
+  refuse(checker, node->span, message, "do it in a skill or in a handler such as `on turn_start`");
+  return true;
+}
+
 static Type check_stat_assignment(Checker *checker, Node *node) {
-  Declaration *stat = check_stat_place(checker, node->left);
-  if (is_of(checker->scope.routine, ONLY(TACTIC))) {
-    refuse(checker, node->span, "a tactic only chooses orders; it cannot change a stat",
-           "do it in a skill or in a handler such as `on turn_start`");
-  } else if (stat && stat->builtin >= STAT_X) {
-    refuse(checker, node->left->span, "a unit's position cannot be assigned", "use `move` or `push`");
-  } else if (stat) {
+  static const char *const ways[PART_COUNT] = {
+      [PART_TEAM] = "use `join`",
+      [PART_CLASS] = "a unit keeps its class; `summon` another, or keep a class in a stat",
+      [PART_WIELDED] = "use `equip`",
+      [PART_CELL] = "use `move`, `push` or `place`",
+      [PART_TERRAIN] = "use `lay`",
+      [PART_UNIT] = "use `place`"};
+  Node *place = node->left;
+  place->type = check_dot(checker, place);
+  Declaration *stat = place->declaration;
+  if (place->type == TYPE_UNKNOWN ||
+      is_in_tactic(checker, node, "a tactic only chooses orders; it cannot change a stat"))
+    return TYPE_UNKNOWN;
+  const char *message =
+      arena_format(checker->arena, "`%s` cannot be assigned", span_text(checker->session, place->span));
+  if (!stat) {
+    refuse(checker, place->span, message, ways[place->variant]);
+  } else if (is_coordinate(stat)) {
+    refuse(checker, place->span, "a unit's position cannot be assigned", ways[PART_CELL]);
+  } else if (stat->sort == SORT_PILE) {
+    refuse(checker, place->span, message, "a pile changes by `put`, `take` and `draw`");
+  } else if (place->left->type != TYPE_UNIT) {
+    refuse(checker, place->span, message,
+           "only a unit's stats change; those of a skill, status, item, terrain or class are constants");
+  } else {
     note_use(checker, stat, USE_ASSIGNS);
     if (stat->builtin == STAT_HP) checker->scope.routine->raises |= 1U << EVENT_DEFEAT;
     PUSH(checker->arena, checker->stat_assignments, node);
   }
-  return TYPE_NUMBER;
+  return place->type;
 }
 
 /* The type that the place takes. */
@@ -97,15 +123,15 @@ static Type check_place(Checker *checker, Node *node) {
   const char *message =
       arena_format(checker->arena, "`%s` cannot be changed", span_text(checker->session, place->span));
   if (place->kind == NODE_NAME && place->variant == BUILTIN_AMOUNT) {
-    if (!can_change_event(checker))
+    if (!is_in_event(checker, EVENT_IS_OFFER))
       refuse(checker, place->span, "it is too late to change `amount` here", changeable_events);
   } else if (place->variable && !place->variable->is_mutable) {
     refuse(checker, place->span, message, "only a name made with `var`, rather than `let`, can be assigned");
+  } else if (is_of(place->declaration, ONLY(VARIABLE))) {
+    is_in_tactic(checker, node, "a tactic only chooses orders; it cannot change a variable of the battle");
   } else if (!place->variable) {
     refuse(checker, place->span, message,
            "what can be assigned is a `var`, `amount`, or a unit's stat such as `self.hp`");
-  } else if (node->variant != PLAIN_ASSIGNMENT && place->type != TYPE_NUMBER) {
-    refuse(checker, place->span, "only a number can be added to or multiplied", "assign it with `=`");
   }
   return place->type;
 }
@@ -124,8 +150,10 @@ static void check_measure(Checker *checker, Node *node, bool is_at_top) {
   }
   if (node->right == checker->request->given) {
     check_typed(checker, node->right, TYPE_BOOL);
-  } else if (check_expression(checker, node->right) > TYPE_BOOL)
+  } else if (check_expression(checker, node->right) != TYPE_UNKNOWN && node->right->type != TYPE_NUMBER &&
+             node->right->type != TYPE_BOOL) {
     report_error(checker->session, node->right->span, "a measure is a number, or true or false");
+  }
   if (!node->extra) return;
   if (routine->sort != SORT_TEST)
     refuse(checker, node->extra->span, "only a test can expect something of a measure",
@@ -142,7 +170,7 @@ static void check_measure(Checker *checker, Node *node, bool is_at_top) {
 }
 
 static void check_is_in_test(Checker *checker, const Node *node) {
-  if (!is_of(checker->scope.routine, ONLY(TEST)))
+  if (!is_of(holder_of(checker), ONLY(TEST)))
     refuse(checker, node->span, "`expect` belongs in the steps of a test", "write `test \"title\" { }`");
 }
 
@@ -151,16 +179,52 @@ static bool adds_text(const Node *node) {
   return node->left->kind == NODE_STRING || node->right->kind == NODE_STRING || adds_text(node->left);
 }
 
+static void check_assigned(Checker *checker, Node *node, Type type) {
+  const Type given = check_wanting(checker, node->right, type);
+  /* The stat's declaration is the likelier mistake. */
+  const bool is_untyped =
+      type == TYPE_NUMBER && is_name_type(given) && node->left->kind == NODE_STAT && !node->left->declaration->builtin;
+  has_type(checker, is_untyped ? node->left : node->right, is_untyped ? given : type);
+}
+
+static void check_let(Checker *checker, Node *node) {
+  const Type wanted =
+      node->extra ? check_type_name(checker, node->extra, SINGLE_TYPES | TYPE_BIT(UNITS), "a variable") : TYPE_UNKNOWN;
+  check_typed(checker, node->right, wanted);
+  Type type = node->extra ? wanted : node->right->type;
+  if (node->variant && type == TYPE_NOTHING) {
+    add_help(checker->session,
+             report_error(checker->session, node->left->span, "`nothing` does not say what `%s` will hold",
+                          node->left->name->text),
+             "give it a type, as in `var %s: skill = nothing`", node->left->name->text);
+    type = TYPE_UNKNOWN;
+  } else if (node->variant && is_set_type(type) && type != TYPE_UNITS) {
+    refuse(checker, node->left->span, arena_format(checker->arena, "a `var` cannot hold %s", describe_type(type)),
+           "name it with `let`");
+  }
+  node->variable = declare_named(checker, node->left, type);
+  node->variable->is_mutable = node->variant;
+}
+
+static void check_for(Checker *checker, Node *node) {
+  Node *set = node->condition;
+  if (set->kind == NODE_RANGE) {
+    check_typed(checker, set->left, TYPE_NUMBER);
+    check_typed(checker, set->right, TYPE_NUMBER);
+  }
+  check_scoped(checker, node, node->otherwise, set->kind == NODE_RANGE ? TYPE_NUMBER : check_set(checker, set));
+}
+
 static void check_note(Checker *checker, Node *node, bool is_at_top) {
   switch (node->kind) {
-  case NODE_LET:
-    node->variable = declare_named(checker, node->left, check_expression(checker, node->right));
-    node->variable->is_mutable = node->variant;
-    break;
+  case NODE_LET: check_let(checker, node); break;
   case NODE_ASSIGN: {
     const int32_t errors = checker->session->error_count;
     const Type type = check_place(checker, node);
-    if (checker->session->error_count == errors) check_typed(checker, node->right, type);
+    if (checker->session->error_count == errors && node->variant != PLAIN_ASSIGNMENT && type != TYPE_NUMBER &&
+        type != TYPE_UNKNOWN)
+      refuse(checker, node->left->span, "only a number can be added to or multiplied", "assign it with `=`");
+    if (checker->session->error_count == errors) check_assigned(checker, node, type);
     break;
   }
   case NODE_REQUIRE:
@@ -179,7 +243,10 @@ static void check_note(Checker *checker, Node *node, bool is_at_top) {
     }
     break;
   case NODE_CANCEL:
-    if (!can_change_event(checker)) refuse(checker, node->span, "there is nothing to cancel here", changeable_events);
+    if (!is_in_event(checker, EVENT_CAN_BE_CANCELLED))
+      refuse(checker, node->span, "there is nothing to cancel here",
+             "only `dealing_damage`, `taking_damage`, `being_healed`, `gaining_status`, `casting`, `targeted`, "
+             "`stepping` and `stepped` come early enough");
     break;
   case NODE_EXPECT:
     check_is_in_test(checker, node);
@@ -212,17 +279,16 @@ static void check_step(Checker *checker, Node *node, bool is_at_top) {
   case NODE_CHOOSE:
     EACH_NODE (arm, node->body) {
       check_typed(checker, arm->condition, TYPE_NUMBER);
-      check_scoped(checker, arm, NULL, arm->body);
+      check_scoped(checker, arm, NULL, TYPE_UNKNOWN);
     }
+    if (node->variant) note_decision(checker, (Span){node->span.file, node->span.offset, (int32_t)strlen("decide")});
     break;
   case NODE_REPEAT:
-    check_repeat(checker, node->condition);
+    if (node->variant) check_typed(checker, node->condition, TYPE_BOOL);
+    if (!node->variant) check_repeat(checker, node->condition);
     check_step(checker, node->body, false);
     break;
-  case NODE_FOR:
-    check_typed(checker, node->condition, TYPE_UNITS);
-    check_scoped(checker, node, node->otherwise, node->body);
-    break;
+  case NODE_FOR: check_for(checker, node); break;
   case NODE_VERB: check_verb(checker, node); break;
   default: check_note(checker, node, is_at_top);
   }

@@ -42,7 +42,9 @@ static Diagnostic *complain(const Sentence *sentence, Span span, const char *mes
 
 #define COMPLAIN(span, ...) complain(sentence, span, arena_format(sentence->checker->arena, __VA_ARGS__))
 
-static bool names_a_unit(const Part *part) { return strcmp(part->kind, "WHO") == 0 || strcmp(part->kind, "UNIT") == 0; }
+static bool names_a_unit(const Part *part) {
+  return strcmp(part->kind, "WHO") == 0 || strcmp(part->kind, "UNIT") == 0 || strcmp(part->kind, "AIM") == 0;
+}
 
 static void report_wrong_preposition(const Sentence *sentence, const Node *clause) {
   const char *word = clause->name->text;
@@ -72,7 +74,7 @@ static bool match_clauses(Sentence *sentence) {
     return !COMPLAIN(node->right->span, "this cannot come straight after `%s`", word);
   parts[0].value = node->right;
   /* The parser reads `wolf in red` as a question. */
-  if (node->variant == VERB_SUMMON && node->right && node->right->kind == NODE_RELATION &&
+  if (strcmp(parts[1].preposition, "in") == 0 && node->right && node->right->kind == NODE_RELATION &&
       node->right->variant == RELATION_IN) {
     parts[0].value = node->right->left;
     parts[1].value = node->right->right;
@@ -100,15 +102,16 @@ static bool match_clauses(Sentence *sentence) {
   return true;
 }
 
-static void check_cell(Sentence *sentence, Node *cell) {
-  if (cell->kind != NODE_CELL) {
-    COMPLAIN(cell->span, "this needs a cell, `(X, Y)`%s",
-             sentence->node->variant == VERB_MOVE ? "; to approach a unit, write `toward`" : "");
-    return;
-  }
-  sentence->verb->cell = cell;
-  check_typed(sentence->checker, cell->left, TYPE_NUMBER);
-  check_typed(sentence->checker, cell->right, TYPE_NUMBER);
+static void check_cell(Sentence *sentence, Node *cell, Type type) {
+  if (check_typed(sentence->checker, sentence->verb->cell = cell, type) && cell->type == TYPE_UNIT &&
+      sentence->node->variant == VERB_MOVE)
+    COMPLAIN(cell->span, "this needs a cell, `(X, Y)`%s", "; to approach a unit, write `toward`");
+}
+
+/* A unit, or else a cell. */
+static void check_spot(Sentence *sentence, Node *spot) {
+  check_typed(sentence->checker, spot, TYPE_CELL);
+  *(spot->type == TYPE_UNIT ? &sentence->verb->object : &sentence->verb->cell) = spot;
 }
 
 static void check_goal(Sentence *sentence, Node *goal) {
@@ -119,11 +122,7 @@ static void check_goal(Sentence *sentence, Node *goal) {
     check_typed(sentence->checker, verb->high = goal->extra, TYPE_NUMBER);
     goal = goal->left;
   }
-  if (goal->kind == NODE_CELL) {
-    check_cell(sentence, goal);
-  } else {
-    check_typed(sentence->checker, verb->object = goal, TYPE_UNIT);
-  }
+  check_spot(sentence, goal);
 }
 
 /* `damage 5 fire` and `damage 5 foe` lack a word. */
@@ -144,14 +143,16 @@ static void check_amount(Sentence *sentence, Node *value) {
   }
 }
 
-static void check_subject(Sentence *sentence, Node *name, Sorts sorts, UseKind use) {
-  Declaration *subject = sentence->verb->subject = resolve(sentence->checker, name, sorts);
+static void check_what(Sentence *sentence, Node *what, Sorts sorts, UseKind use) {
+  Checker *checker = sentence->checker;
   const VerbKind verb = (VerbKind)sentence->node->variant;
-  const bool brings = verb == VERB_APPLY || verb == VERB_GIVE || verb == VERB_SUMMON || verb == VERB_CAST ||
-                      verb == VERB_BECOME || verb == VERB_LEARN || verb == VERB_FOLLOW;
-  if (brings) note_use(sentence->checker, subject, use);
-  if (verb == VERB_CAST || verb == VERB_FOLLOW)
-    note_dependency(sentence->checker, sentence->checker->scope.routine, subject, name->span);
+  if (!check_subject(checker, what, sorts)) return;
+  sentence->verb->what = what;
+  Declaration *subject = sentence->verb->subject = named_by(what);
+  if (verb_has(verb, VERB_BRINGS)) note_use(checker, subject, use);
+  if (verb == VERB_CAST || verb == VERB_FOLLOW) note_dependency(checker, checker->scope.routine, subject, what->span);
+  if (!subject && verb == VERB_LEARN) note_feature(checker, FEATURE_LEARNS_ANY);
+  if (!subject && verb == VERB_LAY) note_feature(checker, FEATURE_LAYS_ANY);
 }
 
 static void check_stacks(Sentence *sentence, Node *value, Sorts sorts) {
@@ -160,26 +161,61 @@ static void check_stacks(Sentence *sentence, Node *value, Sorts sorts) {
     value = value->right;
   }
   if (value->kind == NODE_PHRASE) {
-    COMPLAIN(value->span, "this needs a status, with a number of stacks before it if there are several%s", "");
+    COMPLAIN(value->span, "this needs %s, with a number before it if there are several",
+             describe_sorts(sentence->checker, sorts));
   } else {
-    check_subject(sentence, value, sorts, USE_PLAIN);
+    check_what(sentence, value, sorts, USE_PLAIN);
   }
 }
 
 static void check_recruit(Sentence *sentence, Node *value) {
   if (value->kind != NODE_PHRASE) {
-    check_subject(sentence, value, UNIT_SORTS, USE_SUMMONS);
+    check_what(sentence, value, UNIT_SORTS, USE_PLAIN);
     return;
   }
   add_help(sentence->checker->session, COMPLAIN(value->span, "`%s` brings one unit at a time", sentence->shape->word),
            "for several, write it like `repeat 2 { summon wolf }`");
 }
 
-static bool has_steps(const Declaration *skill) {
+/* The piles come last in the sentence, but say what its first part is. */
+static void check_piles(Sentence *sentence) {
+  Checker *checker = sentence->checker;
+  Node **piles = sentence->verb->piles;
+  for (int32_t i = 1; i < sentence->part_count; i++)
+    piles[i - 1] = check_pile(checker, sentence->parts[i].value) ? sentence->parts[i].value : NULL;
+  if (piles[0] && piles[1] && piles[0]->type != piles[1]->type)
+    report_error(checker->session, piles[1]->span, "`%s` is %s, so it cannot take from %s",
+                 span_text(checker->session, piles[1]->span), describe_type(piles[1]->type),
+                 describe_type(piles[0]->type));
+}
+
+static void check_copies(Sentence *sentence, Node *value) {
+  const Node *pile = sentence->verb->piles[0];
+  if (pile) check_stacks(sentence, value, type_shape(pile->declaration->type)->sorts);
+  const Declaration *subject = sentence->verb->subject;
+  if (is_of(subject, ONLY(SKILL)) && subject->node->right)
+    report_error(sentence->checker->session, sentence->verb->what->span,
+                 "`%s` takes parameters, so it cannot be in a pile", name_of(subject));
+  if (sentence->node->variant == VERB_PUT) note_use(sentence->checker, sentence->verb->subject, USE_VALUE);
+}
+
+static void check_tags(Sentence *sentence, Node *tags) {
+  EACH_NODE (tag, sentence->verb->list = tags) {
+    if (check_subject(sentence->checker, tag, ONLY(TAG))) note_use(sentence->checker, named_by(tag), USE_PLAIN);
+  }
+}
+
+static void check_aim(Sentence *sentence, Node *aim) {
+  const Verb *verb = sentence->verb;
+  check_typed(sentence->checker, sentence->verb->object = aim,
+              verb->subject && !aims_at_cell(verb->subject) ? TYPE_UNIT : TYPE_CELL);
+}
+
+bool has_steps(const Declaration *skill) {
   EACH_NODE (line, lines_of(skill)) {
     if (is_step_or_note(line) || line->kind == NODE_BROKEN) return true;
   }
-  return false;
+  return skill->is_broken || (skill->parent && has_steps(skill->parent));
 }
 
 static void check_cast(Sentence *sentence, Node *value) {
@@ -197,9 +233,17 @@ static void check_cast(Sentence *sentence, Node *value) {
              value->right->name->text);
     return;
   }
-  check_subject(sentence, value->kind == NODE_CALL ? value->left : value, ONLY(SKILL), USE_PLAIN);
+  /* In `cast pick(self.hand)` the call gives the skill. */
+  const bool has_arguments = value->kind == NODE_CALL && value->span.offset == value->left->span.offset &&
+                             (look_up(value->left, NAMESPACE_SKILL) || !is_function(value->left));
+  check_what(sentence, has_arguments ? value->left : value, ONLY(SKILL), USE_PLAIN);
+  if (verb->what && !verb->subject) {
+    if (has_arguments) COMPLAIN(value->span, "a skill that is cast through a value takes no parameters%s", "");
+    checker->scope.routine->raises = ~0U;
+    note_feature(checker, FEATURE_CASTS_ANY);
+  }
   if (!verb->subject) return;
-  verb->list = value->kind == NODE_CALL ? value->right : NULL;
+  verb->list = has_arguments ? value->right : NULL;
   check_arguments(checker, verb->subject, verb->list, value->span);
   if (has_steps(verb->subject)) return;
   Diagnostic *error =
@@ -213,23 +257,29 @@ static void check_part(Sentence *sentence, const Part *part) {
   Node *value = part->value;
 #define IS(word) (strcmp(part->kind, word) == 0)
   if (IS("N")) check_amount(sentence, value);
-  if (names_a_unit(part)) check_typed(checker, verb->object = value, IS("WHO") ? TYPE_UNITS : TYPE_UNIT);
-  if (IS("TAGS"))
-    EACH_NODE (tag, verb->list = value) resolve(checker, tag, ONLY(TAG));
+  if (strcmp(part->preposition, "away") == 0) {
+    verb->heading = MOVE_AWAY;
+    check_spot(sentence, value);
+    return;
+  }
+  if (IS("WHO") || IS("UNIT")) check_typed(checker, verb->object = value, IS("WHO") ? TYPE_UNITS : TYPE_UNIT);
+  if (IS("AIM")) check_aim(sentence, value);
+  if (IS("TAGS")) check_tags(sentence, value);
+  if (IS("COPIES")) check_copies(sentence, value);
+  if (IS("TERRAIN")) check_what(sentence, value, ONLY(TERRAIN), USE_LAYS);
   if (IS("STATUS")) check_stacks(sentence, value, ONLY(STATUS));
   if (IS("STATUSES")) check_stacks(sentence, value, ONLY(STATUS) | ONLY(TAG));
   if (IS("DURATION")) verb->duration = check_duration(checker, value);
   if (IS("CONDITION")) check_typed(checker, verb->until = value, TYPE_BOOL);
-  if (IS("ITEM")) check_subject(sentence, value, ONLY(ITEM), USE_PLAIN);
+  if (IS("ITEM")) check_what(sentence, value, ONLY(ITEM), USE_PLAIN);
   if (IS("RECRUIT")) check_recruit(sentence, value);
-  if (IS("ROLE")) check_subject(sentence, value, ONLY(ROLE), USE_PLAIN);
-  if (IS("SKILL")) check_subject(sentence, value, ONLY(SKILL), USE_KNOWS);
-  if (IS("TACTIC")) check_subject(sentence, value, ONLY(TACTIC), USE_PLAIN);
-  if (IS("TEAM")) verb->team = resolve(checker, value, ONLY(TEAM));
+  if (IS("ROLE")) check_what(sentence, value, ONLY(ROLE), USE_PLAIN);
+  if (IS("SKILL")) check_what(sentence, value, ONLY(SKILL), USE_KNOWS);
+  if (IS("TACTIC")) check_what(sentence, value, ONLY(TACTIC), USE_PLAIN);
+  if (IS("TEAM")) check_subject(checker, verb->team = value, ONLY(TEAM));
   if (IS("CALL")) check_cast(sentence, value);
-  if (IS("CELL")) check_cell(sentence, value);
+  if (IS("CELL") || IS("CELLS")) check_cell(sentence, value, IS("CELL") ? TYPE_CELL : TYPE_CELLS);
   if (IS("GOAL")) check_goal(sentence, value);
-  if (strcmp(part->preposition, "away") == 0) verb->heading = MOVE_AWAY;
 }
 
 static void ask_for_object(const Sentence *sentence, const char *preposition, const char *message) {
@@ -251,13 +301,20 @@ static void supply_object(Sentence *sentence, const Part *part) {
   const char *word = sentence->shape->word;
   Verb *verb = sentence->verb;
   if (kind == VERB_USE || kind == VERB_MOVE) return;
-  if (kind == VERB_CAST &&
-      (verb->is_order || !verb->subject || property_number(verb->subject, PROPERTY_AIM, AIM_ENEMY) == AIM_SELF))
-    return;
+  const bool aims_by_itself = verb->subject ? property_number(verb->subject, PROPERTY_AIM, AIM_ENEMY) == AIM_SELF
+                                            : !verb->what || !checker->scope.has_target;
+  if (kind == VERB_CAST && (verb->is_order || aims_by_itself)) return;
+  const bool takes_cell = kind == VERB_CAST && (!verb->subject || aims_at_cell(verb->subject));
   if (!checker->scope.has_target) {
     ask_for_object(sentence, part->preposition,
                    arena_format(checker->arena, "this `%s` does not say whom it is for, and there is no `target` in %s",
                                 word, checker->scope.where));
+  } else if (checker->scope.target_is_cell && !takes_cell) {
+    add_help(checker->session,
+             report_error(checker->session, sentence->node->span,
+                          "this skill is aimed at a cell, so this `%s` must say whom it is for", word),
+             "add `%s target.unit` for the unit that stands there, or `%s units within 1 of target` for an area",
+             part->preposition, part->preposition);
   } else if (kind == VERB_HEAL && routine->sort == SORT_SKILL &&
              property_number(routine, PROPERTY_AIM, AIM_ENEMY) == AIM_ENEMY) {
     ask_for_object(sentence, part->preposition,
@@ -269,7 +326,8 @@ static void supply_object(Sentence *sentence, const Part *part) {
                                 checker->scope.where, word));
   }
   verb->object = node_make(checker->session, NODE_TARGET, 0, sentence->node->span, NULL);
-  verb->object->type = TYPE_UNIT;
+  verb->object->type = checker->scope.target_is_cell ? TYPE_CELL : TYPE_UNIT;
+  verb->is_object_implied = true;
 }
 
 static bool check_place(Sentence *sentence) {
@@ -286,6 +344,10 @@ static bool check_place(Sentence *sentence) {
   }
   if (verb_has(node->variant, VERB_PASSES_TIME) && (!is_of(checker->scope.routine, ENCOUNTER_SORTS) || node->left)) {
     help = "it belongs in an encounter's steps, with no unit before it";
+  } else if (node->variant == VERB_REDIRECT &&
+             (!is_of(checker->scope.routine, ONLY(HANDLER)) ||
+              !event_has(checker->scope.routine->event, EVENT_CAN_BE_REDIRECTED) || node->left)) {
+    help = "it belongs in `on taking_damage` or `on targeted`, with no unit before it";
   } else if (node->variant == VERB_FOLLOW && !is_in_tactic) {
     help = "it belongs in a tactic; a unit is given one with `tactic: NAME`";
   } else if (is_in_tactic && !(sentence->shape->flags & VERB_IS_ORDER)) {
@@ -305,7 +367,8 @@ static void check_actor(Sentence *sentence) {
   const Node *node = sentence->node;
   const char *word = sentence->shape->word;
   if (node->left) check_typed(checker, sentence->verb->actor = node->left, TYPE_UNIT);
-  if (node->left || checker->scope.has_self) return;
+  /* A push from a cell needs no one to push. */
+  if (node->left || checker->scope.has_self || (node->variant == VERB_PUSH && sentence->parts[2].value)) return;
   if (!(sentence->shape->flags & VERB_NEEDS_NO_ACTOR)) {
     Diagnostic *error =
         report_error(checker->session, node->span, "someone has to do this `%s`, and there is no `self` in %s", word,
@@ -327,13 +390,29 @@ static uint32_t events_raised_by(VerbKind verb) {
   case VERB_APPLY: return 1U << EVENT_GAINING_STATUS | 1U << EVENT_APPLIED;
   case VERB_REMOVE: return 1U << EVENT_REMOVED;
   case VERB_SUMMON: return 1U << EVENT_SPAWNED;
+  case VERB_DEPLOY: return 1U << EVENT_DEPLOYED;
+  case VERB_BENCH: return RAISES_ABSENCE;
+  case VERB_CAST: return 1U << EVENT_CASTING | 1U << EVENT_TARGETED | 1U << EVENT_CAST_DONE;
   case VERB_COMBAT: return 1U << EVENT_COMBAT;
   case VERB_COUNTER: return 1U << EVENT_COUNTER;
   case VERB_USE: return 1U << EVENT_USE;
-  case VERB_MOVE:
-  case VERB_PUSH: return 1U << EVENT_MOVED;
+  case VERB_MOVE: return 1U << EVENT_MOVED | 1U << EVENT_STEPPING | 1U << EVENT_STEPPED;
+  case VERB_PUSH: return 1U << EVENT_MOVED | 1U << EVENT_COLLIDED;
+  case VERB_PLACE: return 1U << EVENT_MOVED;
   default: return 0;
   }
+}
+
+static void note_verb(Declaration *routine, VerbKind verb) {
+  static const uint32_t features[VERB_COUNT] = {[VERB_SUMMON] = FEATURE_SUMMONS,
+                                                [VERB_BENCH] = FEATURE_BENCH,
+                                                [VERB_DEPLOY] = FEATURE_BENCH,
+                                                [VERB_JOIN] = FEATURE_SIDES,
+                                                [VERB_HASTEN] = FEATURE_HASTE};
+  routine->features |= features[verb];
+  routine->redirects |= verb == VERB_REDIRECT;
+  /* A subskill raises no events of its own. */
+  if (verb != VERB_CAST || routine->sort != SORT_SKILL) routine->raises |= events_raised_by(verb);
 }
 
 void check_verb(Checker *checker, Node *node) {
@@ -342,13 +421,14 @@ void check_verb(Checker *checker, Node *node) {
   Declaration *routine = checker->scope.routine;
   node->verb = sentence.verb;
   node->verb->is_order = is_of(routine, ONLY(TACTIC) | ENCOUNTER_SORTS);
-  routine->raises |= events_raised_by((VerbKind)node->variant);
+  note_verb(routine, (VerbKind)node->variant);
   if (node->variant == VERB_FIGHT) node->verb->ordinal = routine->fight_count++;
   read_form(&sentence);
   if (!check_place(&sentence) || !match_clauses(&sentence)) return;
   check_actor(&sentence);
   const int32_t errors = checker->session->error_count;
   bool amount_mentions_target = false;
+  if (strcmp(sentence.parts[1].kind, "PILE") == 0) check_piles(&sentence);
   for (int32_t i = 0; i < sentence.part_count; i++) {
     const Part *part = &sentence.parts[i];
     const int32_t mentions = checker->target_mentions;

@@ -34,7 +34,8 @@ void warn_about_amount(Checker *checker, const Node *amount) {
 }
 
 void warn_about_comparison(Checker *checker, const Node *node) {
-  if (node->left->kind == NODE_STAT && is_bare_percent(node->right)) warn_about_percent(checker, node->right);
+  if (node->left->kind == NODE_STAT && node->left->type == TYPE_NUMBER && is_bare_percent(node->right))
+    warn_about_percent(checker, node->right);
 }
 
 void warn_about_verb(Checker *checker, const Node *node, bool amount_mentions_target) {
@@ -138,8 +139,8 @@ static void warn_about_pools(Checker *checker) {
   if (checker->counts[SORT_ENCOUNTER] + checker->counts[SORT_TEST] == 0) return;
   const int32_t used = ++checker->walk;
   const int32_t filled = ++checker->walk;
-  for (int32_t i = 0; i < checker->everything.count; i++) {
-    const Declaration *user = checker->everything.items[i];
+  for (int32_t i = 0; i < checker->model->everything.count; i++) {
+    const Declaration *user = checker->model->everything.items[i];
     for (int32_t j = 0; j < user->uses.count; j++) {
       const Use use = user->uses.items[j];
       Declaration *stat = use.declaration;
@@ -149,8 +150,8 @@ static void warn_about_pools(Checker *checker) {
         stat->partner->mark = filled;
     }
   }
-  for (int32_t i = 0; i < checker->everything.count; i++) {
-    const Declaration *pool = checker->everything.items[i];
+  for (int32_t i = 0; i < checker->model->everything.count; i++) {
+    const Declaration *pool = checker->model->everything.items[i];
     if (pool->mark != used) continue;
     Diagnostic *warning = report_warning(checker->session, WARNING_EMPTY_POOL, pool->span,
                                          "no unit has a maximum for `%s`, so it is always 0", pool->name->text);

@@ -291,6 +291,10 @@ void jump_if(Coder *coder, Value left, Comparison comparison, Value right, Label
   }
 }
 
+void jump_if_some(Coder *coder, Value value, bool sense, Label label) {
+  jump_if(coder, value, sense ? COMPARE_AT_LEAST : COMPARE_LESS, whole_value(1), label);
+}
+
 void jump_if_field(Coder *coder, Value unit, int32_t field, bool sense, Label label) {
-  jump_if(coder, count_in(coder, unit, field), sense ? COMPARE_AT_LEAST : COMPARE_LESS, whole_value(1), label);
+  jump_if_some(coder, count_in(coder, unit, field), sense, label);
 }

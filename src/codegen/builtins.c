@@ -1,6 +1,6 @@
-/* The built-in functions that give a number or a unit. */
+/* The built-in functions that give anything but true or false. */
 #include "base/limits.h"
-#include "codegen/coder.h"
+#include "codegen/verbs.h"
 
 Value lower_random(Coder *coder, Value low, Value high) {
   const Value drawn =
@@ -10,11 +10,38 @@ Value lower_random(Coder *coder, Value low, Value high) {
   return drawn;
 }
 
-Value distance_between(Coder *coder, Value from, Value to) {
-  const Value distance = register_value(REGISTER(), 0, NO_WAY_THROUGH);
-  const Register first = in_register(coder, from);
-  EMIT(DISTANCE, .a = distance.base, .b = first, .c = in_register(coder, to));
-  return distance;
+static Value lower_power(Coder *coder, Value base, Value exponent) {
+  const Value whole = pin(coder, round_as(coder, exponent, ROUND_DOWN));
+  const Label is_whole = LABEL();
+  Fraction result;
+  if (denominator_of(exponent) != 1) {
+    jump_if(coder, whole, COMPARE_EQUAL, exponent, is_whole);
+    add_text(coder, "a power must be a whole number, but this is $v", exponent);
+    EMIT(FAULT);
+    PLACE(is_whole);
+  }
+  if (is_constant(base) && is_constant(whole) &&
+      sk_fraction_power(base.constant, whole.constant.numerator, &result) == ARITHMETIC_OK)
+    return number_value(result);
+  if (is_constant(whole) && whole.constant.numerator == 2) return calculate(coder, OPERATION_MULTIPLY, base, base);
+  base = as_pair(coder, base);
+  const Register times = in_register(coder, whole);
+  const Register top = REGISTER();
+  const Value power = pair_value(top, REGISTER());
+  EMIT(POWER, .a = top, .b = power.bottom, .c = base.base, .d = base.bottom, .e = times);
+  return power;
+}
+
+static Value lower_root(Coder *coder, Value value) {
+  Value root = register_value(REGISTER(), 0, (int64_t)1 << 52);
+  int64_t folded;
+  if (is_constant(value) && sk_fraction_root(value.constant, &folded) == ARITHMETIC_OK) {
+    root = whole_value(folded);
+  } else {
+    value = as_pair(coder, value);
+    EMIT(ROOT, .a = root.base, .c = value.base, .d = value.bottom);
+  }
+  return calculate(coder, OPERATION_DIVIDE, root, whole_value(MILLION));
 }
 
 static Value lower_numeric(Coder *coder, const Node *node) {
@@ -24,6 +51,8 @@ static Value lower_numeric(Coder *coder, const Node *node) {
   case BUILTIN_ABS:
     return at_least(coder, extreme(coder, true, value, calculate(coder, OPERATION_MULTIPLY, value, whole_value(-1))),
                     0);
+  case BUILTIN_POW: return lower_power(coder, value, lower_value(coder, second));
+  case BUILTIN_SQRT: return lower_root(coder, value);
   case BUILTIN_FLOOR: return round_as(coder, value, ROUND_DOWN);
   case BUILTIN_CEIL: return round_as(coder, value, ROUND_UP);
   case BUILTIN_NEAREST: return round_as(coder, value, ROUND_NEAREST);
@@ -37,11 +66,14 @@ static Value lower_numeric(Coder *coder, const Node *node) {
   return value;
 }
 
-static Value lower_draw(Coder *coder, const Node *node) {
+static bool is_pile(const Node *node) { return node->kind == NODE_STAT && is_of(node->declaration, ONLY(PILE)); }
+
+static Value lower_roll(Coder *coder, const Node *node) {
   Value drawn;
   if (node->variant == BUILTIN_PICK) {
-    drawn = unit_value(REGISTER(), true);
-    EMIT(PICK, .a = drawn.base, .b = in_register(coder, lower_as(coder, node->right, TYPE_UNITS)));
+    drawn = is_pile(node->right)
+                ? ask_pile(coder, OP_PILE_PICK, lower_somebody(coder, node->right->left), node->right->declaration)
+                : pick_member(coder, lower_set(coder, node->right));
   } else {
     const Value first = rounded(coder, lower_value(coder, node->right));
     const Value second = rounded(coder, lower_value(coder, node->right->next));
@@ -56,10 +88,10 @@ static Value lower_draw(Coder *coder, const Node *node) {
   return drawn;
 }
 
-static Value count_carried(Coder *coder, Value unit, const Declaration *what) {
-  if (!what) return count_in(coder, unit, FIELD_CARRIED);
+static Value count_carried(Coder *coder, Value unit, Subject what) {
+  if (!is_of(what.declaration, ONLY(KIND))) return trait_of(coder, unit, what.value, TRAIT_CARRIED);
   Value count = whole_value(0);
-  const Passives *items = present_among(coder, ONLY(ITEM), answers_to, what);
+  const Passives *items = present_among(coder, ONLY(ITEM), answers_to, what.declaration);
   for (int32_t i = 0; i < items->count; i++)
     count =
         calculate(coder, OPERATION_ADD, count, count_in(coder, unit, item_field(coder->stage, items->items[i].holder)));
@@ -67,47 +99,89 @@ static Value count_carried(Coder *coder, Value unit, const Declaration *what) {
 }
 
 static void reject_non_carriers(Coder *coder, Value unit, const void *item, Label reject) {
-  branch_has(coder, unit, item, false, reject);
+  jump_if_some(coder, count_carried(coder, unit, *(const Subject *)item), false, reject);
+}
+
+static int32_t uses_of(Stage *stage, const Declaration *declaration, const void *detail) {
+  (void)stage;
+  (void)detail;
+  return property_number(declaration, PROPERTY_USES, 0);
+}
+
+static Value uses_left(Coder *coder, Value unit, Value name) {
+  const Label lacks_it = LABEL();
+  jump_if_some(coder, trait_of(coder, unit, name, name.type == TYPE_SKILL ? TRAIT_LEVEL : TRAIT_CARRIED), false,
+               lacks_it);
+  const Value uses = fact_about(coder, name, type_shape(name.type)->sort, uses_of, NULL);
+  return either(coder, calculate(coder, OPERATION_SUBTRACT, uses, trait_of(coder, unit, name, TRAIT_SPENT)), lacks_it,
+                whole_value(0));
+}
+
+static int32_t level_of_value(Stage *stage, const Declaration *skill, const void *detail) {
+  (void)detail;
+  return skill->parameters.count > 0 ? FIELD_ZERO : reached(stage, skill)->field;
 }
 
 static Value ask_about_unit(Coder *coder, const Node *node) {
-  const Value unit = lower_somebody(coder, node->right);
-  const Declaration *subject = node->right->next ? node->right->next->declaration : NULL;
+  const Value unit = hold(coder, lower_somebody(coder, node->right));
+  const Subject subject = node->right->next ? lower_subject(coder, node->right->next) : (Subject){0};
   switch (node->variant) {
-  case BUILTIN_DISTANCE: return distance_between(coder, unit, lower_somebody(coder, node->right->next));
-  case BUILTIN_STACKS_OF: return stacks_of(coder, unit, subject);
-  case BUILTIN_SOURCE_OF: return status_source(coder, unit, subject);
-  case BUILTIN_LEVEL_OF: return level_of(coder, unit, subject);
-  case BUILTIN_XP_OF:
-    return count_in(coder, unit,
-                    subject && is_known(coder->stage, subject) ? reached(coder->stage, subject)->kept : FIELD_ZERO);
-  case BUILTIN_CARRIED: return count_carried(coder, unit, subject);
-  default: break;
+  case BUILTIN_STACKS_OF: return trait_of(coder, unit, subject.value, TRAIT_STACKS);
+  case BUILTIN_SOURCE_OF:
+    return unit_value(duplicate(coder, trait_of(coder, unit, subject.value, TRAIT_SOURCE)).base, true);
+  case BUILTIN_LEVEL_OF: return trait_of(coder, unit, subject.value, TRAIT_LEVEL);
+  case BUILTIN_XP_OF: return trait_of(coder, unit, subject.value, TRAIT_XP);
+  case BUILTIN_CARRIED:
+    return node->right->next ? count_carried(coder, unit, subject) : count_in(coder, unit, FIELD_CARRIED);
+  case BUILTIN_USES_LEFT: return uses_left(coder, unit, subject.value);
+  case BUILTIN_STATUSES_OF: return bag_of_fields(coder, unit, node->type, field_for, lasting_trait(TRAIT_STACKS), true);
+  case BUILTIN_ITEMS_OF: return bag_of_fields(coder, unit, node->type, field_for, lasting_trait(TRAIT_CARRIED), false);
+  case BUILTIN_SKILLS_OF: return bag_of_fields(coder, unit, node->type, level_of_value, NULL, true);
+  case BUILTIN_DESTINATIONS: return lower_destinations(coder, unit);
+  default:
+    return at_least(
+        coder, calculate(coder, OPERATION_SUBTRACT, trait_of(coder, unit, subject.value, TRAIT_TURNS), whole_value(1)),
+        0);
   }
-  if (!number_of(coder->stage, subject)) return whole_value(0);
-  const Value timer =
-      count_in(coder, unit, coder->stage->rules->settings.timer_field + number_of(coder->stage, subject) - 1);
-  return at_least(coder, calculate(coder, OPERATION_SUBTRACT, timer, whole_value(1)), 0);
+}
+
+static Value ask_about_two(Coder *coder, const Node *node) {
+  const bool are_units =
+      node->variant == BUILTIN_DISTANCE && node->right->type == TYPE_UNIT && node->right->next->type == TYPE_UNIT;
+  Value (*const lower)(Coder *, const Node *) = are_units                       ? lower_somebody
+                                                : node->variant == BUILTIN_LINE ? lower_spot
+                                                                                : lower_somewhere;
+  const Value from = lower(coder, node->right);
+  const Value to = lower(coder, node->right->next);
+  if (node->variant == BUILTIN_DISTANCE) return distance_between(coder, from, to);
+  const Register start = in_register(coder, from);
+  return make_set_of(coder, TYPE_CELLS, (Op){.opcode = OP_LINE, .b = start, .c = in_register(coder, to)});
+}
+
+static Value lower_owner(Coder *coder, const Node *node) {
+  const Subject item = lower_subject(coder, node->right);
+  return lowest_by_fields(coder,
+                          filter_set(coder, make_set(coder, (Op){.opcode = OP_EVERYONE}), reject_non_carriers, &item),
+                          FIELD_ZERO, FIELD_ZERO);
 }
 
 Value lower_builtin(Coder *coder, const Node *node) {
-  if (node->variant <= BUILTIN_CLAMP) return lower_numeric(coder, node);
-  if (node->variant <= BUILTIN_PICK) return lower_draw(coder, node);
+  const Node *first = node->right;
+  if (builtin_has(node->variant, BUILTIN_IS_CONSTANT)) return lower_numeric(coder, node);
+  if (builtin_has(node->variant, BUILTIN_ROLLS)) return lower_roll(coder, node);
+  if (builtin_has(node->variant, BUILTIN_GIVES_MEMBER)) return lower_best(coder, node);
   switch (node->variant) {
-  case BUILTIN_COUNT: {
-    const Value count = register_value(REGISTER(), 0, MAX_UNITS);
-    EMIT(COUNT, .a = count.base, .b = in_register(coder, lower_as(coder, node->right, TYPE_UNITS)));
-    return count;
-  }
-  case BUILTIN_SUM: return lower_sum(coder, node);
-  case BUILTIN_LOWEST:
-  case BUILTIN_HIGHEST: return lower_best(coder, node);
-  case BUILTIN_BASE: return read_base(coder, lower_somebody(coder, node->right->left), node->right->declaration);
-  case BUILTIN_OWNER_OF:
-    return lowest_by_fields(
-        coder,
-        filter_set(coder, make_set(coder, (Op){.opcode = OP_EVERYONE}), reject_non_carriers, node->right->declaration),
-        FIELD_ZERO, FIELD_ZERO);
+  case BUILTIN_COUNT:
+    return is_pile(first) ? ask_pile(coder, OP_PILE_SIZE, lower_somebody(coder, first->left), first->declaration)
+                          : count_members(coder, lower_set(coder, first));
+  case BUILTIN_SUM:
+  case BUILTIN_PRODUCT: return lower_total(coder, node);
+  case BUILTIN_BASE: return read_base(coder, lower_somebody(coder, first->left), first->declaration);
+  case BUILTIN_OWNER_OF: return lower_owner(coder, node);
+  case BUILTIN_TAGS_OF:
+    return first->type == TYPE_UNKNOWN ? tags_of_cause(coder) : tags_of_name(coder, lower_tagged(coder, first));
+  case BUILTIN_DISTANCE:
+  case BUILTIN_LINE: return ask_about_two(coder, node);
   default: return ask_about_unit(coder, node);
   }
 }

@@ -8,6 +8,9 @@ typedef struct {
   const Declaration *skill;
   Value target, level;
   const Value *arguments;
+  Value hand; /* the pile that it is played from, or 0 */
+  Value enclosing_level;
+  bool is_by_value;
 } Cast;
 
 static Aim aim_of(const Declaration *skill) { return (Aim)property_number(skill, PROPERTY_AIM, AIM_ENEMY); }
@@ -20,21 +23,29 @@ static Value level_for(Coder *coder, const Declaration *skill, Value actor, Valu
                      whole_value(most)));
 }
 
+static Value as_aimed(Coder *coder, const Declaration *skill, Value target) {
+  return aim_of(skill) == AIM_CELL ? as_type(coder, target, TYPE_CELL) : target;
+}
+
 static const Visit *enter_check(Coder *coder, const Cast *cast, const Declaration *formula) {
-  const Visit *visit = enter(coder, formula, cast->attempt->actor,
-                             is_constant(cast->target) ? cast->target : unit_value(cast->target.base, false));
+  const Value target = aim_of(cast->skill) == AIM_CELL || is_constant(cast->target)
+                           ? as_aimed(coder, cast->skill, cast->target)
+                           : unit_value(cast->target.base, false);
+  const Visit *visit = enter_passive(coder, (Passive){formula, cast->skill}, cast->attempt->actor, target);
   coder->frame->level = cast->level;
   bind_parameters(coder, cast->skill, cast->arguments);
   return visit;
 }
 
 static void check_range(Coder *coder, const Cast *cast) {
-  const Node *range = own_property(cast->skill, PROPERTY_RANGE);
+  const Node *range = find_property(cast->skill, PROPERTY_RANGE);
   const Label is_near = LABEL();
-  if (!range) return;
-  branch_in_range(coder, cast->attempt->actor, cast->target, whole_value(range->low), whole_value(range->high), true,
-                  is_near);
-  refuse_range(coder, cast->attempt, is_near, cast->target);
+  if (range) {
+    branch_in_range(coder, cast->attempt->actor, cast->target, whole_value(range->low), whole_value(range->high), true,
+                    is_near);
+    refuse_range(coder, cast->attempt, is_near, cast->target);
+  }
+  check_sight(coder, cast->attempt, bool_value(needs_sight(coder->stage->model, cast->skill)), cast->target);
 }
 
 static void check_condition(Coder *coder, const Cast *cast) {
@@ -56,10 +67,14 @@ static void check_cooldown(Coder *coder, const Cast *cast) {
   const Label is_ready = LABEL();
   jump_if(coder, timer, COMPARE_LESS, whole_value(1), is_ready);
   refuse(coder, cast->attempt, is_ready, SK_REASON_COOLDOWN, "", (Value){0}, timer);
+  const int32_t spent = reached(coder->stage, cast->skill)->spent;
+  if (spent)
+    check_that(coder, cast->attempt, count_in(coder, cast->attempt->actor, spent), COMPARE_LESS,
+               whole_value(property_number(cast->skill, PROPERTY_USES, 0)), SK_REASON_NO_USES, "");
 }
 
 static Node *costs_of(const Declaration *skill) {
-  return own_property(skill, PROPERTY_COST) ? own_property(skill, PROPERTY_COST)->right : NULL;
+  return find_property(skill, PROPERTY_COST) ? find_property(skill, PROPERTY_COST)->right : NULL;
 }
 
 typedef struct {
@@ -82,13 +97,19 @@ static const Payment *add_up_costs(Coder *coder, const Cast *cast) {
   return payments;
 }
 
+Value target_in(Coder *coder, const Declaration *skill, const Inputs *inputs) {
+  const Register target = in_register(coder, inputs->target);
+  return aim_of(skill) == AIM_CELL ? typed_value(coder, target, TYPE_CELL)
+                                   : unit_value(target, inputs->target.may_be_nobody);
+}
+
 Value price_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   const Declaration *skill = routine->subject;
   const Attempt attempt = {.actor = unit_value(inputs->self.base, false), .fail = fail};
   Value *arguments = NEW_ARRAY(coder->function->arena, Value, skill->parameters.count);
   for (int32_t i = 0; i < skill->parameters.count; i++) arguments[i] = empty_value(skill->parameters.items[i]->type);
-  const Cast cast = {&attempt, skill, inputs->target, level_for(coder, skill, attempt.actor, whole_value(1)),
-                     arguments};
+  const Cast cast = {&attempt, skill, target_in(coder, skill, inputs),
+                     level_for(coder, skill, attempt.actor, whole_value(1)), .arguments = arguments};
   Value price = whole_value(0);
   for (const Payment *payment = add_up_costs(coder, &cast); payment->pool; payment++) {
     const Label other = LABEL();
@@ -128,9 +149,7 @@ static void screen(Coder *coder, Value unit, const void *detail, Label reject) {
 }
 
 static void check_any(Coder *coder, const Cast *cast, Value set, sk_reason reason) {
-  const Value count = register_value(REGISTER(), 0, MAX_UNITS);
-  EMIT(COUNT, .a = count.base, .b = in_register(coder, set));
-  check_that(coder, cast->attempt, count, COMPARE_AT_LEAST, whole_value(1), reason, "");
+  check_that(coder, cast->attempt, count_members(coder, set), COMPARE_AT_LEAST, whole_value(1), reason, "");
 }
 
 static void reject_strangers(Coder *coder, Value unit, const void *actor, Label reject) {
@@ -144,13 +163,14 @@ static Value take_aim(Coder *coder, const Cast *cast) {
   const Value actor = cast->attempt->actor;
   if (aim == AIM_SELF) return actor;
   Value set = aim == AIM_FALLEN
-                  ? filter_set(coder, make_set(coder, (Op){.opcode = OP_FALLEN}), reject_strangers, &actor)
+                  ? filter_set(coder, fallen_units(coder), reject_strangers, &actor)
                   : make_set(coder, (Op){.opcode = aim == AIM_ALLY ? OP_ALLIES : OP_ENEMIES, .b = actor.base});
   const Declaration *when = property_declaration(cast->skill, PROPERTY_WHEN);
   bool cost_varies = false;
   EACH_NODE (entry, costs_of(cast->skill)) cost_varies |= entry->declaration->needs_target;
   const Screening screenings[] = {{cast, check_range}, {cast, check_condition}, {cast, check_affordable}};
-  const bool applies[] = {own_property(cast->skill, PROPERTY_RANGE), when && when->needs_target, cost_varies};
+  const bool applies[] = {find_property(cast->skill, PROPERTY_RANGE) || needs_sight(coder->stage->model, cast->skill),
+                          when && when->needs_target, cost_varies};
   const sk_reason reasons[] = {SK_REASON_OUT_OF_RANGE, SK_REASON_CONDITION, SK_REASON_NO_TARGET};
   if (applies[0] || applies[1]) check_any(coder, cast, set, SK_REASON_NO_TARGET);
   for (int32_t i = 0; i < COUNT_OF(screenings); i++) {
@@ -162,106 +182,159 @@ static Value take_aim(Coder *coder, const Cast *cast) {
                           aim == AIM_ALLY ? FIELD_MAX_HP : FIELD_ZERO);
 }
 
-static const Payment *check_cast(Coder *coder, Cast *cast) {
+static void check_target(Coder *coder, Cast *cast) {
   const Attempt *attempt = cast->attempt;
-  const bool is_in_handler = coder->frame && coder->frame->routine->sort == SORT_HANDLER;
-  if (attempt->is_order) {
-    check_that(coder, attempt, level_of(coder, attempt->actor, cast->skill), COMPARE_AT_LEAST, whole_value(1),
-               SK_REASON_NOT_KNOWN, "");
-    check_order(coder, attempt, FIELD_ACTED, PREVENT_CAST);
-  } else {
-    check_able(coder, attempt);
-    if (is_in_handler) check_not_prevented(coder, attempt, PREVENT_CAST);
-  }
-  cast->level =
-      level_for(coder, cast->skill, attempt->actor, attempt->is_order ? whole_value(1) : current_level(coder));
-  cast->target = hold(coder, cast->target.type == TYPE_UNKNOWN ? take_aim(coder, cast) : cast->target);
-  if (aim_of(cast->skill) == AIM_FALLEN) {
+  const Aim aim = aim_of(cast->skill);
+  const Value target = cast->target.type == TYPE_UNKNOWN ? take_aim(coder, cast) : cast->target;
+  cast->target = aim == AIM_CELL            ? pin(coder, as_type(coder, target, TYPE_CELL))
+                 : target.type == TYPE_UNIT ? hold(coder, target)
+                                            : slot_value(0);
+  if (aim == AIM_CELL) {
+    check_that(coder, attempt, cast->target, COMPARE_AT_LEAST, whole_value(1), SK_REASON_NO_TARGET, "");
+  } else if (aim == AIM_FALLEN) {
     check_that(coder, attempt, cast->target, COMPARE_NOT_EQUAL, slot_value(0), SK_REASON_NO_TARGET, "");
-    check_that(coder, attempt, count_in(coder, cast->target, FIELD_HP), COMPARE_LESS, whole_value(1),
-               SK_REASON_NO_TARGET, "");
+    check_that(coder, attempt, hp_of_unit(coder, cast->target), COMPARE_LESS, whole_value(1), SK_REASON_NO_TARGET, "");
   } else {
     check_alive(coder, attempt, cast->target);
   }
+}
+
+static const Payment *check_cast(Coder *coder, Cast *cast) {
+  const Attempt *attempt = cast->attempt;
+  cast->hand = attempt->is_order ? find_card(coder, attempt, cast->skill) : whole_value(0);
+  if (attempt->is_order) {
+    check_order(coder, attempt, FIELD_ACTED, PREVENT_CAST);
+  } else {
+    check_able(coder, attempt);
+    if (attempt->is_in_handler) check_not_prevented(coder, attempt, PREVENT_CAST);
+  }
+  if (cast->is_by_value)
+    check_that(coder, attempt, count_in(coder, attempt->actor, reached(coder->stage, cast->skill)->running),
+               COMPARE_LESS, whole_value(1), SK_REASON_NO_EFFECT, "it is in the middle of that skill already");
+  cast->level =
+      level_for(coder, cast->skill, attempt->actor, attempt->is_order ? whole_value(1) : cast->enclosing_level);
+  check_target(coder, cast);
   check_range(coder, cast);
   check_condition(coder, cast);
   check_cooldown(coder, cast);
   return check_costs(coder, cast);
 }
 
-void branch_can_cast(Coder *coder, Value unit, const Declaration *skill, Value target, Label if_not) {
-  const Attempt attempt = {.actor = hold(coder, unit), .has_actor = true, .is_order = true, .fail = if_not};
-  Cast cast = {&attempt, skill, target, {0}, NULL};
-  if (!skill->body) JUMP(if_not);
-  check_cast(coder, &cast);
+/* The one argument is the target. */
+static void ask_can_cast(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs) {
+  Cast cast = {.attempt = attempt, .skill = skill, .target = inputs->arguments[0]};
+  if (!steps_of(skill) || skill->parameters.count > 0) JUMP(attempt->fail);
+  if (!coder->function->is_dead) check_cast(coder, &cast);
+}
+
+void branch_can_cast(Coder *coder, Value unit, Subject skill, Value target, Label if_not) {
+  const Attempt attempt = {
+      .actor = hold(coder, unit), .has_actor = true, .is_order = true, .verb = VERB_CAST, .fail = if_not};
+  do_to_subject(coder, &attempt, skill, ask_can_cast, (Inputs){.arguments = &target, .argument_count = 1});
 }
 
 static Value skill_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
-  const Visit *visit =
-      enter(coder, routine->subject, inputs->self, unit_value(in_register(coder, inputs->target), false));
+  const Declaration *skill = routine->subject;
+  Value target = target_in(coder, skill, inputs);
+  target.may_be_nobody = false;
+  target.low = 1;
+  const Visit *visit = enter_passive(coder, (Passive){steps_of(skill), skill}, inputs->self, target);
   coder->frame->level = inputs->extra.type == TYPE_UNKNOWN ? whole_value(1) : inputs->extra;
-  bind_parameters(coder, routine->subject, inputs->arguments);
+  bind_parameters(coder, skill, inputs->arguments);
   lower_body(coder, fail);
   leave(coder, visit);
   return whole_value(0);
 }
 
-static bool is_bare(const Declaration *skill) {
-  for (int32_t i = 0; i < skill->properties.count; i++) {
-    const Property property = (Property)skill->properties.items[i]->variant;
-    if (property == PROPERTY_RANGE || property == PROPERTY_COST || property == PROPERTY_COOLDOWN ||
-        property == PROPERTY_WHEN || property == PROPERTY_XP_PER_CAST)
-      return false;
+static bool is_bare(const Stage *stage, const Declaration *skill) {
+  static const Property checks[] = {PROPERTY_RANGE,       PROPERTY_COST, PROPERTY_COOLDOWN, PROPERTY_WHEN,
+                                    PROPERTY_XP_PER_CAST, PROPERTY_USES, PROPERTY_SIGHT};
+  for (int32_t i = 0; i < COUNT_OF(checks); i++) {
+    if (find_property(skill, checks[i])) return false;
   }
-  return skill->parameters.count == 0 && aim_of(skill) != AIM_FALLEN;
+  return skill->parameters.count == 0 && aim_of(skill) != AIM_FALLEN && aim_of(skill) != AIM_CELL &&
+         !reached(stage, skill)->running;
 }
 
 /* The cast that is all a skill does, if that cast cannot be refused. */
-static const Node *sole_cast(const Declaration *skill) {
+static const Node *sole_cast(const Stage *stage, const Declaration *skill) {
   const Node *step = skill->body;
   while (step && step->kind == NODE_BLOCK && step->variant != BLOCK_TRY && !step->next) step = step->body;
-  if (!step || step->next || step->kind != NODE_VERB || step->variant != VERB_CAST || !is_bare(skill)) return NULL;
+  if (!step || step->next || step->kind != NODE_VERB || step->variant != VERB_CAST || !is_bare(stage, skill))
+    return NULL;
   const Verb *verb = step->verb;
-  return !verb->actor && verb->object && verb->object->kind == NODE_TARGET && is_bare(verb->subject) ? step : NULL;
+  return verb->subject && !verb->actor && verb->object && verb->object->kind == NODE_TARGET &&
+                 is_bare(stage, verb->subject)
+             ? step
+             : NULL;
 }
 
-static void end_cast(Coder *coder, const Cast *cast, int32_t chain, bool succeeded, Label next) {
+static void add_to_field(Coder *coder, Value unit, int32_t field, int32_t change) {
+  if (field)
+    store_field(coder, unit, field, calculate(coder, OPERATION_ADD, count_in(coder, unit, field), whole_value(change)));
+}
+
+typedef enum { CAST_FAILS, CAST_SUCCEEDS, CAST_IS_CANCELLED } Ending;
+
+static void end_cast(Coder *coder, const Cast *cast, int32_t chain, Ending ending, Label next) {
+  const Value actor = cast->attempt->actor;
   const int32_t xp = property_number(cast->skill, PROPERTY_XP_PER_CAST, 0);
-  if (xp > 0) add_xp(coder, cast->attempt->actor, cast->skill, whole_value(xp));
-  EMIT(CAST_END, .a = cast->attempt->actor.base, .b = succeeded, .k = chain, .j = next);
+  const bool has_aftermath =
+      ending != CAST_IS_CANCELLED && !cast->attempt->is_in_skill && coder->stage->handlers[EVENT_CAST_DONE].count > 0;
+  const Label done = has_aftermath ? LABEL() : next;
+  if (xp > 0 && ending != CAST_IS_CANCELLED) add_xp(coder, actor, cast->skill, whole_value(xp));
+  move_card(coder, actor, cast->skill, cast->hand, true);
+  add_to_field(coder, actor, reached(coder->stage, cast->skill)->running, -1);
+  EMIT(CAST_END, .a = actor.base, .b = ending == CAST_SUCCEEDS, .k = chain, .j = done);
+  if (!has_aftermath) return;
+  PLACE(done);
+  raise_cast_done(coder, cast->skill, actor, cast->target);
+  JUMP(next);
 }
 
-static void perform(Coder *coder, const Cast *cast, const Payment *payments, Label fail) {
+static void pay(Coder *coder, const Cast *cast, const Payment *payments) {
+  const Value actor = cast->attempt->actor;
+  const Reached *own = reached(coder->stage, cast->skill);
+  const int32_t cooldown = property_number(cast->skill, PROPERTY_COOLDOWN, 0);
+  for (; payments->pool; payments++) {
+    EMIT(PAY, .a = actor.base, .b = reached(coder->stage, payments->pool)->field,
+         .c = in_register(coder, payments->amount), .k = stage_name(coder->stage, payments->pool));
+  }
+  if (own->timer) {
+    store_field(coder, actor, own->timer, whole_value(cooldown + 1));
+    report_detail(coder, SK_EVENT_COOLDOWN, actor, slot_value(0), name_of(cast->skill), whole_value(cooldown));
+  }
+  add_to_field(coder, actor, own->spent, 1);
+  add_to_field(coder, actor, own->running, 1);
+  move_card(coder, actor, cast->skill, cast->hand, false);
+}
+
+static void perform(Coder *coder, Cast *cast, const Payment *payments, Label fail) {
   const Value actor = cast->attempt->actor;
   const Span span = coder->function->span;
   VECTOR(int32_t) skills = {0};
   VECTOR(const Visit *) visits = {0};
   const Declaration *skill = cast->skill;
-  for (const Declaration *link = skill; link;
-       link = coder->stage->options.optimises && sole_cast(link) ? sole_cast(link)->verb->subject : NULL) {
+  for (const Declaration *link = skill; link; link = coder->stage->options.optimises && sole_cast(coder->stage, link)
+                                                         ? sole_cast(coder->stage, link)->verb->subject
+                                                         : NULL) {
     PUSH(coder->function->arena, skills, reached(coder->stage, link)->index);
   }
   const int32_t chain = stage_chain(coder->stage, skills.items, skills.count);
-  EMIT(CAST, .a = actor.base, .b = cast->target.base, .k = chain,
-       .is_vouched_for = aim_of(skill) != AIM_FALLEN && coder->stage->handlers[EVENT_DEFEAT].count == 0);
-  for (; payments->pool; payments++) {
-    EMIT(PAY, .a = actor.base, .b = reached(coder->stage, payments->pool)->field,
-         .c = in_register(coder, payments->amount), .k = stage_string(coder->stage, name_of(payments->pool)));
-  }
-  if (reached(coder->stage, skill)->timer) {
-    store_field(coder, actor, reached(coder->stage, skill)->timer,
-                whole_value(property_number(skill, PROPERTY_COOLDOWN, 0) + 1));
-    report_detail(coder, SK_EVENT_COOLDOWN, actor, slot_value(0), name_of(skill),
-                  whole_value(property_number(skill, PROPERTY_COOLDOWN, 0)));
-  }
+  const bool is_at_the_living = aim_of(skill) != AIM_FALLEN && aim_of(skill) != AIM_CELL;
+  EMIT(CAST, .a = actor.base, .b = in_register(coder, cast->target), .k = chain,
+       .is_vouched_for = is_at_the_living && coder->stage->handlers[EVENT_DEFEAT].count == 0);
+  pay(coder, cast, payments);
+  const Label cancelled = LABEL();
+  if (!cast->attempt->is_in_skill) cast->target = announce_cast(coder, skill, actor, cast->target, cancelled);
 
   /* The skills that only pass on are entered just so that an error can name them. */
   Value level = cast->level;
   for (int32_t i = 1; i < skills.count; i++) {
     const Visit *visit = enter(coder, skill, actor, cast->target);
     PUSH(coder->function->arena, visits, visit);
-    coder->function->span = sole_cast(skill)->span;
-    skill = sole_cast(skill)->verb->subject;
+    coder->function->span = sole_cast(coder->stage, skill)->span;
+    skill = sole_cast(coder->stage, skill)->verb->subject;
     level = level_for(coder, skill, actor, level);
   }
   const Label failed = LABEL();
@@ -271,23 +344,51 @@ static void perform(Coder *coder, const Cast *cast, const Payment *payments, Lab
   invoke(coder, (Routine){.body = skill_body, .subject = skill, .is_nested = true}, inputs, failed);
   while (visits.count > 0) leave(coder, visits.items[--visits.count]);
   coder->function->span = span;
-  end_cast(coder, cast, chain, true, end);
+  end_cast(coder, cast, chain, CAST_SUCCEEDS, end);
   PLACE(failed);
-  end_cast(coder, cast, chain, false, fail ? fail : end);
+  end_cast(coder, cast, chain, CAST_FAILS, fail ? fail : end);
+  PLACE(cancelled);
+  end_cast(coder, cast, chain, CAST_IS_CANCELLED, fail ? fail : end);
   PLACE(end);
 }
 
-void order_cast(Coder *coder, const Attempt *attempt, const Declaration *skill, Value target, const Value *arguments) {
+static void try_cast(Coder *coder, Cast cast) {
+  const Attempt *attempt = cast.attempt;
   Attempt counted = *attempt;
-  Cast cast = {&counted, skill, target, {0}, arguments};
-  if (attempt->is_order && !attempt->is_for_host) counted.counted_skill = skill;
+  cast.attempt = &counted;
+  if (attempt->is_order && !attempt->is_for_host) counted.counted_skill = cast.skill;
   const Payment *payments = check_cast(coder, &cast);
   if (!coder->function->is_dead) perform(coder, &cast, payments, commit(coder, attempt, FIELD_ACTED));
 }
 
+void order_cast(Coder *coder, const Attempt *attempt, const Declaration *skill, Value target, const Value *arguments) {
+  try_cast(coder, (Cast){attempt, skill, target, .arguments = arguments,
+                         .enclosing_level = attempt->is_order ? whole_value(1) : current_level(coder)});
+}
+
+/* The extra number is the level of what casts it, and any argument before the skill is the target. */
+static void cast_by_value(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs,
+                          bool is_implied) {
+  const bool has_target = inputs->argument_count > 0 && inputs->arguments[0].type != TYPE_SKILL &&
+                          !(is_implied && aim_of(skill) == AIM_SELF);
+  if (!steps_of(skill) || skill->parameters.count > 0)
+    refuse_plainly(coder, attempt, LABEL(), SK_REASON_NO_EFFECT, "it has no steps");
+  if (coder->function->is_dead) return;
+  try_cast(coder, (Cast){attempt, skill, has_target ? inputs->arguments[0] : (Value){0},
+                         .enclosing_level = inputs->extra, .is_by_value = true});
+}
+
+static void cast_on_given(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs) {
+  cast_by_value(coder, attempt, skill, inputs, false);
+}
+
+static void cast_on_implied(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs) {
+  cast_by_value(coder, attempt, skill, inputs, true);
+}
+
 static bool can_be_picked(const Stage *stage, const Declaration *skill, const void *detail) {
   (void)detail;
-  return is_known(stage, skill) && skill->body && skill->parameters.count == 0;
+  return can_be_ordered(stage, skill) && skill->parameters.count == 0;
 }
 
 static Value cast_any_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
@@ -302,8 +403,9 @@ static Value cast_any_body(Coder *coder, const Routine *routine, const Inputs *i
                              .what = arena_format(coder->function->arena, "cast %s", name_of(skill)),
                              .counted_skill = skill,
                              .fail = LABEL()};
-    Cast cast = {&attempt, skill, {0}, {0}, NULL};
-    jump_if(coder, level_of(coder, attempt.actor, skill), COMPARE_LESS, whole_value(1), attempt.fail);
+    Cast cast = {.attempt = &attempt, .skill = skill};
+    /* What it does not have is no refusal to explain. */
+    if (attempt.is_loud) find_card(coder, &(Attempt){.actor = attempt.actor, .fail = attempt.fail}, skill);
     const Payment *payments = check_cast(coder, &cast);
     if (!coder->function->is_dead)
       perform(coder, &cast, payments, commit(coder, &attempt, FIELD_ACTED) ? fail : NO_LABEL);
@@ -316,9 +418,23 @@ static Value cast_any_body(Coder *coder, const Routine *routine, const Inputs *i
 }
 
 void lower_cast(Coder *coder, const Verb *verb, Attempt *attempt) {
-  if (!verb->subject) {
+  if (!verb->what) {
     invoke(coder, (Routine){.body = cast_any_body, .variant = attempt->spends}, (Inputs){.self = attempt->actor},
            attempt->fail);
+    return;
+  }
+  if (!verb->subject) {
+    const Subject skill = lower_subject(coder, verb->what);
+    const Value target = verb->object ? lower_object(coder, verb) : (Value){0};
+    const Inputs inputs = {.extra = attempt->is_order ? whole_value(1) : current_level(coder),
+                           .arguments = &target,
+                           .argument_count = verb->object != NULL};
+    /* Even a skill that is known by now goes through the shared routine, which is what keeps lowering from recurring.
+     */
+    const Subject unknown = {NULL, skill.value.type == TYPE_SKILL
+                                       ? typed_value(coder, in_register(coder, skill.value), TYPE_SKILL)
+                                       : skill.value};
+    do_to_subject(coder, attempt, unknown, verb->is_object_implied ? cast_on_implied : cast_on_given, inputs);
     return;
   }
   const Value *arguments = lower_arguments(coder, verb->subject, verb->list);

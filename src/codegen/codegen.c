@@ -109,7 +109,7 @@ static void generate_code(Stage *stage, Arena *scratch) {
 
 void generate_ruleset(const Model *model, Listed encounters, CodeOptions options, Workspace *workspace) {
   Session *session = model->session;
-  if (!workspace->table) workspace->table = NEW_ARRAY(&session->arena, Reached, model->declaration_count);
+  if (!workspace->table) workspace->table = NEW_ARRAY(&session->arena, Reached, model->everything.count);
   Stage stage = {.arena = &workspace->stage,
                  .session = session,
                  .model = model,

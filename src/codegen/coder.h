@@ -9,20 +9,38 @@
 #include "codegen/values.h"
 
 typedef struct {
-  Declarations tags; /* for `gaining_status`, the status */
+  Listed tags; /* for `gaining_status`, the status */
   int32_t text;
+  int32_t value_count; /* more of them, which are only known as it runs */
 } Cause;
+
+/* Where a skill or damage is aimed, while handlers may still send it on. */
+typedef struct {
+  Value unit, visited;
+  Register next;
+  Label head, label; /* the latter is NO_LABEL if none can */
+} Redirection;
+
+/* What a verb or a test is about. The declaration is NULL for nothing, or if only the running code will know. */
+typedef struct {
+  const Declaration *declaration;
+  Value value;
+} Subject;
 
 /* One skill, func, tactic, handler or formula, as it is being lowered. */
 typedef struct {
   const Declaration *routine;
-  Value self, target, it;
+  const Declaration *holder; /* the skill, status or the like that it works for: in what is inherited, the heir */
+  Value self, target, it, next;
+  Value item; /* `this`, where the holder does not say; otherwise TYPE_UNKNOWN */
   Slot *variables;
   Value level;  /* of a cast; TYPE_UNKNOWN where it is read afresh */
   Value source; /* of a status that has just gone; TYPE_UNKNOWN otherwise */
   Slot dealt, *amount;
   const Cause *cause;
-  Label stop, cancel;
+  const Value *cause_values;
+  const Redirection *redirection;
+  Label stop, cancel, redirected;
   int32_t open_traces;
 } Frame;
 
@@ -38,18 +56,24 @@ typedef struct {
   int32_t argument_count;
 } Inputs;
 
+struct Attempt;
+/* What a verb does once it is known what it is about. */
+typedef void (*Deed)(Coder *coder, const struct Attempt *attempt, const Declaration *subject, const Inputs *inputs);
 typedef Value (*RoutineBody)(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail);
 
 /* Code that is lowered in place if it is small, and otherwise becomes a function. A bool result is its success. */
 struct Routine {
   RoutineBody body;
-  const Declaration *subject;
+  Deed deed;
+  const Declaration *subject, *holder;
   const Cause *cause;
+  uint64_t signature; /* of the types of its inputs; invoke sets it */
   int32_t variant;
   int32_t denominator; /* of its number arguments, or 0 for pairs; invoke sets it */
   bool is_narrow;      /* those arguments are known to be small; likewise */
   /* The fields above identify it. */
   Type result;
+  bool gives_pair;          /* rather than a whole number of 32 bits */
   bool is_nested;           /* counts towards the limit of calls inside one another */
   Inputs shape;             /* only the types matter */
   int32_t number, function; /* the latter from 1, once it has one */
@@ -61,7 +85,7 @@ struct Coder {
   Function *function;
   Frame *frame;
   VECTOR(Routine *) routines, functions;
-  Map routine_index, causes, general_slots, selections;
+  Map routine_index, causes, general_slots, selections, totals;
   int32_t matchups[2];           /* the tables for `strong` and `weak`, plus 1 */
   const Declaration *initiative; /* of the steps that are being lowered */
   bool awaits_orders;
@@ -89,22 +113,45 @@ Value lower_somebody(Coder *coder, const Node *node);
 Value *lower_arguments(Coder *coder, const Declaration *callee, const Node *arguments);
 Value lower_func_call(Coder *coder, const Node *node, Label if_false);
 Value lower_builtin(Coder *coder, const Node *node);
-/* The skill, status or other declaration that the current code is part of, or NULL. */
-const Declaration *holder_of_frame(const Coder *coder);
 Value current_level(Coder *coder);
 Value status_source(Coder *coder, Value unit, const Declaration *status);
 Value stacks_of(Coder *coder, Value unit, const Declaration *status);
 Value level_of(Coder *coder, Value unit, const Declaration *skill);
 Value lower_random(Coder *coder, Value low, Value high);
-Value distance_between(Coder *coder, Value from, Value to);
-/* For an instruction that makes a set from nothing, or from a unit or a team. */
-Value make_set(Coder *coder, Op op);
-
+/* Variables count from 1. */
+Value read_variable(Coder *coder, int32_t variable, Type type);
+void write_variable(Coder *coder, int32_t variable, Value value);
+/* Both sides of a comparison, as one type. */
+void lower_sides(Coder *coder, const Node *node, Value sides[2]);
 /* The unit that a placement's name stands for; nobody for NULL. */
 Value placed_unit(Coder *coder, const Node *placement);
+Value fallen_units(Coder *coder);
 Value setup_fact(Coder *coder, SetupFact fact);
 /* As a value, which is the same in every setup. */
 Value team_of_unit(Coder *coder, Value unit);
+
+/* dice.c, lookups.c */
+Value lower_dice(Coder *coder, const Node *node);
+/* In place, unchecked. */
+void add_to(Coder *coder, Value total, Value addend);
+Value lower_lookup(Coder *coder, const Node *node);
+/* False if they have none that is small. A value with no denominator becomes INT32_MIN. */
+bool share_a_denominator(const Fraction *values, int32_t count, int32_t *numerators, int32_t *denominator);
+
+/* cells.c */
+Value cell_of_coordinates(Coder *coder, Value x, Value y);
+/* A cell, from a cell or a unit. The second raises an error for nothing. */
+Value lower_spot(Coder *coder, const Node *node);
+Value lower_somewhere(Coder *coder, const Node *node);
+Value cell_fact(Coder *coder, Value cell, CellFact fact);
+Value lower_within(Coder *coder, const Node *node);
+/* These take units or cells. */
+Value distance_between(Coder *coder, Value from, Value to);
+void branch_sees(Coder *coder, Value from, Value to, bool sense, Label label);
+void branch_in_range(Coder *coder, Value from, Value to, Value low, Value high, bool sense, Label label);
+/* 1 if it needs sight. */
+Value sight_of_item(Coder *coder, Value item);
+Value sight_of_weapon(Coder *coder, Value unit);
 
 /* dispatch.c */
 typedef bool (*Match)(const Stage *stage, const Declaration *candidate, const void *wanted);
@@ -145,6 +192,30 @@ Value look_up_number(Coder *coder, const int32_t *table, int32_t count, Value in
 /* What `find` says of the present declaration that a number stands for; 0 for none. */
 typedef int32_t (*FactFinder)(Stage *stage, const Declaration *declaration, const void *detail);
 Value fact_about(Coder *coder, Value number, Sort sort, FactFinder find, const void *detail);
+/* All of those answers, in the ruleset's numbers. Both remember them by the address of `detail`. */
+int32_t facts_table(Coder *coder, Sort sort, FactFinder find, const void *detail);
+
+/* names.c */
+Value name_value(const Coder *coder, const Declaration *declaration);
+Value constant_value(Coder *coder, Type type, Fraction constant);
+Value cell_at_key(Coder *coder, Value key);
+Value read_typed_field(Coder *coder, Value unit, int32_t field, Type type);
+Value template_of(Coder *coder, Value unit);
+Subject lower_subject(Coder *coder, const Node *node);
+Subject subject_of(const Coder *coder, Value value);
+bool is_anything(const Stage *stage, const Declaration *declaration, const void *detail);
+const Passives *all_of_type(Coder *coder, Type type);
+/* The unit's field that `field` gives for a name. field_for takes a lasting_trait. */
+Value field_about(Coder *coder, Value unit, Value name, FactFinder field, const void *detail);
+int32_t field_for(Stage *stage, const Declaration *declaration, const void *trait);
+const Trait *lasting_trait(Trait trait);
+Value trait_of(Coder *coder, Value unit, Value name, Trait trait);
+Value lower_dot(Coder *coder, const Node *node);
+/* The name that holds the tags of a unit, a cell or a name. */
+Value lower_tagged(Coder *coder, const Node *node);
+/* Where in the ruleset's numbers its tags are, ending with 0. */
+int32_t list_tags(Stage *stage, const Declaration *declaration, const void *detail);
+Value tags_of_name(Coder *coder, Value name);
 
 /* conditions.c: each jumps if the answer is `sense`. */
 void branch(Coder *coder, const Node *node, bool sense, Label label);
@@ -153,34 +224,65 @@ void branch_holds(Coder *coder, Value unit, const Declaration *holder, bool sens
 void branch_has(Coder *coder, Value unit, const Declaration *what, bool sense, Label label);
 /* Jumps if it holds a status or an item, among these sorts, that answers to `what`. */
 void branch_has_any(Coder *coder, Value unit, Sorts sorts, const Declaration *what, Label found);
+/* By range alone, and then with sight too. */
+void branch_is_near(Coder *coder, Value from, Value to, bool sense, Label label);
 void branch_reaches(Coder *coder, Value from, Value to, bool sense, Label label);
-void branch_in_range(Coder *coder, Value from, Value to, Value low, Value high, bool sense, Label label);
-/* Whether the unit's template, equipped item or role is one that `matches`. */
+void branch_on_relation(Coder *coder, const Node *node, bool sense, Label label);
+void branch_on_formula(Coder *coder, const Declaration *formula, Value self, Value target, bool sense, Label label);
+/* For a value that numbers declarations from 1. */
+void branch_is_number(Coder *coder, Value number, const Declaration *declaration, bool sense, Label label);
+/* Whether the unit's template, equipped item or role is one that `matches`. `wanted` must last. */
 void branch_among(Coder *coder, Value unit, Sort sort, Match matches, const void *wanted, bool sense, Label label);
 /* Whether an item or a status is, descends from or is tagged with the declaration. */
 bool answers_to(const Stage *stage, const Declaration *candidate, const void *wanted);
 
-/* selections.c */
+/* sets.c */
+int32_t width_of(Coder *coder, Type type);
+int64_t most_members(Type set);
+/* For an instruction that makes a set; the first is for units. */
+Value make_set(Coder *coder, Op op);
+Value make_set_of(Coder *coder, Type type, Op op);
+Value bag_of_fields(Coder *coder, Value unit, Type set, FactFinder field, const void *detail, bool counts_once);
+/* One unit or cell will do. */
+Value lower_set(Coder *coder, const Node *node);
+void copy_set(Coder *coder, Register destination, Value set);
+void add_member(Coder *coder, Value set, Value member);
+Value count_members(Coder *coder, Value set);
+void branch_is_member(Coder *coder, Value set, Value member, bool sense, Label label);
+Value pick_member(Coder *coder, Value set);
+/* What the player of `self` makes of the script's preference. */
+Value offer_members(Coder *coder, Value set, Value preferred);
+/* For a value of any type. */
+void emit_keep(Coder *coder, Value value);
+
 typedef struct {
-  Value unit;
-  Label skip; /* to the next unit; also where a failure for this one goes */
+  Value member, rest;
+  Label skip; /* to the next member; also where a failure for this one goes */
   Label head, end, fail;
-  Register rest, any;
+  Register any;
   bool is_loop;
 } Each;
-/* Goes through a set, or once for a unit. With a `fail` label, it fails unless some pass reaches each_end. */
+/* Goes through a set, or once for anything else. With a `fail` label, it fails unless some pass reaches each_end. */
 Each each_begin(Coder *coder, Value units, Label fail);
 void each_keep(Coder *coder, const Each *each);
 void each_end(Coder *coder, const Each *each);
-/* `test` jumps to its label for the units to leave out. */
+
+/* selections.c. `test` jumps to its label for the members to leave out. */
 typedef void (*UnitTest)(Coder *coder, Value unit, const void *detail, Label reject);
 Value filter_set(Coder *coder, Value set, UnitTest test, const void *detail);
 Value lowest_by_fields(Coder *coder, Value set, int32_t added, int32_t subtracted);
 Value lower_where(Coder *coder, const Node *node);
 Value lower_best(Coder *coder, const Node *node);
-Value lower_sum(Coder *coder, const Node *node);
+/* `sum` or `product`. */
+Value lower_total(Coder *coder, const Node *node);
 
 /* stats.c */
+/* On the bench too. */
+Value hp_of_unit(Coder *coder, Value unit);
+/* `fixed`, unless the item works its power out. */
+Value add_power_formulas(Coder *coder, Value self, Value item, Value fixed, const void *identity);
+/* All that a new unit needs before it is `spawned`. */
+void ready_unit(Coder *coder, Value unit);
 Value read_base(Coder *coder, Value unit, const Declaration *stat);
 Value read_stat(Coder *coder, Value unit, const Declaration *stat);
 Value read_builtin(Coder *coder, Value unit, BuiltinStat stat);
@@ -206,6 +308,7 @@ typedef struct {
   Span span;
 } Visit;
 Visit *enter(Coder *coder, const Declaration *routine, Value self, Value target);
+Visit *enter_passive(Coder *coder, Passive passive, Value self, Value target);
 void leave(Coder *coder, const Visit *visit);
 void bind_parameters(Coder *coder, const Declaration *declaration, const Value *arguments);
 Value lower_formula(Coder *coder, const Declaration *formula, Value self);
@@ -214,12 +317,15 @@ Value lower_formula(Coder *coder, const Declaration *formula, Value self);
 void lower_step(Coder *coder, const Node *node, Label fail);
 /* The steps of the current frame's routine. */
 void lower_body(Coder *coder, Label fail);
+void lower_loop(Coder *coder, const Node *node, Label fail);
 void lower_note(Coder *coder, const Node *node);
 /* Leaves the current routine early. */
 void leave_for(Coder *coder, Label label);
 
 /* text.c: in a format, $s is a string and $v a Value. */
 void add_text(Coder *coder, const char *format, ...);
+/* A name or a cell, after a comma if `has_any`, which it then sets. */
+void add_listed(Coder *coder, Value member, Value has_any);
 bool is_tracing(const Coder *coder);
 void trace(Coder *coder, sk_event_kind kind, const char *format, ...);
 void trace_close(Coder *coder, bool succeeded);

@@ -19,7 +19,7 @@ static bool may_be_running(const Stage *stage, const Declaration *role, const vo
 
 static void check_role(Coder *coder, const Attempt *attempt, Event event) {
   const Label has_one = LABEL();
-  branch_among(coder, attempt->actor, SORT_ROLE, has_handler_for, &event, true, has_one);
+  branch_among(coder, attempt->actor, SORT_ROLE, has_handler_for, lasting(event), true, has_one);
   refuse_plainly(coder, attempt, has_one, SK_REASON_ROLE, "");
   EACH_CASE(cases, count_in(coder, attempt->actor, FIELD_ROLE),
             present_among(coder, ONLY(ROLE), may_be_running, lasting(event)), NO_LABEL) {
@@ -34,7 +34,7 @@ static void run_role(Coder *coder, Value actor, Value target, Event event, Label
   const Label end = LABEL();
   EACH_CASE(cases, count_in(coder, actor, FIELD_ROLE),
             present_among(coder, ONLY(ROLE), has_handler_for, lasting(event)), NO_OTHER_CASE)
-  run_handler(coder, own_handler(cases.subject, event), actor, target, failed);
+  run_handler(coder, cases.subject, event, actor, target, failed);
   report_detail(coder, SK_EVENT_COMBAT_END, actor, target, "", whole_value(0));
   if (failed == fail) return;
   JUMP(end);
@@ -55,8 +55,9 @@ static Value combat_body(Coder *coder, const Routine *routine, const Inputs *inp
   const Value target = unit_value(in_register(coder, inputs->target), false);
   const Label reaches = LABEL();
   check_role(coder, &attempt, event);
-  branch_reaches(coder, attempt.actor, target, true, reaches);
+  branch_is_near(coder, attempt.actor, target, true, reaches);
   refuse_range(coder, &attempt, reaches, target);
+  check_sight(coder, &attempt, sight_of_weapon(coder, attempt.actor), target);
   const Label failed = commit(coder, &attempt, FIELD_ACTED);
   report(coder, event == EVENT_COMBAT ? SK_EVENT_COMBAT : SK_EVENT_COUNTER, attempt.actor, target, "", whole_value(0));
   run_role(coder, attempt.actor, target, event, failed);

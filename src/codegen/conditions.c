@@ -1,4 +1,4 @@
-/* Conditions, as jumps. Nobody's fields are all 0, so most questions about nobody come out false by themselves. */
+/* Conditions, as jumps. */
 #include "codegen/verbs.h"
 #include "syntax/diagnostics.h"
 
@@ -12,8 +12,7 @@ static void jump_if_equal(Coder *coder, Value value, int64_t number, bool sense,
   jump_if(coder, value, sense ? COMPARE_EQUAL : COMPARE_NOT_EQUAL, whole_value(number), label);
 }
 
-/* For a value that numbers declarations from 1. */
-static void branch_is_number(Coder *coder, Value number, const Declaration *declaration, bool sense, Label label) {
+void branch_is_number(Coder *coder, Value number, const Declaration *declaration, bool sense, Label label) {
   if (is_present(coder->stage, declaration)) {
     jump_if_equal(coder, number, number_of(coder->stage, declaration), sense, label);
   } else {
@@ -21,17 +20,35 @@ static void branch_is_number(Coder *coder, Value number, const Declaration *decl
   }
 }
 
+/* Which of a sort match. */
+typedef struct {
+  int32_t *table;
+  int32_t count, first;
+  int32_t place; /* in the ruleset's numbers, plus 1, once it is needed */
+} Matches;
+
+static Matches *find_matches(Coder *coder, Sort sort, Match matches, const void *wanted) {
+  Stage *stage = coder->stage;
+  const uintptr_t key[] = {0, sort, (uintptr_t)matches, (uintptr_t)wanted};
+  MapEntry *entry = map_entry(stage->arena, &coder->selections, key, sizeof key);
+  if (entry->pointer) return entry->pointer;
+  Matches *found = entry->pointer = NEW(stage->arena, Matches);
+  found->table = NEW_ARRAY(stage->arena, int32_t, stage->present[sort].count + 1);
+  for (int32_t i = stage->present[sort].count; i > 0; i--) {
+    found->table[i] = matches(stage, stage->present[sort].items[i - 1], wanted);
+    found->count += found->table[i];
+    if (found->table[i]) found->first = i;
+  }
+  return found;
+}
+
 void branch_among(Coder *coder, Value unit, Sort sort, Match matches, const void *wanted, bool sense, Label label) {
   const Listed *candidates = &coder->stage->present[sort];
   const int32_t field = sort == SORT_UNIT ? FIELD_TEMPLATE : (sort == SORT_ITEM ? FIELD_EQUIPPED : FIELD_ROLE);
-  int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, candidates->count + 1);
-  int32_t count = 0;
-  int32_t first = 0;
-  for (int32_t i = candidates->count; i > 0; i--) {
-    table[i] = matches(coder->stage, candidates->items[i - 1], wanted);
-    count += table[i];
-    if (table[i]) first = i;
-  }
+  Matches *found = find_matches(coder, sort, matches, wanted);
+  const int32_t *table = found->table;
+  const int32_t count = found->count;
+  const int32_t first = found->first;
   const Value number = field_value(coder, unit, field, sort != SORT_ITEM && !unit.may_be_nobody, candidates->count);
   if (count == 0 || is_constant(number)) {
     jump_on(coder, count > 0 && table[number.constant.numerator], sense, label);
@@ -40,12 +57,13 @@ void branch_among(Coder *coder, Value unit, Sort sort, Match matches, const void
   } else if (count == 1) {
     jump_if_equal(coder, number, first, sense, label);
   } else {
+    if (!found->place) found->place = stage_table(coder->stage, table, candidates->count + 1) + 1;
     emit(coder->function, (Op){.opcode = sense ? OP_IF_LISTED : OP_IF_NOT_LISTED,
                                .a = number.base,
                                .b = field,
                                .c = number.base,
                                .d = FIELD_ZERO,
-                               .k = stage_table(coder->stage, table, candidates->count + 1),
+                               .k = found->place - 1,
                                .j = label});
   }
 }
@@ -122,68 +140,7 @@ void branch_has(Coder *coder, Value unit, const Declaration *what, bool sense, L
   PLACE(found);
 }
 
-static void branch_on_standing(Coder *coder, Value unit, Builtin standing, bool sense, Label label) {
-  if (standing == BUILTIN_ALIVE) {
-    jump_if_field(coder, unit, FIELD_HP, sense, label);
-    return;
-  }
-  const Label no = sense ? LABEL() : label;
-  if (standing != BUILTIN_ALLY) jump_if(coder, unit, COMPARE_EQUAL, slot_value(0), no);
-  if (standing == BUILTIN_DEFEATED) {
-    jump_if_field(coder, unit, FIELD_HP, !sense, label);
-  } else {
-    const Value team = count_in(coder, unit, FIELD_SIDE);
-    jump_if(coder, team, (standing == BUILTIN_ALLY) == sense ? COMPARE_EQUAL : COMPARE_NOT_EQUAL,
-            count_in(coder, coder->frame->self, FIELD_SIDE), label);
-  }
-  if (sense) PLACE(no);
-}
-
-static bool cause_is(const Stage *stage, const Cause *cause, const Declaration *what) {
-  for (int32_t i = 0; cause && i < cause->tags.count; i++) {
-    if (answers_to(stage, cause->tags.items[i], what) || cause->tags.items[i] == what) return true;
-  }
-  return false;
-}
-
-static void branch_on_relation(Coder *coder, const Node *node, bool sense, Label label) {
-  const Declaration *what = node->right->declaration;
-  const bool asks_is = node->variant <= RELATION_IS_NOT;
-  if (node->variant == RELATION_IS_NOT) sense = !sense;
-  if (node->left->kind == NODE_NAME && node->left->variant == BUILTIN_CAUSE) {
-    jump_on(coder, cause_is(coder->stage, coder->frame->cause, what), sense, label);
-    return;
-  }
-  const Value unit = lower_value(coder, node->left);
-  if (!what) {
-    branch_on_standing(coder, unit, (Builtin)node->right->variant, sense, label);
-  } else if (node->variant == RELATION_HAS) {
-    branch_has(coder, unit, what, sense, label);
-  } else if (node->variant == RELATION_WIELDS || what->sort == SORT_TAG) {
-    branch_among(coder, unit, asks_is ? SORT_UNIT : SORT_ITEM, answers_to, what, sense, label);
-  } else if (is_of(what, ONLY(ROLE) | ONLY(TEAM))) {
-    branch_is_number(coder, what->sort == SORT_ROLE ? count_in(coder, unit, FIELD_ROLE) : team_of_unit(coder, unit),
-                     what, sense, label);
-  } else {
-    branch_holds(coder, unit, what, sense, label);
-  }
-}
-
-void branch_in_range(Coder *coder, Value from, Value to, Value low, Value high, bool sense, Label label) {
-  const bool is_fixed = is_constant(low) && is_constant(high);
-  const bool takes_self = lowest_numerator(low) <= 0 && highest_numerator(high) >= 0;
-  if (is_fixed && (!may_have_map(coder->stage) || (takes_self && high.constant.numerator == UNLIMITED))) {
-    if (takes_self) jump_on(coder, true, sense, label);
-    if (!takes_self) jump_if(coder, from, sense ? COMPARE_NOT_EQUAL : COMPARE_EQUAL, to, label);
-    return;
-  }
-  Op test = {.opcode = sense ? OP_IF_IN_RANGE : OP_IF_NOT_IN_RANGE, .j = label};
-  const Value operands[] = {from, to, low, high};
-  for (int32_t i = 0; i < COUNT_OF(operands); i++) test.operands[i] = in_register(coder, operands[i]);
-  emit(coder->function, test);
-}
-
-void branch_reaches(Coder *coder, Value from, Value to, bool sense, Label label) {
+void branch_is_near(Coder *coder, Value from, Value to, bool sense, Label label) {
   Declaration *const *stats = coder->stage->model->stats;
   if (is_computed(coder->stage, stats[STAT_MIN_RANGE]) || is_computed(coder->stage, stats[STAT_MAX_RANGE])) {
     const Value low = read_builtin(coder, from, STAT_MIN_RANGE);
@@ -193,6 +150,25 @@ void branch_reaches(Coder *coder, Value from, Value to, bool sense, Label label)
   const Register first = in_register(coder, from);
   emit(coder->function,
        (Op){.opcode = sense ? OP_IF_REACHES : OP_IF_NOT_REACHES, .a = first, .b = in_register(coder, to), .j = label});
+}
+
+void branch_reaches(Coder *coder, Value from, Value to, bool sense, Label label) {
+  const Value is_sighted = sight_of_weapon(coder, from);
+  if (is_constant(is_sighted) && is_sighted.constant.numerator == 0) {
+    branch_is_near(coder, from, to, sense, label);
+    return;
+  }
+  const Label other = LABEL();
+  branch_is_near(coder, from, to, false, sense ? other : label);
+  jump_if_some(coder, is_sighted, false, sense ? label : other);
+  branch_sees(coder, from, to, sense, label);
+  PLACE(other);
+}
+
+void branch_on_formula(Coder *coder, const Declaration *formula, Value self, Value target, bool sense, Label label) {
+  const Visit *visit = enter(coder, formula, self, target);
+  branch(coder, formula->body, sense, label);
+  leave(coder, visit);
 }
 
 /* A square table: the attacker's kind picks the row. */
@@ -236,9 +212,13 @@ static void branch_on_pair(Coder *coder, const Node *node, bool sense, Label lab
 static void branch_on_call(Coder *coder, const Node *node, bool sense, Label label) {
   if (node->variant == BUILTIN_WON) {
     const Value has_won = register_value(REGISTER(), 0, 1);
-    EMIT(WON, .a = has_won.base,
-         .b = in_register(coder, whole_value(number_of(coder->stage, node->right->declaration))));
+    EMIT(WON, .a = has_won.base, .b = in_register(coder, lower_subject(coder, node->right).value));
     jump_if_equal(coder, has_won, 0, !sense, label);
+    return;
+  }
+  if (node->variant == BUILTIN_SEES) {
+    const Value from = pin(coder, lower_spot(coder, node->right));
+    branch_sees(coder, from, lower_spot(coder, node->right->next), sense, label);
     return;
   }
   if (!node->declaration && node->variant != BUILTIN_CAN_CAST) {
@@ -250,7 +230,8 @@ static void branch_on_call(Coder *coder, const Node *node, bool sense, Label lab
     lower_func_call(coder, node, no);
   } else {
     const Value unit = lower_value(coder, node->right);
-    branch_can_cast(coder, unit, node->right->next->declaration, lower_value(coder, node->right->next->next), no);
+    const Subject skill = lower_subject(coder, node->right->next);
+    branch_can_cast(coder, unit, skill, lower_value(coder, node->right->next->next), no);
   }
   if (!sense) return;
   JUMP(label);
@@ -258,8 +239,9 @@ static void branch_on_call(Coder *coder, const Node *node, bool sense, Label lab
 }
 
 static void branch_on_comparison(Coder *coder, const Node *node, bool sense, Label label) {
-  const Value left = lower_value(coder, node->left);
-  jump_if(coder, left, (Comparison)(node->variant ^ !sense), lower_value(coder, node->right), label);
+  Value sides[2];
+  lower_sides(coder, node, sides);
+  jump_if(coder, sides[0], (Comparison)(node->variant ^ !sense), sides[1], label);
 }
 
 static void branch_on_value(Coder *coder, const Node *node, bool sense, Label label) {
@@ -287,7 +269,7 @@ static Brancher brancher_for(const Node *node) {
   case NODE_OR: return branch_on_connective;
   case NODE_COMPARISON: return branch_on_comparison;
   case NODE_RELATION: return branch_on_relation;
-  case NODE_CALL: return branch_on_call;
+  case NODE_CALL: return node->declaration && node->declaration->table ? branch_on_value : branch_on_call;
   default: return branch_on_value;
   }
 }

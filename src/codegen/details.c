@@ -21,7 +21,16 @@ static void describe(Describing *describing, const Declaration *declaration) {
     const Node *tags = own_property(from, PROPERTY_TAGS);
     EACH_NODE (tag, tags ? tags->right : NULL)
       add_detail(describing, DETAIL_TAG, reached(stage, tag->declaration)->index, 0);
+    for (int32_t i = 0; i < from->properties.count && !is_of(declaration, UNIT_SORTS); i++) {
+      const Declaration *stat =
+          from->properties.items[i]->variant == PROPERTY_STAT ? from->properties.items[i]->declaration : NULL;
+      if (stat && stat->type != TYPE_CELL)
+        add_detail(describing, DETAIL_STAT, reached(stage, stat)->index,
+                   stage_number(stage, stat->type, from->properties.items[i]->low));
+    }
   }
+  if (declaration->display_name)
+    add_detail(describing, DETAIL_DISPLAY_NAME, 0, stage_string(stage, declaration->display_name));
   if (find_property(declaration, PROPERTY_POWER) && has_fixed_power(declaration, &power))
     add_detail(describing, DETAIL_STAT, reached(stage, stage->model->stats[STAT_POWER])->index, power);
 }

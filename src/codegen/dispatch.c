@@ -85,19 +85,28 @@ const Passives *present_among(Coder *coder, Sorts sorts, Match matches, const vo
   Passives *found = entry->pointer = NEW(stage->arena, Passives);
   for (int32_t i = 0; i < stage->reached.count; i++) {
     const Declaration *candidate = stage->reached.items[i];
-    if (is_of(candidate, sorts) && is_present(stage, candidate) && matches(stage, candidate, wanted))
+    if (is_of(candidate, sorts) && candidate->name && is_present(stage, candidate) && matches(stage, candidate, wanted))
       PUSH(stage->arena, *found, (Passive){NULL, candidate});
   }
   return found;
+}
+
+static int32_t find_case(const Stage *stage, const Passives *candidates, int64_t number) {
+  for (int32_t low = 0, high = candidates->count; low < high;) {
+    const int32_t middle = low + (high - low) / 2;
+    const int32_t found = number_of(stage, candidates->items[middle].holder);
+    if (found == number) return middle;
+    if (found < number) low = middle + 1;
+    if (found > number) high = middle;
+  }
+  return -1;
 }
 
 Cases cases_begin(Coder *coder, Value number, const Passives *candidates, Label otherwise) {
   Cases cases = {.coder = coder, .candidates = candidates, .index = -1, .last = candidates->count - 1, .end = LABEL()};
   const Label missing = otherwise && otherwise != NO_OTHER_CASE ? otherwise : cases.end;
   if (is_constant(number) || (otherwise == NO_OTHER_CASE && candidates->count == 1)) {
-    while (is_constant(number) && cases.last >= 0 &&
-           number_of(coder->stage, candidates->items[cases.last].holder) != number.constant.numerator)
-      cases.last--;
+    if (is_constant(number)) cases.last = find_case(coder->stage, candidates, number.constant.numerator);
     cases.index = (int32_t)greater(cases.last - 1, -1);
     if (cases.last < 0) JUMP(missing);
     return cases;
@@ -140,12 +149,51 @@ Value look_up_number(Coder *coder, const int32_t *table, int32_t count, Value in
   return found;
 }
 
+typedef struct {
+  const int32_t *numbers;
+  int32_t low, high;
+  int32_t table; /* plus 1, once it is needed */
+} Facts;
+
+static Facts *facts_of(Coder *coder, Sort sort, FactFinder find, const void *detail) {
+  Stage *stage = coder->stage;
+  const Listed *present = &stage->present[sort];
+  const uintptr_t key[] = {sort, (uintptr_t)find, (uintptr_t)detail};
+  MapEntry *entry = map_entry(stage->arena, &coder->selections, key, sizeof key);
+  if (entry->pointer) return entry->pointer;
+  int32_t *numbers = NEW_ARRAY(stage->arena, int32_t, present->count + 1);
+  Facts *facts = entry->pointer = NEW(stage->arena, Facts);
+  facts->numbers = numbers;
+  for (int32_t i = 1; i <= present->count; i++) {
+    numbers[i] = find(stage, present->items[i - 1], detail);
+    facts->low = (int32_t)lesser(facts->low, numbers[i]);
+    facts->high = (int32_t)greater(facts->high, numbers[i]);
+  }
+  return facts;
+}
+
+int32_t facts_table(Coder *coder, Sort sort, FactFinder find, const void *detail) {
+  Facts *facts = facts_of(coder, sort, find, detail);
+  if (!facts->table)
+    facts->table = stage_table(coder->stage, facts->numbers, coder->stage->present[sort].count + 1) + 1;
+  return facts->table - 1;
+}
+
 Value fact_about(Coder *coder, Value number, Sort sort, FactFinder find, const void *detail) {
   const Listed *present = &coder->stage->present[sort];
   if (is_constant(number))
-    return whole_value(
-        number.constant.numerator > 0 ? find(coder->stage, present->items[number.constant.numerator - 1], detail) : 0);
-  int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, present->count + 1);
-  for (int32_t i = 0; i < present->count; i++) table[i + 1] = find(coder->stage, present->items[i], detail);
-  return look_up_number(coder, table, present->count + 1, number);
+    return whole_value(is_index(number.constant.numerator - 1, present->count)
+                           ? find(coder->stage, present->items[number.constant.numerator - 1], detail)
+                           : 0);
+  const Facts *facts = facts_of(coder, sort, find, detail);
+  if (facts->low == facts->high) return whole_value(0);
+  const Label is_listed = LABEL();
+  const Value found = register_value(REGISTER(), facts->low, facts->high);
+  const Register index = in_register(coder, number);
+  EMIT(LOOKUP, .a = found.base, .b = index, .k = facts_table(coder, sort, find, detail));
+  if (sort != SORT_TEAM || coder->stage->sealed) return found;
+  EMIT(IF_BELOW, .a = index, .k = present->count + 1, .j = is_listed);
+  copy_value(coder, found, whole_value(0));
+  PLACE(is_listed);
+  return found;
 }

@@ -13,7 +13,6 @@ static Label way_out(Coder *coder, const Declaration *handler, Label label) {
 }
 
 static void finish_way_out(Coder *coder, const Declaration *handler, Value unit, Label way, Label label, Label end) {
-  mark_running(coder, handler, unit, false);
   if (way == label) return;
   JUMP(end);
   PLACE(way);
@@ -28,17 +27,26 @@ static void run_passive(Coder *coder, const Happening *happening, Passive passiv
   const Mark start = mark_of(coder->function);
   const Label skip = LABEL();
   branch_holds(coder, unit, passive.holder, false, skip);
-  if (has_unit && happening->event != EVENT_DEFEAT) jump_if_field(coder, unit, FIELD_HP, false, skip);
+  if (happening->event == EVENT_SPAWNED) {
+    jump_if_some(coder, hp_of_unit(coder, unit), false, skip);
+  } else if (has_unit && happening->event != EVENT_DEFEAT) {
+    jump_if_field(coder, unit, FIELD_HP, false, skip);
+  }
   if (reached(coder->stage, handler)->field)
     jump_if_field(coder, unit, reached(coder->stage, handler)->field, true, skip);
   mark_running(coder, handler, unit, true);
 
-  const Visit *visit = enter(coder, handler, unit, happening->other);
+  const Visit *visit = enter_passive(coder, passive, unit, happening->other);
   const Label cancelled = happening->cancel ? way_out(coder, handler, happening->cancel) : NO_LABEL;
   coder->frame->amount = happening->amount;
   coder->frame->cause = happening->cause;
   coder->frame->source = happening->source;
   coder->frame->cancel = cancelled;
+  coder->frame->cause_values = happening->cause_values;
+  coder->frame->next = happening->next;
+  coder->frame->redirection = happening->redirection;
+  const Label redirected = coder->frame->redirected =
+      handler->redirects ? way_out(coder, handler, happening->redirection->label) : NO_LABEL;
   const Mark body = mark_of(coder->function);
   lower_body(coder, NO_LABEL);
   leave(coder, visit);
@@ -46,7 +54,9 @@ static void run_passive(Coder *coder, const Happening *happening, Passive passiv
     roll_back(coder->function, start);
     return;
   }
+  mark_running(coder, handler, unit, false);
   finish_way_out(coder, handler, unit, cancelled, happening->cancel, skip);
+  if (redirected) finish_way_out(coder, handler, unit, redirected, happening->redirection->label, skip);
   PLACE(skip);
 }
 
@@ -89,63 +99,69 @@ static Value verb_handler(Coder *coder, const Routine *routine, const Inputs *in
   const Label end = LABEL();
   mark_running(coder, handler, inputs->self, true);
   const Visit *visit = enter(coder, handler, inputs->self, unit_value(in_register(coder, inputs->target), false));
+  if (routine->holder) coder->frame->holder = routine->holder;
   lower_body(coder, failed);
   leave(coder, visit);
+  mark_running(coder, handler, inputs->self, false);
   finish_way_out(coder, handler, inputs->self, failed, fail, end);
   PLACE(end);
   return whole_value(0);
 }
 
-void run_handler(Coder *coder, const Declaration *handler, Value self, Value target, Label fail) {
-  invoke(coder, (Routine){.body = verb_handler, .subject = handler, .is_nested = true},
+void run_handler(Coder *coder, const Declaration *holder, Event event, Value self, Value target, Label fail) {
+  const Declaration *handler = own_handler(holder, event);
+  invoke(coder,
+         (Routine){
+             .body = verb_handler, .subject = handler, .holder = handler->uses_this ? holder : NULL, .is_nested = true},
          (Inputs){.self = self, .target = target}, fail);
 }
 
-const Cause *cause_of(Coder *coder, const Node *tags, Declaration *status) {
+const Cause *cause_of(Coder *coder, Listed tags, int32_t value_count) {
   Arena *arena = coder->stage->arena;
-  Declarations list = {0};
-  const char *text = "";
-  if (status) PUSH(arena, list, status);
-  for (const Node *tag = tags; tag; tag = tag->next) PUSH(arena, list, tag->declaration);
-  MapEntry *entry = map_entry(arena, &coder->causes, list.items ? (const void *)list.items : "",
-                              (size_t)list.count * sizeof(Declaration *));
+  int32_t *key = NEW_ARRAY(coder->function->arena, int32_t, tags.count + 1);
+  for (int32_t i = 0; i < tags.count; i++) key[i] = tags.items[i]->order;
+  key[tags.count] = value_count;
+  MapEntry *entry = map_entry(arena, &coder->causes, key, (size_t)(tags.count + 1) * sizeof *key);
   if (entry->pointer) return entry->pointer;
-  for (const Node *tag = tags; tag; tag = tag->next)
-    text = arena_format(arena, "%.1000s%s%s", text, *text ? ", " : "", tag->name->text);
   Cause *cause = entry->pointer = NEW(arena, Cause);
-  *cause = (Cause){list, stage_string(coder->stage, text)};
+  const char *text = "";
+  for (int32_t i = 0; i < tags.count; i++) {
+    PUSH(arena, cause->tags, tags.items[i]);
+    if (tags.items[i]->sort == SORT_TAG)
+      text = arena_format(arena, "%.1000s%s%s", text, *text ? ", " : "", name_of(tags.items[i]));
+  }
+  cause->text = stage_string(coder->stage, text);
+  cause->value_count = value_count;
   return cause;
 }
 
-static bool any_uses_amount(const Coder *coder, const Happening *happenings, int32_t count) {
-  for (int32_t at = 0; at < count; at++) {
-    const Passives *handlers = &coder->stage->handlers[happenings[at].event];
-    for (int32_t i = 0; i < handlers->count; i++) {
-      if (handlers->items[i].code->uses_amount) return true;
-    }
+static bool any_uses_amount(const Passives *handlers) {
+  for (int32_t i = 0; i < handlers->count; i++) {
+    if (handlers->items[i].code->uses_amount) return true;
   }
   return false;
 }
 
-Value negotiate(Coder *coder, const Routine *routine, Value amount, Happening *happenings, int32_t count) {
+Value negotiate(Coder *coder, const void *identity, Value amount, Happening happening) {
   Slot slot = {.value = amount};
-  const bool is_open = any_uses_amount(coder, happenings, count);
   const Mark start = mark_of(coder->function);
-  if (is_open) slot = slot_make(coder, at_least(coder, amount, 0), routine, true);
+  /* An amount that has been through one event's handlers is a variable already, and may be below 0. */
+  const bool is_reused = amount.is_borrowed && !(happening.redirection && happening.redirection->label);
+  if (any_uses_amount(&coder->stage->handlers[happening.event]))
+    slot = is_reused ? (Slot){amount, identity, coder->loop_depth}
+                     : slot_make(coder, amount.is_borrowed ? amount : at_least(coder, amount, 0), identity, true);
   const Mark handlers = mark_of(coder->function);
-  for (int32_t i = 0; i < count; i++) {
-    happenings[i].amount = &slot;
-    raise_event(coder, &happenings[i]);
-    happenings[i].amount = NULL;
-  }
-  if (coder->function->ops.count == handlers.op_count) {
-    roll_back(coder->function, start);
-    slot.value = amount;
-  }
-  const Value whole = rounded(coder, slot.value);
+  happening.amount = &slot;
+  raise_event(coder, &happening);
+  if (coder->function->ops.count > handlers.op_count) return slot.value;
+  roll_back(coder->function, start);
+  return amount;
+}
+
+Value settle_amount(Coder *coder, Value amount) {
+  const Value whole = rounded(coder, amount);
   trace(coder, SK_EVENT_TRACE,
-        denominator_of(slot.value) == 1 ? "the amount is $v" : "the amount is $v, which rounds to $v", slot.value,
-        whole);
+        denominator_of(amount) == 1 ? "the amount is $v" : "the amount is $v, which rounds to $v", amount, whole);
   return whole;
 }
 

@@ -1,17 +1,5 @@
 /* Expressions that give a value. Those that give true or false are branches: see conditions.c. */
-#include "codegen/coder.h"
-
-Value make_set(Coder *coder, Op op) {
-  const Value set = new_set(coder);
-  op.a = set.base;
-  emit(coder->function, op);
-  return set;
-}
-
-const Declaration *holder_of_frame(const Coder *coder) {
-  const Declaration *routine = coder->frame->routine;
-  return is_of(routine, ONLY(HANDLER) | ONLY(FORMULA)) ? routine->owner : routine;
-}
+#include "codegen/verbs.h"
 
 Value level_of(Coder *coder, Value unit, const Declaration *skill) {
   return is_known(coder->stage, skill) ? field_value(coder, unit, reached(coder->stage, skill)->field, 0,
@@ -21,8 +9,8 @@ Value level_of(Coder *coder, Value unit, const Declaration *skill) {
 
 Value current_level(Coder *coder) {
   if (coder->frame->level.type != TYPE_UNKNOWN) return coder->frame->level;
-  return is_of(holder_of_frame(coder), ONLY(SKILL)) ? level_of(coder, coder->frame->self, holder_of_frame(coder))
-                                                    : whole_value(1);
+  return is_of(coder->frame->holder, ONLY(SKILL)) ? level_of(coder, coder->frame->self, coder->frame->holder)
+                                                  : whole_value(1);
 }
 
 Value stacks_of(Coder *coder, Value unit, const Declaration *status) {
@@ -32,7 +20,7 @@ Value stacks_of(Coder *coder, Value unit, const Declaration *status) {
 }
 
 Value status_source(Coder *coder, Value unit, const Declaration *status) {
-  if (!is_present(coder->stage, status) || !coder->stage->has_sources) return slot_value(0);
+  if (!is_present(coder->stage, status) || !(coder->stage->features & FEATURE_SOURCES)) return slot_value(0);
   return unit_value(
       duplicate(coder, count_in(coder, unit,
                                 coder->stage->rules->settings.source_field + reached(coder->stage, status)->index))
@@ -65,18 +53,46 @@ Value team_of_unit(Coder *coder, Value unit) {
   return count_in(coder, unit, field ? field : FIELD_SIDE);
 }
 
+Value read_variable(Coder *coder, int32_t variable, Type type) {
+  const Value value = typed_value(coder, REGISTER(), type);
+  EMIT(VARIABLE, .a = value.base, .k = variable - 1);
+  return value;
+}
+
+void write_variable(Coder *coder, int32_t variable, Value value) {
+  EMIT(SET_VARIABLE, .a = in_register(coder, value), .k = variable - 1);
+}
+
+/* Those of a set who are on the bench, or else those who are not. */
+static Value by_bench(Coder *coder, Opcode set, bool are_benched) {
+  const int32_t field = coder->stage->rules->settings.bench_field;
+  if (!field && are_benched) return empty_value(TYPE_UNITS);
+  const Value all = make_set(coder, (Op){.opcode = (int32_t)set});
+  return field
+             ? make_set(coder,
+                        (Op){.opcode = OP_WHERE, .b = all.base, .c = field, .e = !are_benched, .k = 1, .j = INT32_MAX})
+             : all;
+}
+
+Value fallen_units(Coder *coder) { return by_bench(coder, OP_FALLEN, false); }
+
 static Value lower_builtin_name(Coder *coder, Builtin builtin) {
   const Frame *frame = coder->frame;
   switch (builtin) {
   case BUILTIN_UNITS: return make_set(coder, (Op){.opcode = OP_LIVING});
-  case BUILTIN_FALLEN: return make_set(coder, (Op){.opcode = OP_FALLEN});
+  case BUILTIN_FALLEN: return fallen_units(coder);
+  case BUILTIN_BENCHED: return by_bench(coder, OP_EVERYONE, true);
+  case BUILTIN_CELLS: return make_set_of(coder, TYPE_CELLS, (Op){.opcode = OP_CELLS_ALL});
+  case BUILTIN_NEXT: return frame->next;
+  case BUILTIN_NOTHING: return empty_value(TYPE_NOTHING);
+  case BUILTIN_THIS: return frame->item.type != TYPE_UNKNOWN ? frame->item : name_value(coder, frame->holder);
+  case BUILTIN_CAUSE: return cause_value(coder);
   case BUILTIN_ALLIES: return make_set(coder, (Op){.opcode = OP_ALLIES, .b = in_register(coder, frame->self)});
   case BUILTIN_ENEMIES: return make_set(coder, (Op){.opcode = OP_ENEMIES, .b = in_register(coder, frame->self)});
   case BUILTIN_LEVEL: return current_level(coder);
-  case BUILTIN_STACKS: return stacks_of(coder, frame->self, holder_of_frame(coder));
+  case BUILTIN_STACKS: return stacks_of(coder, frame->self, coder->frame->holder);
   case BUILTIN_SOURCE:
-    return frame->source.type != TYPE_UNKNOWN ? frame->source
-                                              : status_source(coder, frame->self, holder_of_frame(coder));
+    return frame->source.type != TYPE_UNKNOWN ? frame->source : status_source(coder, frame->self, coder->frame->holder);
   case BUILTIN_DEALT: return frame->dealt.value;
   case BUILTIN_AMOUNT: return frame->amount->value;
   default: break;
@@ -90,19 +106,12 @@ static Value lower_name(Coder *coder, const Node *node) {
   if (node->variable && node->variable->placement) return placed_unit(coder, node->variable->placement);
   if (node->variable) return coder->frame->variables[node->variable->index].value;
   if (!node->declaration) return lower_builtin_name(coder, (Builtin)node->variant);
-  if (node->declaration->sort == SORT_CONST) return (Value){.type = node->type, .constant = node->declaration->value};
+  if (node->declaration->sort == SORT_CONST) return constant_value(coder, node->type, node->declaration->value);
+  if (node->declaration->sort == SORT_VARIABLE)
+    return read_variable(coder, number_of(coder->stage, node->declaration), node->type);
+  if (node->type != TYPE_UNITS) return name_value(coder, node->declaration);
   if (!is_present(coder->stage, node->declaration)) return empty_value(TYPE_UNITS);
   return make_set(coder, (Op){.opcode = OP_TEAM, .k = number_of(coder->stage, node->declaration)});
-}
-
-static Value lower_dice(Coder *coder, const Node *node) {
-  const int64_t count = node->number.numerator;
-  const int64_t sides = node->number.denominator;
-  if (count == 0 || sides == 1) return whole_value(count);
-  const Value sum = register_value(REGISTER(), count, count * sides);
-  EMIT(DICE, .a = sum.base, .b = (int32_t)count, .k = (int32_t)sides);
-  trace(coder, SK_EVENT_TRACE, "$s rolls $v", source_of(coder, node), sum);
-  return sum;
 }
 
 static Value lower_conditional(Coder *coder, const Node *node) {
@@ -120,14 +129,6 @@ static Value lower_truth(Coder *coder, const Node *node) {
   return either(coder, bool_value(true), otherwise, bool_value(false));
 }
 
-static Value lower_within(Coder *coder, const Node *node) {
-  const Register set = in_register(coder, lower_as(coder, node->left, TYPE_UNITS));
-  const Register distance = in_register(coder, round_as(coder, lower_value(coder, node->right), ROUND_DOWN));
-  return make_set(
-      coder,
-      (Op){.opcode = OP_WITHIN, .b = set, .c = in_register(coder, lower_somebody(coder, node->extra)), .d = distance});
-}
-
 static Value lower_arithmetic(Coder *coder, const Node *node) {
   const Value left = lower_value(coder, node->left);
   if (node->kind == NODE_NEGATE) return calculate(coder, OPERATION_MULTIPLY, left, whole_value(-1));
@@ -135,11 +136,16 @@ static Value lower_arithmetic(Coder *coder, const Node *node) {
   return calculate(coder, (Operation)node->variant, left, lower_value(coder, node->right));
 }
 
-static Value lower_stat(Coder *coder, const Node *node) {
-  const Value unit = lower_somebody(coder, node->left);
-  const Value value = read_stat(coder, unit, node->declaration);
-  trace(coder, SK_EVENT_TRACE, "$v.$s is $v", unit, name_of(node->declaration), value);
-  return value;
+static Value lower_cell(Coder *coder, const Node *cell) {
+  const Value x = pin(coder, rounded(coder, lower_value(coder, cell->left)));
+  return cell_of_coordinates(coder, x, rounded(coder, lower_value(coder, cell->right)));
+}
+
+void lower_sides(Coder *coder, const Node *node, Value sides[2]) {
+  const bool right_is_wider = node->left->type == TYPE_NOTHING || node->right->type == TYPE_CELL;
+  const Type type = right_is_wider ? node->right->type : node->left->type;
+  sides[0] = lower_as(coder, node->left, type);
+  sides[1] = lower_as(coder, node->right, type);
 }
 
 static Value lower_node(Coder *coder, const Node *node) {
@@ -158,8 +164,14 @@ static Value lower_node(Coder *coder, const Node *node) {
   case NODE_CONDITIONAL: return lower_conditional(coder, node);
   case NODE_WHERE: return lower_where(coder, node);
   case NODE_WITHIN: return lower_within(coder, node);
-  case NODE_STAT: return lower_stat(coder, node);
+  case NODE_STAT: return lower_dot(coder, node);
+  case NODE_CELL: return lower_cell(coder, node);
   default: break;
+  }
+  if (node->kind == NODE_CALL && node->declaration && node->declaration->table) {
+    const Value entry = lower_lookup(coder, node);
+    trace(coder, SK_EVENT_TRACE, "$s is $v", source_of(coder, node), entry);
+    return entry;
   }
   if (node->type == TYPE_BOOL) return lower_truth(coder, node);
   return node->declaration ? lower_func_call(coder, node, NO_LABEL) : lower_builtin(coder, node);
@@ -198,12 +210,34 @@ Value *lower_arguments(Coder *coder, const Declaration *callee, const Node *argu
   return values;
 }
 
+/* Jumps if the host gives no answer. */
+static Value ask_host(Coder *coder, const Declaration *func, const Value *arguments, Label unanswered) {
+  Value pairs[SK_MAX_ARGUMENTS];
+  for (int32_t i = 0; i < func->parameters.count; i++) pairs[i] = as_pair(coder, arguments[i]);
+  for (int32_t i = 0; i < func->parameters.count; i++) EMIT(ARGUMENT, .a = pairs[i].base, .b = pairs[i].bottom, .c = i);
+  const Register top = REGISTER();
+  const Value answer = pair_value(top, REGISTER());
+  EMIT(ASK_HOST, .a = top, .b = answer.bottom, .k = reached(coder->stage, func)->field - 1, .j = unanswered);
+  return func->type == TYPE_NUMBER ? answer : typed_value(coder, top, func->type);
+}
+
+static Value lower_host_func(Coder *coder, const Declaration *func, const Value *arguments) {
+  const Label unanswered = LABEL();
+  const Register first = coder->function->widths.count;
+  const Merge merge = merge_first(coder, ask_host(coder, func, arguments, unanswered), first);
+  PLACE(unanswered);
+  return merge_second(coder, &merge, lower_value(coder, func->body));
+}
+
 static Value func_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   const Declaration *func = routine->subject;
   const Visit *visit = enter(coder, func, inputs->self, inputs->target);
   Value result = whole_value(0);
   bind_parameters(coder, func, inputs->arguments);
-  if (func->type == TYPE_BOOL) {
+  if (func->node->is_host && !coder->stage->sealed) {
+    result = lower_host_func(coder, func, inputs->arguments);
+    if (func->type == TYPE_BOOL) jump_if_some(coder, result, false, fail);
+  } else if (func->type == TYPE_BOOL) {
     branch(coder, func->body, false, fail);
   } else {
     result = lower_value(coder, func->body);

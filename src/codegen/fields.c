@@ -42,7 +42,7 @@ static int32_t fixed_field(const Declaration *stat) {
 /* A stat that nothing assigns stays within what the units start with. */
 static void narrow(const Stage *stage, const Declaration *stat, Reached *own) {
   if (!stage->options.optimises || own->is_assigned || fixed_field(stat) || stat->sort == SORT_POOL ||
-      stage->present[SORT_UNIT].count == 0)
+      stat->type != TYPE_NUMBER || stage->present[SORT_UNIT].count == 0)
     return;
   own->low = INT32_MAX;
   own->high = INT32_MIN;
@@ -61,12 +61,13 @@ static void lay_out_stat(Stage *stage, const Declaration *stat) {
   if (is_kept) own->kept = stat->builtin == STAT_MAX_HP ? FIELD_MAX_HP : take_unnamed(stage, 1);
   own->field = stat->builtin == STAT_MAX_HP && !is_kept ? FIELD_MAX_HP : fixed_field(stat);
   if (!own->field) own->field = take_unnamed(stage, 1);
-  own->low = stat->sort == SORT_POOL ? 0 : INT32_MIN;
-  own->high = INT32_MAX;
+  own->low = stat->sort == SORT_POOL || stat->type != TYPE_NUMBER ? 0 : INT32_MIN;
+  own->high = highest_of_type(stage, stat->type);
   narrow(stage, stat, own);
   FieldRow *row = &stage->fields.items[own->field];
   *row = row_for(stage, stat, stat->sort == SORT_POOL ? TRAIT_POOL : TRAIT_STAT, (int32_t)own->high);
   row->low = (int32_t)own->low;
+  row->type = (int32_t)public_type(stat->type);
 }
 
 static void lay_out_stats(Stage *stage) {
@@ -93,7 +94,7 @@ static int32_t take_for_statuses(Stage *stage, Trait trait) {
 static void lay_out_timers(Stage *stage) {
   Settings *settings = &stage->rules->settings;
   settings->stacks_field = take_for_statuses(stage, TRAIT_STACKS);
-  if (stage->has_sources) settings->source_field = take_for_statuses(stage, TRAIT_SOURCE);
+  if (stage->features & FEATURE_SOURCES) settings->source_field = take_for_statuses(stage, TRAIT_SOURCE);
   settings->timer_field = take_for_statuses(stage, TRAIT_TURNS);
   EACH_PRESENT(skill, stage, SORT_SKILL) {
     if (find_property(skill, PROPERTY_COOLDOWN))
@@ -109,26 +110,76 @@ static void lay_out_skill(Stage *stage, const Declaration *skill) {
   const int32_t max_level = property_number(skill, PROPERTY_MAX_LEVEL, 1);
   if (own->is_known) own->field = take_field(stage, row_for(stage, skill, TRAIT_LEVEL, max_level));
   if (own->is_known && max_level > 1) own->kept = take_field(stage, row_for(stage, skill, TRAIT_XP, INT32_MAX));
+  if (find_property(skill, PROPERTY_USES))
+    own->spent = take_field(stage, row_for(stage, skill, TRAIT_SPENT, property_number(skill, PROPERTY_USES, 0)));
 }
 
 static void lay_out_items(Stage *stage) {
   stage->rules->settings.item_field = stage->fields.count;
   EACH_PRESENT(item, stage, SORT_ITEM) take_field(stage, row_for(stage, item, TRAIT_CARRIED, INT32_MAX));
+  EACH_PRESENT(item, stage, SORT_ITEM) {
+    if (find_property(item, PROPERTY_USES))
+      reached(stage, item)->spent =
+          take_field(stage, row_for(stage, item, TRAIT_WEAR, property_number(item, PROPERTY_USES, 0) - 1));
+  }
 }
 
-/* Only a handler that could set itself off again needs to mark that it is running. */
+static void lay_out_pile(Stage *stage, const Declaration *pile) {
+  reached(stage, pile)->field = stage->fields.count;
+  EACH_PRESENT(name, stage, type_shape(pile->type)->sort) {
+    FieldRow row = row_for(stage, name, TRAIT_COPIES, INT32_MAX);
+    row.detail = reached(stage, pile)->index;
+    if (name->name) take_field(stage, row);
+  }
+}
+
+static void lay_out_variable(Stage *stage, const Declaration *variable) {
+  FieldRow row = row_for(stage, variable, TRAIT_VARIABLE, highest_of_type(stage, variable->type));
+  row.type = (int32_t)public_type(variable->type);
+  row.low = variable->type == TYPE_NUMBER ? INT32_MIN : 0;
+  row.start = variable->type == TYPE_CELL
+                  ? 0
+                  : stage_number(stage, variable->type, sk_fraction_round(variable->value, stage->model->rounding));
+  stage->starts_with_cells |= variable->type == TYPE_CELL && variable->value.numerator != 0;
+  PUSH(stage->arena, stage->variables, row);
+}
+
+static void lay_out_turns(Stage *stage) {
+  Settings *settings = &stage->rules->settings;
+  if (!stage->sealed || stage->features & FEATURE_SIDES) settings->team_field = take_unnamed(stage, 1);
+  if (stage->features & FEATURE_BENCH) settings->bench_field = take_unnamed(stage, 1);
+  if (stage->features & FEATURE_HASTE) settings->haste_field = take_field(stage, own_row(stage, "hastened"));
+  if (property_number(stage->model->rules, PROPERTY_LATECOMERS, 0))
+    stage->turn_field = take_field(stage, own_row(stage, "had its turn"));
+  if (settings->haste_field || stage->turn_field) stage->round_part = stage_variable(stage, "part of the round");
+}
+
+static uint32_t all_raised(const uint32_t *raised_by, uint32_t raised) {
+  for (uint32_t before = 0; before != raised;) {
+    before = raised;
+    for (Event event = 0; event < EVENT_COUNT; event++) raised |= raised >> event & 1 ? raised_by[event] : 0;
+  }
+  return raised;
+}
+
+static int32_t take_guard(Stage *stage) {
+  stage->rules->settings.guard_count++;
+  return take_unnamed(stage, 1);
+}
+
+/* Only a handler that could set itself off again needs to mark that it is running; and only a skill that could lead to
+ * a cast by value. */
 static void lay_out_guards(Stage *stage) {
   uint32_t raised_by[EVENT_COUNT] = {0};
   EACH_PRESENT(handler, stage, SORT_HANDLER) raised_by[handler->event] |= handler->raises;
   EACH_PRESENT(handler, stage, SORT_HANDLER) {
-    uint32_t raised = handler->raises;
-    for (uint32_t before = 0; before != raised;) {
-      before = raised;
-      for (Event event = 0; event < EVENT_COUNT; event++) raised |= raised >> event & 1 ? raised_by[event] : 0;
-    }
-    if (!(raised >> handler->event & 1)) continue;
-    reached(stage, handler)->field = take_unnamed(stage, 1);
-    stage->rules->settings.guard_count++;
+    if (all_raised(raised_by, handler->raises) >> handler->event & 1)
+      reached(stage, handler)->field = take_guard(stage);
+  }
+  EACH_PRESENT(skill, stage, SORT_SKILL) {
+    const uint32_t raised = skill->raises | 1U << EVENT_CASTING | 1U << EVENT_TARGETED;
+    if (stage->features & FEATURE_CASTS_ANY && all_raised(raised_by, raised) & RAISES_CAST_BY_VALUE)
+      reached(stage, skill)->running = take_guard(stage);
   }
 }
 
@@ -152,6 +203,10 @@ static void lay_out_holding(Stage *stage, const Declaration *held) {
   own->holding = ++stage->rules->holdings.count;
   stage->rules->holdings.rows[own->holding - 1].timer_field = timer;
   for (int32_t i = 0; i < COUNT_OF(fields); i++) add_to_holding(stage, own->holding, fields[i]);
+  EACH_PRESENT(pile, stage, SORT_PILE) {
+    if (held->sort == SORT_SKILL && own_property(pile, PROPERTY_PLAYS_TO))
+      add_to_holding(stage, own->holding, reached(stage, pile)->field + own->index);
+  }
 }
 
 /* Code that is not optimised always has them, so that comparing it with optimised code tests them. */
@@ -178,8 +233,11 @@ void stage_lay_out(Stage *stage) {
   EACH_PRESENT(skill, stage, SORT_SKILL) lay_out_skill(stage, skill);
   lay_out_items(stage);
   lay_out_guards(stage);
-  if (!stage->sealed) settings->team_field = take_unnamed(stage, 1);
+  EACH_PRESENT(pile, stage, SORT_PILE) lay_out_pile(stage, pile);
+  EACH_PRESENT(variable, stage, SORT_VARIABLE) lay_out_variable(stage, variable);
+  lay_out_turns(stage);
   lay_out_holdings(stage);
+  settings->summons = (stage->features & FEATURE_SUMMONS) != 0;
   if (stage->sorts_with_pool_modifiers) stage->unfilled = stage_variable(stage, "unfilled");
   settings->defers_burial = stage->handlers[EVENT_DEFEAT].count > 0 || stage->handlers[EVENT_DAMAGE_DEALT].count > 0 ||
                             stage->sorts_with_pool_modifiers & ONLY(STATUS);

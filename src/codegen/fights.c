@@ -64,6 +64,7 @@ static void raise_in_turn(Coder *coder, Event event, Value unit, Label cut) {
 }
 
 static void play_turn(Coder *coder, Value unit, bool has_tactics, Label cut) {
+  if (coder->stage->turn_field) store_field(coder, unit, coder->stage->turn_field, whole_value(1));
   expire_statuses(coder, unit, EXPIRES_AT_TURN_START, cut);
   raise_in_turn(coder, EVENT_TURN_START, unit, cut);
   if (has_tactics) {
@@ -76,19 +77,6 @@ static void play_turn(Coder *coder, Value unit, bool has_tactics, Label cut) {
 
 static Value turn_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   play_turn(coder, unit_value(in_register(coder, inputs->self), false), routine->variant, fail);
-  return whole_value(0);
-}
-
-static Value queue_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
-  (void)inputs;
-  (void)fail;
-  const Register one = in_register(coder, whole_value(1));
-  const Each each = each_begin(coder, make_set(coder, (Op){.opcode = OP_LIVING}), NO_LABEL);
-  const Value key = lower_formula(coder, routine->subject, each.unit);
-  trace(coder, SK_EVENT_TRACE, "$v has initiative $v", each.unit, key);
-  /* A constant denominator is the same for all, so it cannot change the order. */
-  EMIT(ENQUEUE, .a = each.unit.base, .b = in_register(coder, key), .c = key.form == FORM_PAIR ? key.bottom : one);
-  each_end(coder, &each);
   return whole_value(0);
 }
 
@@ -115,15 +103,6 @@ Value keep_copy(Coder *coder, Value value) {
   return keeps_values(coder) ? keep_for_later(coder, slot_make(coder, value, NULL, false).value) : value;
 }
 
-static void emit_keep(Coder *coder, Value value) {
-  if (value.type == TYPE_UNITS) {
-    EMIT(KEEP_UNITS, .a = value.base);
-    return;
-  }
-  EMIT(KEEP, .a = value.base, .b = (int32_t)public_type(value.type));
-  if (value.form == FORM_PAIR) EMIT(KEEP, .a = value.bottom, .b = SK_TYPE_NUMBER);
-}
-
 /* A checkpoint finds its place by this very sequence: see host/checkpoint.h. */
 static void take_turn(Coder *coder, const Verb *fight, Label round_over) {
   const Value unit = unit_value(REGISTER(), false);
@@ -147,16 +126,17 @@ static void play_rounds(Coder *coder, Value count, const Verb *fight, Label deci
   jump_if(coder, count, COMPARE_LESS, whole_value(1), end);
   const Label next_round = place_loop_head(coder->function);
   EMIT(NEW_ROUND);
+  enter_part_of_round(coder, ROUND_IS_STARTING);
   raise_round_event(coder, EVENT_ROUND_START, until, decided);
-  if (coder->initiative)
-    invoke(coder, (Routine){.body = queue_body, .subject = coder->initiative, .is_too_big = coder->is_resumable},
-           (Inputs){.self = slot_value(0)}, NO_LABEL);
-  EMIT(SORT_TURNS, .a = coder->initiative ? LINE_BY_KEYS : LINE_AS_PLACED);
+  line_up(coder);
   const Label next_turn = place_loop_head(coder->function);
+  let_hastened_go_first(coder);
   take_turn(coder, fight, round_over);
   stop_if_decided(coder, until, decided);
+  line_up_again(coder);
   EMIT(LOOP, .j = next_turn);
   PLACE(round_over);
+  enter_part_of_round(coder, ROUND_IS_OVER);
   raise_round_event(coder, EVENT_ROUND_END, until, decided);
   EMIT(REPEAT, .a = left, .j = next_round);
   PLACE(end);
@@ -172,6 +152,7 @@ void lower_fight(Coder *coder, const Verb *verb, Attempt *attempt) {
   EMIT(FIGHT_END, .a = true);
   JUMP(end);
   PLACE(decided);
+  enter_part_of_round(coder, ROUND_IS_OVER);
   EMIT(FIGHT_END, .a = false);
   PLACE(end);
 }
@@ -184,11 +165,9 @@ void lower_wait(Coder *coder, const Verb *verb, Attempt *attempt) {
 /* Pools are filled as the battle is made. If that went wrong, this meets the same error where it can be reported. */
 static void refill_pools(Coder *coder) {
   const Label are_full = LABEL();
-  const Value unfilled = register_value(REGISTER(), 0, INT32_MAX);
-  EMIT(VARIABLE, .a = unfilled.base, .k = coder->stage->unfilled - 1);
-  jump_if(coder, unfilled, COMPARE_EQUAL, whole_value(0), are_full);
+  jump_if_some(coder, read_variable(coder, coder->stage->unfilled, TYPE_BOOL), false, are_full);
   const Each each = each_begin(coder, make_set(coder, (Op){.opcode = OP_EVERYONE}), NO_LABEL);
-  fill_pools(coder, each.unit);
+  fill_pools(coder, each.member);
   each_end(coder, &each);
   PLACE(are_full);
 }
@@ -198,6 +177,10 @@ static Value opening_body(Coder *coder, const Routine *routine, const Inputs *in
   (void)inputs;
   (void)fail;
   if (coder->stage->unfilled) refill_pools(coder);
+  EACH_PRESENT(variable, coder->stage, SORT_VARIABLE) {
+    if (variable->type == TYPE_CELL && variable->value.numerator)
+      write_variable(coder, number_of(coder->stage, variable), constant_value(coder, TYPE_CELL, variable->value));
+  }
   raise_spawned(coder, make_set(coder, (Op){.opcode = OP_EVERYONE}));
   return whole_value(0);
 }
@@ -215,7 +198,7 @@ static Value steps_body(Coder *coder, const Routine *routine, const Inputs *inpu
   coder->initiative = encounter ? initiative_of(model, encounter) : routine->subject;
   coder->is_resumable = !coder->stage->sealed;
   coder->kept.count = 0;
-  if (coder->stage->unfilled || coder->stage->handlers[EVENT_SPAWNED].count > 0)
+  if (coder->stage->unfilled || coder->stage->starts_with_cells || coder->stage->handlers[EVENT_SPAWNED].count > 0)
     invoke(coder, (Routine){.body = opening_body, .is_too_big = coder->is_resumable}, (Inputs){.self = slot_value(0)},
            NO_LABEL);
   if (encounter && encounter->body) {

@@ -5,7 +5,7 @@ static bool has_handlers(const Coder *coder, Event event) { return coder->stage-
 
 /* The name of the passive whose handler this is, for the log. */
 static Value passive_name(Coder *coder) {
-  const Declaration *owner = coder->frame->routine->owner;
+  const Declaration *owner = coder->frame->routine->sort == SORT_HANDLER ? coder->frame->holder : NULL;
   const bool is_passive = is_of(owner, HOLDER_SORTS & ~UNIT_SORTS) && coder->frame->routine->event != EVENT_USE;
   return whole_value(is_passive ? stage_string(coder->stage, name_of(owner)) : 0);
 }
@@ -19,17 +19,23 @@ static void emit_with_passive(Coder *coder, Op op, Value passive) {
 static Value defeat_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   (void)fail;
   if (has_handlers(coder, EVENT_DEFEAT)) store_field(coder, inputs->self, FIELD_ABLE, whole_value(1));
-  raise_event(
-      coder,
-      &(Happening){.event = EVENT_DEFEAT, .unit = inputs->self, .other = inputs->target, .cause = routine->cause});
+  raise_event(coder, &(Happening){.event = EVENT_DEFEAT,
+                                  .unit = inputs->self,
+                                  .other = inputs->target,
+                                  .cause = routine->cause,
+                                  .cause_values = inputs->arguments});
   EMIT(BURY, .a = in_register(coder, inputs->self));
   settle_pools(coder, inputs->self, ONLY(STATUS));
   return whole_value(0);
 }
 
-void finish_defeat(Coder *coder, Value unit, Value dealer, const Cause *cause) {
+void finish_defeat(Coder *coder, Value unit, Value dealer, const Cause *cause, const Value *cause_values) {
   if (!coder->stage->rules->settings.defers_burial) return;
-  invoke(coder, (Routine){.body = defeat_body, .cause = cause}, (Inputs){.self = unit, .target = dealer}, NO_LABEL);
+  invoke(
+      coder, (Routine){.body = defeat_body, .cause = cause},
+      (Inputs){
+          .self = unit, .target = dealer, .arguments = cause_values, .argument_count = cause ? cause->value_count : 0},
+      NO_LABEL);
 }
 
 static Value dealer_of(Coder *coder, Value actor, Value victim) {
@@ -39,7 +45,8 @@ static Value dealer_of(Coder *coder, Value actor, Value victim) {
   return dealer;
 }
 
-static void after_damage(Coder *coder, const Cause *cause, Value dealer, Value victim, Value lost) {
+static void after_damage(Coder *coder, const Cause *cause, const Value *values, Value dealer, Value victim,
+                         Value lost) {
   Slot amount = {.value = lost};
   const Label fell = LABEL();
   const Label end = LABEL();
@@ -47,38 +54,76 @@ static void after_damage(Coder *coder, const Cause *cause, Value dealer, Value v
   const Mark start = mark_of(coder->function);
   const Value noted = pin(coder, left);
   const Mark dealt = mark_of(coder->function);
-  raise_event(
-      coder,
-      &(Happening){.event = EVENT_DAMAGE_DEALT, .unit = dealer, .other = victim, .amount = &amount, .cause = cause});
+  raise_event(coder, &(Happening){.event = EVENT_DAMAGE_DEALT,
+                                  .unit = dealer,
+                                  .other = victim,
+                                  .amount = &amount,
+                                  .cause = cause,
+                                  .cause_values = values});
   if (coder->function->ops.count == dealt.op_count) {
     roll_back(coder->function, start);
   } else {
     left = noted;
   }
   jump_if(coder, left, COMPARE_LESS, whole_value(1), fell);
-  raise_event(
-      coder,
-      &(Happening){.event = EVENT_DAMAGE_TAKEN, .unit = victim, .other = dealer, .amount = &amount, .cause = cause});
+  raise_event(coder, &(Happening){.event = EVENT_DAMAGE_TAKEN,
+                                  .unit = victim,
+                                  .other = dealer,
+                                  .amount = &amount,
+                                  .cause = cause,
+                                  .cause_values = values});
   JUMP(end);
   PLACE(fell);
-  finish_defeat(coder, victim, dealer, cause);
-  raise_event(coder, &(Happening){.event = EVENT_KILL, .unit = dealer, .other = victim, .cause = cause});
+  finish_defeat(coder, victim, dealer, cause, values);
+  raise_event(coder, &(Happening){
+                         .event = EVENT_KILL, .unit = dealer, .other = victim, .cause = cause, .cause_values = values});
   PLACE(end);
 }
 
-/* The variant says that the actor has been checked for hp. */
+/* DAMAGE takes its tags from the line if there is one. */
+static void spell_tags(Coder *coder, const Cause *cause, const Value *values) {
+  const Label unheard = LABEL();
+  EMIT(IF_UNHEARD, .j = unheard);
+  const Value has_any = register_value(duplicate(coder, bool_value(cause->tags.count > 0)).base, 0, 1);
+  EMIT(TEXT, .k = cause->text);
+  for (int32_t i = 0; i < cause->value_count; i++) {
+    const Label is_nothing = LABEL();
+    jump_if_some(coder, values[i], false, is_nothing);
+    add_listed(coder, values[i], has_any);
+    PLACE(is_nothing);
+  }
+  PLACE(unheard);
+}
+
+/* The arguments are the amount and then the cause's values. The variant says that the actor has been checked for hp. */
 static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   const Value actor = hold(coder, inputs->self);
-  const Value victim = unit_value(in_register(coder, inputs->target), false);
-  const Value dealer = dealer_of(coder, actor, victim);
+  const Value *values = inputs->arguments + 1;
+  Value victim = unit_value(in_register(coder, inputs->target), false);
+  Value dealer = dealer_of(coder, actor, victim);
   Happening before[] = {
-      {.event = EVENT_DEALING_DAMAGE, .unit = dealer, .other = victim, .cause = routine->cause, .cancel = fail},
-      {.event = EVENT_TAKING_DAMAGE, .unit = victim, .other = dealer, .cause = routine->cause, .cancel = fail}};
-  const Register amount = in_register(coder, negotiate(coder, routine, inputs->arguments[0], before, COUNT_OF(before)));
+      {.event = EVENT_DEALING_DAMAGE,
+       .unit = dealer,
+       .other = victim,
+       .cause = routine->cause,
+       .cause_values = values,
+       .cancel = fail},
+      {.event = EVENT_TAKING_DAMAGE, .cause = routine->cause, .cause_values = values, .cancel = fail}};
+  Value offered = negotiate(coder, routine, pin(coder, inputs->arguments[0]), before[0]);
+  const Redirection redirection = redirection_begin(coder, EVENT_TAKING_DAMAGE, victim);
+  victim = redirection.unit;
+  if (redirection.label) dealer = dealer_of(coder, actor, victim);
+  before[1].unit = victim;
+  before[1].other = dealer;
+  before[1].redirection = &redirection;
+  offered = negotiate(coder, routine, offered, before[1]);
+  redirection_end(coder, &redirection);
+  const Register amount = in_register(coder, settle_amount(coder, offered));
   if (can_defeat(coder, before, COUNT_OF(before))) jump_if_field(coder, victim, FIELD_HP, false, fail);
   const Value lost = register_value(REGISTER(), 0, INT32_MAX);
   const bool both_live = routine->variant && !can_defeat(coder, before, COUNT_OF(before)) &&
                          is_constant(inputs->extra) && inputs->extra.constant.numerator == 0;
+  if (routine->cause->value_count > 0) spell_tags(coder, routine->cause, values);
   emit_with_passive(coder,
                     (Op){.opcode = OP_DAMAGE,
                          .a = lost.base,
@@ -90,24 +135,37 @@ static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inp
                     inputs->extra);
   if (has_handlers(coder, EVENT_DAMAGE_TAKEN) || has_handlers(coder, EVENT_KILL) ||
       coder->stage->rules->settings.defers_burial)
-    after_damage(coder, routine->cause, dealer, victim, lost);
+    after_damage(coder, routine->cause, values, dealer, victim, lost);
   return lost;
 }
 
+/* Puts the tags that are only known as it runs in `values`. */
+static const Cause *lower_cause(Coder *coder, const Node *list, Value *values) {
+  Listed tags = {0};
+  int32_t count = 0;
+  for (; list; list = list->next) {
+    const Subject tag = lower_subject(coder, list);
+    if (tag.declaration) PUSH(coder->function->arena, tags, tag.declaration);
+    if (!is_constant(tag.value)) values[count++] = tag.value;
+  }
+  return cause_of(coder, tags, count);
+}
+
 void lower_damage(Coder *coder, const Verb *verb, Attempt *attempt) {
-  const Value amount = pin(coder, lower_value(coder, verb->amount));
+  Value *arguments = NEW_ARRAY(coder->function->arena, Value, 1 + node_count(verb->list));
+  arguments[0] = pin(coder, lower_value(coder, verb->amount));
+  const Cause *cause = lower_cause(coder, verb->list, arguments + 1);
   const Value victims = lower_object(coder, verb);
   const Routine routine = {.body = damage_body,
-                           .cause = cause_of(coder, verb->list, NULL),
+                           .cause = cause,
                            .variant = attempt->has_actor && !has_handlers(coder, EVENT_DEFEAT),
                            .result = TYPE_NUMBER};
   const Value *dealt = coder->frame->routine->uses_dealt ? &coder->frame->dealt.value : NULL;
   if (dealt) copy_value(coder, *dealt, whole_value(0));
   const Each each = each_object(coder, attempt, victims);
-  const Inputs inputs = {attempt->actor, each.unit, passive_name(coder), &amount, 1};
+  const Inputs inputs = {attempt->actor, each.member, passive_name(coder), arguments, 1 + cause->value_count};
   const Value lost = invoke(coder, routine, inputs, each.skip);
-  if (dealt && each.is_loop)
-    EMIT(SUM, .a = dealt->base, .b = dealt->base, .c = in_register(coder, lost), .k = 1, .j = 1);
+  if (dealt && each.is_loop) add_to(coder, *dealt, lost);
   if (dealt && !each.is_loop) copy_value(coder, *dealt, lost);
   each_end(coder, &each);
 }
@@ -115,7 +173,8 @@ void lower_damage(Coder *coder, const Verb *verb, Attempt *attempt) {
 static Value heal_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   const Value unit = unit_value(in_register(coder, inputs->target), false);
   Happening before = {.event = EVENT_BEING_HEALED, .unit = unit, .other = inputs->self, .cancel = fail};
-  const Register amount = in_register(coder, negotiate(coder, routine, inputs->arguments[0], &before, 1));
+  const Register amount =
+      in_register(coder, settle_amount(coder, negotiate(coder, routine, pin(coder, inputs->arguments[0]), before)));
   if (can_defeat(coder, &before, 1)) jump_if_field(coder, unit, FIELD_HP, false, fail);
   emit_with_passive(coder, (Op){.opcode = OP_HEAL, .b = in_register(coder, inputs->self), .c = unit.base, .d = amount},
                     inputs->extra);
@@ -125,7 +184,7 @@ static Value heal_body(Coder *coder, const Routine *routine, const Inputs *input
 void lower_heal(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Value amount = pin(coder, lower_value(coder, verb->amount));
   const Each each = each_object(coder, attempt, lower_object(coder, verb));
-  invoke(coder, (Routine){.body = heal_body}, (Inputs){attempt->actor, each.unit, passive_name(coder), &amount, 1},
+  invoke(coder, (Routine){.body = heal_body}, (Inputs){attempt->actor, each.member, passive_name(coder), &amount, 1},
          each.skip);
   each_end(coder, &each);
 }

@@ -29,14 +29,9 @@ static Value cast_body(Coder *coder, const Routine *routine, const Inputs *input
   const Attempt attempt = host_attempt(inputs, fail);
   const Declaration *skill = routine->subject;
   Value arguments[SK_MAX_ARGUMENTS];
-  for (int32_t i = 0; i < inputs->argument_count; i++) {
-    const Type type = skill->parameters.items[i]->type;
-    arguments[i] = as_type(coder, inputs->arguments[i], type);
-    if (type != TYPE_BOOL) continue;
-    arguments[i] = extreme(coder, false, at_least(coder, arguments[i], 0), whole_value(1));
-    arguments[i].type = TYPE_BOOL;
-  }
-  order_cast(coder, &attempt, skill, inputs->target, arguments);
+  for (int32_t i = 0; i < inputs->argument_count; i++)
+    arguments[i] = as_type(coder, inputs->arguments[i], skill->parameters.items[i]->type);
+  order_cast(coder, &attempt, skill, target_in(coder, skill, inputs), arguments);
   return whole_value(0);
 }
 
@@ -48,9 +43,10 @@ static int32_t add_function(Coder *coder, Routine wanted, Inputs shape) {
 
 static void add_cast(Coder *coder, const Declaration *skill) {
   Value arguments[SK_MAX_ARGUMENTS];
-  if (!is_known(coder->stage, skill) || !skill->body || skill->parameters.count > SK_MAX_ARGUMENTS) return;
+  if (!can_be_ordered(coder->stage, skill) || skill->parameters.count > SK_MAX_ARGUMENTS) return;
   for (int32_t i = 0; i < skill->parameters.count; i++)
-    arguments[i] = skill->parameters.items[i]->type >= TYPE_UNIT ? slot_value(0) : whole_value(0);
+    arguments[i] =
+        empty_value(skill->parameters.items[i]->type == TYPE_UNITS ? TYPE_UNIT : skill->parameters.items[i]->type);
   SkillRow *row = &coder->stage->rules->skills.rows[reached(coder->stage, skill)->index];
   if (!coder->stage->sealed && find_property(skill, PROPERTY_COST))
     row->pricer = add_function(coder, (Routine){.body = price_body, .subject = skill, .result = TYPE_NUMBER},
@@ -78,7 +74,8 @@ void add_host_functions(Coder *coder) {
       stage->rules->stats.rows[i].reader = add_function(coder, stat_routine(stat), (Inputs){0});
   }
   int32_t *services = stage->rules->services.rows;
-  if (stage->unfilled) services[SERVICE_FILL] = add_function(coder, pool_service(SERVICE_FILL), (Inputs){0});
+  if (stage->unfilled || stage->starts_with_cells)
+    services[SERVICE_FILL] = add_function(coder, pool_service(SERVICE_FILL), (Inputs){0});
   if (!stage->sealed) services[SERVICE_SETTLE] = add_function(coder, pool_service(SERVICE_SETTLE), (Inputs){0});
   if (!coder->awaits_orders || is_of(stage->sealed, ONLY(TEST))) return;
   if (may_have_map(stage))

@@ -12,7 +12,8 @@ static int32_t item_column(Stage *stage, const Declaration *item, const void *co
 }
 
 static Value item_fact(Coder *coder, Value item, Column column) {
-  return fact_about(coder, item, SORT_ITEM, item_column, &column);
+  static const Column columns[] = {COLUMN_KIND, COLUMN_MIN_RANGE, COLUMN_MAX_RANGE};
+  return fact_about(coder, item, SORT_ITEM, item_column, &columns[column]);
 }
 
 static void check_carried(Coder *coder, const Attempt *attempt, Value item) {
@@ -67,6 +68,7 @@ static void check_trade(Coder *coder, const Attempt *attempt, Value target) {
   branch_in_range(coder, attempt->actor, target, whole_value(range ? range->low : 0),
                   whole_value(range ? range->high : UNLIMITED), true, is_near);
   refuse_range(coder, attempt, is_near, target);
+  check_sight(coder, attempt, bool_value(needs_sight(coder->stage->model, NULL)), target);
   check_room(coder, attempt, target);
 }
 
@@ -85,8 +87,10 @@ static void use_item(Coder *coder, const Attempt *attempt, Value item, Value tar
   jump_if(coder, attempt->actor, COMPARE_EQUAL, target, is_near);
   if (may_have_map(coder->stage)) {
     const Value low = item_fact(coder, item, COLUMN_MIN_RANGE);
-    branch_in_range(coder, attempt->actor, target, low, item_fact(coder, item, COLUMN_MAX_RANGE), true, is_near);
-    refuse_range(coder, attempt, LABEL(), target);
+    const Label is_in_range = LABEL();
+    branch_in_range(coder, attempt->actor, target, low, item_fact(coder, item, COLUMN_MAX_RANGE), true, is_in_range);
+    refuse_range(coder, attempt, is_in_range, target);
+    check_sight(coder, attempt, sight_of_item(coder, item), target);
   }
   PLACE(is_near);
   EACH_CASE(cases, item, present_among(coder, ONLY(ITEM), may_be_in_use, NULL), NO_LABEL) {
@@ -97,7 +101,7 @@ static void use_item(Coder *coder, const Attempt *attempt, Value item, Value tar
   const Label fail = commit(coder, attempt, FIELD_ACTED);
   transfer(coder, attempt->actor, target, item, SK_EVENT_USE);
   EACH_CASE(cases, item, present_among(coder, ONLY(ITEM), has_use, NULL), NO_LABEL)
-  run_handler(coder, own_handler(cases.subject, EVENT_USE), attempt->actor, target, fail);
+  run_handler(coder, cases.subject, EVENT_USE, attempt->actor, target, fail);
 }
 
 void order_item(Coder *coder, const Attempt *attempt, sk_order_kind kind, Value item, Value target) {
@@ -125,9 +129,33 @@ void order_item(Coder *coder, const Attempt *attempt, sk_order_kind kind, Value 
   settle_pools(coder, attempt->actor, ITEM_SORTS);
 }
 
+static void use_one(Coder *coder, const Attempt *attempt, const Declaration *item, const Inputs *inputs) {
+  order_item(coder, attempt, SK_ORDER_USE, name_value(coder, item), inputs->target);
+}
+
 static void lower_item_order(Coder *coder, const Verb *verb, const Attempt *attempt, sk_order_kind kind) {
-  order_item(coder, attempt, kind, whole_value(number_of(coder->stage, verb->subject)),
-             verb->object ? lower_object(coder, verb) : attempt->actor);
+  const Subject item = verb->what ? lower_subject(coder, verb->what) : (Subject){NULL, whole_value(0)};
+  const Value target = verb->object ? lower_object(coder, verb) : attempt->actor;
+  if (kind == SK_ORDER_USE) do_to_subject(coder, attempt, item, use_one, (Inputs){.target = target});
+  if (kind != SK_ORDER_USE) order_item(coder, attempt, kind, item.value, target);
+}
+
+static int32_t has_uses(Stage *stage, const Declaration *item, const void *detail) {
+  (void)detail;
+  return reached(stage, item)->spent != 0;
+}
+
+void lower_wear(Coder *coder, const Verb *verb, Attempt *attempt) {
+  const Value item = lower_subject(coder, verb->what).value;
+  const Value uses = verb->amount ? pin(coder, rounded(coder, lower_value(coder, verb->amount))) : whole_value(1);
+  check_able(coder, attempt);
+  check_carried(coder, attempt, item);
+  check_that(coder, attempt, fact_about(coder, item, SORT_ITEM, has_uses, NULL), COMPARE_AT_LEAST, whole_value(1),
+             SK_REASON_NO_EFFECT, "the item has no `uses`");
+  const Register actor = in_register(coder, attempt->actor);
+  const Register name = in_register(coder, item);
+  EMIT(WEAR, .a = actor, .b = name, .c = in_register(coder, uses));
+  settle_pools(coder, attempt->actor, ITEM_SORTS);
 }
 
 void lower_equip(Coder *coder, const Verb *verb, Attempt *attempt) {
@@ -147,8 +175,10 @@ void lower_use(Coder *coder, const Verb *verb, Attempt *attempt) {
 }
 
 void lower_give(Coder *coder, const Verb *verb, Attempt *attempt) {
+  const Value item = lower_subject(coder, verb->what).value;
   const Each each = each_object(coder, attempt, lower_object(coder, verb));
-  check_room(coder, attempt, each.unit);
-  transfer(coder, slot_value(0), each.unit, whole_value(number_of(coder->stage, verb->subject)), SK_EVENT_GIVE);
+  check_that(coder, attempt, item, COMPARE_AT_LEAST, whole_value(1), SK_REASON_NO_EFFECT, "it is given `nothing`");
+  check_room(coder, attempt, each.member);
+  transfer(coder, slot_value(0), each.member, item, SK_EVENT_GIVE);
   each_end(coder, &each);
 }

@@ -3,7 +3,7 @@
 #include "syntax/spelling.h"
 
 static void lower_let(Coder *coder, const Node *node) {
-  const Value value = lower_value(coder, node->right);
+  const Value value = lower_as(coder, node->right, node->variable->type);
   Slot *slot = &coder->frame->variables[node->variable->index];
   if (!node->variable->is_mutable && !keeps_values(coder)) {
     *slot = (Slot){.value = pin(coder, value)};
@@ -17,6 +17,14 @@ static void lower_assignment(Coder *coder, const Node *node) {
   const Node *place = node->left;
   if (place->kind == NODE_STAT) {
     assign_stat(coder, node);
+    return;
+  }
+  if (place->declaration) {
+    const int32_t variable = number_of(coder->stage, place->declaration);
+    Value value = lower_as(coder, node->right, place->type);
+    if (node->variant != PLAIN_ASSIGNMENT)
+      value = calculate(coder, (Operation)node->variant, read_variable(coder, variable, TYPE_NUMBER), value);
+    write_variable(coder, variable, place->type == TYPE_NUMBER ? rounded(coder, value) : value);
     return;
   }
   Slot *slot = place->variable ? &coder->frame->variables[place->variable->index] : coder->frame->amount;
@@ -58,10 +66,10 @@ static void lower_expectation(Coder *coder, const Node *node) {
   const char *text = plain_spelling(coder->stage->session, node->span);
   coder->function->span = node->span;
   if (node->kind == NODE_COMPARISON) {
-    const Value left = lower_value(coder, node->left);
-    const Value right = lower_value(coder, node->right);
-    jump_if(coder, left, (Comparison)node->variant, right, holds);
-    add_text(coder, "expected `$s`, but the left side is $v and the right side is $v", text, left, right);
+    Value sides[2];
+    lower_sides(coder, node, sides);
+    jump_if(coder, sides[0], (Comparison)node->variant, sides[1], holds);
+    add_text(coder, "expected `$s`, but the left side is $v and the right side is $v", text, sides[0], sides[1]);
   } else {
     branch(coder, node, true, holds);
     add_text(coder, "expected `$s`, but it is false", text);
@@ -94,7 +102,7 @@ static void lower_requirement(Coder *coder, const Node *node) {
 }
 
 void lower_note(Coder *coder, const Node *node) {
-  const Declaration *owner = coder->frame->routine->owner;
+  const Declaration *owner = coder->frame->holder;
   switch (node->kind) {
   case NODE_LET: lower_let(coder, node); break;
   case NODE_ASSIGN: lower_assignment(coder, node); break;

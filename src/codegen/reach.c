@@ -30,27 +30,52 @@ static void bring_passives(Search *search, const Declaration *holder) {
   bring_all(search, &holder->modifiers);
 }
 
-static void follow_use(Search *search, Use use) {
-  bring(search, use.declaration);
-  Reached *used = reached(search->stage, use.declaration);
-  if (use.kind == USE_KNOWS && !used->is_known) bring_passives(search, use.declaration);
-  used->is_known |= use.kind == USE_KNOWS;
-  used->is_assigned |= use.kind == USE_ASSIGNS;
-  search->stage->rules->settings.summons |= use.kind == USE_SUMMONS;
+static void follow_use(Search *search, const Declaration *declaration, UseKind kind) {
+  bring(search, declaration);
+  Reached *used = reached(search->stage, declaration);
+  for (const Declaration *from = declaration; from && kind == USE_KNOWS && !used->is_known; from = from->parent)
+    bring_passives(search, from);
+  used->is_known |= kind == USE_KNOWS;
+  used->is_assigned |= kind == USE_ASSIGNS;
+  used->is_laid |= kind == USE_LAYS;
+  search->stage->lays |= kind == USE_LAYS;
 }
 
 static void follow(Search *search, const Declaration *declaration) {
   Stage *stage = search->stage;
-  for (int32_t i = 0; i < declaration->uses.count; i++) follow_use(search, declaration->uses.items[i]);
-  stage->has_sources |= declaration->uses_source;
+  for (int32_t i = 0; i < declaration->uses.count; i++)
+    follow_use(search, declaration->uses.items[i].declaration, declaration->uses.items[i].kind);
+  stage->features |= declaration->features;
+  /* A host names a stat of a skill or an item by its place among the stats of a unit. */
+  for (int32_t i = 0; i < declaration->properties.count && !stage->sealed; i++) {
+    if (declaration->properties.items[i]->variant == PROPERTY_STAT)
+      bring(search, declaration->properties.items[i]->declaration);
+  }
+  stage->has_hands |= declaration->sort == SORT_PILE && own_property(declaration, PROPERTY_PLAYS_TO);
+  if (declaration->sort == SORT_SKILL && declaration->parent) reach(search, declaration->parent);
   if (is_of(declaration, ENCOUNTER_SORTS | ONLY(SKILL))) return;
   bring_passives(search, declaration);
   if (declaration->parent) reach(search, declaration->parent);
-  /* A checkpoint knows a placement with properties of its own by its class. */
-  if (is_of(declaration, UNIT_SORTS) && !declaration->name && !stage->sealed) bring(search, declaration->parent);
   if (is_of(declaration, STAT_SORTS)) bring(search, declaration->partner);
   if (is_of(declaration, UNIT_SORTS) && !find_property(declaration, PROPERTY_TACTIC))
     bring(search, stage->model->standard_tactic);
+}
+
+/* What a feature needs of things that may have been reached before it was. Gives whether there is more to follow. */
+static bool follow_features(Search *search) {
+  Stage *stage = search->stage;
+  for (int32_t i = 0; i < stage->reached.count; i++) {
+    const Declaration *declaration = stage->reached.items[i];
+    if (!is_present(stage, declaration)) continue;
+    /* A checkpoint too knows a placement with properties of its own by its class. */
+    if (is_of(declaration, UNIT_SORTS) && !declaration->name && (!stage->sealed || stage->features & FEATURE_CLASSES))
+      bring(search, declaration->parent);
+    if (declaration->sort == SORT_SKILL && stage->features & FEATURE_LEARNS_ANY)
+      follow_use(search, declaration, USE_KNOWS);
+    if (declaration->sort == SORT_TERRAIN && stage->features & FEATURE_LAYS_ANY)
+      follow_use(search, declaration, USE_LAYS);
+  }
+  return search->waiting.count > 0;
 }
 
 static void list_as(Stage *stage, const Declaration *declaration, Sort sort) {
@@ -61,12 +86,12 @@ static void list_as(Stage *stage, const Declaration *declaration, Sort sort) {
 
 /* Teams go in the order written, so that in a sealed ruleset a team's value is also its number in the setup. */
 static void bring_teams(Search *search, const Declaration *encounter) {
-  if (encounter->parent) bring_teams(search, encounter->parent);
-  bring_passives(search, encounter);
-  EACH_NODE (line, encounter->node->last ? encounter->node->last->body : NULL) {
-    if (line->kind != NODE_TEAM || is_present(search->stage, line->declaration)) continue;
-    bring(search, line->declaration);
-    list_as(search->stage, line->declaration, SORT_TEAM);
+  for (const Declaration *from = encounter; from; from = from->parent) bring_passives(search, from);
+  for (int32_t i = 0; i < encounter->teams.count; i++) {
+    const Declaration *team = encounter->teams.items[i].team;
+    if (is_present(search->stage, team)) continue;
+    bring(search, team);
+    list_as(search->stage, team, SORT_TEAM);
   }
 }
 
@@ -89,15 +114,17 @@ static void bring_scene(Search *search, const Declaration *encounter, int32_t sc
 
 static void bring_for_host(Search *search) {
   const Model *model = search->stage->model;
+  const Sorts always = ONLY(TAG) | ONLY(VARIABLE);
   const Sorts open_sorts = HOLDER_SORTS & ~ONLY(KIND);
-  const Sorts sorts =
-      search->stage->options.breadth == BREADTH_OPEN ? open_sorts | STAT_SORTS | ONLY(ROLE) | ONLY(TAG) : ONLY(TAG);
+  const Sorts sorts = search->stage->options.breadth == BREADTH_OPEN
+                          ? open_sorts | STAT_SORTS | ONLY(ROLE) | ONLY(PILE) | always
+                          : always;
   bring(search, model->floor);
   for (int32_t i = 0; i < model->declarations.count; i++) {
     Declaration *declaration = model->declarations.items[i];
-    if (is_of(declaration, sorts) ||
+    if (is_of(declaration, sorts) || (declaration->node && declaration->node->is_host) ||
         (declaration->sort == SORT_TERRAIN && (declaration->is_standard || declaration->replaces)))
-      follow_use(search, (Use){declaration, declaration->sort == SORT_SKILL ? USE_KNOWS : USE_PLAIN});
+      follow_use(search, declaration, declaration->sort == SORT_SKILL ? USE_KNOWS : USE_PLAIN);
   }
 }
 
@@ -109,6 +136,7 @@ static void bring_roots(Search *search) {
   }
   bring(search, model->no_role);
   bring_all(search, &model->handlers);
+  reach(search, model->rules);
   for (int32_t scene = 0; scene < stage->scenes.count; scene++) bring_scene(search, stage->scenes.items[scene], scene);
   for (int32_t i = 0; i < model->placeable.count; i++) bring(search, model->placeable.items[i]);
   if (!stage->sealed) bring_for_host(search);
@@ -141,13 +169,19 @@ static void gather_passives(Stage *stage, const Declaration *declaration) {
   if (declaration->sort == SORT_HANDLER && (!declaration->owner || is_of(declaration->owner, ENCOUNTER_SORTS))) {
     PUSH(stage->arena, stage->handlers[declaration->event],
          (Passive){declaration, stage->sealed ? NULL : declaration->owner});
-  } else if (declaration->sort == SORT_ITEM && !kind_of(declaration)) {
+  } else if ((declaration->sort == SORT_ITEM && !kind_of(declaration)) ||
+             (declaration->sort == SORT_SKILL && is_known(stage, declaration))) {
     /* Several of these can work at once, and each applies what it inherits. */
     for (const Declaration *from = declaration; from && is_present(stage, declaration); from = from->parent)
       add_passives(stage, from, declaration);
-  } else if (is_of(declaration, HOLDER_SORTS) && (declaration->sort != SORT_SKILL || is_known(stage, declaration))) {
+  } else if (is_of(declaration, HOLDER_SORTS) && declaration->sort != SORT_SKILL) {
     add_passives(stage, declaration, declaration);
   }
+}
+
+static bool is_listed_team(const Stage *stage, const Declaration *team) {
+  const Listed *teams = &stage->present[SORT_TEAM];
+  return reached(stage, team)->index < teams->count && teams->items[reached(stage, team)->index] == team;
 }
 
 /* A kind counts as present if a present item is of that very kind. */
@@ -155,7 +189,9 @@ static void list_present(Stage *stage, const Declaration *declaration) {
   Sort sort = declaration->sort;
   if (sort == SORT_CLASS) sort = SORT_UNIT;
   if (sort == SORT_POOL) sort = SORT_STAT;
-  if (!is_present(stage, declaration) || sort == SORT_TEAM || sort == SORT_KIND || is_coordinate(declaration)) return;
+  if (!is_present(stage, declaration) || is_listed_team(stage, declaration) || sort == SORT_KIND ||
+      is_coordinate(declaration))
+    return;
   list_as(stage, declaration, sort);
   reached(stage, declaration)->is_assigned |= !stage->sealed;
   stage->rules->settings.class_count += sort == SORT_UNIT && declaration->name;
@@ -169,7 +205,9 @@ static void list_present(Stage *stage, const Declaration *declaration) {
 void stage_reach(Stage *stage) {
   Search search = {.stage = stage};
   bring_roots(&search);
-  while (search.waiting.count > 0) follow(&search, search.waiting.items[--search.waiting.count]);
+  do {
+    while (search.waiting.count > 0) follow(&search, search.waiting.items[--search.waiting.count]);
+  } while (follow_features(&search));
   qsort((void *)stage->reached.items, (size_t)stage->reached.count, sizeof(Declaration *), by_declaration_order);
   for (int32_t i = 0; i < stage->reached.count; i++) {
     list_present(stage, stage->reached.items[i]);

@@ -9,10 +9,15 @@ typedef struct {
 } Life;
 
 typedef struct {
+  int32_t width;
+  VECTOR(int32_t) places;
+} Spare;
+
+typedef struct {
   Function *function;
   Life *lives;
-  Register *ending;        /* by op: a list of the registers that end there, each plus 1 */
-  VECTOR(int32_t) free[2]; /* single registers, and sets */
+  Register *ending; /* by op: a list of the registers that end there, each plus 1 */
+  VECTOR(Spare) spares;
   int32_t size;
 } Allocator;
 
@@ -48,23 +53,33 @@ static void stretch_over_loops(Allocator *allocator) {
   }
 }
 
+static Spare *spare_of(Allocator *allocator, Register reg) {
+  const int32_t width = allocator->function->widths.items[reg];
+  for (int32_t i = 0; i < allocator->spares.count; i++) {
+    if (allocator->spares.items[i].width == width) return &allocator->spares.items[i];
+  }
+  PUSH(allocator->function->arena, allocator->spares, (Spare){.width = width});
+  return &allocator->spares.items[allocator->spares.count - 1];
+}
+
 static void give_place(Allocator *allocator, Register reg) {
   Life *life = &allocator->lives[reg];
-  const int32_t width = allocator->function->widths.items[reg];
   if (life->place) return;
-  if (allocator->free[width > 1].count > 0) {
-    life->place = allocator->free[width > 1].items[--allocator->free[width > 1].count];
+  Spare *spare = spare_of(allocator, reg);
+  if (spare->places.count > 0) {
+    life->place = spare->places.items[--spare->places.count];
   } else {
     life->place = allocator->size + 1;
-    allocator->size += width;
+    allocator->size = (int32_t)lesser((int64_t)allocator->size + spare->width, INT32_MAX / 2);
   }
 }
 
 static void free_places(Allocator *allocator, int32_t at, bool were_born_here) {
   for (Register next = allocator->ending[at]; next; next = allocator->lives[next - 1].next_ending) {
     const Life *life = &allocator->lives[next - 1];
-    if ((life->first == at) == were_born_here)
-      PUSH(allocator->function->arena, allocator->free[allocator->function->widths.items[next - 1] > 1], life->place);
+    if ((life->first == at) != were_born_here) continue;
+    Spare *spare = spare_of(allocator, next - 1);
+    PUSH(allocator->function->arena, spare->places, life->place);
   }
 }
 

@@ -17,6 +17,7 @@ Visit *enter(Coder *coder, const Declaration *routine, Value self, Value target)
   *visit = (Visit){.outer = coder->frame, .context = function->context, .span = function->span};
   /* Nobody never gets as far as running anything. */
   visit->frame = (Frame){.routine = routine,
+                         .holder = is_of(routine, ONLY(HANDLER) | ONLY(FORMULA)) ? routine->owner : routine,
                          .self = is_constant(self) ? self : unit_value(in_register(coder, self), false),
                          .target = target};
   /* A skill's `when` and costs see its parameters. */
@@ -28,6 +29,17 @@ Visit *enter(Coder *coder, const Declaration *routine, Value self, Value target)
   *function->context = (Context){routine, visit->context, visit->span, 0};
   function->span = routine->span;
   coder->nesting += counts_as_nesting(routine);
+  return visit;
+}
+
+/* What a weapon or its kind does, it does for whichever heir is wielded. */
+Visit *enter_passive(Coder *coder, Passive passive, Value self, Value target) {
+  const Declaration *holder = passive.holder;
+  Visit *visit = enter(coder, passive.code, self, target);
+  if (is_of(holder, HOLDER_SORTS)) visit->frame.holder = holder;
+  if (passive.code->uses_this && is_of(holder, ONLY(ITEM) | ONLY(KIND)) &&
+      (holder->sort == SORT_KIND || kind_of(holder)))
+    visit->frame.item = pin(coder, read_typed_field(coder, self, FIELD_EQUIPPED, TYPE_ITEM));
   return visit;
 }
 
@@ -75,6 +87,9 @@ static void choose_version(const Coder *coder, Routine *routine, const Inputs *i
 Routine *routine_for(Coder *coder, Routine routine, const Inputs *inputs) {
   Arena *arena = coder->stage->arena;
   choose_version(coder, &routine, inputs);
+  routine.signature = inputs->extra.type;
+  for (int32_t i = 0; i < inputs->argument_count; i++)
+    routine.signature = hash_step(routine.signature, inputs->arguments[i].type);
   MapEntry *entry =
       map_entry(arena, &coder->routine_index, &routine, offsetof(Routine, is_narrow) + sizeof routine.is_narrow);
   if (entry->pointer) return entry->pointer;
@@ -109,12 +124,11 @@ static Register next_register(Window *window, int32_t width) {
 }
 
 static Value next_value(Window *window, Type type, int32_t denominator, int64_t greatest) {
-  const Register reg = next_register(window, 1);
-  if (type == TYPE_UNIT) return unit_value(reg, true);
-  if (type == TYPE_NUMBER && denominator == 0) return pair_value(reg, next_register(window, 1));
-  Value value = type == TYPE_NUMBER ? register_value(reg, -greatest - 1, greatest) : register_value(reg, 0, 1);
-  value.type = type;
-  if (type == TYPE_NUMBER) value.denominator = denominator;
+  const Register reg = next_register(window, width_of(window->coder, type));
+  if (type != TYPE_NUMBER) return typed_value(window->coder, reg, type);
+  if (denominator == 0) return pair_value(reg, next_register(window, 1));
+  Value value = register_value(reg, -greatest - 1, greatest);
+  value.denominator = denominator;
   return value;
 }
 
@@ -130,7 +144,7 @@ static Value lay_out_window(Window *window, const Routine *routine, Inputs *inpu
   }
   inputs->arguments = arguments;
   if (routine->result == TYPE_UNKNOWN || routine->result == TYPE_BOOL) return whole_value(0);
-  if (!is_of(routine->subject, ONLY(FUNC))) return next_value(window, routine->result, 1, INT32_MAX);
+  if (!is_of(routine->subject, ONLY(FUNC))) return next_value(window, routine->result, !routine->gives_pair, INT32_MAX);
   return next_value(window, routine->result, routine->subject->body->is_whole && routine->denominator == 1, INT64_MAX);
 }
 

@@ -3,39 +3,6 @@
 #include "base/limits.h"
 #include "codegen/coder.h"
 
-Each each_begin(Coder *coder, Value units, Label fail) {
-  Each each = {.unit = units, .fail = fail, .is_loop = units.type == TYPE_UNITS};
-  each.skip = fail && !each.is_loop ? fail : LABEL();
-  if (!each.is_loop) {
-    each.unit = hold(coder, units);
-    return each;
-  }
-  each.rest = duplicate(coder, units).base;
-  each.unit = unit_value(REGISTER(), false);
-  each.end = LABEL();
-  if (fail) each.any = duplicate(coder, bool_value(false)).base;
-  EMIT(FIRST, .a = each.unit.base, .b = each.rest, .j = each.end);
-  each.head = place_loop_head(coder->function);
-  coder->loop_depth++;
-  return each;
-}
-
-void each_keep(Coder *coder, const Each *each) {
-  keep_for_later(coder, each->unit);
-  keep_for_later(coder, (Value){.type = TYPE_UNITS, .form = FORM_SCALED, .base = each->rest});
-  if (each->fail) keep_for_later(coder, register_value(each->any, 0, 1));
-}
-
-void each_end(Coder *coder, const Each *each) {
-  if (each->is_loop && each->fail) EMIT(CONSTANT, .a = each->any, .k = 1);
-  if (each->skip != each->fail) PLACE(each->skip);
-  if (!each->is_loop) return;
-  coder->loop_depth--;
-  EMIT(NEXT, .a = each->unit.base, .b = each->rest, .j = each->head);
-  PLACE(each->end);
-  if (each->fail) EMIT(IF_BELOW, .a = each->any, .k = 1, .j = each->fail);
-}
-
 /* A loop over a set inside an expression, with what is needed to look at its body and take it back. */
 typedef struct {
   Each each;
@@ -56,8 +23,8 @@ static void pass_end(Coder *coder, const Pass *pass) {
 /* The body's ops, if there are exactly so many and shortcuts are wanted. */
 static const Op *body_of(const Coder *coder, const Pass *pass, int32_t count) {
   const Function *function = coder->function;
-  const bool fits =
-      coder->stage->options.optimises && !function->is_dead && function->ops.count - pass->body.op_count == count;
+  const bool fits = coder->stage->options.optimises && pass->each.rest.type == TYPE_UNITS && !function->is_dead &&
+                    function->ops.count - pass->body.op_count == count;
   return fits ? function->ops.items + pass->body.op_count : NULL;
 }
 
@@ -82,7 +49,7 @@ static Op where_op(int32_t variant, int32_t added, int32_t subtracted, int32_t n
 }
 
 static bool find_filter(const Coder *coder, const Pass *pass, Label reject, Op *found) {
-  const Register unit = pass->each.unit.base;
+  const Register unit = pass->each.member.base;
   const Op *op = body_of(coder, pass, 1);
   if (op && op->j == reject && op->opcode >= OP_IF_FIELD_BELOW && op->opcode <= OP_IF_NOT_FIELD_IS && op->a == unit) {
     *found = where_op(op->opcode - OP_IF_FIELD_BELOW, op->b, FIELD_ZERO, op->k);
@@ -103,11 +70,12 @@ static bool find_filter(const Coder *coder, const Pass *pass, Label reject, Op *
 Value filter_set(Coder *coder, Value set, UnitTest test, const void *detail) {
   if (is_constant(set)) return set;
   Pass pass = {.start = mark_of(coder->function)};
-  const Value kept = duplicate(coder, set);
+  const bool is_of_units = set.type == TYPE_UNITS;
+  const Value kept = duplicate(coder, is_of_units ? set : empty_value(set.type));
   const Label reject = LABEL();
   Op shortcut;
   pass_begin(coder, &pass, set);
-  test(coder, pass.each.unit, detail, reject);
+  test(coder, pass.each.member, detail, reject);
   if (body_of(coder, &pass, 0)) {
     take_back(coder, &pass);
     return set;
@@ -117,9 +85,10 @@ Value filter_set(Coder *coder, Value set, UnitTest test, const void *detail) {
     shortcut.b = set.base;
     return make_set(coder, shortcut);
   }
+  if (!is_of_units) add_member(coder, kept, pass.each.member);
   JUMP(pass.each.skip);
   PLACE(reject);
-  EMIT(SET_WITHOUT, .a = kept.base, .b = kept.base, .c = pass.each.unit.base);
+  if (is_of_units) EMIT(SET_WITHOUT, .a = kept.base, .b = kept.base, .c = pass.each.member.base);
   pass_end(coder, &pass);
   return kept;
 }
@@ -134,18 +103,18 @@ static void test_condition(Coder *coder, Value unit, const void *condition, Labe
 /* `A and B` filters twice, so that each half can find its own shortcut; but dice must be rolled in the order written.
  */
 static Value filter_by(Coder *coder, Value set, const Node *condition) {
-  if (condition->kind != NODE_AND || condition->rolls || coder->stage->power_rolls)
+  if (condition->kind != NODE_AND || set.type != TYPE_UNITS || condition->rolls || coder->stage->power_rolls)
     return filter_set(coder, set, test_condition, condition);
   return filter_by(coder, filter_by(coder, set, condition->left), condition->right);
 }
 
 Value lower_where(Coder *coder, const Node *node) {
-  return filter_by(coder, lower_as(coder, node->left, TYPE_UNITS), node->right);
+  return filter_by(coder, lower_set(coder, node->left), node->right);
 }
 
 static Value lower_key(Coder *coder, const Pass *pass, const Node *key) {
   const Value outer = coder->frame->it;
-  coder->frame->it = pass->each.unit;
+  coder->frame->it = pass->each.member;
   const Value value = lower_value(coder, key);
   coder->frame->it = outer;
   return value;
@@ -163,7 +132,7 @@ Value lowest_by_fields(Coder *coder, Value set, int32_t added, int32_t subtracte
 }
 
 static bool find_chooser(const Coder *coder, const Pass *pass, Value key, bool wants_highest, Op *found) {
-  const Register unit = pass->each.unit.base;
+  const Register unit = pass->each.member.base;
   if (key.form == FORM_PAIR) return false;
   const int32_t sign = (key.factor < 0) != wants_highest ? -1 : 1;
   const Op *op = is_constant(key) || key.field ? NULL : body_of(coder, pass, 1);
@@ -192,11 +161,10 @@ static Value carrying(Value carrier, Value value, int64_t low, int64_t high) {
   return carried;
 }
 
-Value lower_best(Coder *coder, const Node *node) {
-  const bool wants_highest = node->variant == BUILTIN_HIGHEST;
-  const Value set = lower_as(coder, node->right, TYPE_UNITS);
+static Value find_best(Coder *coder, const Node *node, Value set) {
+  const bool wants_highest = node->variant != BUILTIN_LOWEST;
   Pass pass = {.start = mark_of(coder->function)};
-  const Value best = duplicate(coder, slot_value(0));
+  const Value best = typed_value(coder, duplicate(coder, whole_value(0)).base, node->type);
   Value best_key = carrier(coder);
   Op shortcut;
   pass_begin(coder, &pass, set);
@@ -212,25 +180,109 @@ Value lower_best(Coder *coder, const Node *node) {
   jump_if(coder, key, wants_highest ? COMPARE_AT_MOST : COMPARE_AT_LEAST, best_key, pass.each.skip);
   PLACE(take);
   copy_value(coder, best_key, key);
-  copy_value(coder, best, pass.each.unit);
+  copy_value(coder, best, pass.each.member);
   pass_end(coder, &pass);
   return best;
 }
 
-Value lower_sum(Coder *coder, const Node *node) {
-  const Value set = lower_as(coder, node->right, TYPE_UNITS);
-  Value total = carrier(coder);
+Value lower_best(Coder *coder, const Node *node) {
+  const Value set = lower_set(coder, node->right);
+  const Value best = find_best(coder, node, set);
+  return node->variant == BUILTIN_DECIDE ? offer_members(coder, set, best) : best;
+}
+
+/* The totals for each name that has tags, from a key for each tag. */
+typedef struct {
+  Operation operation;
+  Sort sort;
+  Fraction keys[];
+} Totalling;
+
+typedef struct {
+  int32_t table, denominator; /* the latter is 0 if they do not fit one */
+  int32_t low, high;
+} Totals;
+
+static Totals work_out_totals(Coder *coder, const Totalling *totalling) {
+  Stage *stage = coder->stage;
+  const Listed *names = &stage->present[totalling->sort];
+  Fraction *totals = NEW_ARRAY(coder->function->arena, Fraction, names->count + 1);
+  int32_t *numerators = NEW_ARRAY(coder->function->arena, int32_t, names->count + 1);
+  Totals result = {.low = INT32_MAX, .high = INT32_MIN};
+  for (int32_t i = 0; i <= names->count; i++) {
+    totals[i] = whole_fraction(totalling->operation == OPERATION_MULTIPLY);
+    for (int32_t at = i > 0 ? list_tags(stage, names->items[i - 1], NULL) : 0; i > 0 && stage->numbers.items[at];
+         at++) {
+      if (sk_fraction_apply(totalling->operation, totals[i], totalling->keys[stage->numbers.items[at] - 1],
+                            &totals[i]) != ARITHMETIC_OK)
+        return (Totals){0};
+    }
+  }
+  if (!share_a_denominator(totals, names->count + 1, numerators, &result.denominator)) return (Totals){0};
+  for (int32_t i = 0; i <= names->count; i++) {
+    result.low = (int32_t)lesser(result.low, numerators[i]);
+    result.high = (int32_t)greater(result.high, numerators[i]);
+  }
+  result.table = stage_table(stage, numerators, names->count + 1);
+  return result;
+}
+
+/* Where the key is a constant for each tag, as a row of a type chart is, a total over tags is one look-up. A tag whose
+ * key is not has no denominator, which spoils the totals only if some name has that tag. */
+static bool fold_over_tags(Coder *coder, const Node *node, Value name, Value *total) {
+  enum { MOST_TAGS = 256 };
+  const Listed *tags = &coder->stage->present[SORT_TAG];
+  const size_t size = sizeof(Totalling) + (size_t)tags->count * sizeof(Fraction);
+  if (!coder->stage->options.optimises || coder->function->is_dead || tags->count > MOST_TAGS ||
+      node->right->next->depth > 8)
+    return false;
+  Totalling *totalling = arena_allocate(coder->function->arena, size);
+  totalling->operation = node->variant == BUILTIN_SUM ? OPERATION_ADD : OPERATION_MULTIPLY;
+  totalling->sort = type_shape(name.type)->sort;
+  const int64_t effort = coder->effort;
+  for (int32_t i = 0; i < tags->count; i++) {
+    const Mark mark = mark_of(coder->function);
+    const Value key = lower_key(coder, &(Pass){.each.member = name_value(coder, tags->items[i])}, node->right->next);
+    const bool is_plain = is_constant(key) && coder->function->ops.count == mark.op_count;
+    roll_back(coder->function, mark);
+    if (!is_constant(key)) return false;
+    if (is_plain) totalling->keys[i] = key.constant;
+  }
+  coder->effort = effort;
+  MapEntry *entry = map_entry(coder->stage->arena, &coder->totals, totalling, size);
+  if (!entry->pointer)
+    *(Totals *)(entry->pointer = NEW(coder->stage->arena, Totals)) = work_out_totals(coder, totalling);
+  const Totals *totals = entry->pointer;
+  if (!totals->denominator) return false;
+  *total = register_value(REGISTER(), totals->low, totals->high);
+  total->denominator = totals->denominator;
+  EMIT(LOOKUP, .a = total->base, .b = in_register(coder, name), .k = totals->table);
+  return true;
+}
+
+static bool is_tags_of_a_name(const Node *set) {
+  return set->kind == NODE_CALL && set->variant == BUILTIN_TAGS_OF && set->right->type != TYPE_UNKNOWN;
+}
+
+Value lower_total(Coder *coder, const Node *node) {
+  const bool multiplies = node->variant == BUILTIN_PRODUCT;
+  const Value name = is_tags_of_a_name(node->right) ? lower_tagged(coder, node->right->right) : (Value){0};
+  Value total;
+  if (name.type != TYPE_UNKNOWN && fold_over_tags(coder, node, name, &total)) return total;
+  const Value set = name.type != TYPE_UNKNOWN ? tags_of_name(coder, name) : lower_set(coder, node->right);
+  total = carrier(coder);
+  if (multiplies) copy_value(coder, total, whole_value(1));
   Pass pass = {0};
   pass_begin(coder, &pass, set);
   const Value key = lower_key(coder, &pass, node->right->next);
-  const int64_t low = saturated_product(lesser(lowest_numerator(key), 0), MAX_UNITS);
-  const int64_t high = saturated_product(greater(highest_numerator(key), 0), MAX_UNITS);
-  if (key.form != FORM_PAIR && is_safe_numerator(low) && is_safe_numerator(high))
+  const int64_t low = saturated_product(lesser(lowest_numerator(key), 0), most_members(set.type));
+  const int64_t high = saturated_product(greater(highest_numerator(key), 0), most_members(set.type));
+  if (!multiplies && key.form != FORM_PAIR && is_safe_numerator(low) && is_safe_numerator(high))
     total = carrying(total, key, low, high);
   if (total.form == FORM_SCALED) {
-    EMIT(SUM, .a = total.base, .b = total.base, .c = in_register(coder, key), .k = 1, .j = 1);
+    add_to(coder, total, key);
   } else {
-    copy_value(coder, total, calculate(coder, OPERATION_ADD, total, key));
+    copy_value(coder, total, calculate(coder, multiplies ? OPERATION_MULTIPLY : OPERATION_ADD, total, key));
   }
   pass_end(coder, &pass);
   return total;

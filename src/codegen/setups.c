@@ -68,13 +68,14 @@ static int32_t add_string(Casting *casting, const char *text) {
 }
 
 static void add_teams(Casting *casting, const Declaration *encounter) {
-  if (encounter->parent) add_teams(casting, encounter->parent);
-  EACH_NODE (line, encounter->node->last ? encounter->node->last->body : NULL) {
-    const int32_t value = line->kind == NODE_TEAM ? number_of(casting->stage, line->declaration) : 0;
-    if (value == 0 || casting->team_numbers[value]) continue;
-    PUSH(casting->arena, casting->teams, (TeamRow){add_string(casting, name_of(line->declaration)), value, 0});
-    casting->team_numbers[value] = casting->teams.count;
+  for (int32_t i = 0; i < encounter->teams.count; i++) {
+    const Declaration *team = encounter->teams.items[i].team;
+    PUSH(casting->arena, casting->teams,
+         (TeamRow){add_string(casting, name_of(team)), number_of(casting->stage, team), 0});
+    casting->team_numbers[number_of(casting->stage, team)] = i + 1;
   }
+  for (int32_t i = 0; i < encounter->teams.count; i++)
+    casting->teams.items[i].side = casting->team_numbers[number_of(casting->stage, encounter->teams.items[i].side)];
 }
 
 static PlacementRow placement_row(Casting *casting, const Placed *placed) {
@@ -86,6 +87,7 @@ static PlacementRow placement_row(Casting *casting, const Placed *placed) {
                         .team = casting->team_numbers[number_of(stage, placed->team)],
                         .x = placed->x,
                         .y = placed->y,
+                        .is_benched = placed->is_benched,
                         .reference = placed->node->is_referred_to ? placed->node->low : 0};
 }
 

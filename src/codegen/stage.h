@@ -19,11 +19,14 @@ typedef struct {
   bool is_present;   /* itself, and not only as the ancestor of something that is */
   bool is_known;     /* a skill that some unit may know */
   bool is_assigned;  /* a stat */
+  bool is_laid;      /* a terrain */
   int32_t index;     /* among the present ones of its sort, from 0; an encounter's scene */
-  int32_t field;     /* a stat's base, a skill's level, or a handler's "running" mark */
+  int32_t field;     /* a stat's base, a pile's first, a skill's level, or a handler's "running" mark */
   int32_t kept;      /* a pool maximum's modified value, or a skill's xp */
   int32_t timer;     /* a skill's cooldown */
   int32_t spent;     /* the uses of a skill, or the wear of an item */
+  int32_t running;   /* how many casts of a skill are under way, if a cast by value could meet one */
+  int32_t tags;      /* where its list of them is, plus 1, once it is needed */
   int32_t holding;   /* see world/holdings.h */
   int32_t title;     /* in the debug strings, once it is needed */
   int64_t low, high; /* of a stat's base */
@@ -56,8 +59,10 @@ typedef struct {
   Listed present[SORT_COUNT];     /* in declaration order; classes count as units, and pools as stats */
   Passives handlers[EVENT_COUNT]; /* in the order in which they run */
   Sorts sorts_with_pool_modifiers;
-  bool has_sources, power_rolls;
-  int32_t unfilled; /* a variable, from 1: see fill_body */
+  uint32_t features; /* Feature values */
+  bool power_rolls, lays, has_hands, starts_with_cells;
+  int32_t unfilled, round_part; /* variables, from 1: see fill_body and RoundPart */
+  int32_t turn_field;           /* whether a unit has had its turn in this round, if latecomers act */
 
   VECTOR(char) strings, debug_strings;
   VECTOR(int32_t) numbers;
@@ -89,6 +94,30 @@ static inline bool is_known(const Stage *stage, const Declaration *skill) { retu
 /* As fields and registers hold it: from 1, and 0 if it is not present. */
 static inline int32_t number_of(const Stage *stage, const Declaration *declaration) {
   return declaration && is_present(stage, declaration) ? reached(stage, declaration)->index + 1 : 0;
+}
+static inline const Listed *listed_as(const Stage *stage, Type type) { return &stage->present[type_shape(type)->sort]; }
+/* From one of the model's constants. A cell stays a key, since its number depends on the map. */
+static inline int32_t stage_number(const Stage *stage, Type type, int64_t constant) {
+  return is_name_type(type) ? number_of(stage, declaration_of_constant(stage->model, constant)) : (int32_t)constant;
+}
+/* A setup may have teams that the rules have never heard of. */
+static inline int32_t highest_of_type(const Stage *stage, Type type) {
+  return type == TYPE_BOOL                                            ? 1
+         : is_name_type(type) && (type != TYPE_TEAM || stage->sealed) ? listed_as(stage, type)->count
+                                                                      : INT32_MAX;
+}
+/* Whether some unit may hold it in a pile that it plays from. */
+static inline bool is_card(const Stage *stage, const Declaration *skill) {
+  return stage->has_hands && is_present(stage, skill) && skill->parameters.count == 0;
+}
+static inline bool can_be_ordered(const Stage *stage, const Declaration *skill) {
+  return (is_known(stage, skill) || is_card(stage, skill)) && steps_of(skill);
+}
+/* For a skill or an item, or with NULL by the rules alone. */
+static inline bool needs_sight(const Model *model, const Declaration *declaration) {
+  const bool has_no_check = is_of(declaration, ONLY(SKILL)) && !find_property(declaration, PROPERTY_RANGE);
+  return property_number(declaration, PROPERTY_SIGHT,
+                         !has_no_check && property_number(model->rules, PROPERTY_SIGHT, 0));
 }
 static inline bool may_have_map(const Stage *stage) { return !stage->sealed || stage->sealed->board; }
 /* The encounter may be NULL, for a plain fight; and so may the result. */

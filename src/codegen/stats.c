@@ -2,7 +2,17 @@
  * so there is no cache to go stale. Only the maxima of pools are kept, since a falling one has to clamp its pool. */
 #include "codegen/verbs.h"
 
+Value hp_of_unit(Coder *coder, Value unit) {
+  const int32_t bench = coder->stage->rules->settings.bench_field;
+  if (!bench || (is_constant(unit) && unit.may_be_nobody)) return count_in(coder, unit, FIELD_HP);
+  const Register holder = in_register(coder, unit);
+  const Value hp = register_value(REGISTER(), 0, INT32_MAX);
+  EMIT(SUM_FIELDS, .a = hp.base, .b = holder, .c = FIELD_HP, .d = holder, .e = bench, .k = 1, .j = 1);
+  return hp;
+}
+
 static Value own_base(Coder *coder, Value unit, const Declaration *stat) {
+  if (stat->builtin == STAT_HP) return hp_of_unit(coder, unit);
   return field_value(coder, unit, reached(coder->stage, stat)->field, reached(coder->stage, stat)->low,
                      reached(coder->stage, stat)->high);
 }
@@ -28,29 +38,38 @@ static bool has_power_formula(const Stage *stage, const Declaration *item, const
   return !has_fixed_power(item, &power);
 }
 
+Value add_power_formulas(Coder *coder, Value self, Value item, Value fixed, const void *identity) {
+  const Passives *varying = present_among(coder, ONLY(ITEM), has_power_formula, NULL);
+  if (varying->count == 0) return fixed;
+  Slot slot = slot_make(coder, fixed, identity, true);
+  EACH_CASE(cases, item, varying, NO_LABEL) {
+    const Declaration *formula = property_declaration(cases.subject, PROPERTY_POWER);
+    if (formula->needs_self && self.may_be_nobody) EMIT(SOMEBODY, .a = in_register(coder, self));
+    const Visit *visit = enter(coder, formula, self, slot_value(0));
+    coder->frame->holder = cases.subject;
+    slot_assign(coder, &slot, lower_value(coder, formula->body));
+    leave(coder, visit);
+  }
+  return slot.value;
+}
+
 static Value add_item_power(Coder *coder, Value unit, Value value) {
   const Ruleset *rules = coder->stage->rules;
-  const Passives *varying = present_among(coder, ONLY(ITEM), has_power_formula, NULL);
   int64_t low = 0;
   int64_t high = 0;
   for (int32_t i = 0; i < rules->items.count; i++) {
     low = lesser(low, rules->items.rows[i].power);
     high = greater(high, rules->items.rows[i].power);
   }
-  Value added = field_value(coder, unit, FIELD_ITEM_POWER, low, high);
-  if (varying->count > 0) {
-    Slot slot = slot_make(coder, added, varying, true);
-    EACH_CASE(cases, count_in(coder, unit, FIELD_EQUIPPED), varying, NO_LABEL)
-    slot_assign(coder, &slot, lower_formula(coder, property_declaration(cases.subject, PROPERTY_POWER), unit));
-    added = slot.value;
-  }
+  const Value added = add_power_formulas(coder, unit, count_in(coder, unit, FIELD_EQUIPPED),
+                                         field_value(coder, unit, FIELD_ITEM_POWER, low, high), rules);
   trace(coder, SK_EVENT_TRACE, "+ $v from the equipped item", added);
   return calculate(coder, OPERATION_ADD, value, added);
 }
 
 static Value modified(Coder *coder, Value unit, Value value, Passive modifier) {
   static const char *const signs[] = {[OPERATION_ADD] = "+", [OPERATION_SUBTRACT] = "-", [OPERATION_MULTIPLY] = "*"};
-  const Visit *visit = enter(coder, modifier.code, unit, slot_value(0));
+  const Visit *visit = enter_passive(coder, modifier, unit, slot_value(0));
   const Value change = lower_value(coder, modifier.code->body);
   const Value changed = calculate(coder, modifier.code->operation, value, change);
   trace(coder, SK_EVENT_TRACE, "$s $v from $s makes $v", signs[modifier.code->operation], change,
@@ -177,15 +196,30 @@ void fill_pools(Coder *coder, Value unit) {
     invoke(coder, (Routine){.body = settle_all, .variant = SETTLE_AND_FILL}, (Inputs){.self = unit}, NO_LABEL);
 }
 
+/* A template holds a cell as a key, since its number depends on the map. */
+static void find_starting_cells(Coder *coder, Value unit) {
+  EACH_PRESENT(stat, coder->stage, SORT_STAT) {
+    const int32_t field = reached(coder->stage, stat)->field;
+    if (stat->type == TYPE_CELL && coder->stage->starts_with_cells)
+      store_field(coder, unit, field, cell_at_key(coder, count_in(coder, unit, field)));
+  }
+}
+
+void ready_unit(Coder *coder, Value unit) {
+  find_starting_cells(coder, unit);
+  fill_pools(coder, unit);
+}
+
 /* A battle is made whatever the script does, so a filling that fails leaves a mark for the steps to find. */
 static Value fill_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   (void)routine;
   (void)fail;
-  const Register before = REGISTER();
-  EMIT(VARIABLE, .a = before, .k = coder->stage->unfilled - 1);
-  EMIT(SET_VARIABLE, .a = in_register(coder, whole_value(1)), .k = coder->stage->unfilled - 1);
+  find_starting_cells(coder, inputs->self);
+  if (!coder->stage->unfilled) return whole_value(0);
+  const Value before = read_variable(coder, coder->stage->unfilled, TYPE_BOOL);
+  write_variable(coder, coder->stage->unfilled, bool_value(true));
   fill_pools(coder, inputs->self);
-  EMIT(SET_VARIABLE, .a = before, .k = coder->stage->unfilled - 1);
+  write_variable(coder, coder->stage->unfilled, before);
   return whole_value(0);
 }
 
@@ -205,7 +239,12 @@ static void copy_own_range(Coder *coder, Value unit, const Declaration *stat) {
 void assign_stat(Coder *coder, const Node *node) {
   const Declaration *stat = node->left->declaration;
   const Value unit = hold(coder, lower_somebody(coder, node->left->left));
-  Value value = lower_value(coder, node->right);
+  Value value = lower_as(coder, node->right, stat->type);
+  if (stat->type != TYPE_NUMBER) {
+    EMIT(ASSIGN_VALUE, .a = unit.base, .b = reached(coder->stage, stat)->field, .c = in_register(coder, value),
+         .d = (int32_t)public_type(stat->type), .k = stage_name(coder->stage, stat));
+    return;
+  }
   if (node->variant != PLAIN_ASSIGNMENT)
     value = calculate(coder, (Operation)node->variant, own_base(coder, unit, stat), value);
   const Register whole = in_register(coder, rounded(coder, value));
@@ -213,10 +252,10 @@ void assign_stat(Coder *coder, const Node *node) {
   if (stat->builtin == STAT_HP) {
     const Label done = LABEL();
     const bool has_aftermath = coder->stage->rules->settings.defers_burial;
-    if (has_aftermath) jump_if_field(coder, unit, FIELD_HP, false, done);
+    if (has_aftermath) jump_if_some(coder, hp_of_unit(coder, unit), false, done);
     EMIT(ASSIGN_HP, .a = unit.base, .b = whole, .c = in_register(coder, coder->frame->self));
-    if (has_aftermath) jump_if_field(coder, unit, FIELD_HP, true, done);
-    finish_defeat(coder, unit, slot_value(0), NULL);
+    if (has_aftermath) jump_if_some(coder, hp_of_unit(coder, unit), true, done);
+    finish_defeat(coder, unit, slot_value(0), NULL, NULL);
     PLACE(done);
   } else if (stat->sort == SORT_POOL) {
     EMIT(ASSIGN_POOL, .a = unit.base, .b = reached(coder->stage, stat)->field, .c = whole,

@@ -21,7 +21,7 @@ static Value apply_body(Coder *coder, const Routine *routine, const Inputs *inpu
       .event = EVENT_GAINING_STATUS, .unit = unit, .other = inputs->self, .cause = routine->cause, .cancel = fail};
   if (coder->stage->handlers[EVENT_GAINING_STATUS].count > 0)
     jump_if(coder, rounded(coder, inputs->arguments[0]), COMPARE_LESS, whole_value(1), fail);
-  const Value stacks = negotiate(coder, routine, inputs->arguments[0], &before, 1);
+  const Value stacks = settle_amount(coder, negotiate(coder, routine, pin(coder, inputs->arguments[0]), before));
   jump_if(coder, stacks, COMPARE_LESS, whole_value(1), fail);
   if (can_defeat(coder, &before, 1)) jump_if_field(coder, unit, FIELD_HP, false, fail);
   const Register source = in_register(coder, inputs->self);
@@ -33,14 +33,23 @@ static Value apply_body(Coder *coder, const Routine *routine, const Inputs *inpu
   return whole_value(0);
 }
 
+/* The extra number is the turns, or is left out for the status's own. */
+static void apply_one(Coder *coder, const Attempt *attempt, const Declaration *status, const Inputs *inputs) {
+  const Value turns =
+      inputs->extra.type != TYPE_UNKNOWN ? inputs->extra : whole_value(property_number(status, PROPERTY_DURATION, -1));
+  const Routine routine = {
+      .body = apply_body, .subject = status, .cause = cause_of(coder, (Listed){.items = &status, .count = 1}, 0)};
+  invoke(coder, routine, (Inputs){attempt->actor, inputs->target, turns, inputs->arguments, 1}, attempt->fail);
+}
+
 void lower_apply(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Value stacks = verb->amount ? pin(coder, lower_value(coder, verb->amount)) : whole_value(1);
+  const Subject status = lower_subject(coder, verb->what);
   const Value units = lower_object(coder, verb);
-  const Value turns = verb->duration ? lower_turns(coder, verb->duration)
-                                     : whole_value(property_number(verb->subject, PROPERTY_DURATION, -1));
+  const Value turns = verb->duration ? lower_turns(coder, verb->duration) : (Value){0};
   const Each each = each_object(coder, attempt, units);
-  const Routine routine = {.body = apply_body, .subject = verb->subject, .cause = cause_of(coder, NULL, verb->subject)};
-  invoke(coder, routine, (Inputs){attempt->actor, each.unit, turns, &stacks, 1}, each.skip);
+  do_to_subject(coder, attempt, status, apply_one,
+                (Inputs){.target = each.member, .extra = turns, .arguments = &stacks, .argument_count = 1});
   each_end(coder, &each);
 }
 
@@ -82,15 +91,21 @@ static Value remove_body(Coder *coder, const Routine *routine, const Inputs *inp
   return whole_value(0);
 }
 
+static void remove_one(Coder *coder, const Attempt *attempt, const Declaration *subject, const Inputs *inputs) {
+  const Label found = LABEL();
+  branch_has_any(coder, inputs->target, ONLY(STATUS), subject, found);
+  refuse_plainly(coder, attempt, found, SK_REASON_NO_EFFECT, "there is none to remove");
+  invoke(coder, (Routine){.body = remove_body, .subject = subject},
+         (Inputs){.self = inputs->target, .arguments = inputs->arguments, .argument_count = 1}, NO_LABEL);
+}
+
 void lower_remove(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Value stacks =
       verb->amount ? pin(coder, rounded(coder, lower_value(coder, verb->amount))) : whole_value(UNLIMITED);
+  const Subject subject = lower_subject(coder, verb->what);
   const Each each = each_object(coder, attempt, lower_object(coder, verb));
-  const Label found = LABEL();
-  branch_has_any(coder, each.unit, ONLY(STATUS), verb->subject, found);
-  refuse_plainly(coder, attempt, found, SK_REASON_NO_EFFECT, "there is none to remove");
-  invoke(coder, (Routine){.body = remove_body, .subject = verb->subject},
-         (Inputs){.self = each.unit, .arguments = &stacks, .argument_count = 1}, NO_LABEL);
+  do_to_subject(coder, attempt, subject, remove_one,
+                (Inputs){.target = each.member, .arguments = &stacks, .argument_count = 1});
   each_end(coder, &each);
 }
 

@@ -1,5 +1,6 @@
 /* Blocks: how the results of steps combine. */
 #include "codegen/verbs.h"
+#include "syntax/spelling.h"
 
 static void go_to(Coder *coder, Label fail) {
   if (fail) JUMP(fail);
@@ -73,9 +74,9 @@ static void draw_chance(Coder *coder, Value odds, Label miss) {
 
 static void report_miss(Coder *coder) {
   const Frame *frame = coder->frame;
-  const Declaration *holder = holder_of_frame(coder);
+  const Declaration *holder = frame->holder;
   trace(coder, SK_EVENT_TRACE, "the roll misses");
-  report_detail(coder, SK_EVENT_MISS, frame->self, frame->target,
+  report_detail(coder, SK_EVENT_MISS, frame->self, frame->target.type == TYPE_UNIT ? frame->target : slot_value(0),
                 is_of(holder, HOLDER_SORTS & ~UNIT_SORTS) ? name_of(holder) : "", whole_value(0));
 }
 
@@ -124,69 +125,45 @@ static void lower_choose(Coder *coder, const Node *node, Label fail) {
   PLACE(end);
 }
 
-static Value count_passes(Coder *coder, const Node *count) {
-  if (count->kind != NODE_RANGE) return rounded(coder, lower_value(coder, count));
-  const Value low = rounded(coder, lower_value(coder, count->left));
-  const Value passes = lower_random(coder, low, rounded(coder, lower_value(coder, count->right)));
-  trace(coder, SK_EVENT_TRACE, "$s rolls $v", source_of(coder, count), passes);
-  return passes;
+/* The arm with the highest key, from 0, unless the player would rather have another. */
+static Value choose_arm(Coder *coder, const Node *node) {
+  const int32_t count = node_count(node->body);
+  int32_t *texts = NEW_ARRAY(coder->function->arena, int32_t, count);
+  const Value chosen = register_value(duplicate(coder, whole_value(0)).base, 0, count - 1);
+  Value best = {0};
+  int32_t index = 0;
+  EACH_NODE (arm, node->body) {
+    const Value key = pin(coder, lower_value(coder, arm->condition));
+    const Label is_no_better = LABEL();
+    if (index > 0) {
+      jump_if(coder, key, COMPARE_AT_MOST, best, is_no_better);
+      copy_value(coder, chosen, whole_value(index));
+    }
+    best = index > 0 ? either(coder, key, is_no_better, best) : key;
+    texts[index++] = stage_string(coder->stage, plain_spelling(coder->stage->session, arm->body->span));
+  }
+  EMIT(DECIDE_STEP, .a = chosen.base, .b = in_register(coder, coder->frame->self), .c = count,
+       .k = stage_table(coder->stage, texts, count));
+  return chosen;
 }
 
-static void lower_repeat(Coder *coder, const Node *node, Label fail) {
-  const Value passes = count_passes(coder, node->condition);
-  const Label end = LABEL();
-  jump_if(coder, passes, COMPARE_LESS, whole_value(1), fail ? fail : end);
-  if (highest_numerator(passes) <= 1 && !keeps_values(coder)) {
-    lower_step(coder, node->body, fail);
-    PLACE(end);
+static void lower_decide(Coder *coder, const Node *node, Label fail) {
+  if (!node->body) {
+    go_to(coder, fail);
     return;
   }
-  const Register left = keep_for_later(coder, duplicate(coder, passes)).base;
-  const Register any = fail ? keep_for_later(coder, duplicate(coder, bool_value(false))).base : 0;
-  const Label failed = LABEL();
-  const Label head = place_loop_head(coder->function);
-  coder->loop_depth++;
-  lower_step(coder, node->body, fail ? failed : NO_LABEL);
-  coder->loop_depth--;
-  if (fail) EMIT(CONSTANT, .a = any, .k = 1);
-  PLACE(failed);
-  EMIT(REPEAT, .a = left, .j = head);
-  if (fail) EMIT(IF_BELOW, .a = any, .k = 1, .j = fail);
-  PLACE(end);
-}
-
-static void reject_the_living(Coder *coder, Value unit, const void *detail, Label reject) {
-  (void)detail;
-  jump_if_field(coder, unit, FIELD_HP, true, reject);
-}
-
-static bool holds_only_the_living(const Node *set) {
-  if (set->kind == NODE_WHERE || set->kind == NODE_WITHIN) return holds_only_the_living(set->left);
-  return set->kind == NODE_NAME && !set->variable && set->variant != BUILTIN_FALLEN && set->type == TYPE_UNITS;
-}
-
-/* It skips those defeated since it began, but not those who already were. */
-static void lower_for(Coder *coder, const Node *node, Label fail) {
-  const Value set = pin(coder, lower_as(coder, node->condition, TYPE_UNITS));
-  const bool is_simple = holds_only_the_living(node->condition) || (is_constant(set) && !keeps_values(coder));
-  const Value fallen = is_simple ? set : keep_copy(coder, filter_set(coder, set, reject_the_living, NULL));
-  const Each each = each_begin(coder, set, fail);
-  const Label goes_ahead = LABEL();
-  each_keep(coder, &each);
-  jump_if_field(coder, each.unit, FIELD_HP, true, goes_ahead);
-  if (!is_simple) {
-    const Value counts[] = {register_value(REGISTER(), 0, INT32_MAX), register_value(REGISTER(), 0, INT32_MAX)};
-    EMIT(COUNT, .a = counts[0].base, .b = fallen.base);
-    EMIT(COUNT, .a = counts[1].base,
-         .b = make_set(coder, (Op){.opcode = OP_SET_WITHOUT, .b = fallen.base, .c = each.unit.base}).base);
-    jump_if(coder, counts[0], COMPARE_NOT_EQUAL, counts[1], goes_ahead);
+  const Value chosen = choose_arm(coder, node);
+  const Label end = LABEL();
+  int32_t index = 0;
+  EACH_NODE (arm, node->body) {
+    const Label next = LABEL();
+    if (arm->next) jump_if(coder, chosen, COMPARE_NOT_EQUAL, whole_value(index++), next);
+    trace(coder, SK_EVENT_TRACE, "the decision is $s", source_of(coder, arm));
+    lower_step(coder, arm->body, fail);
+    JUMP(end);
+    PLACE(next);
   }
-  JUMP(each.skip);
-  PLACE(goes_ahead);
-  coder->frame->variables[node->variable->index].value = each.unit;
-  trace(coder, SK_EVENT_TRACE, "$s is $v", node->variable->name->text, each.unit);
-  lower_step(coder, node->body, fail ? each.skip : NO_LABEL);
-  each_end(coder, &each);
+  PLACE(end);
 }
 
 static void lower_plainly(Coder *coder, const Node *node, Label fail) {
@@ -194,9 +171,9 @@ static void lower_plainly(Coder *coder, const Node *node, Label fail) {
   case NODE_BLOCK: lower_block(coder, node, fail); break;
   case NODE_IF:
   case NODE_CHANCE: lower_branching(coder, node, fail); break;
-  case NODE_CHOOSE: lower_choose(coder, node, fail); break;
-  case NODE_REPEAT: lower_repeat(coder, node, fail); break;
-  case NODE_FOR: lower_for(coder, node, fail); break;
+  case NODE_CHOOSE: (node->variant ? lower_decide : lower_choose)(coder, node, fail); break;
+  case NODE_REPEAT:
+  case NODE_FOR: lower_loop(coder, node, fail); break;
   case NODE_VERB: lower_verb(coder, node, fail); break;
   default: lower_note(coder, node);
   }
@@ -223,7 +200,7 @@ static void lower_explained(Coder *coder, const Node *node, Label fail) {
 }
 
 static bool is_explained(const Node *node) {
-  if (node->kind == NODE_VERB) return !verb_has(node->variant, VERB_PASSES_TIME);
+  if (node->kind == NODE_VERB) return !verb_has(node->variant, VERB_PASSES_TIME) && !is_note(node);
   return !is_note(node) && (node->kind != NODE_BLOCK || node->variant != BLOCK_PLAIN);
 }
 

@@ -21,6 +21,13 @@ static void fill_stats(Stage *stage) {
   }
 }
 
+static int32_t pack_types(const Declaration *callee) {
+  uint32_t types = 0;
+  for (int32_t i = 0; i < callee->parameters.count && i < SK_MAX_ARGUMENTS; i++)
+    types |= (uint32_t)public_type(callee->parameters.items[i]->type) << i * TYPE_BITS;
+  return (int32_t)types;
+}
+
 static SkillRow skill_row(Stage *stage, const Declaration *skill) {
   const Reached *own = reached(stage, skill);
   const Node *range = find_property(skill, PROPERTY_RANGE);
@@ -29,13 +36,15 @@ static SkillRow skill_row(Stage *stage, const Declaration *skill) {
                   .level_field = own->field,
                   .xp_field = own->kept,
                   .timer_field = own->timer,
+                  .spent_field = own->spent,
+                  .uses = property_number(skill, PROPERTY_USES, 0),
+                  .needs_sight = needs_sight(stage->model, skill),
                   .parameter_count = (int32_t)lesser(skill->parameters.count, SK_MAX_ARGUMENTS),
                   .min_range = range ? range->low : 0,
                   .max_range = range ? range->high : UNLIMITED,
                   .cooldown = (int32_t)lesser(property_number(skill, PROPERTY_COOLDOWN, -1), INT32_MAX - 1) + 1,
                   .max_level = property_number(skill, PROPERTY_MAX_LEVEL, 1)};
-  for (int32_t at = 0; at < row.parameter_count; at++)
-    row.parameter_types |= (int32_t)((uint32_t)public_type(skill->parameters.items[at]->type) << at * TYPE_BITS);
+  row.parameter_types = pack_types(skill);
   return row;
 }
 
@@ -68,6 +77,8 @@ static void fill_items(Stage *stage) {
         .name = stage_name(stage, item), .kind = number_of(stage, kind), .role = kind ? role_of(stage, kind) : 0};
     rows[i].min_range = (int32_t)greater(range ? range->low : 1, least);
     rows[i].max_range = (int32_t)greater(range ? range->high : 1, least);
+    rows[i].uses = property_number(item, PROPERTY_USES, 0);
+    rows[i].wear_field = reached(stage, item)->spent;
     has_fixed_power(item, &rows[i].power);
   }
 }
@@ -82,7 +93,8 @@ static void fill_terrains(Stage *stage) {
                            .symbol = property_number(terrain, PROPERTY_SYMBOL, '.'),
                            .solid = property_number(terrain, PROPERTY_SOLID, 0),
                            .cost = !cost};
-    rows[i].opaque = rows[i].solid;
+    rows[i].opaque = property_number(terrain, PROPERTY_OPAQUE, rows[i].solid);
+    rows[i].is_laid = reached(stage, terrain)->is_laid;
     if (cost && cost->value.denominator)
       rows[i].cost = (int32_t)clamped(sk_fraction_round(cost->value, stage->model->rounding), 1, INT32_MAX);
   }
@@ -100,7 +112,9 @@ static int32_t *touch(Draft *draft, int32_t field) {
 }
 
 static void set_stat(Draft *draft, const Declaration *stat, int32_t value) {
-  const Stage *stage = draft->stage;
+  Stage *stage = draft->stage;
+  stage->starts_with_cells |= stat->type == TYPE_CELL && value != 0;
+  value = stage_number(stage, stat->type, value);
   *touch(draft, reached(stage, stat)->field) = value;
   *touch(draft, maximum_field(stage, stat)) = value;
   if (stat->partner) *touch(draft, reached(stage, stat->partner)->field) = value;
@@ -111,7 +125,13 @@ static void add_item(Draft *draft, const Declaration *item) {
   ++*touch(draft, FIELD_CARRIED);
 }
 
-static void add_entry(Draft *draft, Property property, const Node *entry) {
+static void add_entry(Draft *draft, const Node *line, const Node *entry) {
+  const Property property = (Property)line->variant;
+  if (property == PROPERTY_PILE && entry->declaration) {
+    int32_t *copies = touch(draft, reached(draft->stage, line->declaration)->field +
+                                       reached(draft->stage, entry->declaration)->index);
+    *copies = (int32_t)lesser((int64_t)*copies + entry->variant, INT32_MAX);
+  }
   if (property == PROPERTY_ITEMS) add_item(draft, entry->declaration);
   if (property != PROPERTY_SKILLS) return;
   int32_t *level = touch(draft, reached(draft->stage, entry->declaration)->field);
@@ -128,7 +148,7 @@ static void apply_properties(Draft *draft, const Declaration *unit) {
       *touch(draft, FIELD_OWN_MIN_RANGE) = line->low;
       *touch(draft, FIELD_OWN_MAX_RANGE) = line->high;
     }
-    EACH_NODE (entry, line->right) add_entry(draft, (Property)line->variant, entry);
+    EACH_NODE (entry, line->right) add_entry(draft, line, entry);
   }
 }
 
@@ -180,10 +200,26 @@ static void fill_templates(Stage *stage) {
   ADOPT(values, values);
 }
 
+static void fill_piles_and_host_funcs(Stage *stage) {
+  PileRow *row = MAKE_ROWS(piles, PileRow, stage->present[SORT_PILE].count);
+  VECTOR(HostFuncRow) funcs = {0};
+  EACH_PRESENT(pile, stage, SORT_PILE) *row++ =
+      (PileRow){stage_name(stage, pile), (int32_t)public_type(pile->type), reached(stage, pile)->field};
+  EACH_PRESENT(func, stage, SORT_FUNC) {
+    if (!func->node->is_host || stage->sealed) continue;
+    PUSH(stage->arena, funcs,
+         (HostFuncRow){stage_name(stage, func), func->parameters.count, pack_types(func),
+                       (int32_t)public_type(func->type)});
+    reached(stage, func)->field = funcs.count;
+  }
+  ADOPT(host_funcs, funcs);
+}
+
 void stage_fill_tables(Stage *stage) {
   Ruleset *rules = stage->rules;
   Settings *settings = &rules->settings;
   settings->is_sealed = stage->sealed != NULL;
+  settings->grid = property_number(stage->model->rules, PROPERTY_GRID, GRID_SQUARE);
   settings->distance_rule = property_number(stage->model->rules, PROPERTY_DISTANCE, DISTANCE_WALKING);
   settings->blocking = property_number(stage->model->rules, PROPERTY_BLOCKING, BLOCKING_ENEMIES);
   settings->floor = stage->sealed ? 0 : reached(stage, stage->model->floor)->index;
@@ -198,4 +234,5 @@ void stage_fill_tables(Stage *stage) {
   fill_items(stage);
   fill_terrains(stage);
   fill_templates(stage);
+  fill_piles_and_host_funcs(stage);
 }

@@ -11,6 +11,26 @@ static void add_string(Coder *coder, const char *text) {
   if (*text && !coder->function->is_dead) EMIT(TEXT, .k = stage_string(coder->stage, text));
 }
 
+void add_listed(Coder *coder, Value member, Value has_any) {
+  const Label is_first = LABEL();
+  jump_if_some(coder, has_any, false, is_first);
+  add_string(coder, ", ");
+  PLACE(is_first);
+  EMIT(TEXT_VALUE, .a = in_register(coder, member), .b = (int32_t)public_type(member.type));
+  copy_value(coder, has_any, bool_value(true));
+}
+
+static void add_members(Coder *coder, Value set) {
+  const Value has_any = register_value(duplicate(coder, bool_value(false)).base, 0, 1);
+  const Label end = LABEL();
+  const Each each = each_begin(coder, set, NO_LABEL);
+  add_listed(coder, each.member, has_any);
+  each_end(coder, &each);
+  jump_if_some(coder, has_any, true, end);
+  add_string(coder, "nothing");
+  PLACE(end);
+}
+
 static void add_value(Coder *coder, Value value) {
   if (value.type == TYPE_NUMBER) {
     value = as_pair(coder, value);
@@ -24,8 +44,12 @@ static void add_value(Coder *coder, Value value) {
     PLACE(no);
     add_string(coder, "false");
     PLACE(end);
-  } else {
+  } else if (value.type == TYPE_UNIT || value.type == TYPE_UNITS) {
     EMIT(TEXT_UNITS, .a = in_register(coder, as_type(coder, value, TYPE_UNITS)));
+  } else if (is_set_type(value.type)) {
+    add_members(coder, value);
+  } else {
+    EMIT(TEXT_VALUE, .a = in_register(coder, value), .b = (int32_t)public_type(value.type));
   }
 }
 

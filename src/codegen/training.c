@@ -10,6 +10,13 @@ static void raise_level(Coder *coder, Value unit, const Declaration *skill, sk_e
   settle_pools(coder, unit, ONLY(SKILL));
 }
 
+static Value lower_needed_xp(Coder *coder, const Declaration *formula, const Declaration *skill, Value unit) {
+  const Visit *visit = enter_passive(coder, (Passive){formula, skill}, unit, slot_value(0));
+  const Value needed = lower_value(coder, formula->body);
+  leave(coder, visit);
+  return needed;
+}
+
 static Value xp_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   const Declaration *skill = routine->subject;
   const Declaration *formula = property_declaration(skill, PROPERTY_MIN_XP);
@@ -24,7 +31,8 @@ static Value xp_body(Coder *coder, const Routine *routine, const Inputs *inputs,
       0, INT64_MAX);
   const Label head = place_loop_head(coder->function);
   const Value needed =
-      formula ? pin(coder, at_least(coder, rounded(coder, lower_formula(coder, formula, unit)), 1)) : whole_value(100);
+      formula ? pin(coder, at_least(coder, rounded(coder, lower_needed_xp(coder, formula, skill, unit)), 1))
+              : whole_value(100);
   jump_if(coder, xp, COMPARE_LESS, needed, done);
   copy_value(coder, xp, calculate(coder, OPERATION_SUBTRACT, xp, needed));
   raise_level(coder, unit, skill, SK_EVENT_LEVEL);
@@ -46,37 +54,86 @@ void add_xp(Coder *coder, Value unit, const Declaration *skill, Value xp) {
            (Inputs){.self = unit, .arguments = &xp, .argument_count = 1}, NO_LABEL);
 }
 
-void lower_learn(Coder *coder, const Verb *verb, Attempt *attempt) {
-  const Node *needs = own_property(verb->subject, PROPERTY_NEEDS);
-  check_able(coder, attempt);
-  check_that(coder, attempt, level_of(coder, attempt->actor, verb->subject), COMPARE_LESS, whole_value(1),
-             SK_REASON_NO_EFFECT, "it is known already");
-  EACH_NODE (need, needs ? needs->right : NULL) {
-    check_that(coder, attempt, level_of(coder, attempt->actor, need->declaration), COMPARE_AT_LEAST,
-               whole_value(need->variant), SK_REASON_NO_EFFECT,
-               arena_format(coder->function->arena, "it needs %s level %d", name_of(need->declaration), need->variant));
+static void check_known(Coder *coder, const Attempt *attempt, const Declaration *skill) {
+  check_that(coder, attempt, level_of(coder, attempt->actor, skill), COMPARE_AT_LEAST, whole_value(1),
+             SK_REASON_NOT_KNOWN, "");
+}
+
+static void learn(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs) {
+  (void)inputs;
+  check_that(coder, attempt, level_of(coder, attempt->actor, skill), COMPARE_LESS, whole_value(1), SK_REASON_NO_EFFECT,
+             "it is known already");
+  for (const Declaration *from = skill; from; from = from->parent) {
+    const Node *needs = own_property(from, PROPERTY_NEEDS);
+    EACH_NODE (need, needs ? needs->right : NULL) {
+      check_that(
+          coder, attempt, level_of(coder, attempt->actor, need->declaration), COMPARE_AT_LEAST,
+          whole_value(need->variant), SK_REASON_NO_EFFECT,
+          arena_format(coder->function->arena, "it needs %s level %d", name_of(need->declaration), need->variant));
+    }
   }
-  raise_level(coder, attempt->actor, verb->subject, SK_EVENT_LEARN);
+  raise_level(coder, attempt->actor, skill, SK_EVENT_LEARN);
 }
 
 static void check_can_rise(Coder *coder, const Attempt *attempt, const Declaration *skill) {
-  check_able(coder, attempt);
-  check_that(coder, attempt, level_of(coder, attempt->actor, skill), COMPARE_AT_LEAST, whole_value(1),
-             SK_REASON_NOT_KNOWN, "");
+  check_known(coder, attempt, skill);
   check_that(coder, attempt, level_of(coder, attempt->actor, skill), COMPARE_LESS, max_level(skill),
              SK_REASON_NO_EFFECT, "it is at its highest level");
 }
 
-void lower_train(Coder *coder, const Verb *verb, Attempt *attempt) {
-  const Value xp = pin(coder, at_least(coder, rounded(coder, lower_value(coder, verb->amount)), 0));
-  check_can_rise(coder, attempt, verb->subject);
-  add_xp(coder, attempt->actor, verb->subject, xp);
+static void train(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs) {
+  check_can_rise(coder, attempt, skill);
+  add_xp(coder, attempt->actor, skill, inputs->arguments[0]);
 }
 
-void lower_level_up(Coder *coder, const Verb *verb, Attempt *attempt) {
-  check_can_rise(coder, attempt, verb->subject);
-  if (!is_known(coder->stage, verb->subject) || !reached(coder->stage, verb->subject)->kept) return;
-  store_field(coder, attempt->actor, reached(coder->stage, verb->subject)->kept, whole_value(0));
-  report_detail(coder, SK_EVENT_XP, attempt->actor, slot_value(0), name_of(verb->subject), whole_value(0));
-  raise_level(coder, attempt->actor, verb->subject, SK_EVENT_LEVEL);
+static void clear_field(Coder *coder, Value unit, int32_t field) {
+  if (field) store_field(coder, unit, field, whole_value(0));
 }
+
+static void level_up(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs) {
+  (void)inputs;
+  check_can_rise(coder, attempt, skill);
+  if (!reached(coder->stage, skill)->kept) return;
+  clear_field(coder, attempt->actor, reached(coder->stage, skill)->kept);
+  report_detail(coder, SK_EVENT_XP, attempt->actor, slot_value(0), name_of(skill), whole_value(0));
+  raise_level(coder, attempt->actor, skill, SK_EVENT_LEVEL);
+}
+
+static void forget(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs) {
+  const Reached *own = reached(coder->stage, skill);
+  (void)inputs;
+  check_known(coder, attempt, skill);
+  clear_field(coder, attempt->actor, own->field);
+  clear_field(coder, attempt->actor, own->kept);
+  clear_field(coder, attempt->actor, own->spent);
+  report(coder, SK_EVENT_FORGET, attempt->actor, slot_value(0), name_of(skill), whole_value(0));
+  settle_pools(coder, attempt->actor, ONLY(SKILL));
+}
+
+static void refresh(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs) {
+  const Reached *own = reached(coder->stage, skill);
+  const Label is_spent = LABEL();
+  (void)inputs;
+  jump_if_field(coder, attempt->actor, own->timer, true, is_spent);
+  jump_if_field(coder, attempt->actor, own->spent, true, is_spent);
+  refuse_plainly(coder, attempt, is_spent, SK_REASON_NO_EFFECT, "it is ready, with all its uses");
+  clear_field(coder, attempt->actor, own->timer);
+  clear_field(coder, attempt->actor, own->spent);
+  report(coder, SK_EVENT_REFRESH, attempt->actor, slot_value(0), name_of(skill), whole_value(0));
+}
+
+static void lower_on_skill(Coder *coder, const Verb *verb, const Attempt *attempt, Deed deed) {
+  const Subject skill = lower_subject(coder, verb->what);
+  const Value xp =
+      verb->amount ? pin(coder, at_least(coder, rounded(coder, lower_value(coder, verb->amount)), 0)) : whole_value(0);
+  check_able(coder, attempt);
+  do_to_subject(coder, attempt, skill, deed, (Inputs){.arguments = &xp, .argument_count = verb->amount != NULL});
+}
+
+void lower_learn(Coder *coder, const Verb *verb, Attempt *attempt) { lower_on_skill(coder, verb, attempt, learn); }
+void lower_train(Coder *coder, const Verb *verb, Attempt *attempt) { lower_on_skill(coder, verb, attempt, train); }
+void lower_level_up(Coder *coder, const Verb *verb, Attempt *attempt) {
+  lower_on_skill(coder, verb, attempt, level_up);
+}
+void lower_forget(Coder *coder, const Verb *verb, Attempt *attempt) { lower_on_skill(coder, verb, attempt, forget); }
+void lower_refresh(Coder *coder, const Verb *verb, Attempt *attempt) { lower_on_skill(coder, verb, attempt, refresh); }

@@ -31,9 +31,10 @@ Value pair_value(Register top, Register bottom) {
   return (Value){.type = TYPE_NUMBER, .form = FORM_PAIR, .base = top, .bottom = bottom};
 }
 
-Value new_set(Coder *coder) {
-  Value value = register_value(REGISTER(), 0, 1);
-  value.type = TYPE_UNITS;
+Value typed_value(const Coder *coder, Register reg, Type type) {
+  if (type == TYPE_UNIT) return unit_value(reg, true);
+  Value value = register_value(reg, type == TYPE_NUMBER ? INT32_MIN : 0, highest_of_type(coder->stage, type));
+  value.type = type;
   return value;
 }
 
@@ -58,10 +59,7 @@ static bool is_plain(Value value) {
 
 static void copy_constant(Coder *coder, Register destination, Value value) {
   const int64_t number = value.constant.numerator;
-  if (value.type == TYPE_UNITS) {
-    const Register nobody = in_register(coder, slot_value(0));
-    EMIT(SET_OF, .a = destination, .b = nobody);
-  } else if (value.type == TYPE_UNIT && number != 0) {
+  if (value.type == TYPE_UNIT && number != 0) {
     EMIT(UNIT, .a = destination, .k = (int32_t)number);
   } else if (fits_32_bits(number)) {
     EMIT(CONSTANT, .a = destination, .k = (int32_t)number);
@@ -71,10 +69,10 @@ static void copy_constant(Coder *coder, Register destination, Value value) {
 }
 
 void copy_to(Coder *coder, Register destination, Value value) {
-  if (is_constant(value)) {
+  if (is_set_type(value.type)) {
+    copy_set(coder, destination, value);
+  } else if (is_constant(value)) {
     copy_constant(coder, destination, value);
-  } else if (value.type == TYPE_UNITS) {
-    EMIT(SET_COPY, .a = destination, .b = value.base);
   } else if (value.form == FORM_PAIR || is_plain(value)) {
     EMIT(MOVE, .a = destination, .b = value.base);
   } else if (value.field) {
@@ -86,7 +84,8 @@ void copy_to(Coder *coder, Register destination, Value value) {
 
 /* A value of the same form and range, in registers of its own that are not set yet. */
 static Value blank_like(Coder *coder, Value value) {
-  if (value.type == TYPE_UNITS) return new_set(coder);
+  if (is_set_type(value.type))
+    return typed_value(coder, new_registers(coder->function, width_of(coder, value.type)), value.type);
   if (value.type == TYPE_UNIT) return unit_value(REGISTER(), value.may_be_nobody);
   const Register top = REGISTER();
   if (value.form == FORM_PAIR || denominator_of(value) > GREATEST_FACTOR) return pair_value(top, REGISTER());
@@ -121,8 +120,13 @@ void copy_value(Coder *coder, Value destination, Value value) {
 }
 
 Value as_type(Coder *coder, Value value, Type type) {
-  if (value.type != TYPE_UNIT || type != TYPE_UNITS) return value;
-  return make_set(coder, (Op){.opcode = OP_SET_OF, .b = in_register(coder, value)});
+  if (value.type == TYPE_NOTHING) return empty_value(type);
+  if (value.type == TYPE_UNIT && type == TYPE_UNITS)
+    return make_set(coder, (Op){.opcode = OP_SET_OF, .b = in_register(coder, value)});
+  if (value.type == TYPE_UNIT && (type == TYPE_CELL || type == TYPE_CELLS))
+    value = read_typed_field(coder, value, FIELD_CELL, TYPE_CELL);
+  if (value.type != TYPE_CELL || type != TYPE_CELLS) return value;
+  return make_set_of(coder, type, (Op){.opcode = OP_CELLS_OF, .b = in_register(coder, value)});
 }
 
 Value duplicate(Coder *coder, Value value) {
@@ -196,7 +200,7 @@ void store_field(Coder *coder, Value unit, int32_t field, Value value) {
 }
 
 static void widen_range(Value *value, Value other) {
-  if (value->form != FORM_SCALED || value->type == TYPE_UNITS) return;
+  if (value->form != FORM_SCALED || is_set_type(value->type)) return;
   value->may_be_nobody |= other.may_be_nobody;
   value->low = lesser(value->low, lowest_numerator(other));
   value->high = greater(value->high, highest_numerator(other));
@@ -245,7 +249,7 @@ Value either(Coder *coder, Value here, Label label, Value there) {
 static void unbound(Value *value) {
   value->may_be_nobody = value->type == TYPE_UNIT;
   value->low = value->type == TYPE_NUMBER ? INT64_MIN : 0;
-  value->high = value->type == TYPE_BOOL ? 1 : INT64_MAX;
+  value->high = value->type == TYPE_BOOL ? 1 : value->type == TYPE_NUMBER ? INT64_MAX : INT32_MAX;
 }
 
 Slot slot_make(Coder *coder, Value value, const void *identity, bool is_bounded) {

@@ -7,7 +7,7 @@
 typedef struct Coder Coder;
 
 typedef enum {
-  FORM_CONSTANT, /* a number, a bool, a unit's slot, or the empty set */
+  FORM_CONSTANT, /* a number, a bool, a name, a unit's slot, no cell, or the empty set */
   FORM_SCALED,   /* (factor * base + offset) / denominator, where base is a register or a field of the unit in one */
   FORM_PAIR      /* a numerator and a denominator in two registers */
 } Form;
@@ -46,7 +46,8 @@ Value empty_value(Type type);
 Value register_value(Register reg, int64_t low, int64_t high);
 Value unit_value(Register reg, bool may_be_nobody);
 Value pair_value(Register top, Register bottom);
-Value new_set(Coder *coder);
+/* Any value of the type; a number is one of 32 bits. */
+Value typed_value(const Coder *coder, Register reg, Type type);
 Value field_value(Coder *coder, Value unit, int32_t field, int64_t low, int64_t high);
 /* A field that is never negative. */
 Value count_in(Coder *coder, Value unit, int32_t field);
@@ -102,6 +103,8 @@ Value rounded(Coder *coder, Value value);
 Value extreme(Coder *coder, bool is_maximum, Value left, Value right);
 Value at_least(Coder *coder, Value value, int64_t least);
 void jump_if(Coder *coder, Value left, Comparison comparison, Value right, Label label);
+/* Jumps if "it is at least 1" is `sense`. */
+void jump_if_some(Coder *coder, Value value, bool sense, Label label);
 /* Jumps if "the field is at least 1" is `sense`. */
 void jump_if_field(Coder *coder, Value unit, int32_t field, bool sense, Label label);
 

@@ -11,7 +11,7 @@ Value lower_turns(Coder *coder, const Node *duration) {
                             whole_value(INT32_MAX - 1)));
 }
 
-static Each each_unit(Coder *coder, Attempt *attempt, Value objects) {
+Each each_unit(Coder *coder, Attempt *attempt, Value objects) {
   const Each each =
       each_begin(coder, objects, attempt->wants_result || objects.type == TYPE_UNIT ? attempt->fail : NO_LABEL);
   attempt->fail = each.skip;
@@ -21,7 +21,7 @@ static Each each_unit(Coder *coder, Attempt *attempt, Value objects) {
 
 Each each_object(Coder *coder, Attempt *attempt, Value objects) {
   const Each each = each_unit(coder, attempt, objects);
-  check_alive(coder, attempt, each.unit);
+  check_alive(coder, attempt, each.member);
   return each;
 }
 
@@ -34,47 +34,53 @@ void emit_attempt(Coder *coder, const Attempt *attempt, Op op, sk_reason reason,
   refuse_plainly(coder, attempt, passed, reason, message);
 }
 
-void lower_revive(Coder *coder, const Verb *verb, Attempt *attempt) {
-  const Each each = each_unit(coder, attempt, lower_object(coder, verb));
-  const Register unit = in_register(coder, each.unit);
-  emit_attempt(coder, attempt, (Op){.opcode = OP_REVIVE, .a = in_register(coder, attempt->actor), .b = unit},
-               SK_REASON_NO_EFFECT, "the unit is not lying defeated, or no cell is free");
-  settle_pools(coder, each.unit, ONLY(TERRAIN));
-  each_end(coder, &each);
+enum { HAS_ACTOR = 1, IS_ORDER = 2, SPENDS = 4, IS_LOUD = 8, IS_IN_SKILL = 16, IS_IN_HANDLER = 32, VERB_SHIFT = 6 };
+
+/* The subject is the last argument. */
+static Value subject_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  const int32_t flags = routine->variant;
+  const Value subject = inputs->arguments[inputs->argument_count - 1];
+  const char *word = verb_shape((VerbKind)(flags >> VERB_SHIFT))->word;
+  Attempt attempt = {.actor = unit_value(in_register(coder, inputs->self), !(flags & HAS_ACTOR)),
+                     .has_actor = flags & HAS_ACTOR,
+                     .is_order = flags & IS_ORDER,
+                     .spends = flags & SPENDS,
+                     .is_loud = flags & IS_LOUD,
+                     .is_in_skill = flags & IS_IN_SKILL,
+                     .is_in_handler = flags & IS_IN_HANDLER,
+                     .what = word,
+                     .fail = fail,
+                     .wants_result = true};
+  EACH_CASE(cases, subject, all_of_type(coder, subject.type), fail) {
+    if (attempt.is_loud) attempt.what = arena_format(coder->function->arena, "%s %s", word, name_of(cases.subject));
+    routine->deed(coder, &attempt, cases.subject, inputs);
+  }
+  return whole_value(0);
 }
 
-void raise_spawned(Coder *coder, Value units) {
-  if (coder->stage->handlers[EVENT_SPAWNED].count == 0) return;
-  const Each each = each_begin(coder, units, NO_LABEL);
-  raise_plain(coder, EVENT_SPAWNED, each.unit);
-  each_end(coder, &each);
-}
-
-void lower_summon(Coder *coder, const Verb *verb, Attempt *attempt) {
-  const Register cell =
-      in_register(coder, verb->cell ? lower_cell(coder, verb->cell) : count_in(coder, attempt->actor, FIELD_CELL));
-  const Register team = in_register(coder, verb->team ? whole_value(number_of(coder->stage, verb->team))
-                                                      : team_of_unit(coder, attempt->actor));
-  const Value unit = unit_value(REGISTER(), false);
-  check_able(coder, attempt);
-  emit_attempt(coder, attempt,
-               (Op){.opcode = OP_SUMMON,
-                    .a = unit.base,
-                    .b = in_register(coder, attempt->actor),
-                    .c = team,
-                    .d = cell,
-                    .k = number_of(coder->stage, verb->subject)},
-               SK_REASON_NO_EFFECT, "no cell is free, or the team is not here");
-  fill_pools(coder, unit);
-  raise_spawned(coder, unit);
-}
-
-void lower_win(Coder *coder, const Verb *verb, Attempt *attempt) {
-  check_able(coder, attempt);
-  check_that(coder, attempt, whole_value(number_of(coder->stage, verb->team)), COMPARE_AT_LEAST, whole_value(1),
-             SK_REASON_NO_EFFECT, "the team is not here");
-  emit_attempt(coder, attempt, (Op){.opcode = OP_WIN, .k = number_of(coder->stage, verb->team)}, SK_REASON_NO_EFFECT,
-               "it is decided already");
+void do_to_subject(Coder *coder, const Attempt *attempt, Subject subject, Deed deed, Inputs inputs) {
+  inputs.self = attempt->actor;
+  if (subject.declaration) {
+    deed(coder, attempt, subject.declaration, &inputs);
+    return;
+  }
+  check_that(coder, attempt, subject.value, COMPARE_AT_LEAST, whole_value(1), SK_REASON_NO_EFFECT,
+             "it is given `nothing`");
+  Value *arguments = NEW_ARRAY(coder->function->arena, Value, inputs.argument_count + 1);
+  for (int32_t i = 0; i < inputs.argument_count; i++) arguments[i] = inputs.arguments[i];
+  arguments[inputs.argument_count++] = subject.value;
+  inputs.arguments = arguments;
+  const int32_t flags = attempt->has_actor * HAS_ACTOR + attempt->is_order * IS_ORDER + attempt->spends * SPENDS +
+                        attempt->is_loud * IS_LOUD + attempt->is_in_skill * IS_IN_SKILL +
+                        attempt->is_in_handler * IS_IN_HANDLER;
+  /* With one case for each name it is worth a call, and it is then the same code wherever it is called from. */
+  invoke(coder,
+         (Routine){.body = subject_body,
+                   .deed = deed,
+                   .variant = flags | (int32_t)attempt->verb << VERB_SHIFT,
+                   .is_too_big = true,
+                   .is_nested = attempt->verb == VERB_CAST},
+         inputs, attempt->fail);
 }
 
 void lower_become(Coder *coder, const Verb *verb, Attempt *attempt) {
@@ -123,6 +129,9 @@ void lower_verb(Coder *coder, const Node *node, Label fail) {
   Attempt attempt = {.actor =
                          hold(coder, verb->actor ? pin(coder, lower_value(coder, verb->actor)) : coder->frame->self),
                      .is_order = verb->is_order,
+                     .verb = (VerbKind)node->variant,
+                     .is_in_skill = coder->frame->routine->sort == SORT_SKILL,
+                     .is_in_handler = coder->frame->routine->sort == SORT_HANDLER,
                      .fail = end};
   attempt.has_actor = verb->actor || !is_constant(attempt.actor);
   attempt.spends = coder->frame->routine->sort == SORT_TACTIC;

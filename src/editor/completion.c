@@ -81,17 +81,16 @@ static void offer_words(Menu *menu, const Analysis *trial) {
   }
 }
 
-#define FUNCTION_WORD(name, word, ...) #word,
-
 static void offer_functions(Menu *menu, const Analysis *trial) {
-  static const char *const words[] = {BUILTIN_FUNCTIONS(FUNCTION_WORD)};
   const Model *model = trial->notebook->model;
   for (int32_t i = 0; model && i < model->declarations.count; i++) {
     if (is_of(model->declarations.items[i], ONLY(FUNC))) offer_declaration(menu, trial, model->declarations.items[i]);
   }
-  for (int32_t i = 0; i < COUNT_OF(words); i++)
-    offer(menu, words[i], ITEM_FUNCTION,
-          arena_format(menu->arena, "%s(%s)", words[i], describe_parameters(menu->arena, words[i])));
+  for (Builtin builtin = BUILTIN_NONE; builtin < BUILTIN_END; builtin++) {
+    const char *word = builtin_shape(builtin)->word;
+    if (!builtin_shape(builtin)->signature) continue;
+    offer(menu, word, ITEM_FUNCTION, arena_format(menu->arena, "%s(%s)", word, describe_parameters(menu->arena, word)));
+  }
 }
 
 static void offer_keyword(Menu *menu, const Keyword *keyword) {

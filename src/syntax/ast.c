@@ -43,8 +43,9 @@ int32_t node_count(const Node *list) {
 }
 
 const char *sort_word(Sort sort) {
-  static const char *const words[SORT_COUNT] = {"import", "const", "func",      "tag",  "stat",   "pool",    "role",
-                                                "kind",   "item",  "class",     "unit", "status", "terrain", "skill",
-                                                "tactic", "rules", "encounter", "test", "team",   "handler", "formula"};
+  static const char *const words[SORT_COUNT] = {"import",  "const",    "func",   "tag",   "stat",      "pool",
+                                                "role",    "kind",     "item",   "class", "unit",      "status",
+                                                "terrain", "skill",    "tactic", "rules", "encounter", "test",
+                                                "team",    "variable", "table",  "pile",  "handler",   "formula"};
   return words[sort];
 }

@@ -4,6 +4,7 @@
 
 #include "base/fraction.h"
 #include "syntax/session.h"
+#include "syntax/verbs.h"
 
 typedef enum {
   SORT_IMPORT,
@@ -25,6 +26,9 @@ typedef enum {
   SORT_ENCOUNTER,
   SORT_TEST,
   SORT_TEAM,
+  SORT_VARIABLE,
+  SORT_TABLE,
+  SORT_PILE,
   SORT_HANDLER,
   SORT_FORMULA, /* a modifier, or a property that is evaluated at each use */
   SORT_COUNT
@@ -35,9 +39,9 @@ typedef enum {
   /* Expressions */
   NODE_NUMBER,  /* number */
   NODE_BOOLEAN, /* number */
-  NODE_DICE,    /* number holds the count over the sides */
-  NODE_STRING,  /* text */
-  NODE_NAME,    /* name; once checked, one of variable, declaration or variant (a Builtin) */
+  NODE_DICE,   /* number holds the count over the sides; variant is EXPLODES, or how many to keep: below 0 the lowest */
+  NODE_STRING, /* text */
+  NODE_NAME,   /* name; once checked, one of variable, declaration or variant (a Builtin) */
   NODE_SELF,
   NODE_TARGET,
   NODE_IT,
@@ -50,12 +54,12 @@ typedef enum {
   NODE_COMPARISON,  /* left, right; variant is a Comparison */
   NODE_AND,         /* left, right */
   NODE_OR,          /* left, right */
-  NODE_RELATION,    /* left, right (a name); variant is a Relation */
+  NODE_RELATION,    /* left, right; variant is a Relation */
   NODE_CONDITIONAL, /* condition, body, otherwise */
   NODE_WHERE,       /* left, right */
   NODE_WITHIN,      /* left `within` right `of` extra */
   NODE_APPROACH,    /* left `within` right `..` extra */
-  NODE_STAT,        /* left `.` right (a name) */
+  NODE_STAT,        /* left `.` right (a name); once checked, declaration or variant (a UnitPart) */
   NODE_CALL,        /* left (a name), right (the arguments) */
   NODE_CELL,        /* left, right */
   NODE_RANGE,       /* left, right */
@@ -65,14 +69,14 @@ typedef enum {
   NODE_BLOCK,  /* body (a list); variant is a BlockKind */
   NODE_IF,     /* condition, body, otherwise */
   NODE_CHANCE, /* condition, body, otherwise */
-  NODE_CHOOSE, /* body (a list of arms) */
+  NODE_CHOOSE, /* body (a list of arms); variant is 1 for `decide` */
   NODE_ARM,    /* condition (the weight), body */
-  NODE_REPEAT, /* condition (a count or a range), body */
-  NODE_FOR,    /* condition (the set), body, otherwise (the name); variable */
+  NODE_REPEAT, /* condition (a count or a range), body; variant is 1 for `repeat until` */
+  NODE_FOR,    /* condition (a set or a range), body, otherwise (the name); variable */
   NODE_VERB,   /* left (the actor), right (what follows the verb), extra (clauses); variant is a VerbKind; verb */
   NODE_CLAUSE, /* name (the preposition), left (a list) */
   /* Notes */
-  NODE_LET,     /* left (a name), right; variant is 1 for `var`; variable */
+  NODE_LET,     /* left (a name), right, extra (its type); variant is 1 for `var`; variable */
   NODE_ASSIGN,  /* left, right; variant is an Operation or PLAIN_ASSIGNMENT */
   NODE_REQUIRE, /* left */
   NODE_SAY,     /* left (a list) */
@@ -105,9 +109,32 @@ typedef enum {
 } Comparison;
 typedef enum { RELATION_IS, RELATION_IS_NOT, RELATION_HAS, RELATION_WIELDS, RELATION_KNOWS, RELATION_IN } Relation;
 typedef enum { BLOCK_PLAIN, BLOCK_COMBINED, BLOCK_SEQUENTIAL, BLOCK_FIRST, BLOCK_TRY } BlockKind;
-typedef enum { TYPE_UNKNOWN, TYPE_NUMBER, TYPE_BOOL, TYPE_UNIT, TYPE_UNITS } Type;
+/* check/types.c describes each. */
+typedef enum {
+  TYPE_UNKNOWN,
+  TYPE_NUMBER,
+  TYPE_BOOL,
+  TYPE_UNIT,
+  TYPE_CELL,
+  TYPE_TEAM,
+  TYPE_TAG,
+  TYPE_SKILL,
+  TYPE_STATUS,
+  TYPE_ITEM,
+  TYPE_TERRAIN,
+  TYPE_CLASS,
+  TYPE_NOTHING, /* of `nothing` itself, until its place gives it another */
+  TYPE_UNITS,
+  TYPE_CELLS,
+  TYPE_TAGS,
+  TYPE_SKILLS,
+  TYPE_STATUSES,
+  TYPE_ITEMS,
+  TYPE_CLASSES,
+  TYPE_COUNT
+} Type;
 
-enum { PLAIN_ASSIGNMENT = -1, CHILD_COUNT = 4 };
+enum { PLAIN_ASSIGNMENT = -1, EXPLODES = INT32_MAX, CHILD_COUNT = 4 };
 
 typedef struct Node {
   NodeKind kind;
@@ -133,12 +160,16 @@ typedef struct Node {
       int32_t low, high; /* a checked property's value */
       Name *kept_name;   /* of a placement that a setting has swapped */
     };
+    struct {
+      const struct Sheet *sheet; /* of a table, or of a declaration that was imported from one of its rows */
+      int32_t row;
+    };
   };
 
   struct Declaration *declaration;
   struct Variable *variable;
   Type type;
-  bool is_override;
+  bool is_override, is_host;
   bool is_referred_to; /* a placement whose name some code uses */
   bool is_constant;    /* made only of constants and the parameters of the func that it is in */
   bool is_whole;       /* if the parameters of the func that it is in are */
@@ -152,8 +183,15 @@ typedef struct {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a name */
 #define EACH_NODE(item, list) for (Node *item = (list); item; item = item->next)
 
-static inline bool is_note(const Node *node) { return node->kind >= NODE_LET; }
+static inline bool is_note(const Node *node) {
+  return node->kind >= NODE_LET || (node->kind == NODE_VERB && node->variant == VERB_REDIRECT);
+}
 static inline bool is_step_or_note(const Node *node) { return node->kind >= NODE_BLOCK && node->kind <= NODE_PAUSE; }
+
+/* Whether its value follows from those of its children alone. */
+static inline bool node_is_operator(const Node *node) {
+  return node->kind >= NODE_NEGATE && node->kind <= NODE_CONDITIONAL && node->kind != NODE_RELATION;
+}
 
 /* `sign` is that of the left side less the right. */
 static inline bool comparison_holds(Comparison comparison, int32_t sign) {

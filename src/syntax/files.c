@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "syntax/diagnostics.h"
 #include "syntax/reader.h"
+#include "syntax/sheet.h"
 #include "syntax/source.h"
 
 #include <ctype.h>
@@ -77,13 +78,16 @@ const char *files_resolve(Arena *arena, const char *importer, const char *writte
   return tidy(beside(arena, importer, written));
 }
 
-/* The file's index, or -1 if there is nothing more to read. */
-static int32_t find_import(Loader *loader, const Node *import) {
+/* The file's index, or -1 if there is nothing more to read. A script is read once, and a spreadsheet for each use. */
+static int32_t find_import(Loader *loader, const Node *name, bool is_sheet) {
   Session *session = loader->session;
-  const SourceFile importer = session->files.items[import->span.file];
-  const char *written = import->left->text.bytes;
+  const SourceFile importer = session->files.items[name->span.file];
+  const char *written = name->text.bytes;
   const char *portable = files_resolve(&session->arena, importer.portable, written);
-  if (!is_new(loader, portable, strlen(portable))) return -1;
+  for (int32_t file = MAIN_FILE; is_sheet && file < session->files.count; file++) {
+    if (session->files.items[file].is_sheet && strcmp(session->files.items[file].portable, portable) == 0) return file;
+  }
+  if (!is_sheet && !is_new(loader, portable, strlen(portable))) return -1;
   for (int32_t i = MAIN_FILE; i < loader->given_count; i++) {
     const GivenFile *given = &loader->given[i];
     if (strcmp(given->name, portable) == 0)
@@ -96,7 +100,7 @@ static int32_t find_import(Loader *loader, const Node *import) {
   if (answer == SK_IMPORT_FROM_DISK && loader->importer.read) {
     const char *wanted = files_resolve(&session->arena, importer.path, written);
     /* `../game/a.skill` and `a.skill` may be one file. */
-    if (!is_new_to_importer(loader, wanted)) return -1;
+    if (!is_sheet && !is_new_to_importer(loader, wanted)) return -1;
     const void *bytes = "";
     size_t size = 0;
     answer = loader->importer.read(loader->importer.context, wanted, &bytes, &size);
@@ -104,10 +108,10 @@ static int32_t find_import(Loader *loader, const Node *import) {
     problem = strerror(ENOENT);
   }
   const char *path = beside(&session->arena, importer.path, written);
-  if (answer == SK_IMPORT_FROM_DISK && !is_new_on_disk(loader, path)) return -1;
+  if (answer == SK_IMPORT_FROM_DISK && !is_sheet && !is_new_on_disk(loader, path)) return -1;
   const int32_t file = answer == SK_IMPORT_FROM_DISK ? files_open(loader, path, portable, &problem) : -1;
   if (file >= 0) return file;
-  Diagnostic *error = report_error(session, import->left->span, "cannot import `%s`: %s", written, problem);
+  Diagnostic *error = report_error(session, name->span, "cannot import `%s`: %s", written, problem);
   DiskFacts facts;
   if (answer == SK_IMPORT_FROM_DISK && disk_examine(arena_format(&session->arena, "%s.skill", path), &facts)) {
     advise_writing(session, error, arena_format(&session->arena, "\"%s.skill\"", written));
@@ -140,20 +144,89 @@ static Node *read_import(Loader *loader, const Node *import, int32_t file) {
   if (is_script) return read_source(session, file, 0, READ_DECLARATIONS);
   Diagnostic *error = report_error(session, import->left->span, "cannot import `%s`: it is %snot a script", path,
                                    is_table ? "a spreadsheet, " : "");
-  add_help(session, error, "a script holds declarations, such as `unit goblin { hp: 8 }`");
+  add_help(session, error,
+           is_table ? "say what its rows are: `import \"units.csv\" as unit`, or another sort"
+                    : "a script holds declarations, such as `unit goblin { hp: 8 }`");
   loader->lacks_files = true;
   return NULL;
 }
 
-static void include(Loader *loader, Node *declarations, int32_t depth) {
-  for (Node *node = declarations, *next; node; node = next) {
-    next = node->next;
-    node->next = NULL;
-    if (node->kind != NODE_DECLARATION || node->variant != SORT_IMPORT) {
-      loader->declarations = node_append(loader->declarations, node);
+static const Sheet *open_sheet(Loader *loader, const Node *name) {
+  static const char *const workbooks[] = {".xlsx", ".xls", ".ods", ".numbers"};
+  Session *session = loader->session;
+  const int32_t errors = session->error_count;
+  for (int32_t i = 0; i < COUNT_OF(workbooks); i++) {
+    if (has_extension(name->text.bytes, workbooks[i]))
+      add_help(session,
+               report_error(session, name->span, "cannot import `%s`: it is a workbook, not CSV", name->text.bytes),
+               "save the sheet as \"CSV UTF-8\", and name that file here");
+  }
+  const int32_t file = session->error_count == errors ? find_import(loader, name, true) : -1;
+  if (file < 0 || session->error_count > errors) return NULL;
+  session->files.items[file].is_sheet = true;
+  return sheet_read(session, (Span){file, 0, session->files.items[file].text.length});
+}
+
+static void open_table(Loader *loader, Node *table) {
+  EACH_NODE (line, table->last ? table->last->body : NULL) {
+    const Node *value = line->kind == NODE_PROPERTY && line->right->kind == NODE_STRING ? line->right : NULL;
+    if (value && strcmp(line->left->name->text, "file") == 0) table->sheet = open_sheet(loader, value);
+    if (!value || strcmp(line->left->name->text, "rows") != 0) continue;
+    const char *source = loader->session->files.items[value->span.file].text.bytes + value->span.offset;
+    const int32_t quotes = strncmp(source, "\"\"\"", 3) == 0 ? 3 : 1;
+    table->sheet = sheet_read(loader->session,
+                              (Span){value->span.file, value->span.offset + quotes, value->span.length - 2 * quotes});
+  }
+}
+
+static Sort sort_of_rows(Session *session, const Node *word) {
+  static const Sort sorts[] = {SORT_UNIT, SORT_CLASS, SORT_ITEM, SORT_SKILL, SORT_STATUS, SORT_TERRAIN};
+  Guess guess = guess_start(session, word->name->text);
+  for (int32_t i = 0; i < COUNT_OF(sorts); i++) {
+    if (strcmp(sort_word(sorts[i]), guess.wanted) == 0) return sorts[i];
+    guess_consider(&guess, sort_word(sorts[i]));
+  }
+  advise_guess(
+      session,
+      report_error(
+          session, word->span,
+          "the rows of a spreadsheet can be of the sort `unit`, `class`, `item`, `skill`, `status` or `terrain`"),
+      &guess);
+  return SORT_COUNT;
+}
+
+/* The rows get their properties later, in check/sheets.c. */
+static void import_rows(Loader *loader, const Node *import) {
+  Session *session = loader->session;
+  const Sort sort = sort_of_rows(session, import->right);
+  const Sheet *sheet = sort == SORT_COUNT ? NULL : open_sheet(loader, import->left);
+  loader->lacks_files |= !sheet;
+  for (int32_t row = 1; sheet && row < sheet->height; row++) {
+    const SheetCell *cell = sheet_cell(sheet, row, 0);
+    Node *name = node_make(session, NODE_NAME, 0, cell->span, NULL);
+    name->name = sheet_name(session, cell->text);
+    loader->lacks_files |= !sheet_check_encoding(session, cell);
+    if (!*name->name->text) {
+      report_error(session, cell->span, "this row has no name in its first column");
       continue;
     }
-    const int32_t imported = find_import(loader, node);
+    Node *node = node_make(session, NODE_DECLARATION, (int32_t)sort, cell->span,
+                           (Node *[CHILD_COUNT]){name, NULL, import->extra});
+    node->sheet = sheet;
+    node->row = row;
+    loader->declarations = node_append(loader->declarations, node);
+  }
+}
+
+static void include(Loader *loader, Node *declarations, int32_t depth) {
+  for (Node *node = declarations, *next; node; node = next) {
+    const Sort sort = node->kind == NODE_DECLARATION ? (Sort)node->variant : SORT_HANDLER;
+    next = node->next;
+    node->next = NULL;
+    if (sort == SORT_TABLE) open_table(loader, node);
+    if (sort != SORT_IMPORT) loader->declarations = node_append(loader->declarations, node);
+    if (sort == SORT_IMPORT && node->right) import_rows(loader, node);
+    const int32_t imported = sort == SORT_IMPORT && !node->right ? find_import(loader, node->left, false) : -1;
     if (imported < 0) continue;
     if (depth >= MAX_CHAIN)
       report_fatal(loader->session, node->span, "this is past the limit of 1,000 for a chain of imports");

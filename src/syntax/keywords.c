@@ -3,8 +3,9 @@
 #include "grammar/parser.h"
 #include "syntax/verbs.h"
 
-#define VERB_SHAPE(name, word, flags, form, example) {#word, flags, form, example},
-#define VERB_KEYWORD(name, word, ...) {#word, WORD_STEP, TOKEN_VERB, VERB_##name},
+#define VERB_SHAPE(name, word, form, example, flags) {#word, flags, form, example},
+#define VERB_KEYWORD(name, word, form, example, flags) \
+  {#word, (flags)&VERB_IS_NO_KEYWORD ? WORD_LATER_STEP : WORD_STEP, TOKEN_VERB, VERB_##name},
 
 const VerbShape *verb_shape(VerbKind verb) {
   static const VerbShape shapes[VERB_COUNT] = {VERBS(VERB_SHAPE)};
@@ -54,6 +55,9 @@ static const Keyword keywords[] = {{"and", WORD_RESERVED, TOKEN_AND, 0},
                                    {"tag", WORD_DECLARATION, TOKEN_LABELS, SORT_TAG},
                                    {"stat", WORD_DECLARATION, TOKEN_LABELS, SORT_STAT},
                                    {"pool", WORD_DECLARATION, TOKEN_LABELS, SORT_POOL},
+                                   {"pile", WORD_DECLARATION, TOKEN_LABELS, SORT_PILE},
+                                   {"host", WORD_DECLARATION, TOKEN_HOST, 0},
+                                   {"table", WORD_DECLARATION, TOKEN_SORT, SORT_TABLE},
                                    {"role", WORD_DECLARATION, TOKEN_SORT, SORT_ROLE},
                                    {"kind", WORD_DECLARATION, TOKEN_SORT, SORT_KIND},
                                    {"item", WORD_DECLARATION, TOKEN_SORT, SORT_ITEM},
@@ -71,6 +75,7 @@ static const Keyword keywords[] = {{"and", WORD_RESERVED, TOKEN_AND, 0},
                                    {"try", WORD_STEP, TOKEN_BLOCK, BLOCK_TRY},
                                    {"chance", WORD_STEP, TOKEN_CHANCE, 0},
                                    {"choose", WORD_STEP, TOKEN_CHOOSE, 0},
+                                   {"decide", WORD_LATER_STEP, TOKEN_CHOOSE, 1},
                                    {"repeat", WORD_STEP, TOKEN_REPEAT, 0},
                                    {"require", WORD_STEP, TOKEN_REQUIRE, 0},
                                    {"say", WORD_STEP, TOKEN_SAY, 0},
@@ -92,6 +97,10 @@ void keywords_install(Session *session) {
 
 void guess_keyword(Guess *guess, WordClass word_class) {
   for (int32_t i = 0; i < COUNT_OF(keywords); i++) {
-    if (keywords[i].word_class == word_class) guess_consider(guess, keywords[i].text);
+    if (keywords[i].word_class == word_class || (word_class == WORD_STEP && keywords[i].word_class == WORD_LATER_STEP))
+      guess_consider(guess, keywords[i].text);
   }
 }
+
+bool keyword_is_boolean(const Keyword *keyword) { return keyword->token == TOKEN_BOOLEAN; }
+bool keyword_is_pronoun(const Keyword *keyword) { return keyword->token == TOKEN_PRONOUN; }

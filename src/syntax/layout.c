@@ -9,16 +9,23 @@
 
 /* Line ends are folded into the `starts_line` of the token that follows them. */
 const Token *layout_peek(Reader *reader, int32_t distance) {
-  while (reader->ahead_count <= distance) {
+  enum { STEADY = 8 };
+  /* Short looks ahead never move the tokens, so pointers to them last. */
+  RESERVE(&reader->session->arena, reader->ahead, reader->taken + STEADY);
+  while (reader->ahead.count <= reader->taken + distance) {
     const Token token = lexer_next(reader);
-    if (token.kind != TOKEN_LINE_END) reader->ahead[reader->ahead_count++] = token;
+    if (token.kind != TOKEN_LINE_END) PUSH(&reader->session->arena, reader->ahead, token);
   }
-  return &reader->ahead[distance];
+  return &reader->ahead.items[reader->taken + distance];
 }
 
 static Token take(Reader *reader) {
   const Token token = *layout_peek(reader, 0);
-  memmove(reader->ahead, reader->ahead + 1, sizeof(Token) * (size_t)--reader->ahead_count);
+  const int32_t left = reader->ahead.count - ++reader->taken;
+  if (left > reader->taken) return token;
+  memmove(reader->ahead.items, reader->ahead.items + reader->taken, sizeof(Token) * (size_t)left);
+  reader->ahead.count = left;
+  reader->taken = 0;
   return token;
 }
 
@@ -45,8 +52,8 @@ static bool can_take_body(const Reader *reader) {
   const Level *level = level_of(reader);
   if (reader->previous.kind == '}') return false;
   return level->inside == INSIDE_TEAM || reader->previous.kind == TOKEN_RESULT ||
-         IS_ONE_OF(level->head.kind, TOKEN_SORT, TOKEN_TEST, TOKEN_RULES, TOKEN_ON, TOKEN_TEAM, TOKEN_BLOCK, TOKEN_IF,
-                   TOKEN_CHANCE, TOKEN_CHOOSE, TOKEN_REPEAT, TOKEN_FOR);
+         IS_ONE_OF(level->head.kind, TOKEN_SORT, TOKEN_LABELS, TOKEN_TEST, TOKEN_RULES, TOKEN_ON, TOKEN_TEAM,
+                   TOKEN_BLOCK, TOKEN_IF, TOKEN_CHANCE, TOKEN_CHOOSE, TOKEN_REPEAT, TOKEN_FOR);
 }
 
 static bool line_continues(const Reader *reader, const Token *next) {
@@ -70,6 +77,7 @@ static bool is_trailing_comma(Reader *reader) {
   if (is_word(next, TOKEN_IF)) return level_of(reader)->head.kind == ':';
   if (after->kind == TOKEN_NAME && strcmp(after->name->text, "level") == 0) return false;
   return keyword_of(next) && keyword_of(next)->word_class != WORD_RESERVED &&
+         keyword_of(next)->word_class != WORD_LATER_STEP &&
          IS_ONE_OF(after->kind, TOKEN_NAME, TOKEN_NUMBER, TOKEN_DICE, TOKEN_STRING, '{');
 }
 
@@ -78,9 +86,37 @@ static void mend_comma_between_properties(Reader *reader) {
   if (level_of(reader)->head.kind != ':' || reader->parentheses.count > 0 || layout_peek(reader, 0)->kind != ',' ||
       layout_peek(reader, 1)->kind != TOKEN_NAME || layout_peek(reader, 2)->kind != ':')
     return;
-  report_habit(reader, reader->ahead[0].span, "properties are separated by a semicolon or a new line, not by a comma",
-               ";");
-  reader->ahead[0].kind = TOKEN_END;
+  report_habit(reader, layout_peek(reader, 0)->span,
+               "properties are separated by a semicolon or a new line, not by a comma", ";");
+  reader->ahead.items[reader->taken].kind = TOKEN_END;
+}
+
+/* How far ahead the calls and dots that follow a name end. */
+static int32_t skip_postfixes(Reader *reader) {
+  int32_t distance = 0;
+  for (int32_t open = 0;; distance++) {
+    const Token *next = layout_peek(reader, distance);
+    if (IS_ONE_OF(next->kind, TOKEN_YYEOF, TOKEN_END, '{', '}')) return distance;
+    if (open == 0 && (next->starts_line || (next->kind != '.' && (next->kind != '(' || distance > 0)))) return distance;
+    distance += open == 0 && next->kind == '.';
+    open += (next->kind == '(') - (next->kind == ')');
+  }
+}
+
+/* Whether the word that starts a line is a unit or a place to assign, as in `take cast jab` and `draw = 3`. In
+ * `put heal in self.hand` the second word is no verb, since no verb goes on like that. */
+static bool is_used_as_name(Reader *reader) {
+  if (layout_peek(reader, 0)->kind == '.') return true;
+  const int32_t distance = skip_postfixes(reader);
+  const Token next = *layout_peek(reader, distance);
+  if (next.starts_line) return false;
+  if (!is_word(&next, TOKEN_VERB)) return IS_ONE_OF(next.kind, '=', TOKEN_UPDATE);
+  const Token *after = layout_peek(reader, distance + 1);
+  if (after->starts_line || IS_ONE_OF(after->kind, TOKEN_END, TOKEN_YYEOF, '}'))
+    return next.name->keyword->variant == VERB_UNEQUIP;
+  if (is_word(after, TOKEN_PREPOSITION))
+    return next.name->keyword->variant == VERB_MOVE && strcmp(after->name->text, "from") != 0;
+  return !is_word(after, TOKEN_IN) && !is_word(after, TOKEN_AT) && after->kind != '.';
 }
 
 static bool is_keyword_here(Reader *reader, const Keyword *keyword) {
@@ -90,13 +126,17 @@ static bool is_keyword_here(Reader *reader, const Keyword *keyword) {
   if (is_first && level->inside == INSIDE_BODY && layout_peek(reader, 0)->kind == ':') return false;
   switch (keyword->word_class) {
   case WORD_RESERVED: return true;
-  case WORD_DECLARATION: return level->inside == INSIDE_FILE && (is_first || reader->previous.kind == TOKEN_OVERRIDE);
+  case WORD_DECLARATION:
+    return level->inside == INSIDE_FILE && (is_first || IS_ONE_OF(reader->previous.kind, TOKEN_OVERRIDE, TOKEN_HOST));
   case WORD_CLAUSE: return reader->previous.kind == TOKEN_VERB && strcmp(reader->previous.name->text, "move") == 0;
-  case WORD_STEP: break;
+  case WORD_STEP:
+  case WORD_LATER_STEP: break;
   }
   const bool follows_value = reader->parentheses.count == 0 && ends_value(reader->previous.kind);
   if (level->head.kind == TOKEN_MEASURE) return keyword->token == TOKEN_EXPECT && follows_value;
   if (level->head.kind != 0 || !(level->inside == INSIDE_BODY || level->is_past_weight)) return false;
+  if (is_first && keyword->word_class == WORD_LATER_STEP)
+    return keyword->token == TOKEN_CHOOSE ? layout_peek(reader, 0)->kind == '{' : !is_used_as_name(reader);
   return is_first || (keyword->token == TOKEN_VERB && follows_value);
 }
 
@@ -105,6 +145,11 @@ static Token classify(Reader *reader, Token token) {
   if (!keyword || !is_keyword_here(reader, keyword)) return token;
   token.kind = keyword->token;
   token.variant = keyword->variant;
+  if (token.kind == TOKEN_LET && token.variant && level_of(reader)->inside == INSIDE_FILE &&
+      level_of(reader)->first.kind == 0) {
+    token.kind = TOKEN_CONST;
+    token.variant = SORT_VARIABLE;
+  }
   if (strcmp(keyword->text, "away") == 0) {
     const Token *next = layout_peek(reader, 0);
     if (next->kind == TOKEN_NAME && strcmp(next->name->text, "from") == 0) {
@@ -178,7 +223,7 @@ static void open_level(Reader *reader, Token opener) {
 
 static bool is_head(const Level *level, Token token) {
   if (level->first.kind == 0) return !ends_value(token.kind) && token.kind != '(';
-  if (level->head.kind != 0) return level->head.kind == TOKEN_OVERRIDE;
+  if (level->head.kind != 0) return IS_ONE_OF(level->head.kind, TOKEN_OVERRIDE, TOKEN_HOST);
   return IS_ONE_OF(token.kind, TOKEN_VERB, TOKEN_UPDATE, ':', '=');
 }
 
@@ -201,13 +246,29 @@ static void follow(Reader *reader, Token token) {
   if (token.kind == TOKEN_END || ends_weight) {
     level->first.kind = level->head.kind = 0;
     level->is_past_weight = ends_weight;
+    level->has_clause = false;
     return;
   }
   if (is_head(level, token)) level->head = token;
+  level->has_clause |= reader->parentheses.count == 0 && IS_ONE_OF(token.kind, TOKEN_PREPOSITION, TOKEN_IN, TOKEN_FOR);
   if (level->first.kind == 0) level->first = token;
   if (token.kind == '(') PUSH(&reader->session->arena, reader->parentheses, token.span);
   if (token.kind == ')' && reader->parentheses.count > 0) reader->parentheses.count--;
   if (token.kind == '{') open_level(reader, token);
+}
+
+/* In `put 2 self.card in`, one value follows another, which the grammar could not tell by itself. A status's bare name
+ * after a number is an ordinary phrase. */
+static bool follows_a_count(Reader *reader, Token token) {
+  const Level *level = level_of(reader);
+  if (level->head.kind != TOKEN_VERB || !verb_has(level->head.variant, VERB_COUNTS) || level->has_clause ||
+      reader->parentheses.count > 0 || !ends_value(reader->previous.kind))
+    return false;
+  if (token.kind == '(') return reader->previous.kind != TOKEN_NAME;
+  const bool goes_on = layout_peek(reader, 0)->kind == '.' ||
+                       (layout_peek(reader, 0)->kind == '(' && !layout_peek(reader, 0)->starts_line);
+  if (token.kind == TOKEN_PRONOUN) return goes_on || token.variant == NODE_IT;
+  return token.kind == TOKEN_NAME && (goes_on || verb_has(level->head.variant, VERB_IS_NO_KEYWORD));
 }
 
 Token layout_next(Reader *reader) {
@@ -217,8 +278,11 @@ Token layout_next(Reader *reader) {
     return token;
   }
   const Token token = choose_next(reader);
+  const bool is_counted = follows_a_count(reader, token);
   follow(reader, token);
-  return token;
+  if (!is_counted) return token;
+  reader->pending = token;
+  return (Token){.kind = TOKEN_COUNTED, .span = span_before(token.span)};
 }
 
 /* Whatever the line might have declared must not be reported as unknown later. */
@@ -271,15 +335,31 @@ static int32_t count_missing_braces(Reader *reader, int32_t offset, int32_t end)
   return open;
 }
 
-Node *read_source(Session *session, int32_t file, int32_t offset, Reading reading) {
+static Node *read_part(Session *session, Span span, Reading reading, bool has_decimal_commas) {
   static const int32_t starts[] = {TOKEN_START_DECLARATIONS, TOKEN_START_STEPS, TOKEN_START_VALUE};
   static const Inside insides[] = {INSIDE_FILE, INSIDE_BODY, INSIDE_VALUE};
-  const int32_t end = session->files.items[file].text.length;
-  Reader reader = {.session = session, .file = file, .previous.span = {file, offset, 0}};
+  const int32_t end = span_after(span).offset;
+  Reader reader = {.session = session,
+                   .file = span.file,
+                   .previous.span = span_before(span),
+                   .has_decimal_commas = has_decimal_commas};
   reader.pending = (Token){.kind = starts[reading], .span = reader.previous.span};
-  reader.missing_braces = count_missing_braces(&reader, offset, end);
+  reader.missing_braces = count_missing_braces(&reader, span.offset, end);
   PUSH(&session->arena, reader.levels, (Level){.inside = insides[reading]});
-  lexer_start(&reader, offset, end);
+  lexer_start(&reader, span.offset, end);
   skill_parse(&reader);
   return reader.result;
+}
+
+Node *read_source(Session *session, int32_t file, int32_t offset, Reading reading) {
+  return read_part(session, (Span){file, offset, session->files.items[file].text.length - offset}, reading, false);
+}
+
+/* Its tokens are no business of an editor's, which sees a spreadsheet as text. */
+Node *read_cell(Session *session, Span span, bool has_decimal_commas) {
+  Notebook *notebook = session->notebook;
+  const int32_t tokens = notebook ? notebook->tokens.count : 0;
+  Node *values = read_part(session, span, READ_PROPERTY_VALUE, has_decimal_commas);
+  if (notebook) notebook->tokens.count = tokens;
+  return values;
 }

@@ -8,25 +8,11 @@
 
 /* A guess at a comment's encoding does no harm, but in a name or a string it would change the program. */
 static bool check_encoding(Reader *reader, Span span, const char *what) {
-  const SourceFile *file = &reader->session->files.items[reader->file];
-  int32_t low = 0;
-  for (int32_t high = file->not_utf8.count; low < high;) {
-    const int32_t middle = low + (high - low) / 2;
-    if (file->not_utf8.items[middle] < span.offset) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  for (; low < file->not_utf8.count && file->not_utf8.items[low] < span.offset + span.length; low++) {
-    int32_t offset = file->not_utf8.items[low];
-    if (is_blank_character(text_next(file->text, &offset))) continue;
-    Diagnostic *error = report_error(reader->session, span,
-                                     "this %s is not UTF-8: the file seems to be in Latin-1 or a like encoding", what);
-    add_help(reader->session, error, "save the file as UTF-8");
-    return false;
-  }
-  return true;
+  if (!is_guessed_text(&reader->session->files.items[reader->file], span)) return true;
+  Diagnostic *error = report_error(reader->session, span,
+                                   "this %s is not UTF-8: the file seems to be in Latin-1 or a like encoding", what);
+  add_help(reader->session, error, "save the file as UTF-8");
+  return false;
 }
 
 void read_word(Reader *reader, Token *token, Text text) {
@@ -67,7 +53,7 @@ static Wide append_digit(Wide value, int32_t digit) {
 
 /* Takes digits and underscores from `*offset` on. */
 static Wide take_digits(Text text, int32_t *offset, Wide value, Wide *scale) {
-  for (; *offset < text.length && text.bytes[*offset] != '.' && text.bytes[*offset] != 'd'; ++*offset) {
+  for (; *offset < text.length && !strchr(".dk!", text.bytes[*offset]); ++*offset) {
     if (text.bytes[*offset] == '_') continue;
     value = append_digit(value, text.bytes[*offset] - '0');
     if (scale) *scale = is_huge(*scale) ? wide_join((uint64_t)1 << 56, 1) : append_digit(*scale, 0);
@@ -96,6 +82,21 @@ void read_number(Reader *reader, Token *token, Text text) {
   }
 }
 
+static void read_dice_ending(Reader *reader, Token *token, Text text, int32_t offset) {
+  if (text.bytes[offset] == '!') {
+    token->variant = EXPLODES;
+    return;
+  }
+  const bool keeps_lowest = text.bytes[offset + 1] == 'l';
+  offset += 2;
+  const int64_t kept = take_count(text, &offset);
+  if (kept < 1 || kept > token->number.numerator) {
+    report_error(reader->session, token->span, "this keeps %s", kept < 1 ? "no dice" : "more dice than it rolls");
+  } else if (kept < token->number.numerator && kept < MAX_DICE) {
+    token->variant = (int32_t)(keeps_lowest ? -kept : kept);
+  }
+}
+
 void read_dice(Reader *reader, Token *token, Text text) {
   if (reader->is_quiet) return;
   int32_t offset = 0;
@@ -103,6 +104,7 @@ void read_dice(Reader *reader, Token *token, Text text) {
   offset++;
   const int64_t sides = take_count(text, &offset);
   token->number = (Fraction){count, sides};
+  if (offset < text.length) read_dice_ending(reader, token, text, offset);
   if (sides >= 1 && sides <= MAX_SIDES && count <= MAX_DICE) return;
   token->number = whole_fraction(1);
   const char *too_many = count > MAX_DICE ? "this is past the limit of 10,000 dice in one roll"

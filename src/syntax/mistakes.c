@@ -239,15 +239,13 @@ static const struct {
      "a range is written with two dots: `1..3`"},
     {TOKEN_IF, ANY, TOKEN_THEN, "`then` chooses between values, not steps",
      "steps go between braces: `if target.hp < 10 { damage 5 }`"},
-    {TOKEN_FOR, ANY, TOKEN_DOTS, "`for` goes through units, not numbers",
-     "to do something several times, write `repeat 3 { }`"},
     {TOKEN_ON, ANY, TOKEN_OF, "an event's name is one word", "write it like `on turn_start { }`"},
     {TOKEN_SAY, TOKEN_NAME, TOKEN_NAME, "words to be said go between quotes",
      "write it like `say \"hp left:\", target.hp`"},
     {TOKEN_EXPECT, ANY, TOKEN_PREPOSITION, "`expect` takes a condition", "write it like `expect lyn.hp == 50`"},
     {TOKEN_LABELS, ANY, '=', "a declaration like this gives only a name",
      "each unit has its own value: `unit lyn { might: 5 }`; one fixed number is a `const`"},
-    {TOKEN_LABELS, ANY, ':', "a declaration like this gives only a name",
+    {TOKEN_LABELS, ':', TOKEN_NUMBER, "a declaration like this gives only a name",
      "each unit has its own value: `unit lyn { mana: 20 }`"},
     {TOKEN_LABELS, TOKEN_NAME, TOKEN_NAME, "a comma is missing before this name",
      "write it like `tag fire, ice`; a name of two words is joined with `_`"},
@@ -318,13 +316,6 @@ static bool misplaced_sign(const Mistake *mistake) {
 static bool misplaced_word(const Mistake *mistake) {
   const Span span = mistake->found.span;
   const int32_t before = mistake->before.kind;
-  if ((before == TOKEN_IS || before == TOKEN_NOT) && !mistake->expected->has_value &&
-      (mistake->found.kind == TOKEN_PRONOUN || mistake->found.kind == TOKEN_NUMBER ||
-       mistake->found.kind == TOKEN_BOOLEAN)) {
-    return explain(mistake, span, "`is` asks about a class, tag, role, status or team",
-                   arena_format(&mistake->session->arena, "to compare, write `%s %s`",
-                                before == TOKEN_IS ? "==" : "!=", mistake->text));
-  }
   if (before == '%' && (mistake->found.kind == TOKEN_NUMBER || mistake->found.kind == TOKEN_OF)) {
     return explain(mistake, mistake->before.span, "`%` means per cent",
                    "for a share write `50% * x`; for a remainder, `mod(a, b)`");

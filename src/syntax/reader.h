@@ -26,11 +26,9 @@ typedef struct {
   Token first;         /* of the line; kind 0 before it starts */
   Token head;          /* the keyword or sign that says what sort of line it is; kind 0 until there is one */
   bool is_past_weight; /* in a `choose`, where the step after the colon counts as a line */
-  bool has_lines;
+  bool has_lines, has_clause;
   bool is_indented; /* its lines stand to the right of its opener's */
 } Level;
-
-enum { LOOKAHEAD = 4 };
 
 typedef struct Reader {
   Session *session;
@@ -42,11 +40,12 @@ typedef struct Reader {
   int32_t offset, indent, line_start;
   bool is_line_new;
   bool is_quiet; /* while braces are being counted */
+  bool has_decimal_commas;
 
   /* For the layout. */
-  Token pending; /* to hand over next, if its kind is not 0 */
-  Token ahead[LOOKAHEAD];
-  int32_t ahead_count;
+  Token pending;       /* to hand over next, if its kind is not 0 */
+  VECTOR(Token) ahead; /* from `taken` on */
+  int32_t taken;
   Token previous, before_previous; /* as the parser was given them */
   Level line_of_previous;
   VECTOR(Level) levels;
@@ -60,6 +59,8 @@ typedef enum { READ_DECLARATIONS, READ_STEPS, READ_PROPERTY_VALUE } Reading;
 
 /* A list of declarations, steps or values. Lines that do not parse are reported and become NODE_BROKEN. */
 Node *read_source(Session *session, int32_t file, int32_t offset, Reading reading);
+/* The values in one cell of a spreadsheet. */
+Node *read_cell(Session *session, Span span, bool has_decimal_commas);
 
 /* lexer.l */
 void lexer_start(Reader *reader, int32_t offset, int32_t end);

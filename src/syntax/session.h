@@ -28,7 +28,7 @@ typedef struct {
   Text text;                /* UTF-8 with line feeds */
   VECTOR(int32_t) not_utf8; /* the offsets of characters that were guessed to be Latin-1 */
   VECTOR(Comment) comments;
-  bool is_on_disk;
+  bool is_on_disk, is_sheet;
 } SourceFile;
 
 enum { STANDARD_FILE, MAIN_FILE };

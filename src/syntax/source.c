@@ -141,6 +141,23 @@ int32_t text_next(Text text, int32_t *offset) {
   return character;
 }
 
+bool is_guessed_text(const SourceFile *file, Span span) {
+  int32_t low = 0;
+  for (int32_t high = file->not_utf8.count; low < high;) {
+    const int32_t middle = low + (high - low) / 2;
+    if (file->not_utf8.items[middle] < span.offset) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  for (; low < file->not_utf8.count && file->not_utf8.items[low] < span.offset + span.length; low++) {
+    int32_t offset = file->not_utf8.items[low];
+    if (!is_blank_character(text_next(file->text, &offset))) return true;
+  }
+  return false;
+}
+
 bool is_blank_character(int32_t character) {
   return character == '\t' || character == 0x200B || character == 0xFEFF ||
          utf8proc_category(character) == UTF8PROC_CATEGORY_ZS;

@@ -10,6 +10,8 @@ int32_t source_add(Session *session, const char *path, const char *portable, con
 Text text_normalise(Session *session, Text text);
 /* The character at `*offset` of valid UTF-8, which it moves past. */
 int32_t text_next(Text text, int32_t *offset);
+/* Whether the span holds more than blanks that were not UTF-8. */
+bool is_guessed_text(const SourceFile *file, Span span);
 bool is_blank_character(int32_t character);
 bool is_name_character(int32_t character);
 

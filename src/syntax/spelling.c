@@ -43,7 +43,9 @@ const char *plain_spelling(Session *session, Span span) {
       continue;
     }
     const Text token = {at, token_length(at, end)};
-    if (!clings && !strchr("),.%", *at) && !(*at == '(' && ends_a_value(previous))) *out++ = ' ';
+    if (!clings && !strchr("),.%", *at) && !(*at == '!' && token.length == 1) &&
+        !(*at == '(' && ends_a_value(previous)))
+      *out++ = ' ';
     clings = strchr("(.", *at) || (*at == '-' && token.length == 1 && !ends_a_value(previous));
     memcpy(out, at, (size_t)token.length);
     out += token.length;

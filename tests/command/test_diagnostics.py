@@ -31,12 +31,12 @@ class Diagnostics(CommandTest):
 
     def test_carets_line_up_under_tabs_and_wide_characters(self):
         for before in "\t", " \t\t", 'say "火の玉";\t', 'say "cafe\u0301"; ', 'say "\x1b[2J"; ':
-            for word in "nothing", "無い物":
+            for word in "unknown", "無い物":
                 self.assert_marks(self.errors(f"skill s {{\n{before}cast {word}\n}}"), word)
 
     def test_a_long_line_is_cut_to_a_window(self):
-        message = self.errors("skill s { " + 'say "火"; ' * 5000 + "cast nothing" + "; say 2" * 5000 + " }")
-        self.assert_marks(message, "nothing")
+        message = self.errors("skill s { " + 'say "火"; ' * 5000 + "cast unknown" + "; say 2" * 5000 + " }")
+        self.assert_marks(message, "unknown")
         self.assertRegex(message.splitlines()[1], r"^  1 \| \.\.\..{20,120}\.\.\.$")
 
     def test_colour_only_when_asked_for(self):

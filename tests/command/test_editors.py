@@ -78,7 +78,7 @@ SAMPLE = textwrap.dedent(r'''
 def lexer_keywords():
     """Each keyword, and the kinds that it may be shown as where it starts a line."""
     syntax = ROOT / "src" / "syntax"
-    kinds = {"RESERVED": "cwikd", "DECLARATION": "d", "STEP": "cvd", "LATER_STEP": "c", "CLAUSE": "w"}
+    kinds = {"RESERVED": "cwikd", "DECLARATION": "d", "STEP": "cvd", "LATER_STEP": "c", "LATER_STEP": "c", "CLAUSE": "w"}
     words = re.findall(r'\{"(\w+)", WORD_(\w+)', (syntax / "keywords.c").read_text())
     verbs = re.findall(r"^ +X\([A-Z_]+, +(\w+),", (syntax / "verbs.h").read_text(), re.M)
     assert words and verbs

@@ -63,7 +63,7 @@ PLACES = ["%s", "%s { }", IN_TEST, "unit host { %s }", "item host: axe { %s }", 
           "encounter host { team t { %s } }", "encounter host { map: 9, 9; team t { %s } }", "func host(%s) = 1",
           "unit lyn; unit grom; encounter host { %s }", "unit lyn; encounter host { map: 9, 9; team t { %s } }",
           "status host { on taking_damage { say %s } }", "status host { on turn_end { %s } }", "item host { %s { } }",
-          "unit host { skills: %s }"]
+          "unit host { skills: %s }", "status host { %s { } }"]
 PLACES += [IN_SKILL % step for step in (
     "%s", "%s { }", "say %s", "say target %s", "say 1 %s", "damage 1 %s", "apply poison %s", "apply poison for %s", "move to %s",
     "move %s target", "if true { } %s true { }", "choose { %s }", "say count(units where %s)", "say %s true")]
@@ -121,6 +121,7 @@ class Helps(CommandTest):
         unplaced = {re.sub(r"\b[A-Z]+\b", lambda word: BLANKS.get(word[0], word[0]), code) for code in quoted_code()}
         self.assertGreater(len(unplaced), 80)
         self.write("items.skill", "")
+        self.write("units.csv", "name,hp\norc,5\n")
         for stage in STAGE, "":
             for place in PLACES:
                 codes = sorted(unplaced)

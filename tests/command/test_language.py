@@ -1,6 +1,6 @@
 """The scripts in tests/language, which carry their own expectations.
 
-A script at the top holds `test` blocks, all to be proved from source and from bytecode. In errors/, warnings/ and
+A script at the top, or in data/, board/ or turns/, holds `test` blocks, all to be proved from source and from bytecode. In errors/, warnings/ and
 advice/, comments mark every diagnostic that is due, and no other may appear:
 
     # error: A, B            an error on this line, whose message, help or fix includes A and B
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from support import ROOT, CommandTest, for_each_file
 
 LANGUAGE = ROOT / "tests" / "language"
+SCRIPTS_WITH_TESTS = [path for folder in ("", "data", "board", "turns") for path in (LANGUAGE / folder).glob("*.skill")]
 MARK = re.compile(r"[ \t]*# (error|warning)( anywhere)?: (.*)")
 HEADING = re.compile(r"^\S+?:(\d+):\d+: (error|warning):", re.M)
 
@@ -59,11 +60,11 @@ class Scripts(CommandTest):
             unmet.remove(met[0])
         self.assertFalse(unmet, f"not reported:\n{report}")
 
-    @for_each_file(LANGUAGE.glob("*.skill"))
+    @for_each_file(SCRIPTS_WITH_TESTS)
     def test_source(self, path):
         self.assert_proved(path, path)
 
-    @for_each_file(LANGUAGE.glob("*.skill"))
+    @for_each_file(SCRIPTS_WITH_TESTS)
     def test_bytecode(self, path):
         self.skirmish("compile", path, "-o", "case.skb")
         self.assert_proved("case.skb", path)

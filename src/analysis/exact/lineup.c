@@ -37,7 +37,8 @@ Lineups lineups_find(Explorer *explorer) {
     const Instruction *at = &encounter->rules.code.rows[position];
     if (at->opcode == OP_ENQUEUE) enqueue = position;
     if (at->opcode == OP_SORT_TURNS && at->a != LINE_AS_PLACED) {
-      if (lineups.sort_count == LINEUP_MAX_LOOPS) return (Lineups){.explorer = explorer};
+      /* Where ties are drawn for, the order alone does not say which units tie. */
+      if (lineups.sort_count == LINEUP_MAX_LOOPS || at->a == LINE_KEEPING_KEYS) return (Lineups){.explorer = explorer};
       lineups.sorts[lineups.sort_count++] = position;
     }
     if (at->opcode != OP_NEXT || position + at->j > enqueue || lineups.loop_count == LINEUP_MAX_LOOPS) continue;

@@ -91,7 +91,7 @@ static uint32_t sorts_after(const char *before) {
 }
 
 void offer_names(const Model *model, const sk_battle *battle, const char *before, Completions *completions) {
-  static const char *const builtins[] = {BUILTIN_FUNCTIONS(BUILTIN_WORD) BUILTIN_NAMES(BUILTIN_WORD)};
+  static const char *const builtins[] = {BUILTINS(BUILTIN_WORD)};
   uint32_t sorts = sorts_after(before);
   for (int32_t unit = 0; !sorts && unit < sk_name_count(battle, SK_SORT_UNIT); unit++)
     offer_completion(completions, sk_name(battle, SK_SORT_UNIT, unit));

@@ -4,14 +4,18 @@
 
 #include "vm/instructions/dispatch.h"
 
-/* With no target, the chain is ending. */
+/* With no target, the chain is ending. A skill that is aimed at a cell has that in place of a unit. */
 static OUT_OF_LINE const Instruction *report_chain(sk_battle *battle, const Instruction *at, const Unit *caster,
-                                                   const Unit *target) {
+                                                   const int64_t *target) {
   const ChainRow *chain = &world->rules->chains.rows[at->k];
+  const bool is_at_cell = target && world->rules->skills.rows[chain->skill].aim == AIM_CELL;
+  const Unit *other = target && !is_at_cell ? unit_of(world, *target) : NULL;
+  const CellFacts cell = is_at_cell && is_on_map(&world->atlas, *target) ? world->atlas.cells[*target] : (CellFacts){0};
   MARK();
   for (int32_t i = 0; i < chain->length; i++) {
     const int32_t name = world->rules->skills.rows[chain[target ? i : chain->length - 1 - i].skill].name;
-    REPORT(world, caster, target, name, .kind = target ? SK_EVENT_CAST : SK_EVENT_CAST_END, .value = !target && at->b);
+    REPORT(world, caster, other, name, .kind = target ? SK_EVENT_CAST : SK_EVENT_CAST_END, .value = !target && at->b,
+           .x = cell.x, .y = cell.y);
   }
   GO(target ? 1 : at->j);
 }
@@ -20,7 +24,7 @@ static OUT_OF_LINE const Instruction *report_chain(sk_battle *battle, const Inst
 /* Casting. A chain's damage is the caster's running total at its end, less that at its start. */
 #define START_CHAIN() \
   world->tally.chains[at->k].endings[0].damage -= TALLY(a)->dealt; \
-  if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), UNIT(b)); \
+  if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), &R(b)); \
   NEXT()
 DO(CAST) { START_CHAIN(); }
 DO(CAST_IF_ALIVE) {
@@ -47,7 +51,10 @@ DO(REFUSE) {
 }
 DO(REPORT) {
   if (!world->listener) NEXT();
-  MARK(); REPORT(world, UNIT(a), UNIT(b), at->k, .kind = (sk_event_kind)at->d, .value = R(c)); NEXT();
+  const int32_t amount = at->d == SK_EVENT_COLLIDE ? (int32_t)R(c) : 0;
+  MARK();
+  REPORT(world, UNIT(a), UNIT(b), at->k, .kind = (sk_event_kind)at->d, .amount = amount, .value = amount ? 0 : R(c));
+  NEXT();
 }
 DO(TEXT) { sk_line_add(battle, rules_string(world->rules, at->k)); CHECK_WORK(); NEXT(); }
 DO(TEXT_NUMBER) { sk_line_add_number(battle, FRACTION(a, b)); NEXT(); }

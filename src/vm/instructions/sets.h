@@ -34,6 +34,12 @@ DO(SET_WITHOUT) {
   clear_bit(SET(a), slot);
   NEXT();
 }
+DO(SET_WITH) {
+  const int32_t slot = slot_of(world, UNIT(b));
+  if (slot > 0) set_bit(SET(a), slot);
+  NEXT();
+}
+DO(SET_HOLDS) { R(a) = has_bit(SET(b), slot_of(world, UNIT(c))); NEXT(); }
 DO(LIVING) { set_subtract(SET(a), world->living, NULL, WORDS); NEXT(); }
 DO(FALLEN) { set_everyone(world, SET(a), WORDS); set_subtract(SET(a), SET(a), world->living, WORDS); NEXT(); }
 DO(EVERYONE) { set_everyone(world, SET(a), WORDS); NEXT(); }

@@ -209,7 +209,9 @@ static void translate_control(Draft *draft, Step *step, const Instruction *at, i
   case OP_AWAIT: draft->kind = STEP_AWAIT, draft->next = draft->jump, step->c = at->b; break;
   case OP_ENQUEUE: draft->kind = STEP_ENQUEUE, step->input = at->b; break;
   case OP_NEW_ROUND: draft->kind = STEP_NEW_ROUND; break;
-  case OP_SORT_TURNS: draft->kind = STEP_SORT_TURNS; break;
+  case OP_SORT_TURNS:
+    if (at->a != LINE_KEEPING_KEYS) draft->kind = STEP_SORT_TURNS;
+    break;
   case OP_TURN: draft->kind = STEP_TURN; break;
   case OP_TURN_END: draft->kind = STEP_TURN_END; break;
   default: break;

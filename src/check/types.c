@@ -1,0 +1,62 @@
+/* The types of values. To add one, add a row here, and one to sk_type if a host may see it. */
+#include "check/checker.h"
+
+#include <string.h>
+
+static const TypeShape shapes[TYPE_COUNT] = {
+    [TYPE_UNKNOWN] = {NULL, "a value"},
+    [TYPE_NUMBER] = {"number", "a number", .public_type = SK_TYPE_NUMBER},
+    [TYPE_BOOL] = {"bool", "true or false", .public_type = SK_TYPE_BOOL},
+    [TYPE_UNIT] = {"unit", "a unit", .public_type = SK_TYPE_UNIT, .set = TYPE_UNITS},
+    [TYPE_CELL] = {"cell", "a cell", .public_type = SK_TYPE_CELL, .set = TYPE_CELLS},
+    [TYPE_TEAM] = {"team", "a team", ONLY(TEAM), SORT_TEAM, SK_TYPE_TEAM},
+    [TYPE_TAG] = {"tag", "a tag", ONLY(TAG), SORT_TAG, SK_TYPE_TAG, .set = TYPE_TAGS},
+    [TYPE_SKILL] = {"skill", "a skill", ONLY(SKILL), SORT_SKILL, SK_TYPE_SKILL, .set = TYPE_SKILLS},
+    [TYPE_STATUS] = {"status", "a status", ONLY(STATUS), SORT_STATUS, SK_TYPE_STATUS, .set = TYPE_STATUSES},
+    [TYPE_ITEM] = {"item", "an item", ONLY(ITEM), SORT_ITEM, SK_TYPE_ITEM, .set = TYPE_ITEMS},
+    [TYPE_TERRAIN] = {"terrain", "a terrain", ONLY(TERRAIN), SORT_TERRAIN, SK_TYPE_TERRAIN},
+    [TYPE_CLASS] = {"class", "a class", UNIT_SORTS, SORT_UNIT, SK_TYPE_CLASS, .set = TYPE_CLASSES},
+    [TYPE_NOTHING] = {NULL, "`nothing`", .public_type = SK_TYPE_TAG},
+    [TYPE_UNITS] = {"units", "a set of units", .public_type = SK_TYPE_UNIT, .member = TYPE_UNIT},
+    [TYPE_CELLS] = {NULL, "a set of cells", .public_type = SK_TYPE_CELL, .member = TYPE_CELL},
+    [TYPE_TAGS] = {NULL, "a set of tags", .public_type = SK_TYPE_TAG, .member = TYPE_TAG},
+    [TYPE_SKILLS] = {NULL, "a set of skills", .public_type = SK_TYPE_SKILL, .member = TYPE_SKILL},
+    [TYPE_STATUSES] = {NULL, "a set of statuses", .public_type = SK_TYPE_STATUS, .member = TYPE_STATUS},
+    [TYPE_ITEMS] = {NULL, "a set of items", .public_type = SK_TYPE_ITEM, .member = TYPE_ITEM},
+    [TYPE_CLASSES] = {NULL, "a set of classes", .public_type = SK_TYPE_CLASS, .member = TYPE_CLASS},
+};
+
+const TypeShape *type_shape(Type type) { return &shapes[type]; }
+
+Type type_of_sort(Sort sort) {
+  Type type = TYPE_COUNT - 1;
+  while (type != TYPE_UNKNOWN && !(shapes[type].sorts >> sort & 1)) type--;
+  return type;
+}
+
+bool type_fits(Type type, Type wanted) {
+  if (type == wanted || (type == TYPE_NOTHING && (is_name_type(wanted) || wanted == TYPE_CELL || wanted == TYPE_CELLS)))
+    return true;
+  return (type == TYPE_UNIT && (wanted == TYPE_UNITS || wanted == TYPE_CELL)) ||
+         ((type == TYPE_UNIT || type == TYPE_CELL) && wanted == TYPE_CELLS);
+}
+
+Type check_type_name(Checker *checker, const Node *name, Types allowed, const char *what) {
+  Guess guess = guess_start(checker->session, name->name->text);
+  const char *list = "";
+  bool is_a_type = false;
+  for (Type type = TYPE_NUMBER; type < TYPE_COUNT; type++) {
+    const char *word = shapes[type].word;
+    is_a_type |= word && strcmp(word, guess.wanted) == 0;
+    if (!word || !(allowed >> type & 1)) continue;
+    if (strcmp(word, guess.wanted) == 0) return type;
+    guess_consider(&guess, word);
+    list = arena_format(checker->arena, "%s%s`%s`", list, *list ? ", " : "", word);
+  }
+  Diagnostic *error =
+      is_a_type ? report_error(checker->session, name->span, "%s cannot be of the type `%s`", what, guess.wanted)
+                : report_error(checker->session, name->span, "`%s` is not a type", guess.wanted);
+  if (is_a_type || !advise_guess(checker->session, error, &guess))
+    add_help(checker->session, error, "the type of %s is one of %s", what, list);
+  return TYPE_UNKNOWN;
+}
