@@ -91,3 +91,40 @@ class Write(CommandTest):
             self.assertEqual(done.stdout, "")
             self.assertIn(advice, done.stderr)
         self.assertEqual(self.files(), before)
+
+
+class Spreadsheets(CommandTest):
+    GAME = """
+        import "gear.csv" as item: axe
+        import "units.csv" as unit: fighter
+        stat aim
+        encounter main {
+          team red { cave_troll }
+          measure power = cave_troll.power
+          measure aim = cave_troll.aim
+        }
+    """
+    TUNING = ["--vary", "war_club.power=2.5..22.5:5", "--goal", "measure.power=12..13", "--vary", "cave_troll.hp=1200..1200",
+              "--vary", "cave_troll.aim=80..80", "--write"]
+
+    def test_only_the_cells_change(self):
+        for name, separator, ending, encoding, mark, old, new in (
+                ("commas", ",", "\n", "utf-8", "", "7", "12.5"),
+                ("quotes", ",", "\r\n", "utf-8", "\ufeff", '"7.00"', '"12.50"'),
+                ("decimal commas", ";", "\r\n", "latin-1", "", "7,00", "12,50"),
+                ("a first decimal comma", ";", "\r\n", "utf-8", "\ufeff", " 7 ", " 12,5 "),
+                ("tabs", "\t", "\r\n", "utf-16-le", "\ufeff", "7", "12.5")):
+            price, hp, more_hp = ("0,5", "1100", "1200") if separator == ";" else ("0.5", '"1,100"', '"1,200"')
+
+            def sheet(*rows):
+                return (mark + "".join(separator.join(row) + ending for row in rows)).encode(encoding)
+
+            gear = lambda power: sheet(["Name", "# Notes", "Power"], ["Rapier", '"Épée; 7 in\nstock, mark 1.2"', f'"{price}"'], ["War Club", "", power])
+            units = lambda hp, aim: sheet(["Army of 1066", "", "", ""], ["Name", "Max HP", "Aim", "Wields"],
+                                          ["Cave Troll", hp, aim, "War Club"], ["", "", "", ""])
+            with self.subTest(name):
+                script = self.write("game.skill", self.GAME).read_bytes()
+                paths = self.write("gear.csv", gear(old)), self.write("units.csv", units(hp, "95%"))
+                self.skirmish("tune", "game.skill", *self.TUNING)
+                self.assertEqual([path.read_bytes() for path in paths], [gear(new), units(more_hp, "80%")])
+                self.assertEqual((self.folder / "game.skill").read_bytes(), script)
