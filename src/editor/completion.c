@@ -38,8 +38,9 @@ static json_t *offer(Menu *menu, const char *word, ItemKind kind, const char *de
 
 static ItemKind kind_of_declaration(const Declaration *declaration) {
   if (is_of(declaration, ONLY(SKILL) | ONLY(TACTIC))) return ITEM_METHOD;
-  if (is_of(declaration, ONLY(FUNC))) return ITEM_FUNCTION;
-  if (is_of(declaration, STAT_SORTS)) return ITEM_FIELD;
+  if (is_of(declaration, ONLY(FUNC) | ONLY(TABLE))) return ITEM_FUNCTION;
+  if (is_of(declaration, ONLY(VARIABLE))) return ITEM_VARIABLE;
+  if (is_of(declaration, STAT_SORTS | ONLY(PILE))) return ITEM_FIELD;
   if (is_of(declaration, ONLY(CONST))) return ITEM_CONSTANT;
   return is_of(declaration, ONLY(TAG) | ONLY(TEAM)) ? ITEM_ENUM_MEMBER : ITEM_CLASS;
 }
@@ -84,7 +85,8 @@ static void offer_words(Menu *menu, const Analysis *trial) {
 static void offer_functions(Menu *menu, const Analysis *trial) {
   const Model *model = trial->notebook->model;
   for (int32_t i = 0; model && i < model->declarations.count; i++) {
-    if (is_of(model->declarations.items[i], ONLY(FUNC))) offer_declaration(menu, trial, model->declarations.items[i]);
+    if (is_of(model->declarations.items[i], ONLY(FUNC) | ONLY(TABLE)))
+      offer_declaration(menu, trial, model->declarations.items[i]);
   }
   for (Builtin builtin = BUILTIN_NONE; builtin < BUILTIN_END; builtin++) {
     const char *word = builtin_shape(builtin)->word;
@@ -135,6 +137,7 @@ static void offer_properties(Menu *menu, const Analysis *trial) {
 /* Of the values, only an actor or what can be assigned. */
 static bool can_start_step(const Analysis *trial, const char *word) {
   const Name *name = find_name(trial, word);
+  if (is_of(find_fitting(trial, name), ONLY(VARIABLE))) return true;
   if (name && name->keyword && name->keyword->token == TOKEN_PRONOUN) return name->keyword->variant != NODE_NOBODY;
   for (int32_t i = 0; i < trial->notebook->variables.count; i++) {
     if (trial->notebook->variables.items[i]->name == name) return true;

@@ -31,9 +31,9 @@ json_t *highlight_legend(void) {
 
 static Hue hue_of_mention(const Mention *mention) {
   if (!mention->declaration) return mention->variable->is_parameter ? HUE_PARAMETER : HUE_VARIABLE;
-  if (is_of(mention->declaration, ONLY(FUNC) | ONLY(SKILL) | ONLY(TACTIC))) return HUE_FUNCTION;
-  if (is_of(mention->declaration, STAT_SORTS)) return HUE_PROPERTY;
-  if (is_of(mention->declaration, ONLY(CONST))) return HUE_VARIABLE;
+  if (is_of(mention->declaration, ONLY(FUNC) | ONLY(TABLE) | ONLY(SKILL) | ONLY(TACTIC))) return HUE_FUNCTION;
+  if (is_of(mention->declaration, STAT_SORTS | ONLY(PILE))) return HUE_PROPERTY;
+  if (is_of(mention->declaration, ONLY(CONST) | ONLY(VARIABLE))) return HUE_VARIABLE;
   return is_of(mention->declaration, ONLY(TAG) | ONLY(TEAM)) ? HUE_ENUM_MEMBER : HUE_TYPE;
 }
 

@@ -33,9 +33,12 @@ typedef struct {
 static SymbolKind kind_of_sort(Sort sort) {
   switch (sort) {
   case SORT_CONST: return SYMBOL_CONSTANT;
+  case SORT_VARIABLE: return SYMBOL_VARIABLE;
+  case SORT_TABLE:
   case SORT_FUNC: return SYMBOL_FUNCTION;
   case SORT_TAG: return SYMBOL_ENUM_MEMBER;
   case SORT_STAT:
+  case SORT_PILE:
   case SORT_POOL: return SYMBOL_PROPERTY;
   case SORT_KIND:
   case SORT_CLASS: return SYMBOL_CLASS;

@@ -76,7 +76,19 @@ bool place_takes(const Place *place, int32_t token_kind) {
   return false;
 }
 
-/* The clauses of the verb's form that the step has not had yet, each with a 0 for its value. */
+/* What may be put in a pile depends on the pile, so there a real one has to stand in. */
+static const char *stand_in_for(const Place *place, const char *part) {
+  if (strncmp(part, " PILE", strlen(" PILE")) != 0) return "0";
+  LanguageService *service = place->request->service;
+  const Model *model = analyse(service, root_of(service, place->request->document))->notebook->model;
+  for (int32_t i = 0; model && i < model->declarations.count; i++) {
+    if (is_of(model->declarations.items[i], ONLY(PILE)))
+      return arena_format(place->request->arena, "nobody.%s", name_of(model->declarations.items[i]));
+  }
+  return "0";
+}
+
+/* The clauses of the verb's form that the step has not had yet, each with a stand-in for its value. */
 static const char *awaited_words(const Place *place, bool wants_optional) {
   Arena *arena = place->request->arena;
   Bytes words = {0};
@@ -86,7 +98,8 @@ static const char *awaited_words(const Place *place, bool wants_optional) {
     const char *word = arena_copy_text(arena, at, length);
     is_optional = *at == '[' || (is_optional && *at != ']');
     at += length > 0 ? length : 1;
-    if (length > 0 && (wants_optional || !is_optional)) bytes_print(arena, &words, " %s 0", word);
+    if (length > 0 && (wants_optional || !is_optional))
+      bytes_print(arena, &words, " %s %s", word, wants_optional ? "0" : stand_in_for(place, at));
     /* The parts come in order. */
     for (const Lexeme *had = place->verb; length > 0 && had <= &place->draft->lexemes.items[place->previous]; had++) {
       if (lexeme_is(place->draft, had, word)) words = (Bytes){0};

@@ -62,8 +62,7 @@ static bool of_kept_dice(int32_t count, int32_t sides, int32_t kept, Spread *spr
 static bool find_dice(const Node *node, Spread *spread) {
   const int32_t count = (int32_t)node->number.numerator;
   const int32_t sides = (int32_t)node->number.denominator;
-  /* The variant is how many are kept, negative for the lowest; more than were rolled means that they explode. */
-  if (node->variant != 0 && node->variant <= count) return of_kept_dice(count, sides, node->variant, spread);
+  if (node->variant != 0 && node->variant != EXPLODES) return of_kept_dice(count, sides, node->variant, spread);
   *spread = node->variant == 0 ? of_dice(count, sides) : of_exploding_dice(count, sides);
   return true;
 }

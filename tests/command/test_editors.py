@@ -34,9 +34,6 @@ KINDS = {
 BUILT_IN_NAMES = set("""units allies enemies fallen level stacks source dealt amount cause alive defeated ally enemy
                         unlimited turn turns round rounds second seconds early late this cells benched next
                         nothing""".split())
-# Keywords that stay free as names wherever a script uses them so.
-UNRESERVED = set("""host pile table decide put take draw wear refresh forget place lay redirect hasten join bench
-                    deploy""".split())
 
 # Each line of script has the kinds of its characters below it.
 SAMPLE = textwrap.dedent(r'''
@@ -78,7 +75,7 @@ SAMPLE = textwrap.dedent(r'''
 def lexer_keywords():
     """Each keyword, and the kinds that it may be shown as where it starts a line."""
     syntax = ROOT / "src" / "syntax"
-    kinds = {"RESERVED": "cwikd", "DECLARATION": "d", "STEP": "cvd", "LATER_STEP": "c", "LATER_STEP": "c", "CLAUSE": "w"}
+    kinds = {"RESERVED": "cwikd", "DECLARATION": "d", "STEP": "cvd", "LATER_STEP": "c", "CLAUSE": "w"}
     words = re.findall(r'\{"(\w+)", WORD_(\w+)', (syntax / "keywords.c").read_text())
     verbs = re.findall(r"^ +X\([A-Z_]+, +(\w+),", (syntax / "verbs.h").read_text(), re.M)
     assert words and verbs
@@ -104,7 +101,7 @@ class Highlighting:
             self.assertIn(letters[:len(word)], [kind * len(word) for kind in kinds], word)
 
     def test_no_other_word_passes_for_a_keyword(self):
-        self.assertEqual(self.words(), lexer_keywords().keys() | BUILT_IN_NAMES | UNRESERVED)
+        self.assertEqual(self.words(), lexer_keywords().keys() | BUILT_IN_NAMES)
 
 
 @needs("vim")

@@ -35,6 +35,11 @@ class Layout(CommandTest):
             const c = x * 2/3 + x / 2 / 3 + 1 / 50%
         """)
 
+    def test_a_word_that_is_a_verb_or_a_name(self):
+        self.assert_laid_out("skill s{draw(2)from self.deck to self.hand;draw=draw (1);put 2(f(x))in a.b;say d6!=d6!}",
+                             "skill s { draw (2) from self.deck to self.hand; draw = draw(1); put 2 (f(x)) in a.b;"
+                             " say d6 != d6! }\n")
+
     def test_braces_and_blank_lines(self):
         self.assert_laid_out("""\
 

@@ -274,7 +274,8 @@ class Hover(Session):
                                 ("1 |- d4 * d4", "-15 to 0, mean -5.25"),
                                 ("(|3d6 + 1) / 3", "1.333 to 6.333, mean 3.833"),
                                 ("ro|ll(bonus, 4) * 50%", "1.5 to 6, mean 3.75"), ("random(2, |5)", "2 to 5, mean 3.5"),
-                                ("6 / |d4", "1 to 4, mean 2.5")]:
+                                ("6 / |d4", "1 to 4, mean 2.5"), ("4|d6kh3", "3 to 18, mean 12.245"),
+                                ("2|d20kl1", "1 to 20, mean 7.175"), ("2|d6!", "2 to 252, mean 8.4")]:
             client.open("a.skill", RULES + f"func f() = {marked.replace('|', '')}")
             self.assertIn(f"Range {figures}\n",
                           client.ask_at("hover", "a.skill", "= " + marked)["contents"]["value"] + "\n")
@@ -371,6 +372,51 @@ class Navigation(Session):
         self.assertEqual(len(client.ask_at("references", "a.skill", "damage |k")), 3)
         self.assertIn("func twice(n)", client.ask_at("hover", "a.skill", "heal |twice")["contents"]["value"])
         self.assertIn("b", [symbol["name"] for symbol in client.ask("documentSymbol", "a.skill")])
+
+
+class Data(Session):
+    SCRIPT = textwrap.dedent('''\
+        tag fire, water
+        stat element: tag
+        pile deck
+        var weather = water
+        skill jab { damage effect(self.element) }
+        import "monsters.csv" as unit
+        table effect(attack: tag) { rows: """
+          attack, effect
+          fire  , 2
+        """ }
+        encounter e { team a { cave_rat } }
+    ''')
+    SHEET = "Name,Max HP,Element\nCave Rat,3,Fire\n"
+
+    def test_names_in_spreadsheets_and_tables(self):
+        self.write("monsters.csv", self.SHEET)
+        client = self.start(a=self.SCRIPT)
+        self.assertEqual(covered(self.SHEET, client.ask_at("definition", "a.skill", "cave|_rat")["range"]), "Cave Rat")
+        self.assertIn("max_hp: 3", client.ask_at("hover", "a.skill", "cave|_rat")["contents"]["value"])
+        self.assertIn("stat element: tag", client.ask_at("hover", "a.skill", "self.|element")["contents"]["value"])
+        changes = client.ask_at("rename", "a.skill", "tag |fire", newName="heat")["changes"]
+        self.assertEqual(edited(self.SCRIPT, changes[client.uri("a.skill")]), self.SCRIPT.replace("fire", "heat"))
+        self.assertEqual(edited(self.SHEET, changes[client.uri("monsters.csv")]), self.SHEET.replace("Fire", "heat"))
+
+    def test_an_unsaved_spreadsheet_gets_its_errors(self):
+        client = self.start(a=self.SCRIPT)
+        client.open("monsters.csv", self.SHEET.replace("Fire", "Fyre"), "csv")
+        self.assertEqual(self.problems(client, "monsters.csv"), ["Fyre"])
+
+    def test_completion(self):
+        self.write("monsters.csv", self.SHEET)
+        client = self.start()
+        for typed, wanted, unwanted in [("|", "var pile table", "let"), ("skill a { put | }", "jab", "fire"),
+                                        ("skill a { | }", "draw weather", "jab"),
+                                        ("unit u { element: | }", "fire", "jab"),
+                                        ("skill a { damage | }", "effect sqrt", "deck"),
+                                        ("skill a { repeat | }", "until", "by")]:
+            client.open("a.skill", self.SCRIPT + typed.replace("|", ""))
+            position = position_of(self.SCRIPT + typed, len(self.SCRIPT) + typed.index("|"))
+            labels = {item["label"] for item in client.ask("completion", "a.skill", position=position)}
+            self.assertEqual((set(wanted.split()) - labels, unwanted in labels), (set(), False), typed)
 
 
 class WholeFile(Session):
