@@ -235,8 +235,8 @@ json_t *answer_completion(Request *request) {
   if (wants_value(trial)) offer_functions(&menu, trial);
   for (int32_t i = 0; keyword_at(i); i++) {
     const Keyword *keyword = keyword_at(i);
-    const bool declares = place.starts_step && place.depth == 0 && keyword->word_class == WORD_RESERVED &&
-                          place_takes_word(&place, keyword->text);
+    const bool declares =
+        place.starts_step && place.depth == 0 && keyword->token == TOKEN_LET && place_takes_word(&place, keyword->text);
     if (declares || (place_takes(&place, keyword->token) && suits_middle(&place, keyword, trial)))
       offer_keyword(&menu, keyword);
   }

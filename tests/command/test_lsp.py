@@ -172,7 +172,7 @@ class Diagnostics(Session):
 class Completion(Session):
     # What is typed, some words that must be offered, and some that must not.
     PLACES = [
-        ("|", "skill unit on import", "damage zap if"),
+        ("|", "skill unit on import", "damage zap if then else"),
         ("sk|", "skill", "skills"),
         ("skill |", "", "zap skill"),
         ("skill a {\n  |\n}", "range cooldown damage chance self on modify", "hp skill fight expect team zap"),
