@@ -55,11 +55,11 @@ class Best(CommandTest):
         return self.json("odds", "duel.skill", *flags, **options)
 
     def test_pig_between_two_perfect_players(self):
-        for goal, chance in [(2, 6 / 7), (6, 0.7741935484), (10, 0.7094243226)]:
+        for goal, chance in [(2, 6 / 7), (6, 0.7741935484), (30, 0.5679147445)]:
             with self.subTest(goal):
                 report = self.json("odds", PIG, "--set", f"GOAL={goal}", "--best", "early", "--best", "late")
                 self.assertAlmostEqual(report["outcome"]["wins"]["early"], chance, places=9)
-                self.assertEqual(report["best"]["first_choice"]["choice"], "cast roll on ann")
+                self.assertEqual(report["best"]["first_choice"]["choice"], "die = d6")
 
     def test_a_far_limit_on_rounds_costs_nothing(self):
         self.write("pig.skill", PIG.read_text().replace("encounter pig {", "encounter pig {\n  rounds: 1000000"))
@@ -124,6 +124,24 @@ class Best(CommandTest):
             best = self.duel("--best", "red", "--maximise", "hp.hero", "--max-states", limit, script=script)["best"]
             self.assertEqual((best["every_order"], round(best["teams"][0]["value"], 9)), (every_order, hp))
         self.assertIn("against their aim", self.skirmish("odds", "duel.skill", "--best", "red", "--max-states", 20_000).stdout)
+
+    def test_it_decides_in_a_tactic_and_wins_with_its_side(self):
+        script = """
+            skill feint(n) { decide { 2: damage 1; 1: chance 25% { damage n } } }
+            tactic sly { cast feint(5) }
+            encounter duel {
+              rounds: 2
+              team lord { alpaca }
+              team squire { side: lord; hero { skills: feint; tactic: sly } }
+              team blue { alpaca { hp: 5 } }
+            }"""
+        for flags, chance in ([], 1 - 0.75**2), (["--exact"], "7/16"):
+            report = self.duel("--best", "squire", *flags, script=script)
+            self.assertEqual(report["outcome"]["wins"]["lord"], chance)
+            team = report["best"]["teams"][0]
+            self.assertEqual((team["figure"], team["value"], team["tactic"]), ("wins.lord", 7 / 16, 0))
+        low, high = self.json("sim", "duel.skill", "--search", "squire", "--runs", 1000)["outcome"]["wins_interval"]["lord"]
+        self.assertTrue(0.2 < low < 7 / 16 + 0.01, (low, high))
 
     def test_the_tactic_is_an_option_since_it_can_give_arguments(self):
         report = self.duel("--best", "red", script="""

@@ -128,9 +128,32 @@ class Exploration(CommandTest):
               team red { soldier { speed: 3 }; soldier }
               team blue { soldier { speed: 1 }; soldier { hp: 2 } }
             }""")
-        few = "odds", "race.skill", "--set", "SIDES=12"
-        self.assert_same_odds(self.json(*few, "--max-states", 150_000), self.json(*few, "--exact"))
+        self.write("tied.skill", (self.folder / "race.skill").read_text() + "\nrules { ties: random }")
+        for file, limit in ("race.skill", 150_000), ("tied.skill", 200_000):
+            few = "odds", file, "--set", "SIDES=12"
+            self.assert_same_odds(self.json(*few, "--max-states", limit), self.json(*few, "--exact"))
         self.json("odds", "race.skill", "--set", "SIDES=100", "--max-states", 2_000_000)
+
+    def test_a_loop_that_ends_by_luck_is_followed_to_its_end(self):
+        steps = "repeat until dummy.hp <= 9998 { try { chance 50% { chance 50% { chance 50% { damage 1 to dummy } } } }; dummy.luck = d2 }"
+        self.write("table.skill", TABLE)
+        self.assertEqual(self.json("odds", "table.skill", "-e", steps, "--max-states", 500_000)["units"][-1]["hp"]["mean"], 9998)
+        report = self.json("odds", "table.skill", "-e", "var n = 0; repeat until d6 == 6 { n += 1 }; measure m = n")
+        self.assertAlmostEqual(report["measures"]["m"]["mean"], 5)
+
+    def test_the_copies_of_a_card_are_one_outcome(self):
+        self.write("cards.skill", """
+            pile deck, hand
+            skill land { aim: self; say 1 }
+            skill spell { aim: self; say 2 }
+            encounter main {
+              team a { me = hero { deck: 24 land, 36 spell } }
+              draw 7 from me.deck to me.hand
+              var n = 0
+              for card in me.hand { if card == land { n += d2 } }
+              measure m = n
+            }""")
+        self.assertEqual(self.json("odds", "cards.skill", "--exact", "--max-states", 2000)["measures"]["m"]["mean"], "21/5")
 
     def test_what_is_too_large_is_refused_and_names_the_ways_out(self):
         self.write("table.skill", TABLE)

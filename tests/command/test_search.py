@@ -2,7 +2,7 @@
 import json
 
 from support import ROOT, CommandTest
-from test_best import DUEL, solve_duel, wins
+from test_best import DUEL, PIG, solve_duel, wins
 
 MIRROR = ROOT / "examples" / "embed" / "mirror.skill"
 COIN = """
@@ -66,6 +66,10 @@ class Search(CommandTest):
         hinted = self.skirmish(*play, input="hint\ncast swing on ogre\nend\n").stdout.splitlines()
         self.assertRegex(hinted[4], r"^  cast swing on ogre  \(won \d+ of \d+ trials")
         self.assertEqual(hinted[:3] + hinted[5:], self.skirmish(*play, input="cast swing on ogre\nend\n").stdout.splitlines())
+
+    def test_a_hint_answers_a_decision(self):
+        told = self.skirmish("play", PIG, "--team", "early", "--search", "late", "--seed", 1, input="hint\ndie = d6\n" + "auto\n" * 200)
+        self.assertRegex(told.stdout, r"(?s)\n  decide die = d6  \(won .* wins")
 
     def test_bad_flags_get_the_fix(self):
         for command in ["sim"], ["run"], ["play", "--team", "red"]:

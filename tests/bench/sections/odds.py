@@ -36,4 +36,4 @@ def run(bench: Bench) -> None:
         chance = json.loads(timing.output)["outcome"]["wins"]["early"]
         if abs(chance - expected) > 1e-10:
             sys.exit(f"the first player should win {expected:.10f} of Pig to {goal}, not {chance:.10f}")
-        report(f"Pig to {goal}, both at their best, in {timing.cpu:.2f} s", f"{chance:.10f}", f"{expected:.10f}", True)
+        report(f"Pig to {goal}, both at their best, in {timing.cpu:.2f} s", f"{chance:.10f}", f"{expected:.9f}", True)
