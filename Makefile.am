@@ -18,6 +18,7 @@ include src/check/files.am
 include src/codegen/files.am
 include src/compiler/files.am
 include src/system/files.am
+include src/native/files.am
 include src/analysis/best/files.am
 include src/analysis/common/files.am
 include src/analysis/exact/files.am
@@ -165,7 +166,7 @@ sealed-forecast.$(OBJEXT): libexplorer.la
 
 noinst_LIBRARIES = libcommand.a
 libcommand_a_SOURCES = $(command_sources)
-nodist_libcommand_a_SOURCES = src/assets.c
+nodist_libcommand_a_SOURCES = src/assets.c src/native_prelude.c
 internals = libcommand.a libexplorer.la libcompiler.la libruntime.la
 external_libraries = $(UTF8PROC_LIBS) $(CSV_LIBS) $(COMMAND_LIBS)
 
@@ -211,6 +212,10 @@ src/assets.c: $(assets) src/embed.sh Makefile
 	  $(embed) "asset_$$(basename $$asset | tr .- __)" $(srcdir)/$$asset || exit; \
 	done >$@.tmp && mv $@.tmp $@
 
+src/native_prelude.c: $(runtime_sources) src/skirmish.h src/native/prelude.h src/native/gather.awk src/embed.sh
+	$(AM_V_GEN)$(AWK) -v root='$(srcdir)' -f $(srcdir)/src/native/gather.awk >$@.h && \
+	  $(embed) native_prelude $@.h >$@.tmp && mv $@.tmp $@ && rm $@.h
+
 # ---- Tests ----
 
 if HAVE_CHECK
@@ -224,7 +229,7 @@ LDADD = tests/unit/libmain.a $(internals) $(external_libraries) $(CHECK_LIBS)
 # `make check ONLY='play docs'` runs the test files whose names contain one of those words.
 check-local: $(check_PROGRAMS)
 	@SKIRMISH='$(abs_builddir)/skirmish$(EXEEXT)' SKIRMISH_BUILD='$(abs_builddir)' MAKE='$(MAKE_COMMAND)' \
-	  CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
+	  CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' XDG_CACHE_HOME='$(abs_builddir)/cache' \
 	  $(PYTHON) -B $(srcdir)/tests/run.py $(ONLY) --unit $(unit_tests)
 else
 check-local:
@@ -275,13 +280,13 @@ bench: all
 	@CC='$(CC)' $(PYTHON) -B $(srcdir)/tests/bench/run.py . $(ONLY)
 
 clean-local:
-	rm -rf coverage fuzzing ports
+	rm -rf cache coverage fuzzing ports
 
 # ---- Distribution ----
 
 EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/fixtures tests/language
 EXTRA_DIST += grammar/lexer.l grammar/parser.y tests/fuzz/campaign.sh tests/fuzz/finds
-EXTRA_DIST += src/system/windows.manifest
-CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c
+EXTRA_DIST += src/native/gather.awk src/system/windows.manifest
+CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c src/native_prelude.c
 
 include src/bindings/files.am

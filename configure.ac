@@ -65,6 +65,7 @@ AS_IF([test "$windows" = yes], [
 PKG_CHECK_MODULES([COMMAND], [jansson gmp $line_editor])
 AS_IF([test -z "$line_editor"], [COMMAND_CFLAGS="$COMMAND_CFLAGS -DSK_NO_LIBEDIT"])
 COMMAND_LIBS="$COMMAND_LIBS -lm -pthread"
+AC_CHECK_FUNC([dlopen], [], [AC_CHECK_LIB([dl], [dlopen], [COMMAND_LIBS="$COMMAND_LIBS -ldl"])])
 
 dnl Only `make check` needs these two, and it says so if one is missing.
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])

@@ -84,6 +84,12 @@ SK_API sk_status sk_program_load(const void *bytes, size_t size, const sk_alloca
 /* Free its battles first. NULL is ignored. */
 SK_API void sk_program_free(sk_program *program);
 
+/* The rules as machine code: `skirmish compile --emit-c` writes a C file that defines one. */
+typedef struct sk_native sk_native;
+/* Battles that are made afterwards use it while they have no listener, and play the very same fights. Code made from
+ * other rules gives SK_ERROR_ARGUMENT, and code from another release SK_ERROR_VERSION; the program still works. */
+SK_API sk_status sk_program_attach(sk_program *program, const sk_native *native);
+
 SK_API int32_t sk_encounter_count(const sk_program *program);
 SK_API const char *sk_encounter_name(const sk_program *program, int32_t encounter);
 /* With a NULL name: the only encounter, or else the one named `main`. */

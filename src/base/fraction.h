@@ -33,8 +33,28 @@ int64_t sk_fraction_round(Fraction value, Rounding rounding);
 const char *sk_fraction_format(Fraction value, char text[FRACTION_TEXT_SIZE]);
 const char *sk_arithmetic_message(Arithmetic problem);
 
+/* The bodies of sk_fraction_compare and sk_fraction_round, for hot code. */
+static ALWAYS_INLINE int32_t compare_fractions(Fraction left, Fraction right) {
+  const Wide first = wide_product(left.numerator, right.denominator);
+  const Wide second = wide_product(right.numerator, left.denominator);
+  return wide_is_less(second, first) - wide_is_less(first, second);
+}
+
+static ALWAYS_INLINE int64_t round_fraction(Fraction value, Rounding rounding) {
+  if (value.denominator <= 1) return value.numerator;
+  int64_t whole = value.numerator / value.denominator;
+  int64_t rest = value.numerator % value.denominator;
+  if (rest < 0) {
+    whole--;
+    rest += value.denominator;
+  }
+  if (rounding == ROUND_UP) return whole + (rest > 0);
+  return whole + (rounding == ROUND_NEAREST && rest >= value.denominator - rest);
+}
+
 /* Finding lowest terms costs more than all the rest, so this leaves it until the parts outgrow 31 bits. */
-static inline bool apply_to_small_fractions(Operation operation, Fraction left, Fraction right, Fraction *result) {
+static ALWAYS_INLINE bool apply_to_small_fractions(Operation operation, Fraction left, Fraction right,
+                                                   Fraction *result) {
   const uint64_t half = UINT64_C(1) << 30;
   if ((((uint64_t)left.numerator + half) | ((uint64_t)right.numerator + half) | ((uint64_t)left.denominator - 1) |
        ((uint64_t)right.denominator - 1)) >= 2 * half)

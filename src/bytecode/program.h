@@ -280,6 +280,7 @@ typedef struct {
   bool lays;
   const struct Step *steps; /* see vm/quick/steps.h; NULL if there are none */
   void *step_memory;
+  const sk_native *native; /* see vm/native.h; or NULL */
 } Ruleset;
 
 typedef struct {

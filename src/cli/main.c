@@ -7,6 +7,7 @@
 #include "cli/arguments/complete.h"
 #include "cli/arguments/help.h"
 #include "cli/arguments/parse.h"
+#include "native/accelerator.h"
 #include "system/system.h"
 
 /* The compiler recurses as deep as the source nests, and sanitizers make each frame many times larger. Only the pages
@@ -21,13 +22,23 @@ static void *resize_limbs(void *block, size_t old_size, size_t size) {
   return must_exist(realloc(block, size));
 }
 
-static ExitStatus dispatch(const Options *options) {
+static ExitStatus run_subcommand(Options *options) {
+  if (!options->no_native) options->accelerator = must_exist(accelerator_new(options->native));
+  const ExitStatus status = options->command->run(options);
+  const char *problem = accelerator_problem(options->accelerator);
+  if (problem && options->native)
+    caution(options, "--native had no effect, so the rules were interpreted: %s", problem);
+  accelerator_free(options->accelerator);
+  return status;
+}
+
+static ExitStatus dispatch(Options *options) {
   if (options->help) {
     print_help(&options->out, options->command);
   } else if (options->version) {
     terminal_print(&options->out, STYLE_PLAIN, "skirmish %s\n", sk_version());
   } else if (options->command) {
-    return options->command->run(options);
+    return run_subcommand(options);
   } else {
     print_help(&options->err, NULL);
     return STATUS_USAGE;

@@ -15,6 +15,19 @@ int32_t system_core_count(void);
 /* Ctrl-C calls the handler, and cuts no read or write short. */
 void system_catch_interrupt(void (*handler)(int number));
 
+/* ---- Machine code, which only POSIX loads ---- */
+
+enum { SYSTEM_NAME_SIZE = 256 };
+
+/* Names the kind of system and processor. False where code cannot be loaded, and the rest of these fail. */
+bool system_name_machine(char name[SYSTEM_NAME_SIZE]);
+/* Makes a folder and those above it. EPERM if it is another user's, or others can write to it. */
+bool system_make_own_folder(char *path);
+/* Runs a program from the PATH with no input or output, and gives 0 if it succeeded; -1 if it could not be started. */
+int system_run_silently(const char *const *words);
+/* From a shared library, which stays loaded; or NULL. */
+const void *system_load_symbol(const char *path, const char *name);
+
 /* ---- Streams ---- */
 
 bool system_is_terminal(FILE *file);

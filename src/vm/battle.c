@@ -48,6 +48,7 @@ sk_status sk_battle_clone(sk_battle *copy, const sk_battle *original) {
   memcpy(copy->hosted, original->hosted, (size_t)original->encounter.setup.teams.count + 1);
   sync_ground(&copy->world);
   copy->generator = original->generator;
+  if (original->native) copy->native = original->native;
   copy->world.work = copy->limit;
   copy->error = "";
   if (state->phase == PHASE_FAILED) copy->failure = sk_fail(copy, original->failure, "%s", original->error);

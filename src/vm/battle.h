@@ -25,8 +25,9 @@ struct sk_battle {
   Query query;
   sk_status verdict; /* why the run stopped */
   const struct Step *steps;
-  int64_t reserve;     /* the work that is set aside while quick steps run, so that they stop to ask for more */
-  int32_t quick_calls; /* calls this deep are within every limit, and their registers are ready */
+  const sk_native *native; /* see vm/native.h; it is used only where there are steps too */
+  int64_t reserve;         /* the work that is set aside while quick steps run, so that they stop to ask for more */
+  int32_t quick_calls;     /* calls this deep are within every limit, and their registers are ready */
   int32_t ready_calls, ready_registers; /* see sk_ready_registers */
 
   const sk_program *program;
@@ -91,6 +92,16 @@ bool sk_is_at_start(const sk_battle *battle);
 int64_t sk_serve(sk_battle *battle, Service service, const Unit *unit);
 /* Runs from the state's position until it has to stop. A function that fails at the floor gives SK_REFUSED. */
 sk_status sk_run(sk_battle *battle);
+/* Does one instruction on the general interpreter. Gives the next, or NULL if the run has stopped. */
+const Instruction *sk_perform(sk_battle *battle, const Instruction *at, int64_t *registers);
+/* Quick steps and native code leave the state's base and nesting behind as they call. This puts them right. */
+void sk_sum_up_calls(sk_battle *battle);
+/* Whether an instruction looks at those, so that they cannot pass it to sk_perform. */
+static inline bool needs_true_calls(Opcode opcode) {
+  return opcode == OP_CALL || opcode == OP_RETURN || opcode == OP_FAIL || opcode == OP_ASK_HOST;
+}
+/* Likewise, but only in a battle that asks for decisions. In any other it does nothing. */
+static inline bool is_decision(Opcode opcode) { return opcode >= OP_DECIDE_STEP && opcode <= OP_DECIDE_CELL; }
 /* Runs a function on top of whatever is running. It takes MIN_WINDOW registers from `frame` and gives them back. */
 sk_status sk_run_query(sk_battle *battle, Query query, int32_t function, int64_t frame[MIN_WINDOW]);
 /* Sets the error's message and returns `status`. */

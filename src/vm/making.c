@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "vm/inspect.h"
+#include "vm/native.h"
 #include "vm/quick/steps.h"
 #include "world/units.h"
 
@@ -112,7 +113,7 @@ static void begin(sk_battle *battle) {
   World *world = &battle->world;
   const Ruleset *rules = world->rules;
   const Setup *setup = &battle->encounter.setup;
-  world->state->position = rules->function_starts[rules->scenes.rows[setup->scene].steps];
+  world->state->position = first_position(&battle->encounter);
   memset(battle->registers, 0, (size_t)rules->settings.window * sizeof(int64_t));
   sk_ready_registers(battle);
   for (int32_t i = 0; i < rules->variables.count; i++) world->variables[i] = rules->variables.rows[i].start;
@@ -157,6 +158,7 @@ sk_status sk_battle_make(const sk_program *program, const Setup *setup, int32_t 
   world->tally.refusals = (void *)(parts.start + refusal_tallies_at(world->rules));
   made->code = world->rules->code.rows;
   made->steps = world->rules->steps;
+  made->native = sk_native_suits(world->rules->native, &made->encounter) ? world->rules->native : NULL;
   take_parts(&parts, made, setup);
   begin(made);
   generator_seed(&made->generator, seed);

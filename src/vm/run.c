@@ -1,5 +1,6 @@
 /* The general interpreter. A script's calls never become C calls, and it never allocates: everything that a run needs
  * to resume is in the state. bytecode/opcodes.h says what each instruction means. */
+#include "vm/native.h"
 #include "vm/quick/steps.h"
 
 #include "vm/instructions/board.h"
@@ -21,13 +22,36 @@ static ALWAYS_INLINE const Instruction *perform(HANDLER_PARAMETERS) {
   }
 }
 
+static OUT_OF_LINE const Instruction *interpret(sk_battle *battle, const Instruction *at, int64_t *registers,
+                                                bool only_one) {
+  while ((at = perform(battle, at, registers)) && !only_one) registers = battle->registers + world->state->base;
+  return at;
+}
+
+const Instruction *sk_perform(sk_battle *battle, const Instruction *at, int64_t *registers) {
+  return interpret(battle, at, registers, true);
+}
+
+void sk_sum_up_calls(sk_battle *battle) {
+  State *state = world->state;
+  int32_t base = 0;
+  int32_t nesting = 0;
+  for (int32_t i = 0; i < state->call_count; i++) {
+    base += battle->code[battle->calls[i]].a;
+    nesting += battle->code[battle->calls[i]].d;
+  }
+  state->base = base;
+  state->nesting = nesting;
+}
+
 sk_status sk_run(sk_battle *battle) {
   const bool is_quick =
       battle->steps && !world->listener && !battle->paces && !battle->asks_turns && battle->query == QUERY_NONE;
+  const bool is_native = is_quick && battle->native && !battle->asks_draws;
   const Instruction *at = battle->code + world->state->position;
   do {
-    if (is_quick) at = battle->code + (sk_run_steps(battle, battle->steps + (at - battle->code)) - battle->steps);
-    at = perform(battle, at, battle->registers + world->state->base);
+    if (is_quick) at = is_native ? sk_run_native(battle, at) : sk_run_steps(battle, at);
+    if (at) at = interpret(battle, at, battle->registers + world->state->base, is_quick);
   } while (at);
   return battle->verdict;
 }

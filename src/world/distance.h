@@ -41,7 +41,7 @@ static inline int32_t first_least(const Atlas *atlas, const uint32_t *row, uint3
 /* The remembered row for a cell, or NULL. */
 static inline const uint32_t *known_distances(const World *world, int32_t origin) {
   const Atlas *atlas = &world->atlas;
-  if (UNLIKELY(!world->has_map || !atlas->remembers_distances || !atlas->distances.tags[origin])) return NULL;
+  if (UNLIKELY(!HAS_MAP(world) || !atlas->remembers_distances || !atlas->distances.tags[origin])) return NULL;
   return atlas->distances.rows + (ptrdiff_t)origin * atlas->cell_count;
 }
 
@@ -51,7 +51,7 @@ static inline const uint32_t *distances_from(World *world, int32_t origin, int64
 }
 
 static inline int64_t unit_distance(World *world, const Unit *from, const Unit *to, int64_t bound) {
-  if (!world->has_map) return from != to;
+  if (!HAS_MAP(world)) return from != to;
   const uint32_t *row = known_distances(world, from[FIELD_CELL]);
   return row ? row[to[FIELD_CELL]] : sk_bounded_distance(world, from[FIELD_CELL], to[FIELD_CELL], bound);
 }
@@ -66,7 +66,7 @@ static inline const uint64_t *all_cells(const World *world) { return world->atla
 
 /* With no map, other units pass every range check. */
 static inline bool is_in_range(World *world, const Unit *from, const Unit *to, int64_t low, int64_t high) {
-  if (!world->has_map && from != to) return true;
+  if (!HAS_MAP(world) && from != to) return true;
   const int64_t distance = unit_distance(world, from, to, greater(high, 0));
   return distance >= low && distance <= high;
 }

@@ -10,7 +10,7 @@ void sk_note_holding(const World *world, Unit *unit, int32_t field);
 
 /* Must follow each change to a field of a skill, a status or an item. */
 static inline void note_field(const World *world, Unit *unit, int32_t field) {
-  if (UNLIKELY(world->rules->settings.holdings_field)) sk_note_holding(world, unit, field);
+  if (UNLIKELY(SETTINGS(world)->holdings_field)) sk_note_holding(world, unit, field);
 }
 
 static inline void set_field(const World *world, Unit *unit, int32_t field, int32_t value) {
@@ -31,7 +31,7 @@ static ALWAYS_INLINE int32_t next_bit(const Unit *words, int32_t count, uint32_t
 static inline int32_t next_holding(const World *world, const Unit *unit, int32_t after) {
   const int32_t count = world->rules->holdings.count;
   const int32_t summary_words = holding_words(holding_words(count));
-  const Unit *summary = unit + world->rules->settings.holdings_field;
+  const Unit *summary = unit + SETTINGS(world)->holdings_field;
   const Unit *bits = summary + summary_words;
   int32_t next = next_bit(bits, after / 32 + 1, (uint32_t)after);
   if (next == 0) {

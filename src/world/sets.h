@@ -7,7 +7,7 @@
 
 /* `bits` must lie within the world's slot_bits. */
 static inline const Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
-  return world->units + ((uint32_t)(word * 64 + lowest_bit(bits)) << world->unit_shift);
+  return world->units + ((uint32_t)(word * 64 + lowest_bit(bits)) << UNIT_SHIFT(world));
 }
 
 static ALWAYS_INLINE int32_t set_size(const uint64_t *set, int32_t words) {
@@ -71,7 +71,7 @@ typedef struct {
 static ALWAYS_INLINE Stretch stretch_of(World *world, int32_t word, uint64_t members) {
   const int32_t first = lowest_bit(members);
   const int32_t last = highest_bit(members);
-  const ptrdiff_t apart = (ptrdiff_t)1 << world->unit_shift;
+  const ptrdiff_t apart = (ptrdiff_t)1 << UNIT_SHIFT(world);
   world->work -= last - first + 1;
   return (Stretch){world->units + (word * 64 + first) * apart, world->units + (word * 64 + last) * apart, apart, first};
 }
@@ -92,7 +92,7 @@ static ALWAYS_INLINE void set_where(World *world, uint64_t *result, const uint64
                                     int32_t words) {
   const uint64_t span = (uint64_t)(test.j - test.k);
   for (int32_t word = 0; word < words; word++) {
-    uint64_t kept = set[word] & world->slot_bits;
+    uint64_t kept = set[word] & SLOT_BITS(world);
     KEEP_MEMBERS(kept, word, (uint64_t)((int64_t)unit[test.c] - unit[test.d] - test.k) <= span)
     result[word] = negated ? set[word] & ~kept : kept;
   }
@@ -103,7 +103,7 @@ static ALWAYS_INLINE const Unit *set_lowest(World *world, const uint64_t *set, F
   int64_t least = INT64_MAX;
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
-    for (uint64_t bits = set[word] & world->slot_bits; bits; bits &= bits - 1, visited++) {
+    for (uint64_t bits = set[word] & SLOT_BITS(world); bits; bits &= bits - 1, visited++) {
       const Unit *unit = lowest_member(world, word, bits);
       const int64_t value = weighted(unit[key.c], key.k, unit[key.d], key.j);
       best = value < least ? unit : best;
@@ -120,9 +120,9 @@ static ALWAYS_INLINE int32_t word_lowest(World *world, uint64_t set, Formula key
   const ptrdiff_t apart = key.d - key.c;
   int64_t least = INT64_MAX - 63;
   int64_t work = world->work;
-  for (set &= world->slot_bits; set; set &= set - 1, work--) {
+  for (set &= SLOT_BITS(world); set; set &= set - 1, work--) {
     const uint32_t slot = (uint32_t)lowest_bit(set);
-    const Unit *field = fields + (slot << world->unit_shift);
+    const Unit *field = fields + (slot << UNIT_SHIFT(world));
     least = lesser(least, (field[0] * key.k + field[apart] * key.j) * 64 + slot);
   }
   world->work = work;
@@ -135,7 +135,7 @@ static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, int32_t orig
   if (UNLIKELY(!atlas->remembers_distances)) {
     atlas->list_length = 0;
     for (int32_t word = 0; word < words; word++) {
-      for (uint64_t bits = set[word] & world->slot_bits; bits; bits &= bits - 1) {
+      for (uint64_t bits = set[word] & SLOT_BITS(world); bits; bits &= bits - 1) {
         atlas->list[atlas->list_length++] = lowest_member(world, word, bits)[FIELD_CELL];
       }
     }
@@ -148,7 +148,7 @@ static ALWAYS_INLINE void set_around(World *world, uint64_t *result, const uint6
                                      int64_t high, int32_t words) {
   const uint32_t *row = distances_to_set(world, origin, set, high, words);
   for (int32_t word = 0; word < words; word++) {
-    uint64_t kept = set[word] & world->slot_bits;
+    uint64_t kept = set[word] & SLOT_BITS(world);
     KEEP_MEMBERS(kept, word, (uint64_t)(row[unit[FIELD_CELL]] - low) <= (uint64_t)(high - low))
     result[word] = kept;
   }
@@ -158,9 +158,9 @@ static ALWAYS_INLINE void set_around(World *world, uint64_t *result, const uint6
 static ALWAYS_INLINE void set_between(World *world, uint64_t *result, const uint64_t *set, const Unit *from,
                                       int64_t low, int64_t high, bool others_pass, int32_t words) {
   low = greater(low, 0);
-  if (!world->has_map || high < low) {
+  if (!HAS_MAP(world) || high < low) {
     const bool keeps_self = low == 0 && high >= 0 && has_bit(set, slot_of(world, from));
-    set_subtract(result, set, others_pass && !world->has_map ? NULL : set, words);
+    set_subtract(result, set, others_pass && !HAS_MAP(world) ? NULL : set, words);
     (keeps_self ? set_bit : clear_bit)(result, slot_of(world, from));
     return;
   }
@@ -178,12 +178,12 @@ static inline void set_within_cell(World *world, uint64_t *result, const uint64_
 }
 
 static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, const Unit *from, int32_t words) {
-  if (!world->has_map) return has_bit(set, slot_of(world, from)) ? slot_of(world, from) : set_member(set, 0, words);
+  if (!HAS_MAP(world)) return has_bit(set, slot_of(world, from)) ? slot_of(world, from) : set_member(set, 0, words);
   const uint32_t *row = distances_to_set(world, from[FIELD_CELL], set, ONLY_THE_LEAST, words);
   uint64_t best = (uint64_t)UINT32_MAX << 32;
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
-    for (uint64_t bits = set[word] & world->slot_bits; bits; bits &= bits - 1, visited++) {
+    for (uint64_t bits = set[word] & SLOT_BITS(world); bits; bits &= bits - 1, visited++) {
       const uint64_t distance = row[lowest_member(world, word, bits)[FIELD_CELL]];
       const uint64_t key = distance << 32 | (uint32_t)(word * 64 + lowest_bit(bits));
       best = key < best ? key : best;

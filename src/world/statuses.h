@@ -17,7 +17,7 @@ void sk_expire(World *world, Unit *unit, int32_t first, int32_t count);
 
 /* sk_apply_status, with nobody listening. */
 static inline void apply_status(const World *world, const Unit *source, Unit *unit, Application application) {
-  const Settings *settings = &world->rules->settings;
+  const Settings *settings = SETTINGS(world);
   Unit *stacks = &unit[settings->stacks_field + application.status];
   Unit *timer = &unit[settings->timer_field + application.status];
   if (application.turns < 0) {
@@ -31,7 +31,7 @@ static inline void apply_status(const World *world, const Unit *source, Unit *un
 }
 
 static inline void forget_status(const World *world, Unit *unit, int32_t status) {
-  const Settings *settings = &world->rules->settings;
+  const Settings *settings = SETTINGS(world);
   unit[settings->stacks_field + status] = unit[settings->timer_field + status] = 0;
   if (settings->source_field) unit[settings->source_field + status] = 0;
   note_field(world, unit, settings->stacks_field + status);
@@ -41,6 +41,16 @@ static inline void stop_spent_timers(Unit *timers, uint32_t count) {
   const Unit *end = timers + count;
   for (; UNLIKELY(count % TIMERS_IN_A_GROUP); count--, timers++) *timers -= *timers == 1;
   for (Lanes *group = (Lanes *)timers; group != (const Lanes *)end; group++) *group += LANE_MASK(*group == 1);
+}
+
+/* sk_expire, with nobody listening, in a ruleset without holdings. */
+static ALWAYS_INLINE void expire_timers(World *world, Unit *unit, int32_t first, int32_t count) {
+  Unit *timers = unit + SETTINGS(world)->timer_field;
+  for (int32_t status = first, end = (int32_t)lesser(first + count, STATUS_COUNT(world)); status < end; status++) {
+    if (UNLIKELY(timers[status] == 1)) forget_status(world, unit, status);
+  }
+  stop_spent_timers(timers + first, (uint32_t)count);
+  world->work -= count / TIMERS_IN_A_STEP;
 }
 
 #endif

@@ -43,11 +43,11 @@ static inline void enqueue(World *world, const Unit *unit, Fraction initiative) 
 void sk_count_down_holdings(const World *world, Unit *unit);
 
 static ALWAYS_INLINE void count_down(World *world, Unit *unit) {
-  const Settings *settings = &world->rules->settings;
+  const Settings *settings = SETTINGS(world);
   if (world->tally.is_kept) {
     const Unit *stacks = unit + settings->stacks_field;
     uint32_t *turns = turns_under(&world->tally, stacks);
-    for (int32_t i = 0, count = world->rules->statuses.count; i < count; i++) turns[i] += stacks[i] > 0;
+    for (int32_t i = 0, count = STATUS_COUNT(world); i < count; i++) turns[i] += stacks[i] > 0;
   }
   Unit *timers = unit + settings->timer_field;
   uint32_t count = (uint32_t)settings->timer_count;
@@ -67,7 +67,7 @@ static ALWAYS_INLINE Unit *begin_turn(World *world) {
     state->active = slot;
     unit[FIELD_IN_TURN] = 1;
     tally_of(&world->tally, unit)->turns++;
-    if (UNLIKELY(world->rules->settings.holdings_field)) {
+    if (UNLIKELY(SETTINGS(world)->holdings_field)) {
       sk_count_down_holdings(world, unit);
     } else {
       count_down(world, unit);

@@ -36,8 +36,8 @@ SummonResult sk_summon(World *world, const Unit *actor, int32_t template_index, 
 
 static inline void clear_unit_tally(const World *world, const Unit *unit) {
   *tally_of(&world->tally, unit) = (UnitTally){0};
-  memset(turns_under(&world->tally, unit + world->rules->settings.stacks_field), 0,
-         (size_t)world->rules->statuses.count * sizeof(uint32_t));
+  memset(turns_under(&world->tally, unit + SETTINGS(world)->stacks_field), 0,
+         (size_t)STATUS_COUNT(world) * sizeof(uint32_t));
 }
 
 /* Gives the hit points gained, and reports nothing. */

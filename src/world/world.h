@@ -37,26 +37,38 @@ typedef struct World {
   Atlas atlas;
 } World;
 
+/* Inline functions read these facts through macros, which native code defines as constants: see native/prelude.h. */
+#ifndef SETTINGS
+#define SETTINGS(world) (&(world)->rules->settings)
+#define STATUS_COUNT(world) ((world)->rules->statuses.count)
+#define UNIT_SHIFT(world) ((world)->unit_shift)
+#define SET_WORDS(world) ((world)->set_words)
+#define IS_HEARD(world) ((world)->listener != NULL)
+#endif
+#ifndef HAS_MAP
+#define HAS_MAP(world) ((world)->has_map)
+#define HANDLE_MASK(world) ((world)->handle_mask)
+#define SLOT_BITS(world) ((world)->slot_bits)
+#endif
+
 static inline Unit *unit_of(const World *world, int64_t handle) {
-  return world->units + ((uint32_t)handle & world->handle_mask);
+  return world->units + ((uint32_t)handle & HANDLE_MASK(world));
 }
 static inline Unit *unit_in_slot(const World *world, int64_t slot) {
-  return world->units + ((uint32_t)slot << world->unit_shift & world->handle_mask);
+  return world->units + ((uint32_t)slot << UNIT_SHIFT(world) & HANDLE_MASK(world));
 }
 static inline int32_t handle_of(const World *world, const Unit *unit) { return (int32_t)(unit - world->units); }
 static inline int32_t slot_of(const World *world, const Unit *unit) {
-  return handle_of(world, unit) >> world->unit_shift;
+  return handle_of(world, unit) >> UNIT_SHIFT(world);
 }
 static inline bool is_in_play(const World *world, const Unit *unit) {
   return unit != world->units && slot_of(world, unit) <= world->state->unit_count;
 }
 
-static inline bool is_benched(const World *world, const Unit *unit) {
-  return unit[world->rules->settings.bench_field] > 0;
-}
+static inline bool is_benched(const World *world, const Unit *unit) { return unit[SETTINGS(world)->bench_field] > 0; }
 /* As a script or a host reads it. */
 static inline int32_t hp_of(const World *world, const Unit *unit) {
-  return is_benched(world, unit) ? unit[world->rules->settings.bench_field] : unit[FIELD_HP];
+  return is_benched(world, unit) ? unit[SETTINGS(world)->bench_field] : unit[FIELD_HP];
 }
 
 /* Code names a team by a value that is the same in every setup. */
@@ -66,7 +78,7 @@ static inline int32_t team_number(const World *world, int64_t value) {
              : 0;
 }
 static inline int32_t team_of(const World *world, const Unit *unit) {
-  const int32_t field = world->rules->settings.team_field;
+  const int32_t field = SETTINGS(world)->team_field;
   return field ? team_number(world, unit[field]) : unit[FIELD_SIDE];
 }
 static inline int32_t side_of_team(const World *world, int32_t team) {
@@ -80,7 +92,7 @@ static inline const char *team_name(const World *world, int32_t team) {
 
 /* The living units of a side, and the cells that its units hold. */
 static inline uint64_t *team_set(const World *world, int32_t team) {
-  return world->living + (ptrdiff_t)(team + 1) * world->set_words;
+  return world->living + (ptrdiff_t)(team + 1) * SET_WORDS(world);
 }
 static inline uint64_t *team_board(const World *world, int32_t team) {
   return world->occupied + (ptrdiff_t)(team + 1) * world->board_words;
@@ -95,7 +107,7 @@ void sk_world_report(World *world, sk_event event, const Unit *unit, const Unit 
 
 #define REPORT(world, unit, other, name, ...) \
   do { \
-    if (UNLIKELY((world)->listener)) sk_world_report(world, (sk_event){__VA_ARGS__}, unit, other, name); \
+    if (UNLIKELY(IS_HEARD(world))) sk_world_report(world, (sk_event){__VA_ARGS__}, unit, other, name); \
   } while (0)
 
 #endif

@@ -18,6 +18,8 @@ GAME = header.read(ROOT / "src" / name for name in ("skirmish.h", "skirmish-fore
 COMPILER = header.read([ROOT / "src" / "skirmish-compiler.h"])
 # JavaScript compiles files in memory, in an instance that it then drops whole.
 NEEDLESS_IN_JAVASCRIPT = {"sk_compile_text", "sk_compile_from", "sk_compilation_free"}
+# Native code has to be linked into a program, and these load the runtime ready-made.
+ONLY_FOR_C = {"sk_program_attach"}
 # .NET has its own ways with memory.
 NEEDLESS_IN_CSHARP = {"sk_allocator"}
 
@@ -33,11 +35,11 @@ class Completeness(unittest.TestCase):
         self.assertEqual([name for name, pattern in patterns.items() if not re.search(pattern, text)], [])
 
     def test_javascript_calls_every_function(self):
-        names = {*GAME.functions, *COMPILER.functions} - NEEDLESS_IN_JAVASCRIPT
+        names = {*GAME.functions, *COMPILER.functions} - NEEDLESS_IN_JAVASCRIPT - ONLY_FOR_C
         self.assert_uses(code("javascript/src/*.ts"), {name: rf"\._?{name}\b" for name in names})
 
     def test_csharp_calls_every_function(self):
-        self.assert_uses(code("dotnet/Skirmish/*.cs"), {name: rf"\b{name}\b" for name in GAME.functions})
+        self.assert_uses(code("dotnet/Skirmish/*.cs"), {name: rf"\b{name}\b" for name in {*GAME.functions} - ONLY_FOR_C})
 
     def test_csharp_shows_every_field(self):
         hidden = {f"{name}.{field.name}": rf"\b{header.camel(field.name)}\b" if field.length

@@ -6,6 +6,7 @@
 
 #include "bytecode/envelope.h"
 #include "cli/play/save.h"
+#include "vm/native.h"
 
 enum { VERSION_OFFSET = 4, FIXTURE_SEED = 7, WORK_LIMIT = 20000, MOST_STEPS = 300 };
 
@@ -159,10 +160,24 @@ START_TEST(a_version_1_saved_game_still_plays) {
 }
 END_TEST
 
+/* tests/command/test_native.py attaches real code. */
+START_TEST(native_code_of_another_release_or_build_is_refused) {
+  sk_program *program = load_bytecode(compile_arena(0));
+  ck_assert_int_eq(sk_program_attach(program, NULL), SK_ERROR_ARGUMENT);
+  ck_assert_int_eq(sk_program_attach(program, &(sk_native){.version = "99.0.0", .build = NATIVE_BUILD}),
+                   SK_ERROR_VERSION);
+  ck_assert_int_eq(sk_program_attach(program, &(sk_native){.version = SK_VERSION}), SK_ERROR_VERSION);
+  sk_program_free(program);
+}
+END_TEST
+
 Suite *test_suite(void) {
-  const TTest *const tests[] = {
-      cut_damaged_and_too_new_bytecode_is_refused, a_spoilt_or_foreign_save_is_refused_and_changes_nothing,
-      an_edited_save_is_refused_or_plays_safely,   version_1_bytecode_and_saves_still_play,
-      a_version_1_saved_game_still_plays,          NULL};
+  const TTest *const tests[] = {cut_damaged_and_too_new_bytecode_is_refused,
+                                a_spoilt_or_foreign_save_is_refused_and_changes_nothing,
+                                an_edited_save_is_refused_or_plays_safely,
+                                version_1_bytecode_and_saves_still_play,
+                                a_version_1_saved_game_still_plays,
+                                native_code_of_another_release_or_build_is_refused,
+                                NULL};
   return suite_of("files", tests, NULL, NULL);
 }

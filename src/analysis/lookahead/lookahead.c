@@ -78,6 +78,7 @@ static bool list_candidates(Lookahead *lookahead, const sk_battle *battle) {
     if (explorer_twin(battle, &lookahead->scratch) != SK_OK) return false;
     sk_battle_ask_draws(lookahead->scratch, false);
     sk_battle_limit(lookahead->scratch, ROLLOUT_WORK);
+    lookahead->stint = stint_start(lookahead->accelerator, lookahead->scratch, 1);
   }
   sk_battle_clone(lookahead->scratch, battle);
   sk_battle_reseed(lookahead->scratch, 0);
@@ -103,6 +104,7 @@ const Candidate *lookahead_choose(Lookahead *lookahead, const sk_battle *battle,
     for (int32_t i = 0; i < left; i++)
       for (int64_t rollout = 0; rollout < each; rollout++) roll_out(lookahead, battle, seed, &candidates[i]);
     qsort(candidates, (size_t)left, sizeof *candidates, compare_candidates);
+    stint_review(&lookahead->stint, lookahead->scratch, 0);
   }
   return candidates;
 }

@@ -6,6 +6,7 @@
 #define SKIRMISH_ANALYSIS_LOOKAHEAD_LOOKAHEAD_H
 
 #include "analysis/common/choice.h"
+#include "native/accelerator.h"
 
 enum { DEFAULT_LOOKAHEAD_EFFORT = 400, MAX_LOOKAHEAD_EFFORT = 100000000 };
 
@@ -19,6 +20,8 @@ typedef struct {
 
 typedef struct {
   const int64_t *efforts; /* by team: the roll-outs for each choice, or 0 if it does not play that team; may be NULL */
+  Accelerator *accelerator; /* may be set after the start, for the roll-outs of a battle that has no native code */
+  Stint stint;
   sk_battle *scratch;
   Choice choice;
   Candidate *candidates;

@@ -78,13 +78,17 @@ static bool play_battle(Stage *stage, sk_battle *battle, Lookahead *lookahead, R
 
 static bool play_batches(Worker *worker, sk_battle *battle, Lookahead *lookahead, Recorder *recorder) {
   Stage *stage = worker->stage;
-  for (;;) {
+  const SimPlan *plan = stage->plan;
+  Stint stint = stint_start(plan->accelerator, battle, plan->jobs);
+  for (uint64_t played = stage->batch;; played += stage->batch) {
     uint64_t first = atomic_fetch_add_explicit(&stage->next, stage->batch, memory_order_relaxed);
     for (uint64_t index = first; index < first + stage->batch; index++) {
       if (index >= atomic_load_explicit(&stage->stop, memory_order_relaxed) || is_interrupted(stage->plan)) return true;
       if (!play_battle(stage, battle, lookahead, recorder, index)) return false;
       atomic_store_explicit(&worker->done, recorder->totals.battles, memory_order_relaxed);
     }
+    const double left = (double)stage->planned - (double)(first + stage->batch - plan->first);
+    stint_review(&stint, battle, fmax(left, 0) / plan->jobs / (double)played);
   }
 }
 

@@ -4,6 +4,7 @@
 #define SKIRMISH_ANALYSIS_SAMPLING_SIMULATE_H
 
 #include "analysis/sampling/totals.h"
+#include "native/accelerator.h"
 
 #include <stdatomic.h>
 
@@ -20,6 +21,7 @@ typedef struct {
   /* Called on the caller's thread ten times a second; may be NULL. With a precision, `planned` is a guess. */
   void (*progress)(void *context, uint64_t done, uint64_t planned);
   void *context;
+  Accelerator *accelerator; /* NULL to interpret */
 } SimPlan;
 
 typedef struct {

@@ -45,6 +45,7 @@ void player_start(const Options *options, Player *player) {
   *player = (Player){options, .progress = progress_start(options)};
   player->plan = (SimPlan){.seed = options->seed.given ? options->seed.value : 1,
                            .jobs = choose_jobs(options),
+                           .accelerator = options->accelerator,
                            .max_steps = options->max_steps,
                            .interrupted = catch_interrupt(),
                            .progress = player->progress.terminal ? show_progress : NULL,

@@ -51,7 +51,9 @@ typedef struct {
   Words best, searches;
   const char *maximise;
   bool check, stdio;
+  bool native, no_native, emit_c;
   Shard shard;
+  struct Accelerator *accelerator; /* the process's; NULL with --no-native */
   ColourChoice colour;
   bool json, csv, tap, dot, exact, explain, quiet, strict, pedantic, strip, open, unoptimised, help, version;
 } Options;

@@ -101,6 +101,8 @@ static ExitStatus check_operands(const Options *options) {
 }
 
 static ExitStatus check_combination(const Options *options) {
+  if (options->native && options->no_native)
+    return fail(options, STATUS_USAGE, "choose one of --native and --no-native");
   if (options->json && (options->csv || options->tap))
     return fail(options, STATUS_USAGE, "choose one of --json and --%s", options->csv ? "csv" : "tap");
   if (options->html && strcmp(options->html, "-") == 0 && (options->json || options->csv))

@@ -104,6 +104,7 @@ static ExitStatus play(Run *run, const Input *input) {
 
   Lookahead lookahead;
   lookahead_start(&lookahead, run->battle, run->efforts);
+  lookahead.accelerator = options->accelerator;
   const sk_status status = lookahead_advance(&lookahead, run->battle);
   lookahead_free(&lookahead);
   if (status == SK_ERROR_MEMORY) out_of_memory();

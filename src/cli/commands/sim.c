@@ -193,6 +193,7 @@ static ExitStatus plan_simulation(const Options *options, Simulation *simulation
                     .precision = options->precision,
                     .given = options->given,
                     .jobs = choose_jobs(options),
+                    .accelerator = options->accelerator,
                     .max_steps = options->max_steps,
                     .progress = simulation->progress.terminal ? show_progress : NULL,
                     .context = simulation};

@@ -440,6 +440,7 @@ ExitStatus command_play(const Options *options) {
   if (play.status == STATUS_OK) {
     play.prompt = prompt_open(options, &(PromptSettings){"play", complete, &play, .echoes = true});
     lookahead_start(&play.lookahead, play.game.battle, play.game.efforts);
+    play.lookahead.accelerator = options->accelerator;
     introduce(&play);
     if (options->load) catch_up(&play.narrator, &play.game);
     sk_battle_listen(play.game.battle, listen, &play);

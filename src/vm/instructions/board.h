@@ -56,7 +56,7 @@ DO(PLAN_TOWARD) { R(a) = sk_plan_toward(world, UNIT(b), R(c), R(d), R(e), R(k));
 DO(PLAN_AWAY) { R(a) = sk_plan_away(world, UNIT(b), R(c), R(d)); CHECK_WORK(); JUMP_IF(R(a) == 0); }
 DO(WALK) {
   MARK();
-  if (UNLIKELY(world->listener) && world->hears_details && !world->rules->is_version_1) report_steps(battle, UNIT(a), R(b));
+  if (UNLIKELY(IS_HEARD(world)) && world->hears_details && !world->rules->is_version_1) report_steps(battle, UNIT(a), R(b));
   sk_walk(world, UNIT(a), R(b));
   NEXT();
 }

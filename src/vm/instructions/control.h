@@ -4,7 +4,7 @@
 
 #include "vm/instructions/dispatch.h"
 
-static OUT_OF_LINE const Instruction *nested_too_deeply(sk_battle *battle, const Instruction *at) {
+static inline RARELY_RUN const Instruction *nested_too_deeply(sk_battle *battle, const Instruction *at) {
   STOP(sk_fail(battle, SK_ERROR_LIMIT, "past the limit of 4,000 calls and handlers running inside one another"));
 }
 
@@ -36,7 +36,7 @@ DO(IF_EITHER_LACKS) { JUMP_IF(FIELD(a, b) < 1 || FIELD(c, d) < 1); }
 DO(IF_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() < at->k); }
 DO(IF_NOT_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() >= at->k); }
 DO(IF_DECIDED) { JUMP_IF(world->state->winner || (at->a && world->state->teams_standing <= 1)); }
-DO(IF_UNHEARD) { JUMP_IF(!world->listener); }
+DO(IF_UNHEARD) { JUMP_IF(!IS_HEARD(world)); }
 DO(SWITCH) {
   const Instruction *test = at;
   for (int32_t count = at->b; count > 1; count -= count / 2) test += test[count / 2].k <= R(a) ? count / 2 : 0;
@@ -68,25 +68,25 @@ DO(NEXT) {
 DO(CALL) {
   State *state = world->state;
   const Layout *layout = &battle->encounter.layout;
-  if (UNLIKELY(world->work < at->e)) return out_of_work(battle, at);
+  if (UNLIKELY(world->work < at->e)) HALT(out_of_work(battle, at));
   if (UNLIKELY(state->nesting + at->d > MAX_NESTING || state->call_count >= layout->call_capacity ||
-               state->base + at->a + world->rules->settings.window > layout->register_capacity)) {
-    return nested_too_deeply(battle, at);
+               state->base + at->a + SETTINGS(world)->window > layout->register_capacity)) {
+    HALT(nested_too_deeply(battle, at));
   }
   if (UNLIKELY(state->call_count >= battle->ready_calls)) sk_ready_registers(battle);
   const int64_t self = R(b);
   const int64_t target = R(c);
-  battle->calls[state->call_count++] = (int32_t)(at - battle->code);
+  battle->calls[state->call_count++] = (int32_t)(at - CODE);
   state->nesting += at->d;
   state->base += at->a;
   registers += at->a;
   registers[0] = self;
   registers[1] = target;
-  PAY_AND_GO(battle->code + world->rules->function_starts[at->k] - at);
+  PAY_AND_GO(CODE + world->rules->function_starts[at->k] - at);
 }
 #define LEAVE_FUNCTION(at_the_floor) \
   if (UNLIKELY(world->state->call_count == battle->floor)) STOP(at_the_floor); \
-  at = battle->code + battle->calls[--world->state->call_count]; \
+  at = CODE + battle->calls[--world->state->call_count]; \
   world->state->nesting -= at->d; \
   world->state->base -= at->a
 DO(RETURN) { LEAVE_FUNCTION(SK_FINISHED); NEXT(); }

@@ -21,8 +21,16 @@
 
 #define HANDLER_PARAMETERS MAYBE_UNUSED sk_battle *battle, const Instruction *at, MAYBE_UNUSED int64_t *registers
 
+/* Native code has its own copy of the instructions, and runs only where nobody listens or answers draws. */
+#ifndef CODE
+#define CODE battle->code
+#define ASKS_DRAWS battle->asks_draws
+/* Before anything that may reach the listener. */
+#define MARK() (battle->current = at)
+#endif
+
 static inline const Instruction *stop_at(sk_battle *battle, const Instruction *at, sk_status verdict) {
-  battle->world.state->position = (int32_t)(at - battle->code);
+  battle->world.state->position = (int32_t)(at - CODE);
   battle->verdict = verdict;
   return NULL;
 }
@@ -34,11 +42,13 @@ static inline const Instruction *stop_at(sk_battle *battle, const Instruction *a
 /* This stays a branch, so that the next instruction need not wait for the condition. */
 #define JUMP_IF(condition) do { if (condition) { KEEP_BRANCH(); GO(at->j); } NEXT(); } while (0)
 #define STOP(status) return stop_at(battle, at, status)
-#define CHECK_WORK() do { if (UNLIKELY(world->work < 0)) return out_of_work(battle, at); } while (0)
+/* For a function that always stops, which the compiler cannot see. */
+#define HALT(call) return (void)(call), NULL
+#define CHECK_WORK() do { if (UNLIKELY(world->work < 0)) HALT(out_of_work(battle, at)); } while (0)
 #define SPEND(steps) do { world->work -= (steps); CHECK_WORK(); } while (0)
 #define PAY_AND_GO(distance) SPEND(at->e); GO(distance)
-#define CHECKED(arithmetic) do { const Arithmetic problem = (arithmetic); if (UNLIKELY(problem != ARITHMETIC_OK)) return bad_arithmetic(battle, at, problem); } while (0)
-#define DRAW() do { if (UNLIKELY(battle->asks_draws)) STOP(SK_NEEDS_DRAW); } while (0)
+#define CHECKED(arithmetic) do { const Arithmetic problem = (arithmetic); if (UNLIKELY(problem != ARITHMETIC_OK)) HALT(bad_arithmetic(battle, at, problem)); } while (0)
+#define DRAW() do { if (UNLIKELY(ASKS_DRAWS)) STOP(SK_NEEDS_DRAW); } while (0)
 /* clang-format on */
 
 #define world (&battle->world)
@@ -49,26 +59,25 @@ static inline const Instruction *stop_at(sk_battle *battle, const Instruction *a
 #define TALLY(operand) tally_of(&world->tally, UNIT(operand))
 #define FRACTION(top, bottom) ((Fraction){R(top), R(bottom)})
 #define WEIGHTED_FIELDS() weighted(FIELD(a, b), (int8_t)at->e, FIELD(c, d), (int8_t)(at->e >> 8))
-#define HANDLE(slot) ((int64_t)(slot) << world->unit_shift)
-/* Before anything that may reach the listener. */
-#define MARK() (battle->current = at)
-#define WORDS world->set_words
+#define HANDLE(slot) ((int64_t)(slot) << UNIT_SHIFT(world))
+#define WORDS SET_WORDS(world)
 
 static inline int32_t number_at(const Ruleset *rules, int64_t table, int64_t index) {
   const uint64_t position = (uint64_t)table + (uint64_t)index;
   return position < (uint64_t)rules->numbers.count ? rules->numbers.rows[position] : 0;
 }
 
-static OUT_OF_LINE const Instruction *out_of_work(sk_battle *battle, const Instruction *at) {
+static inline RARELY_RUN const Instruction *out_of_work(sk_battle *battle, const Instruction *at) {
   STOP(sk_fail(battle, SK_ERROR_LIMIT, "past the work limit of %" PRId64 " steps in one run (--max-steps)",
                battle->limit));
 }
 
-static OUT_OF_LINE const Instruction *bad_arithmetic(sk_battle *battle, const Instruction *at, Arithmetic problem) {
+static inline RARELY_RUN const Instruction *bad_arithmetic(sk_battle *battle, const Instruction *at,
+                                                           Arithmetic problem) {
   STOP(sk_fail(battle, SK_ERROR_RUNTIME, "%s", sk_arithmetic_message(problem)));
 }
 
-static OUT_OF_LINE const Instruction *does_not_fit(sk_battle *battle, const Instruction *at, int64_t value) {
+static inline RARELY_RUN const Instruction *does_not_fit(sk_battle *battle, const Instruction *at, int64_t value) {
   STOP(sk_fail(battle, SK_ERROR_RUNTIME, "overflow: %" PRId64 " does not fit the 32 bits of the stat `%s`", value,
                rules_string(world->rules, at->k)));
 }

@@ -4,7 +4,7 @@
 
 #include "vm/instructions/dispatch.h"
 
-static sk_status check_dice(sk_battle *battle, int64_t count, int64_t sides) {
+static inline sk_status check_dice(sk_battle *battle, int64_t count, int64_t sides) {
   if (sides < 1) return sk_fail(battle, SK_ERROR_RUNTIME, "a die needs at least 1 side, and this has %" PRId64, sides);
   if (sides > MAX_SIDES) {
     return sk_fail(battle, SK_ERROR_LIMIT, "a die of %" PRId64 " sides is past the limit of 1,000,000 sides", sides);

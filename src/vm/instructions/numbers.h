@@ -4,30 +4,23 @@
 
 #include "vm/instructions/dispatch.h"
 
-static inline int64_t floor_quotient(int64_t value, int32_t divisor) {
-  if ((uint64_t)value <= UINT32_MAX) return (uint32_t)value / (uint32_t)divisor;
+static ALWAYS_INLINE int64_t floor_quotient(int64_t value, int32_t divisor) {
+  if (!UNLIKELY((uint64_t)value > UINT32_MAX)) return (uint32_t)value / (uint32_t)divisor;
   return value / divisor - (value % divisor < 0);
 }
 
-static inline Arithmetic give_fraction(Arithmetic problem, const Fraction *result, const Instruction *at,
-                                       int64_t *registers) {
-  if (problem != ARITHMETIC_OK) return problem;
-  R(a) = result->numerator;
-  R(b) = result->denominator;
-  return ARITHMETIC_OK;
+static ALWAYS_INLINE const Instruction *give_fraction(HANDLER_PARAMETERS, Fraction result) {
+  R(a) = result.numerator;
+  R(b) = result.denominator;
+  NEXT();
 }
 
-static OUT_OF_LINE Arithmetic make_fraction(const Instruction *at, int64_t *registers) {
-  Fraction result = FRACTION(c, d);
-  return give_fraction(result.denominator > 0 ? ARITHMETIC_OK : sk_fraction_make(R(c), R(d), &result), &result, at,
-                       registers);
-}
-
-static OUT_OF_LINE Arithmetic apply_to_fractions(Operation operation, const Instruction *at, int64_t *registers) {
-  Fraction result;
-  const bool is_easy = apply_to_small_fractions(operation, FRACTION(c, d), FRACTION(e, k), &result);
-  return give_fraction(is_easy ? ARITHMETIC_OK : sk_fraction_apply(operation, FRACTION(c, d), FRACTION(e, k), &result),
-                       &result, at, registers);
+static OUT_OF_LINE const Instruction *apply_to_fractions(HANDLER_PARAMETERS, Operation operation) {
+  Fraction small, reduced;
+  if (!UNLIKELY(!apply_to_small_fractions(operation, FRACTION(c, d), FRACTION(e, k), &small)))
+    return give_fraction(battle, at, registers, small);
+  CHECKED(sk_fraction_apply(operation, FRACTION(c, d), FRACTION(e, k), &reduced));
+  return give_fraction(battle, at, registers, reduced);
 }
 
 /* clang-format off */
@@ -55,22 +48,27 @@ DO(MAXIMUM) { R(a) = greater(R(b), R(c)); NEXT(); }
 DO(AT_MOST) { R(a) = lesser(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
 DO(AT_LEAST) { R(a) = greater(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
 DO(LOOKUP) { R(a) = number_at(world->rules, at->k, R(b)); NEXT(); }
-DO(FRACTION) { CHECKED(make_fraction(at, registers)); NEXT(); }
-DO(FRACTION_ADD) { CHECKED(apply_to_fractions(OPERATION_ADD, at, registers)); NEXT(); }
-DO(FRACTION_SUBTRACT) { CHECKED(apply_to_fractions(OPERATION_SUBTRACT, at, registers)); NEXT(); }
-DO(FRACTION_MULTIPLY) { CHECKED(apply_to_fractions(OPERATION_MULTIPLY, at, registers)); NEXT(); }
-DO(FRACTION_DIVIDE) { CHECKED(apply_to_fractions(OPERATION_DIVIDE, at, registers)); NEXT(); }
-DO(FRACTION_MODULO) { CHECKED(apply_to_fractions(OPERATION_MODULO, at, registers)); NEXT(); }
-DO(FRACTION_COMPARE) { R(a) = sk_fraction_compare(FRACTION(c, d), FRACTION(e, k)); NEXT(); }
-DO(FRACTION_ROUND) { R(a) = sk_fraction_round(FRACTION(c, d), (Rounding)at->b); NEXT(); }
+DO(FRACTION) {
+  Fraction reduced;
+  if (!UNLIKELY(R(d) <= 0)) return give_fraction(battle, at, registers, FRACTION(c, d));
+  CHECKED(sk_fraction_make(R(c), R(d), &reduced));
+  return give_fraction(battle, at, registers, reduced);
+}
+DO(FRACTION_ADD) { return apply_to_fractions(battle, at, registers, OPERATION_ADD); }
+DO(FRACTION_SUBTRACT) { return apply_to_fractions(battle, at, registers, OPERATION_SUBTRACT); }
+DO(FRACTION_MULTIPLY) { return apply_to_fractions(battle, at, registers, OPERATION_MULTIPLY); }
+DO(FRACTION_DIVIDE) { return apply_to_fractions(battle, at, registers, OPERATION_DIVIDE); }
+DO(FRACTION_MODULO) { return apply_to_fractions(battle, at, registers, OPERATION_MODULO); }
+DO(FRACTION_COMPARE) { R(a) = compare_fractions(FRACTION(c, d), FRACTION(e, k)); NEXT(); }
+DO(FRACTION_ROUND) { R(a) = round_fraction(FRACTION(c, d), (Rounding)at->b); NEXT(); }
 DO(FITS) {
-  if (UNLIKELY(!fits_32_bits(R(a)))) return does_not_fit(battle, at, R(a));
+  if (UNLIKELY(!fits_32_bits(R(a)))) HALT(does_not_fit(battle, at, R(a)));
   NEXT();
 }
 DO(POWER) {
   Fraction result;
-  CHECKED(give_fraction(sk_fraction_power(FRACTION(c, d), R(e), &result), &result, at, registers));
-  NEXT();
+  CHECKED(sk_fraction_power(FRACTION(c, d), R(e), &result));
+  return give_fraction(battle, at, registers, result);
 }
 DO(ROOT) { CHECKED(sk_fraction_root(FRACTION(c, d), &R(a))); NEXT(); }
 /* clang-format on */

@@ -24,7 +24,7 @@ static OUT_OF_LINE const Instruction *report_chain(sk_battle *battle, const Inst
 /* Casting. A chain's damage is the caster's running total at its end, less that at its start. */
 #define START_CHAIN() \
   world->tally.chains[at->k].endings[0].damage -= TALLY(a)->dealt; \
-  if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), &R(b)); \
+  if (UNLIKELY(IS_HEARD(world))) return report_chain(battle, at, UNIT(a), &R(b)); \
   NEXT()
 DO(CAST) { START_CHAIN(); }
 DO(CAST_IF_ALIVE) {
@@ -33,7 +33,7 @@ DO(CAST_IF_ALIVE) {
 }
 #define END_CHAIN() \
   count_ending(&world->tally.chains[at->k].endings[at->b], TALLY(a)); \
-  if (UNLIKELY(world->listener)) return report_chain(battle, at, UNIT(a), NULL); \
+  if (UNLIKELY(IS_HEARD(world))) return report_chain(battle, at, UNIT(a), NULL); \
   GO(at->j)
 DO(CAST_END) { END_CHAIN(); }
 DO(CAST_END_FLAG) { R(c) = 1; END_CHAIN(); }
@@ -43,14 +43,14 @@ DO(DENY) { world->tally.refusals[at->k * REASON_COUNT + at->a]++; GO(at->j); }
 /* A subject that is only known as it runs has been put on the line. */
 DO(REFUSE) {
   const char *subject = battle->line_length > 0 ? sk_line_finish(battle) : rules_string(world->rules, at->k);
-  if (!world->listener && battle->query == QUERY_NONE) NEXT();
+  if (!IS_HEARD(world) && battle->query == QUERY_NONE) NEXT();
   MARK();
   sk_describe_refusal(battle, (sk_reason)at->b, subject, R(c), R(d));
   REPORT(world, UNIT(a), NULL, at->j, .kind = SK_EVENT_REFUSAL, .value = at->b, .text = battle->refusal.message);
   NEXT();
 }
 DO(REPORT) {
-  if (!world->listener) NEXT();
+  if (!IS_HEARD(world)) NEXT();
   const int32_t amount = at->d == SK_EVENT_COLLIDE ? (int32_t)R(c) : 0;
   MARK();
   REPORT(world, UNIT(a), UNIT(b), at->k, .kind = (sk_event_kind)at->d, .amount = amount, .value = amount ? 0 : R(c));

@@ -44,7 +44,7 @@ DO(LIVING) { set_subtract(SET(a), world->living, NULL, WORDS); NEXT(); }
 DO(FALLEN) { set_everyone(world, SET(a), WORDS); set_subtract(SET(a), SET(a), world->living, WORDS); NEXT(); }
 DO(EVERYONE) { set_everyone(world, SET(a), WORDS); NEXT(); }
 DO(TEAM) {
-  const int32_t field = world->rules->settings.team_field;
+  const int32_t field = SETTINGS(world)->team_field;
   set_subtract(SET(a), team_set(world, side_of_team(world, team_number(world, at->k))), NULL, WORDS);
   if (field) set_where(world, SET(a), SET(a), (Formula){(uint16_t)field, FIELD_ZERO, at->k, at->k}, false, WORDS);
   NEXT();

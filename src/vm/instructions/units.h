@@ -4,12 +4,12 @@
 
 #include "vm/instructions/dispatch.h"
 
-static int32_t passive_name(const Ruleset *rules, const Instruction *at, const int64_t *registers) {
-  const int64_t name = at->j < 0 ? R(e) : at->j;
+#define PASSIVE() (at->j < 0 ? R(e) : at->j)
+static inline int32_t passive_name(const Ruleset *rules, int64_t name) {
   return is_index(name, rules->strings.size) && !is_utf8_continuation(rules->strings.bytes[name]) ? (int32_t)name : 0;
 }
 
-static OUT_OF_LINE const Instruction *found_nobody(sk_battle *battle, const Instruction *at) {
+static inline RARELY_RUN const Instruction *found_nobody(sk_battle *battle, const Instruction *at) {
   STOP(sk_fail(battle, SK_ERROR_RUNTIME, "this needs a unit, but it is `nobody` here"));
 }
 
@@ -34,16 +34,12 @@ static OUT_OF_LINE const Instruction *report_value(sk_battle *battle, const Inst
 }
 
 /* Tags that are only known as it runs have been put on the line. */
-static OUT_OF_LINE const Instruction *finish_damage(sk_battle *battle, const Instruction *at, int64_t *registers,
-                                                    int32_t lost) {
-  const Unit *actor = unit_of(world, R(b));
-  Unit *victim = unit_of(world, R(c));
+static inline RARELY_RUN void finish_damage(sk_battle *battle, const Instruction *at, const Unit *actor, Unit *victim,
+                                            int32_t lost, int64_t passive) {
   MARK();
   sk_after_damage(world, actor == victim ? NULL : actor, victim, lost,
                   battle->line_length > 0 ? sk_line_finish(battle) : rules_string(world->rules, at->k),
-                  at->opcode == OP_DAMAGE ? passive_name(world->rules, at, registers) : 0);
-  R(a) = lost;
-  NEXT();
+                  passive_name(world->rules, passive));
 }
 
 static OUT_OF_LINE int32_t referenced_slot(const Setup *setup, int32_t reference) {
@@ -57,12 +53,12 @@ static OUT_OF_LINE int32_t referenced_slot(const Setup *setup, int32_t reference
 
 /* clang-format off */
 DO(SOMEBODY) {
-  if (UNLIKELY(R(a) == 0)) return found_nobody(battle, at);
+  if (UNLIKELY(R(a) == 0)) HALT(found_nobody(battle, at));
   NEXT();
 }
 DO(OTHER) { R(a) = R(b) == R(c) ? 0 : R(b); NEXT(); }
 DO(PLACED) { R(a) = HANDLE(referenced_slot(&battle->encounter.setup, at->k)); NEXT(); }
-DO(LOAD_AT) { R(a) = is_index(R(c), world->rules->settings.field_count) ? UNIT(b)[R(c)] : 0; NEXT(); }
+DO(LOAD_AT) { R(a) = is_index(R(c), SETTINGS(world)->field_count) ? UNIT(b)[R(c)] : 0; NEXT(); }
 DO(VARIABLE) { R(a) = world->variables[at->k]; NEXT(); }
 DO(CARRIED) { R(a) = sk_carried(world, UNIT(b), R(c)); NEXT(); }
 DO(PILE_SIZE) {
@@ -75,11 +71,11 @@ DO(PILE_SIZE) {
 DO(STORE) { FIELD(a, b) = (int32_t)R(c); NEXT(); }
 DO(STORE_CONSTANT) { FIELD(a, b) = at->k; NEXT(); }
 #define ASSIGN(value) \
-  if (UNLIKELY(world->listener)) return assign_aloud(battle, at, UNIT(a), (int32_t)(value)); \
+  if (UNLIKELY(IS_HEARD(world))) return assign_aloud(battle, at, UNIT(a), (int32_t)(value)); \
   FIELD(a, b) = (int32_t)(value); \
   NEXT()
 DO(ASSIGN) {
-  if (UNLIKELY(!fits_32_bits(R(c)))) return does_not_fit(battle, at, R(c));
+  if (UNLIKELY(!fits_32_bits(R(c)))) HALT(does_not_fit(battle, at, R(c)));
   ASSIGN(R(c));
 }
 DO(ASSIGN_POOL) { ASSIGN(greater(lesser(R(c), FIELD(a, d)), 0)); }
@@ -90,39 +86,44 @@ DO(PAY) {
 DO(ASSIGN_VALUE) {
   const bool changes = FIELD(a, b) != (int32_t)R(c);
   FIELD(a, b) = (int32_t)R(c);
-  return changes && world->listener ? report_value(battle, at, UNIT(a), at->k, (sk_type)at->d, (int32_t)R(c)) : at + 1;
+  return changes && IS_HEARD(world) ? report_value(battle, at, UNIT(a), at->k, (sk_type)at->d, (int32_t)R(c)) : at + 1;
 }
 DO(SET_VARIABLE) {
   const FieldRow *row = &world->rules->variables.rows[at->k];
   if (UNLIKELY(!fits_32_bits(R(a)))) {
     STOP(sk_fail(battle, SK_ERROR_RUNTIME, "overflow: %" PRId64 " does not fit the 32 bits of the variable `%s`", R(a), rules_string(world->rules, row->name)));
   }
-  const bool is_news = world->listener && world->variables[at->k] != R(a) && row->trait == TRAIT_VARIABLE;
+  const bool is_news = IS_HEARD(world) && world->variables[at->k] != R(a) && row->trait == TRAIT_VARIABLE;
   world->variables[at->k] = (int32_t)R(a);
   return is_news ? report_value(battle, at, NULL, row->name, (sk_type)row->type, (int32_t)R(a)) : at + 1;
 }
 DO(STORE_AT) {
-  if (R(b) >= FIELD_FIRST_FREE && R(b) < world->rules->settings.field_count) set_field(world, UNIT(a), (int32_t)R(b), (int32_t)R(c));
+  if (R(b) >= FIELD_FIRST_FREE && R(b) < SETTINGS(world)->field_count) set_field(world, UNIT(a), (int32_t)R(b), (int32_t)R(c));
   NEXT();
 }
 DO(NOTE) { note_field(world, UNIT(a), at->b); NEXT(); }
 DO(SETTLE) { MARK(); sk_settle(world, UNIT(a), at->b, (int32_t)R(c), at->k, at->d); NEXT(); }
 DO(ASSIGN_HP) { MARK(); sk_assign_hp(world, UNIT(c), UNIT(a), R(b)); NEXT(); }
-#define DEAL() \
+#define DEAL(passive) \
   Unit *victim = UNIT(c); \
   const int32_t lost = (int32_t)greater(lesser(R(d), victim[FIELD_HP]), 0); \
   victim[FIELD_HP] -= lost; \
   TALLY(c)->taken += (uint64_t)lost; \
   TALLY(b)->dealt += UNIT(b) == victim ? 0 : (uint64_t)lost; \
-  if (UNLIKELY(victim[FIELD_HP] == 0 || world->listener)) return finish_damage(battle, at, registers, lost); \
+  if (UNLIKELY(victim[FIELD_HP] == 0 || IS_HEARD(world))) finish_damage(battle, at, UNIT(b), victim, lost, passive); \
   R(a) = lost; \
   NEXT()
-DO(DAMAGE) { DEAL(); }
+DO(DAMAGE) { DEAL(PASSIVE()); }
 DO(DAMAGE_IF_ALIVE) {
   if (UNLIKELY(UNIT(b)[FIELD_HP] < 1 || UNIT(c)[FIELD_HP] < 1)) GO(at->j);
-  DEAL();
+  DEAL(0);
 }
-DO(HEAL) { MARK(); sk_heal(world, UNIT(b), UNIT(c), R(d), passive_name(world->rules, at, registers)); NEXT(); }
+DO(HEAL) {
+  MARK();
+  if (IS_HEARD(world)) sk_heal(world, UNIT(b), UNIT(c), R(d), passive_name(world->rules, PASSIVE()));
+  else restore_hp(world, UNIT(b), UNIT(c), R(d));
+  NEXT();
+}
 DO(BURY) { sk_bury(world, UNIT(a)); NEXT(); }
 DO(REVIVE) { MARK(); CHECK_WORK(); JUMP_IF(!sk_revive(world, UNIT(a), UNIT(b))); }
 DO(SUMMON) {
@@ -139,9 +140,21 @@ DO(SUMMON) {
 }
 
 /* Statuses and items */
-DO(APPLY) { MARK(); sk_apply_status(world, UNIT(a), UNIT(b), (Application){at->c, at->k, R(d), R(e)}); NEXT(); }
+DO(APPLY) {
+  const Application application = {at->c, at->k, R(d), R(e)};
+  MARK();
+  if (IS_HEARD(world)) sk_apply_status(world, UNIT(a), UNIT(b), application);
+  else apply_status(world, UNIT(a), UNIT(b), application);
+  NEXT();
+}
 DO(REMOVE) { MARK(); sk_remove_status(world, UNIT(a), at->c, R(b)); NEXT(); }
-DO(EXPIRE) { MARK(); sk_expire(world, UNIT(a), at->b, at->c); CHECK_WORK(); NEXT(); }
+DO(EXPIRE) {
+  MARK();
+  if (IS_HEARD(world) || SETTINGS(world)->holdings_field) sk_expire(world, UNIT(a), at->b, at->c);
+  else expire_timers(world, UNIT(a), at->b, at->c);
+  CHECK_WORK();
+  NEXT();
+}
 DO(EQUIP) { MARK(); sk_equip(world, UNIT(a), R(b)); NEXT(); }
 DO(TRANSFER) { MARK(); sk_transfer_item(world, UNIT(a), UNIT(b), R(c), (sk_event_kind)at->k); NEXT(); }
 DO(BECOME) { MARK(); sk_become(world, UNIT(a), at->k); NEXT(); }

@@ -73,20 +73,9 @@ static const Step *always_fetch_units(STEP_PARAMETERS) {
   RUN(AT->unready, &AT->ready);
 }
 
-static void sum_up_calls(const sk_battle *battle) {
-  State *state = battle->world.state;
-  int32_t base = 0;
-  int32_t nesting = 0;
-  for (int32_t i = 0; i < state->call_count; i++) {
-    base += battle->code[battle->calls[i]].a;
-    nesting += battle->code[battle->calls[i]].d;
-  }
-  state->base = base;
-  state->nesting = nesting;
-}
-
-const Step *sk_run_steps(sk_battle *battle, const Step *at) {
-  if (battle->world.state->call_count > battle->quick_calls) return at;
+const Instruction *sk_run_steps(sk_battle *battle, const Instruction *from) {
+  if (battle->world.state->call_count > battle->quick_calls) return from;
+  const Step *at = battle->steps + (from - battle->code);
   Cursor start = {battle, at, battle->registers + battle->world.state->base, NULL, NULL, 0};
   Cursor *const cursor = &start;
   battle->reserve = greater(battle->world.work - WORK_BETWEEN_RETURNS, 0);
@@ -100,8 +89,8 @@ const Step *sk_run_steps(sk_battle *battle, const Step *at) {
   while (!end) end = ((const StepHandler *)start.at)->run(cursor);
 #endif
   battle->world.work += battle->reserve;
-  sum_up_calls(battle);
-  return end;
+  sk_sum_up_calls(battle);
+  return battle->code + (end - battle->steps);
 }
 
 /* clang-format off */

@@ -182,7 +182,7 @@ StepHandler sk_step_handler(int32_t number);
 void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count);
 /* Gives a verified ruleset its steps. False if memory ran out. */
 bool sk_quicken(Ruleset *rules, const sk_allocator *allocator);
-/* Runs from `at`, and gives the step whose instruction the general interpreter has to do. */
-const Step *sk_run_steps(sk_battle *battle, const Step *at);
+/* Runs from `at`, and gives the instruction that the general interpreter has to do. */
+const Instruction *sk_run_steps(sk_battle *battle, const Instruction *from);
 
 #endif
