@@ -52,22 +52,20 @@ static ALWAYS_INLINE int64_t round_fraction(Fraction value, Rounding rounding) {
   return whole + (rounding == ROUND_NEAREST && rest >= value.denominator - rest);
 }
 
-/* Finding lowest terms costs more than all the rest, so this leaves it until the parts outgrow 31 bits. */
+/* Finding lowest terms costs more than all the rest, so this leaves it until the parts outgrow 64 bits. */
 static ALWAYS_INLINE bool apply_to_small_fractions(Operation operation, Fraction left, Fraction right,
                                                    Fraction *result) {
-  const uint64_t half = UINT64_C(1) << 30;
-  if ((((uint64_t)left.numerator + half) | ((uint64_t)right.numerator + half) | ((uint64_t)left.denominator - 1) |
-       ((uint64_t)right.denominator - 1)) >= 2 * half)
+  if (operation == OPERATION_DIVIDE) right = (Fraction){right.denominator, right.numerator};
+  if (operation == OPERATION_MODULO || product_overflows(left.denominator, right.denominator, &result->denominator) ||
+      result->denominator <= 0)
     return false;
-  const int64_t first = left.numerator * right.denominator;
-  const int64_t second = right.numerator * left.denominator;
-  const int64_t product = left.numerator * right.numerator;
-  *result = (Fraction){operation == OPERATION_ADD        ? first + second
-                       : operation == OPERATION_SUBTRACT ? first - second
-                                                         : product,
-                       left.denominator * right.denominator};
-  if (operation == OPERATION_DIVIDE) *result = (Fraction){first, second};
-  return operation != OPERATION_MODULO && result->denominator > 0;
+  if (operation >= OPERATION_MULTIPLY) return !product_overflows(left.numerator, right.numerator, &result->numerator);
+  int64_t first;
+  int64_t second;
+  return !product_overflows(left.numerator, right.denominator, &first) &&
+         !product_overflows(right.numerator, left.denominator, &second) &&
+         !(operation == OPERATION_ADD ? sum_overflows(first, second, &result->numerator)
+                                      : difference_overflows(first, second, &result->numerator));
 }
 
 #endif

@@ -72,6 +72,12 @@ static bool simplify_pair(const Survey *survey, Op *first, const Op *second) {
     first->a = second->a;
     return true;
   }
+  if (second->opcode == OP_MOVE && first->opcode >= OP_FRACTION && first->opcode <= OP_FRACTION_MODULO &&
+      is_temporary(survey, second->b) && (first->a == second->b || first->b == second->b) && first->a != second->a &&
+      first->b != second->a) {
+    first->operands[first->b == second->b] = second->a;
+    return true;
+  }
   return false;
 }
 

@@ -52,9 +52,23 @@ static ALWAYS_INLINE Way find(Cursor *cursor, int32_t slot) {
 ACTION(NOTHING) { return WAY_NEXT; }
 ACTION(HAND_OVER) { return WAY_HAND_OVER; }
 ACTION(SKIP) { return WAY_NEXT; }
+/* Once the run has stopped, it hands over at the end of the steps. */
+ACTION(PERFORM) {
+  sk_battle *battle = cursor->battle;
+  const Instruction *instruction = battle->code + AT->k;
+  WORLD->work += battle->reserve;
+  const Instruction *next = sk_perform(battle, instruction, cursor->registers);
+  WORLD->work -= battle->reserve;
+  if (UNLIKELY(!next)) return AT = battle->steps + WORLD->rules->code.count, WAY_HAND_OVER;
+  cursor->first = UNIT(first);
+  cursor->second = UNIT(second);
+  NEXT_IF(next == instruction + 1);
+}
+ACTION(DECIDE) { HAND_OVER_IF(cursor->battle->asks_decisions); return WAY_NEXT; }
 
 /* Numbers */
 ACTION(CONSTANT) { GIVE(AT->k); }
+ACTION(MOVE) { GIVE(VALUE); }
 ACTION(AFFINE) { GIVE(weighted(VALUE, AT->k, AT->j, 1)); }
 ACTION_OF_ONE(LOAD, b) { GIVE(weighted(unit[AT->c], AT->k, AT->j, 1)); }
 ACTION(SUM) { GIVE(weighted(VALUE, AT->k, R(c), AT->j)); }
@@ -80,7 +94,31 @@ ACTION(MINIMUM) { GIVE(lesser(VALUE, R(c))); }
 ACTION(MAXIMUM) { GIVE(greater(VALUE, R(c))); }
 ACTION(OTHER) { GIVE(R(b) == R(c) ? 0 : R(b)); }
 ACTION(ROUND) { GIVE(WORLD->state->round); }
-ACTION(SOMEBODY) { HAND_OVER_IF(VALUE == 0); return WAY_NEXT; }
+ACTION(ENSURE) { HAND_OVER_IF((uint64_t)VALUE - (uint64_t)AT->k > (uint64_t)AT->j); return WAY_NEXT; }
+ACTION(LOOKUP) { HAND_OVER_IF((uint64_t)VALUE >= (uint64_t)AT->k); GIVE(AT->table[VALUE]); }
+ACTION(VARIABLE) { GIVE(WORLD->variables[AT->k]); }
+ACTION(LOAD_AT) { GIVE((uint64_t)VALUE < (uint64_t)AT->k ? UNIT(b)[VALUE] : 0); }
+
+/* Fractions */
+#define FRACTION(top, bottom) ((Fraction){R(top), R(bottom)})
+static ALWAYS_INLINE Way give_pair(const Cursor *cursor, Fraction result) {
+  const uint16_t bottom = AT->b;
+  R(a) = result.numerator;
+  cursor->registers[bottom] = result.denominator;
+  return WAY_NEXT;
+}
+static ALWAYS_INLINE Way calculate_pair(const Cursor *cursor, Operation operation) {
+  Fraction result;
+  HAND_OVER_IF(!apply_to_small_fractions(operation, FRACTION(c, d), FRACTION(e, k), &result));
+  return give_pair(cursor, result);
+}
+ACTION(FRACTION) { HAND_OVER_IF(R(d) <= 0); return give_pair(cursor, FRACTION(c, d)); }
+ACTION(FRACTION_ADD) { return calculate_pair(cursor, OPERATION_ADD); }
+ACTION(FRACTION_SUBTRACT) { return calculate_pair(cursor, OPERATION_SUBTRACT); }
+ACTION(FRACTION_MULTIPLY) { return calculate_pair(cursor, OPERATION_MULTIPLY); }
+ACTION(FRACTION_DIVIDE) { return calculate_pair(cursor, OPERATION_DIVIDE); }
+ACTION(FRACTION_COMPARE) { GIVE(compare_fractions(FRACTION(c, d), FRACTION(e, k))); }
+ACTION(FRACTION_ROUND) { GIVE(round_fraction(FRACTION(c, d), (Rounding)AT->b)); }
 
 /* Draws. A word that is too close to call is left in the generator for the general interpreter. */
 ACTION(CHANCE) {
@@ -122,6 +160,16 @@ ACTION(PICK) {
 
 /* Tests */
 ACTION(TEST) { NEXT_IF((uint64_t)VALUE - (uint64_t)AT->k <= (uint64_t)AT->j); }
+/* Skips to the test that holds, or else the last. A test's k is 1 more than the value at which it jumps. */
+ACTION(SWITCH) {
+  const Step *last = AT + AT->b - 1;
+  const uint64_t place = (uint64_t)VALUE + 1 - (uint64_t)AT->k;
+  if (place < AT->b && AT[place].k == VALUE + 1) AT += place;
+  else for (int32_t count = AT->b; count > 1; count -= count / 2) AT += AT[count / 2].k - 1 <= VALUE ? count / 2 : 0;
+  if (UNLIKELY(AT->k - 1 != VALUE)) AT = last;
+  cursor->second = UNIT(second);
+  NEXT_IF(AT->k - 1 != VALUE);
+}
 ACTION(LESS) { NEXT_IF(VALUE < R(b)); }
 ACTION(EQUAL) { NEXT_IF(VALUE == R(b)); }
 ACTION_OF_ONE(CHECK, a) { NEXT_IF((uint32_t)unit[AT->b] - (uint32_t)AT->k <= (uint32_t)AT->j); }
@@ -166,6 +214,10 @@ ACTION(NEXT) {
   if (!VALUE) return WAY_JUMP;
   SPEND(AT->e);
   return act_FIRST(cursor);
+}
+ACTION(NEXT_HELD) {
+  R(a) = VALUE = next_listed_holding(WORLD, UNIT(c), AT->table, &R(b));
+  NEXT_IF(VALUE);
 }
 /* The state's base and nesting are left for sk_run_steps to put right. */
 ACTION_OF_TWO(CALL, b, c) {
@@ -268,11 +320,6 @@ ACTION(WALK) { sk_walk(WORLD, UNIT(a), R(b)); return WAY_NEXT; }
 
 /* Turns */
 ACTION(NEW_ROUND) { count_round(WORLD); return WAY_NEXT; }
-ACTION(SORT_TURNS) {
-  HAND_OVER_IF(WORLD->work + cursor->battle->reserve < (int64_t)WORLD->state->unit_count + (int64_t)WORLD->state->queue_length * WORLD->state->queue_length);
-  (AT->a ? sk_sort_queue : sk_queue_the_living)(WORLD);
-  return WAY_NEXT;
-}
 ACTION(ENQUEUE) { enqueue(WORLD, UNIT(a), (Fraction){VALUE, R(c)}); return WAY_NEXT; }
 ACTION(TURN) {
   HAND_OVER_IF(WORLD->work < 0);

@@ -90,7 +90,7 @@ const Instruction *sk_run_steps(sk_battle *battle, const Instruction *from) {
 #endif
   battle->world.work += battle->reserve;
   sk_sum_up_calls(battle);
-  return battle->code + (end - battle->steps);
+  return end - battle->steps == battle->world.rules->code.count ? NULL : battle->code + (end - battle->steps);
 }
 
 /* clang-format off */

@@ -27,14 +27,14 @@ enum { LONGEST_SEQUENCE = 6 };
   X(ALLIES_1, WHERE) \
   X(ALLIES_1, LOWEST) \
   X(COUNT, TEST) \
-  X(SOMEBODY, OWN_SUM_BELOW_2) \
+  X(ENSURE, OWN_SUM_BELOW_2) \
   /* Loops over units, and those that keep the best so far */ \
   X(CONSTANT, FIRST) \
   X(CONSTANT, CONSTANT, FIRST) \
   X(CONSTANT, NEXT) \
   X(TEST, LESS) \
-  X(AFFINE, NEXT) \
-  X(AFFINE, AFFINE, NEXT) \
+  X(MOVE, NEXT) \
+  X(MOVE, MOVE, NEXT) \
   /* The checks of an order, and what it costs */ \
   X(CHECK_1, CHECK_1) \
   X(CHECK_1, CHECK_2) \

@@ -1,8 +1,9 @@
 /* Quick steps: a ruleset's code, recast for runs that nobody listens to.
  *
  * There is one step for each instruction, so either interpreter can take over from the other at any position. A step
- * does only its instruction's usual case. For all else (an error, a defeat, a pause, a rare opcode) it changes nothing
- * and hands over to the general interpreter, which does that one instruction. Both leave the very same state.
+ * does only its instruction's usual case. For all else (an error, a defeat, a pause) it changes nothing and hands over
+ * to the general interpreter, which does that one instruction. Both leave the very same state. An opcode that has no
+ * step of its own gets PERFORM, which calls the general interpreter's body and goes on.
  *
  * Steps are quicker in three ways. Their operands are worked out beforehand. Two units are kept at hand, in machine
  * registers. And common sequences of steps run as one piece of code. */
@@ -69,7 +70,10 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
 #define STEP_KINDS(X) \
   X(HAND_OVER, PLAIN, 0) \
   X(SKIP, PLAIN, 0) \
+  X(PERFORM, PLAIN, 0) \
+  X(DECIDE, PLAIN, 1) \
   X(CONSTANT, PLAIN, 1) \
+  X(MOVE, BOTH, 1) \
   X(AFFINE, BOTH, 1) \
   OF_ONE(X, LOAD, GIVES, 1) \
   X(SUM, BOTH, 1) \
@@ -84,7 +88,17 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(MAXIMUM, BOTH, 1) \
   X(OTHER, PLAIN, 1) \
   X(ROUND, GIVES, 1) \
-  X(SOMEBODY, TAKES, 1) \
+  X(ENSURE, TAKES, 1) \
+  X(LOOKUP, BOTH, 1) \
+  X(VARIABLE, GIVES, 1) \
+  X(LOAD_AT, BOTH, 1) \
+  X(FRACTION, PLAIN, 1) \
+  X(FRACTION_ADD, PLAIN, 1) \
+  X(FRACTION_SUBTRACT, PLAIN, 1) \
+  X(FRACTION_MULTIPLY, PLAIN, 1) \
+  X(FRACTION_DIVIDE, PLAIN, 1) \
+  X(FRACTION_COMPARE, GIVES, 1) \
+  X(FRACTION_ROUND, GIVES, 1) \
   X(CHANCE, PLAIN, 1) \
   X(CHANCE_OVER, TAKES, 1) \
   X(DIE, GIVES, 1) \
@@ -92,6 +106,7 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(RANDOM, GIVES, 1) \
   X(PICK, TAKES, 1) \
   X(TEST, TAKES, 0) \
+  X(SWITCH, TAKES, 0) \
   X(LESS, TAKES, 0) \
   X(EQUAL, TAKES, 0) \
   OF_ONE(X, CHECK, PLAIN, 1) \
@@ -109,6 +124,7 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(REPEAT, PLAIN, 1) \
   X(FIRST, TAKES, 1) \
   X(NEXT, PLAIN, 0) \
+  X(NEXT_HELD, GIVES, 1) \
   OF_TWO(X, CALL, PLAIN, 0) \
   X(RETURN, PLAIN, 0) \
   X(FAIL, PLAIN, 0) \
@@ -135,7 +151,6 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(PLAN_TOWARD, PLAIN, 1) \
   X(WALK, PLAIN, 1) \
   X(NEW_ROUND, PLAIN, 1) \
-  X(SORT_TURNS, PLAIN, 1) \
   X(ENQUEUE, TAKES, 1) \
   X(TURN, PLAIN, 1) \
   X(TURN_END, PLAIN, 1) \
@@ -182,7 +197,7 @@ StepHandler sk_step_handler(int32_t number);
 void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count);
 /* Gives a verified ruleset its steps. False if memory ran out. */
 bool sk_quicken(Ruleset *rules, const sk_allocator *allocator);
-/* Runs from `at`, and gives the instruction that the general interpreter has to do. */
+/* Runs from `at`, and gives the instruction that the general interpreter has to do, or NULL to stop. */
 const Instruction *sk_run_steps(sk_battle *battle, const Instruction *from);
 
 #endif

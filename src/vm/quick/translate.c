@@ -99,9 +99,13 @@ static void combine(Draft *draft, Step *step, StepKind kind, const Instruction *
 }
 
 /* k is how many numbers there are from the table's start on. */
-static void find_table(Draft *draft, Step *step, const Ruleset *rules) {
+static void find_table(Step *step, const Ruleset *rules) {
   step->table = rules->numbers.rows + step->k;
   step->k = rules->numbers.count - step->k;
+}
+
+static void test_listing(Draft *draft, Step *step, const Ruleset *rules) {
+  find_table(step, rules);
   if (step->e == 0) {
     of_one(draft, STEP_OWN_LISTED, step->a);
     return;
@@ -118,7 +122,7 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
     draft->kind = STEP_CONSTANT;
     step->k = (int64_t)(at->k & (2 * MAX_UNITS - 1)) << rules->unit_shift;
     break;
-  case OP_MOVE: step->k = 1, step->j = 0; /* fall through */
+  case OP_MOVE: draft->kind = STEP_MOVE; break;
   case OP_AFFINE: draft->kind = STEP_AFFINE; break;
   case OP_LOAD: of_one(draft, STEP_LOAD, at->b); break;
   case OP_SUM: combine(draft, step, STEP_SUM, before); break;
@@ -140,6 +144,16 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
   case OP_MAXIMUM: combine(draft, step, STEP_MAXIMUM, before); break;
   case OP_OTHER: draft->kind = STEP_OTHER; break;
   case OP_ROUND: draft->kind = STEP_ROUND; break;
+  case OP_VARIABLE: draft->kind = STEP_VARIABLE; break;
+  case OP_LOOKUP: draft->kind = STEP_LOOKUP, find_table(step, rules); break;
+  case OP_LOAD_AT: draft->kind = STEP_LOAD_AT, step->input = at->c, step->k = rules->settings.field_count; break;
+  case OP_FRACTION: draft->kind = STEP_FRACTION; break;
+  case OP_FRACTION_ADD: draft->kind = STEP_FRACTION_ADD; break;
+  case OP_FRACTION_SUBTRACT: draft->kind = STEP_FRACTION_SUBTRACT; break;
+  case OP_FRACTION_MULTIPLY: draft->kind = STEP_FRACTION_MULTIPLY; break;
+  case OP_FRACTION_DIVIDE: draft->kind = STEP_FRACTION_DIVIDE; break;
+  case OP_FRACTION_COMPARE: draft->kind = STEP_FRACTION_COMPARE; break;
+  case OP_FRACTION_ROUND: draft->kind = STEP_FRACTION_ROUND; break;
   /* A word of the generator passes if it is below k, or below j for each chance in k. */
   case OP_CHANCE_CONSTANT:
     draft->kind = STEP_CHANCE;
@@ -158,7 +172,11 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
 static void translate_test(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
   step->input = at->a;
   switch (at->opcode) {
-  case OP_SOMEBODY: draft->kind = STEP_SOMEBODY; break;
+  /* k and the j values after it are those that pass. */
+  case OP_SOMEBODY: draft->kind = STEP_ENSURE, step->k = 1, step->j = -2; break;
+  case OP_FITS: draft->kind = STEP_ENSURE, step->k = INT32_MIN, step->j = UINT32_MAX; break;
+  case OP_SWITCH: draft->kind = STEP_SWITCH, compare(step, JUMPS_AT, INT64_MIN); break;
+  case OP_NEXT_HELD: draft->kind = STEP_NEXT_HELD, find_table(step, rules); break;
   case OP_IF_LESS: swap_edges(draft); /* fall through */
   case OP_IF_NOT_LESS: draft->kind = STEP_LESS; break;
   case OP_IF_EQUAL: swap_edges(draft); /* fall through */
@@ -178,7 +196,7 @@ static void translate_test(Draft *draft, Step *step, const Instruction *at, cons
   case OP_IF_SUM_BELOW: swap_edges(draft); /* fall through */
   case OP_IF_NOT_SUM_BELOW: test_fields(draft, step, STEP_OWN_SUM_BELOW, STEP_SUM_BELOW); break;
   case OP_IF_LISTED: swap_edges(draft); /* fall through */
-  case OP_IF_NOT_LISTED: find_table(draft, step, rules); break;
+  case OP_IF_NOT_LISTED: test_listing(draft, step, rules); break;
   case OP_IF_REACHES: swap_edges(draft); /* fall through */
   case OP_IF_NOT_REACHES: of_two(draft, STEP_REACHES, at->a, at->b); break;
   case OP_IF_IN_RANGE: swap_edges(draft); /* fall through */
@@ -198,7 +216,6 @@ static void translate_control(Draft *draft, Step *step, const Instruction *at, i
   case OP_KEEP_UNITS:
   case OP_KEEP_BAG:
   case OP_KEEP_CELLS:
-  case OP_REFUSE:
   case OP_REPORT: draft->kind = STEP_SKIP; break;
   case OP_LOOP: draft->kind = STEP_LOOP, swap_edges(draft); break;
   case OP_REPEAT: draft->kind = STEP_REPEAT; break;
@@ -209,9 +226,6 @@ static void translate_control(Draft *draft, Step *step, const Instruction *at, i
   case OP_AWAIT: draft->kind = STEP_AWAIT, draft->next = draft->jump, step->c = at->b; break;
   case OP_ENQUEUE: draft->kind = STEP_ENQUEUE, step->input = at->b; break;
   case OP_NEW_ROUND: draft->kind = STEP_NEW_ROUND; break;
-  case OP_SORT_TURNS:
-    if (at->a != LINE_KEEPING_KEYS) draft->kind = STEP_SORT_TURNS;
-    break;
   case OP_TURN: draft->kind = STEP_TURN; break;
   case OP_TURN_END: draft->kind = STEP_TURN_END; break;
   default: break;
@@ -224,7 +238,7 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at) {
   switch (at->opcode) {
   case OP_FIRST: draft->kind = STEP_FIRST; break;
   case OP_NEXT: draft->kind = STEP_NEXT, swap_edges(draft); break;
-  case OP_SET_COPY: draft->kind = STEP_AFFINE, step->k = 1, step->j = 0; break;
+  case OP_SET_COPY: draft->kind = STEP_MOVE; break;
   case OP_SET_WITHOUT: draft->kind = STEP_WITHOUT; break;
   case OP_LIVING: draft->kind = STEP_LIVING; break;
   case OP_ALLIES: of_one(draft, STEP_ALLIES, at->b); break;
@@ -258,7 +272,11 @@ static void translate_change(Draft *draft, Step *step, const Instruction *at, co
   case OP_ASSIGN: of_one(draft, STEP_STORE, at->a); break;
   case OP_STORE_CONSTANT: of_one(draft, STEP_SET, at->a); break;
   case OP_ASSIGN_POOL: of_one(draft, STEP_ASSIGN_POOL, at->a); break;
-  case OP_PAY: of_one(draft, STEP_PAY, at->a); break;
+  /* Hit points are tallied too. */
+  case OP_SETTLE:
+  case OP_PAY:
+    if (at->b != FIELD_HP) of_one(draft, at->opcode == OP_PAY ? STEP_PAY : STEP_STORE, at->a);
+    break;
   case OP_DAMAGE: of_two(draft, STEP_DAMAGE, at->b, at->c), step->input = at->d; break;
   case OP_DAMAGE_IF_ALIVE: of_two(draft, STEP_STRIKE, at->b, at->c), step->input = at->d; break;
   case OP_HEAL: draft->kind = STEP_HEAL, step->input = at->d; break;
@@ -291,6 +309,13 @@ static void translate_cast(Draft *draft, Step *step, const Instruction *at, cons
                                             : chain_tallies_at() + ending * sizeof(EndingTally));
 }
 
+/* k is the position. */
+static void translate_rest(Draft *draft, Step *step, const Instruction *at, int32_t position) {
+  if (needs_true_calls((Opcode)at->opcode) || sk_opcode_shape(at->opcode)->effect == EFFECT_LEAVE) return;
+  draft->kind = is_decision((Opcode)at->opcode) ? STEP_DECIDE : STEP_PERFORM;
+  step->k = position;
+}
+
 /* Being cold has it compiled for size. */
 RARELY_RUN Draft sk_translate(const Ruleset *rules, int32_t position, uint16_t first, Step *step) {
   const Instruction *at = &rules->code.rows[position];
@@ -306,5 +331,6 @@ RARELY_RUN Draft sk_translate(const Ruleset *rules, int32_t position, uint16_t f
   if (draft.kind == STEP_HAND_OVER && rules->set_words == 1) translate_set(&draft, step, at);
   if (draft.kind == STEP_HAND_OVER) translate_change(&draft, step, at, rules);
   if (draft.kind == STEP_HAND_OVER) translate_cast(&draft, step, at, rules);
+  if (draft.kind == STEP_HAND_OVER) translate_rest(&draft, step, at, position);
   return draft;
 }
