@@ -94,9 +94,23 @@ Arithmetic sk_fraction_root(Fraction value, int64_t *result) {
   return ARITHMETIC_OK;
 }
 
-int32_t sk_fraction_compare(Fraction left, Fraction right) { return compare_fractions(left, right); }
+int32_t sk_fraction_compare(Fraction left, Fraction right) {
+  const Wide first = wide_product(left.numerator, right.denominator);
+  const Wide second = wide_product(right.numerator, left.denominator);
+  return wide_is_less(second, first) - wide_is_less(first, second);
+}
 
-int64_t sk_fraction_round(Fraction value, Rounding rounding) { return round_fraction(value, rounding); }
+int64_t sk_fraction_round(Fraction value, Rounding rounding) {
+  if (value.denominator <= 1) return value.numerator;
+  int64_t whole = value.numerator / value.denominator;
+  int64_t rest = value.numerator % value.denominator;
+  if (rest < 0) {
+    whole--;
+    rest += value.denominator;
+  }
+  if (rounding == ROUND_UP) return whole + (rest > 0);
+  return whole + (rounding == ROUND_NEAREST && rest >= value.denominator - rest);
+}
 
 const char *sk_fraction_format(Fraction value, char text[FRACTION_TEXT_SIZE]) {
   if (sk_fraction_make(value.numerator, value.denominator, &value) != ARITHMETIC_OK) value.denominator = 1;

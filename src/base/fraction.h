@@ -33,23 +33,22 @@ int64_t sk_fraction_round(Fraction value, Rounding rounding);
 const char *sk_fraction_format(Fraction value, char text[FRACTION_TEXT_SIZE]);
 const char *sk_arithmetic_message(Arithmetic problem);
 
-/* The bodies of sk_fraction_compare and sk_fraction_round, for hot code. */
+/* sk_fraction_compare and sk_fraction_round, with the usual case in line. */
 static ALWAYS_INLINE int32_t compare_fractions(Fraction left, Fraction right) {
-  const Wide first = wide_product(left.numerator, right.denominator);
-  const Wide second = wide_product(right.numerator, left.denominator);
-  return wide_is_less(second, first) - wide_is_less(first, second);
+  int64_t one;
+  int64_t other;
+  if (UNLIKELY(product_overflows(left.numerator, right.denominator, &one) ||
+               product_overflows(right.numerator, left.denominator, &other)))
+    return sk_fraction_compare(left, right);
+  return (one > other) - (one < other);
 }
 
 static ALWAYS_INLINE int64_t round_fraction(Fraction value, Rounding rounding) {
-  if (value.denominator <= 1) return value.numerator;
-  int64_t whole = value.numerator / value.denominator;
-  int64_t rest = value.numerator % value.denominator;
-  if (rest < 0) {
-    whole--;
-    rest += value.denominator;
-  }
-  if (rounding == ROUND_UP) return whole + (rest > 0);
-  return whole + (rounding == ROUND_NEAREST && rest >= value.denominator - rest);
+  if (UNLIKELY(((uint64_t)value.numerator | ((uint64_t)value.denominator - 1)) > INT32_MAX))
+    return sk_fraction_round(value, rounding);
+  const uint32_t divisor = (uint32_t)value.denominator;
+  const uint32_t bias = rounding == ROUND_DOWN ? 0 : rounding == ROUND_UP ? divisor - 1 : divisor / 2;
+  return ((uint32_t)value.numerator + bias) / divisor;
 }
 
 /* Finding lowest terms costs more than all the rest, so this leaves it until the parts outgrow 64 bits. */

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/sampling/accelerator.h"
 #include "cli/arguments/complete.h"
 #include "cli/arguments/help.h"
 #include "cli/arguments/parse.h"
-#include "native/accelerator.h"
 #include "system/system.h"
 
 /* The compiler recurses as deep as the source nests, and sanitizers make each frame many times larger. Only the pages

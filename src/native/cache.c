@@ -15,7 +15,7 @@
 #include <unistd.h>
 #include <utime.h>
 
-enum { FOLDER_SIZE = 1024, PATH_SIZE = FOLDER_SIZE + 300, MOST_COMPILER_WORDS = 32, KEPT_SECONDS = 30 * 24 * 60 * 60 };
+enum { FOLDER_SIZE = 1024, PATH_SIZE = FOLDER_SIZE + 300, COMMAND_SIZE = 2048, KEPT_SECONDS = 30 * 24 * 60 * 60 };
 
 static const char PREFIX[] = "native-";
 
@@ -34,9 +34,14 @@ static bool find_folder(char folder[FOLDER_SIZE], char problem[PROBLEM_SIZE]) {
   return false;
 }
 
-static const char *compiler_command(void) {
-  const char *chosen = getenv("SKIRMISH_CC");
-  return chosen && chosen[strspn(chosen, " ")] ? chosen : "cc";
+/* The compiler and its options, with spaces between. Newer instructions save a tenth of the time. */
+static void compiler_command(char command[COMMAND_SIZE]) {
+  const char *chosen = getenv("SKIRMISH_CC"), *extensions = "";
+#if defined(__x86_64__) && HAS_EXTENSIONS && !defined(_WIN32)
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) extensions = "-mavx2 -mbmi -mbmi2 -mpopcnt";
+#endif
+  snprintf(command, COMMAND_SIZE, "%.*s -std=gnu11 -O2 -fpeel-loops -fno-tree-slp-vectorize %s -fPIC -shared -pipe",
+           COMMAND_SIZE / 2, chosen && chosen[strspn(chosen, " ")] ? chosen : "cc", extensions);
 }
 
 static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size) {
@@ -93,18 +98,17 @@ static void remove_unused(const char *folder) {
 }
 
 static bool run_compiler(const char *source, const char *library, char problem[PROBLEM_SIZE]) {
-  const char *const flags[] = {"-std=gnu11", "-O2", "-fno-tree-slp-vectorize", "-fPIC", "-shared", "-pipe", "-o",
-                               library,      source};
-  const char *words[MOST_COMPILER_WORDS + COUNT_OF(flags) + 1] = {0};
-  char command[FOLDER_SIZE];
-  snprintf(command, sizeof command, "%s", compiler_command());
+  const char *const files[] = {"-o", library, source, NULL};
+  const char *words[COMMAND_SIZE / 2 + COUNT_OF(files)];
+  char command[COMMAND_SIZE];
+  compiler_command(command);
   int32_t count = 0;
-  for (char *rest = command; *(rest += strspn(rest, " ")) && count < MOST_COMPILER_WORDS;) {
+  for (char *rest = command; *(rest += strspn(rest, " "));) {
     words[count++] = rest;
     rest += strcspn(rest, " ");
     if (*rest) *rest++ = '\0';
   }
-  memcpy((void *)(words + count), (const void *)flags, sizeof flags);
+  memcpy((void *)(words + count), (const void *)files, sizeof files);
   const int status = system_run_silently(words);
   if (status < 0) snprintf(problem, PROBLEM_SIZE, "cannot run the C compiler `%s`: %s", words[0], strerror(errno));
   if (status > 0) snprintf(problem, PROBLEM_SIZE, "the C compiler `%s` failed", words[0]);
@@ -146,8 +150,9 @@ const sk_native *native_from_cache(const Translation *translation, bool may_comp
   const bool is_emitted = native_emit(file, translation);
   const sk_native *native = NULL;
   if (system_close_memory(file, &text, &size) && is_emitted) {
-    const uint64_t tools =
-        hash_bytes(hash_bytes(0, machine, strlen(machine)), compiler_command(), strlen(compiler_command()));
+    char command[COMMAND_SIZE];
+    compiler_command(command);
+    const uint64_t tools = hash_bytes(hash_bytes(0, machine, strlen(machine)), command, strlen(command));
     snprintf(path, sizeof path, "%s/%s%s-%016" PRIx64 ".so", folder, PREFIX, SK_VERSION, hash_bytes(tools, text, size));
     native = load(path);
     if (!native && may_compile && compile_to(path, text, size, problem)) {

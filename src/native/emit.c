@@ -12,7 +12,7 @@ extern const unsigned char native_prelude[];
 static const char *const OPCODE_NAMES[] = {OPCODES(OPCODE_NAME)};
 
 /* Beside those of vm/native.h. */
-enum { IS_TARGET = 4, IS_CALLED = 8 };
+enum { IS_TARGET = 4, IS_CALLED = 8, IS_TRANSLATED = 16 };
 
 typedef struct {
   FILE *file;
@@ -21,7 +21,7 @@ typedef struct {
   uint8_t *marks; /* by position */
   bool *is_held;  /* by register: whether the function in hand keeps it in `r` */
   int32_t held_end;
-  bool stops, strays; /* whether that function needs those labels */
+  bool stops; /* whether that function needs the label */
 } Emitter;
 
 /* Whether to compile an instruction in place. The rest are rare, or spend their time in the runtime anyway. Whatever
@@ -41,7 +41,8 @@ static bool is_inlined(Opcode opcode) {
                                      {OP_IF_SUM_BELOW, OP_SETUP},
                                      {OP_SWITCH, OP_KEEP_UNITS},
                                      {OP_VARIABLE, OP_ASSIGN_VALUE},
-                                     {OP_PILE_SIZE, OP_PILE_PICK}};
+                                     {OP_PILE_SIZE, OP_PILE_PICK},
+                                     {OP_SET_HOLDS, OP_SET_WITH}};
   for (int32_t i = 0; i < COUNT_OF(runs); i++)
     if (opcode >= runs[i][0] && opcode <= runs[i][1]) return true;
   return false;
@@ -59,7 +60,7 @@ static bool is_loose(const Emitter *emitter, int32_t position) { return emitter-
 
 static void mark_function(const Ruleset *rules, uint8_t *marks, int32_t function) {
   const int32_t start = rules->function_starts[function];
-  marks[start] |= NATIVE_ENTRY;
+  marks[start] |= IS_TRANSLATED;
   for (int32_t position = start; position < start + rules->functions.rows[function].length; position++) {
     const Instruction *at = &rules->code.rows[position];
     if (jumps(at)) marks[position + at->j] |= IS_TARGET;
@@ -70,18 +71,22 @@ static void mark_function(const Ruleset *rules, uint8_t *marks, int32_t function
   }
 }
 
-/* The caller frees them. A function is translated if its start is an entry. */
+/* The caller frees them. */
 static uint8_t *make_marks(const Translation *translation) {
   const Ruleset *rules = translation->rules;
   const Encounter *encounter = translation->encounter;
   uint8_t *marks = calloc((size_t)rules->code.count, 1);
   if (!marks) return NULL;
-  if (encounter) marks[first_position(encounter)] = IS_CALLED;
+  /* A game gives orders, and so enters many functions. In a simulation, the C compiler is left free to merge them. */
+  for (int32_t function = 0; function < rules->functions.count; function++) {
+    const int32_t start = rules->function_starts[function];
+    if (!encounter || start == first_position(encounter)) marks[start] = IS_CALLED | NATIVE_ENTRY;
+  }
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
     for (int32_t function = 0; function < rules->functions.count; function++) {
       const uint8_t mark = marks[rules->function_starts[function]];
-      if (mark & NATIVE_ENTRY || (encounter && !(mark & IS_CALLED))) continue;
+      if (mark & IS_TRANSLATED || !(mark & IS_CALLED)) continue;
       mark_function(rules, marks, function);
       has_grown = true;
     }
@@ -99,7 +104,7 @@ double native_compile_seconds(const Translation *translation) {
   double seconds = start;
   for (int32_t function = 0; function < rules->functions.count; function++) {
     const double length = rules->functions.rows[function].length;
-    if (!marks || marks[rules->function_starts[function]] & NATIVE_ENTRY)
+    if (!marks || marks[rules->function_starts[function]] & IS_TRANSLATED)
       seconds += length * each * (1 + length / doubling_length);
   }
   free(marks);
@@ -113,39 +118,62 @@ static void emit_gets(const Emitter *emitter, int32_t first, int32_t end) {
     if (emitter->is_held[index]) fprintf(emitter->file, " GET(%d)", index);
 }
 
+/* Brings the battle's registers from `first` on up to date, unless each is copied as it is written. */
+static void emit_puts(const Emitter *emitter, int32_t position, int32_t first) {
+  const Translation *translation = emitter->translation;
+  for (int32_t index = first; translation->live && index < emitter->held_end; index++)
+    if (emitter->is_held[index] && has_bit(translation->live + (size_t)position * translation->live_words, index))
+      fprintf(emitter->file, " PUT(%d)", index);
+}
+
 static void emit_call(const Emitter *emitter, int32_t position, const Instruction *at) {
-  fprintf(emitter->file, " CALL(%d, %d, %d, %d, %d, %d, %d)", position, at->k, emitter->rules->function_starts[at->k],
-          at->a, at->b, at->c, at->e);
+  FILE *file = emitter->file;
+  emit_puts(emitter, position, at->a);
+  fprintf(file, " CALL(%d, %d, %d, %d, %d, %d, %d, {", position, at->k, emitter->rules->function_starts[at->k], at->a,
+          at->b, at->c, at->e);
+  Emitter below_slide = *emitter;
+  below_slide.held_end = (int32_t)lesser(emitter->held_end, at->a);
+  emit_puts(&below_slide, position, 0);
+  fputs(" })", file);
   emit_gets(emitter, at->a, INT32_MAX);
-  fprintf(emitter->file, " IF_FAILED(%d)", position + at->j);
+  fprintf(file, " IF_FAILED(%d)", position + at->j);
 }
 
 static void emit_inlined(Emitter *emitter, int32_t position, const Instruction *at) {
   FILE *file = emitter->file;
   /* The C compiler makes its own table of the tests that follow a SWITCH. */
   fprintf(file, " INLINE(%d, %s)", position, OPCODE_NAMES[at->opcode == OP_SWITCH ? OP_IF_IS : at->opcode]);
-  for (int32_t operand = 0; operand < OPERAND_COUNT; operand++)
+  for (int32_t operand = 0; operand < OPERAND_COUNT && !emitter->translation->live; operand++)
     if (kind_bit(at, operand) & WRITTEN_KINDS) fprintf(file, " PUT(%d)", operand_get(at, operand));
   if (jumps(at)) fprintf(file, " BRANCH(%d)", position + at->j);
+  /* Any other that stops has failed, and never goes on. */
+  if (at->opcode == OP_AWAIT) emit_puts(emitter, position, 0);
   fputs(effect_of(at) == EFFECT_LEAVE ? " goto stopped;" : " OR_STOP", file);
   emitter->stops = true;
 }
 
 static void emit_performed(Emitter *emitter, int32_t position, const Instruction *at) {
   FILE *file = emitter->file;
+  emit_puts(emitter, position, 0);
   fprintf(file, " PERFORM(%d)", position);
-  if (is_loose(emitter, position)) emit_gets(emitter, 0, INT32_MAX);
-  for (int32_t operand = 0; operand < OPERAND_COUNT && !is_loose(emitter, position); operand++) {
+  for (int32_t operand = 0; operand < OPERAND_COUNT; operand++) {
     const int32_t first = operand_get(at, operand);
     const bool is_wide = kind_bit(at, operand) & (EACH_USE(BAG) | EACH_USE(CELLS));
     if (kind_bit(at, operand) & WRITTEN_KINDS) emit_gets(emitter, first, is_wide ? INT32_MAX : first + 1);
   }
   if (jumps(at)) fprintf(file, " FOLLOW(%d)", position + at->j);
-  if (effect_of(at) == EFFECT_LEAVE)
-    fputs(" goto strayed;", file);
+  fputs(effect_of(at) == EFFECT_LEAVE ? " goto stopped;" : " OR_STOP", file);
+  emitter->stops = true;
+}
+
+static void emit_leaving(const Emitter *emitter, int32_t position, Opcode opcode) {
+  FILE *file = emitter->file;
+  fputs(is_decision(opcode) ? " if (battle->asks_decisions) {" : " {", file);
+  emit_puts(emitter, position, 0);
+  if (opcode == OP_RETURN || opcode == OP_FAIL)
+    fprintf(file, " LEAVE(LEFT_BY_%s, %d) }", OPCODE_NAMES[opcode], position);
   else
-    fprintf(file, " OR_STRAY(%d)", position);
-  emitter->strays = true;
+    fprintf(file, " UNWIND(LEFT_HANDING_OVER, %d) }", position);
 }
 
 static void emit_instruction(Emitter *emitter, int32_t position) {
@@ -156,11 +184,8 @@ static void emit_instruction(Emitter *emitter, int32_t position) {
   fputc(' ', file);
   if (opcode == OP_CALL)
     emit_call(emitter, position, at);
-  else if (opcode == OP_RETURN || opcode == OP_FAIL)
-    fprintf(file, " LEAVE(LEFT_BY_%s, %d)", OPCODE_NAMES[opcode], position);
-  else if (!may_be_loose(at))
-    fprintf(file, "%s UNWIND(LEFT_HANDING_OVER, %d)", is_decision(opcode) ? " if (battle->asks_decisions)" : "",
-            position);
+  else if (needs_true_calls(opcode) || is_decision(opcode))
+    emit_leaving(emitter, position, opcode);
   else if (is_inlined(opcode) && !is_loose(emitter, position))
     emit_inlined(emitter, position, at);
   else
@@ -188,16 +213,14 @@ static void emit_function(Emitter *emitter, int32_t function) {
   const int32_t start = emitter->rules->function_starts[function];
   const int32_t end = start + emitter->rules->functions.rows[function].length;
   find_held_registers(emitter, start, end);
-  emitter->stops = emitter->strays = false;
+  emitter->stops = false;
   fprintf(file, "\nFUNCTION(%d) {\n  BEGIN(%d);", function, emitter->held_end);
   emit_gets(emitter, 0, INT32_MAX);
   fputc('\n', file);
   for (int32_t position = start + 1; position < end; position++)
     if (emitter->marks[position] & NATIVE_ENTRY) fprintf(file, "  if (entry == %d) goto at_%d;\n", position, position);
   for (int32_t position = start; position < end; position++) emit_instruction(emitter, position);
-  if (emitter->strays) fputs("strayed:\n  STRAYED\n", file);
-  if (emitter->stops) fputs("stopped:\n", file);
-  if (emitter->strays || emitter->stops) fputs("  UNWIND(LEFT_STOPPED, 0)\n", file);
+  if (emitter->stops) fputs("stopped:\n  UNWIND(LEFT_STOPPED, 0)\n", file);
   fputs("}\n", file);
 }
 
@@ -205,9 +228,9 @@ static void emit_functions(Emitter *emitter) {
   FILE *file = emitter->file;
   const Ruleset *rules = emitter->rules;
   for (int32_t function = 0; function < rules->functions.count; function++)
-    if (emitter->marks[rules->function_starts[function]] & NATIVE_ENTRY) fprintf(file, "FUNCTION(%d);\n", function);
+    if (emitter->marks[rules->function_starts[function]] & IS_TRANSLATED) fprintf(file, "FUNCTION(%d);\n", function);
   for (int32_t function = 0; function < rules->functions.count; function++)
-    if (emitter->marks[rules->function_starts[function]] & NATIVE_ENTRY) emit_function(emitter, function);
+    if (emitter->marks[rules->function_starts[function]] & IS_TRANSLATED) emit_function(emitter, function);
   fputs("\nstatic int32_t native_run(sk_battle *battle, int64_t *frame, int32_t depth, int32_t position) {\n"
         "  switch (position) {\n",
         file);
@@ -240,7 +263,9 @@ static void emit_tables(const Emitter *emitter) {
   for (int32_t i = 0; i < rules->code.count; i++) emit_item(file, i, emitter->marks[i] & (NATIVE_ENTRY | NATIVE_LOOSE));
   fputs("\n#define NATIVE_CODE", file);
   for (int32_t i = 0; i < rules->code.count; i++) {
-    const Instruction at = is_loose(emitter, i) ? (Instruction){0} : rules->code.rows[i];
+    Instruction at = rules->code.rows[i];
+    for (int32_t operand = 0; operand < OPERAND_COUNT && is_loose(emitter, i); operand++)
+      if (!(kind_bit(&at, operand) & FIXED_KINDS)) operand_set(&at, operand, 0);
     fprintf(file, " \\\n  {OP_%s, {{%d, %d, %d, %d, %d}}, %d, %d},", OPCODE_NAMES[at.opcode], at.a, at.b, at.c, at.d,
             at.e, at.k, at.j);
   }

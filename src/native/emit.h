@@ -11,7 +11,11 @@ typedef struct {
   /* If set, the code is only for what this can call, and for setups with as many slots and likewise with a map. */
   const Encounter *encounter;
   const bool *loose; /* by position, or NULL: see vm/native.h */
-  const char *name;  /* of the sk_native that it defines: a C identifier */
+  /* If set, the registers that may still be read at each position, as `live_words` of bits. The code is then faster,
+   * but leaves other values than an interpreter would in the rest, which a save would show. */
+  const uint64_t *live;
+  size_t live_words;
+  const char *name; /* of the sk_native that it defines: a C identifier */
 } Translation;
 
 /* False if memory ran out. */

@@ -2,8 +2,8 @@
  * with NATIVE_ come before it, from emit.c, and the functions follow.
  *
  * Each instruction is its interpreter's own body, given constant operands. A function keeps its registers in the array
- * `r`, which the C compiler dissolves, and copies each write to the battle's `frame`. So the state is always whole, and
- * it can leave at any instruction without tidying up. */
+ * `r`, which the C compiler dissolves, and puts them in the battle's `frame`: either as they are written, or only where
+ * it leaves or calls the interpreter. */
 #ifndef SKIRMISH_NATIVE_PRELUDE_H
 #define SKIRMISH_NATIVE_PRELUDE_H
 
@@ -33,6 +33,8 @@ static const Instruction native_code[] = {NATIVE_CODE};
 #endif
 #define CODE native_code
 #define ASKS_DRAWS false
+#define ASKS_TURNS false
+#define PACES false
 #define MARK() ((void)at)
 
 #include "vm/native.h"
@@ -66,17 +68,15 @@ static const Instruction native_code[] = {NATIVE_CODE};
 /* Likewise, one that the interpreter does. */
 #define PERFORM(position) next = sk_perform(battle, battle->code + (position), frame);
 #define FOLLOW(target) if (next == battle->code + (target)) goto at_##target;
-#define OR_STRAY(position) if (UNLIKELY(next != battle->code + (position) + 1)) goto strayed;
-#define STRAYED if (next) UNWIND(LEFT_HANDING_OVER, (int32_t)(next - battle->code))
 
 /* The calls under way are written down only if the callee leaves them to the interpreter. */
-#define CALL(position, number, start, slide, self, target, price) \
-  if (UNLIKELY(depth >= battle->quick_calls || world->work < (price))) UNWIND(LEFT_HANDING_OVER, position) \
+#define CALL(position, number, start, slide, self, target, price, puts) \
+  if (UNLIKELY(depth >= battle->quick_calls || world->work < (price))) { puts UNWIND(LEFT_HANDING_OVER, position) } \
   world->work -= (price); \
   frame[slide] = r[self]; \
   frame[(slide) + 1] = r[target]; \
   left = function_##number(battle, frame + (slide), depth + 1, start); \
-  if (UNLIKELY(left & LEFT_HANDING_OVER)) return battle->calls[depth] = (position), left;
+  if (UNLIKELY(left & LEFT_HANDING_OVER)) { puts battle->calls[depth] = (position); return left; }
 #define IF_FAILED(target) if (left & LEFT_BY_FAIL) goto at_##target;
 /* clang-format on */
 

@@ -20,6 +20,19 @@ bool sk_native_link(const sk_native *native) {
   return true;
 }
 
+static bool may_be_loose(Opcode opcode) {
+  return !needs_true_calls(opcode) && !is_decision(opcode) && opcode != OP_SWITCH;
+}
+
+static bool are_interchangeable(const Instruction *one, const Instruction *other) {
+  const OpcodeShape *shapes[] = {sk_opcode_shape(one->opcode), sk_opcode_shape(other->opcode)};
+  for (int32_t i = 0; i < OPERAND_COUNT; i++) {
+    if (!((FIXED_KINDS >> shapes[0]->operands[i] | FIXED_KINDS >> shapes[1]->operands[i]) & 1)) continue;
+    if (shapes[0]->operands[i] != shapes[1]->operands[i] || operand_get(one, i) != operand_get(other, i)) return false;
+  }
+  return shapes[0]->effect == shapes[1]->effect && may_be_loose(one->opcode) && may_be_loose(other->opcode);
+}
+
 bool sk_native_matches(const sk_native *native, const Ruleset *rules) {
   if (native->code_count != rules->code.count || native->function_count != rules->functions.count ||
       native->status_count != rules->statuses.count ||
@@ -28,8 +41,8 @@ bool sk_native_matches(const sk_native *native, const Ruleset *rules) {
     return false;
   for (int32_t i = 0; i < rules->code.count; i++) {
     const Instruction *at = &rules->code.rows[i];
-    if (native->marks[i] & NATIVE_LOOSE ? !may_be_loose(at) : memcmp(&native->code[i], at, sizeof *at) != 0)
-      return false;
+    if (memcmp(&native->code[i], at, sizeof *at) == 0) continue;
+    if (!(native->marks[i] & NATIVE_LOOSE) || !are_interchangeable(&native->code[i], at)) return false;
   }
   return true;
 }

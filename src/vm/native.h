@@ -17,8 +17,9 @@
   X(sk_expire) \
   X(sk_fail) \
   X(sk_fraction_apply) \
+  X(sk_fraction_compare) \
   X(sk_fraction_make) \
-  X(sk_has_decision) \
+  X(sk_fraction_round) \
   X(sk_line_finish) \
   X(sk_note_holding) \
   X(sk_perform) \
@@ -37,8 +38,9 @@ typedef void (*NativeImport)(void);
 enum { NATIVE_IMPORTS(IMPORT_ENUMERATOR) NATIVE_IMPORT_COUNT };
 
 /* What is known of each instruction. A loose one is read from the battle as it runs, so it may differ from that which
- * was translated: the points of a sweep share their native code in this way. */
+ * was translated in all but its registers and jumps: the points of a sweep share their native code in this way. */
 enum { NATIVE_ENTRY = 1, NATIVE_LOOSE = 2 };
+#define FIXED_KINDS (READ_KINDS | WRITTEN_KINDS | TARGET_KINDS | KIND_BIT(WIDTH) | KIND_BIT(SLIDE))
 
 /* A native function gives one of these, plus LEFT_WAYS times the position of the instruction that is to be done next.
  */
@@ -79,12 +81,6 @@ const Instruction *sk_run_native(sk_battle *battle, const Instruction *from);
 
 static inline int32_t first_position(const Encounter *encounter) {
   return encounter->rules.function_starts[encounter->rules.scenes.rows[encounter->setup.scene].steps];
-}
-
-/* Whether instructions may take each other's place as loose ones. */
-static inline bool may_be_loose(const Instruction *instruction) {
-  const Opcode opcode = (Opcode)instruction->opcode;
-  return !needs_true_calls(opcode) && !is_decision(opcode);
 }
 
 #endif

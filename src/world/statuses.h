@@ -46,8 +46,12 @@ static inline void stop_spent_timers(Unit *timers, uint32_t count) {
 /* sk_expire, with nobody listening, in a ruleset without holdings. */
 static ALWAYS_INLINE void expire_timers(World *world, Unit *unit, int32_t first, int32_t count) {
   Unit *timers = unit + SETTINGS(world)->timer_field;
-  for (int32_t status = first, end = (int32_t)lesser(first + count, STATUS_COUNT(world)); status < end; status++) {
-    if (UNLIKELY(timers[status] == 1)) forget_status(world, unit, status);
+  const int32_t end = first + count;
+  int32_t status = first;
+  while (status < STATUS_COUNT(world) && status + LANE_COUNT <= end && !any_lane(*(Lanes *)(timers + status) == 1))
+    status += LANE_COUNT;
+  for (; UNLIKELY(status < STATUS_COUNT(world)) && status < end; status++) {
+    if (timers[status] == 1) forget_status(world, unit, status);
   }
   stop_spent_timers(timers + first, (uint32_t)count);
   world->work -= count / TIMERS_IN_A_STEP;

@@ -47,7 +47,10 @@ static ALWAYS_INLINE void count_down(World *world, Unit *unit) {
   if (world->tally.is_kept) {
     const Unit *stacks = unit + settings->stacks_field;
     uint32_t *turns = turns_under(&world->tally, stacks);
-    for (int32_t i = 0, count = STATUS_COUNT(world); i < count; i++) turns[i] += stacks[i] > 0;
+    int32_t status = 0;
+    for (; status + LANE_COUNT <= STATUS_COUNT(world); status += LANE_COUNT)
+      *(Lanes *)(turns + status) -= LANE_MASK(*(const Lanes *)(stacks + status) > 0);
+    for (; status < STATUS_COUNT(world); status++) turns[status] += stacks[status] > 0;
   }
   Unit *timers = unit + settings->timer_field;
   uint32_t count = (uint32_t)settings->timer_count;

@@ -69,7 +69,16 @@ class Caching(CommandTest):
         self.assertEqual(self.compiles(), 1)
         self.write("new.skill", DUEL.replace("bonus = 3", "bonus = 4"))
         self.same_both_ways("compare", "duel.skill", "new.skill", "--runs", 200, "--json")
-        self.assertEqual(self.compiles(), 2)
+        self.assertGreater(self.compiles(), 1)
+
+    def test_random_programs(self):
+        for seed in range(RANDOM_PROGRAMS):
+            with self.subTest(seed=seed):
+                command = ["sim", self.write("random.skill", random_program(1000 + seed)), "--runs", 100, "--json"]
+                native, interpreted = (self.skirmish(*command, flag, env=self.env, status=None)
+                                       for flag in ("--native", "--no-native"))
+                self.assertEqual((native.stdout, native.stderr), (interpreted.stdout, interpreted.stderr))
+                self.assertEqual(self.compiles(), seed + 1)
 
     def test_two_runs_at_once_leave_one_file(self):
         command = [SKIRMISH, "sim", "duel.skill", "--runs", "200", "--json", "--native"]

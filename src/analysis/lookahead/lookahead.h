@@ -6,7 +6,7 @@
 #define SKIRMISH_ANALYSIS_LOOKAHEAD_LOOKAHEAD_H
 
 #include "analysis/common/choice.h"
-#include "native/accelerator.h"
+#include "analysis/sampling/accelerator.h"
 
 enum { DEFAULT_LOOKAHEAD_EFFORT = 400, MAX_LOOKAHEAD_EFFORT = 100000000 };
 

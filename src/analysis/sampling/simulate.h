@@ -3,8 +3,8 @@
 #ifndef SKIRMISH_ANALYSIS_SAMPLING_SIMULATE_H
 #define SKIRMISH_ANALYSIS_SAMPLING_SIMULATE_H
 
+#include "analysis/sampling/accelerator.h"
 #include "analysis/sampling/totals.h"
-#include "native/accelerator.h"
 
 #include <stdatomic.h>
 

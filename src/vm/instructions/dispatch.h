@@ -25,6 +25,8 @@
 #ifndef CODE
 #define CODE battle->code
 #define ASKS_DRAWS battle->asks_draws
+#define ASKS_TURNS battle->asks_turns
+#define PACES battle->paces
 /* Before anything that may reach the listener. */
 #define MARK() (battle->current = at)
 #endif

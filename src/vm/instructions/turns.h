@@ -44,7 +44,7 @@ DO(ADD_TURN) { sk_add_turn(world, UNIT(a), at->b); NEXT(); }
 DO(TURN) {
   MARK();
   CHECK_WORK();
-  if (UNLIKELY(battle->asks_turns) && sk_has_decision(battle, at)) STOP(SK_NEEDS_DECISION);
+  if (UNLIKELY(ASKS_TURNS) && sk_has_decision(battle, at)) STOP(SK_NEEDS_DECISION);
   const Unit *unit = begin_turn(world);
   if (!unit) GO(at->j);
   REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN);
@@ -55,7 +55,7 @@ DO(TURN_END) {
   const Unit *unit = finish_turn(world);
   MARK();
   REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN_END);
-  if (!battle->paces || battle->hosted[team_of(world, unit)]) NEXT();
+  if (!PACES || battle->hosted[team_of(world, unit)]) NEXT();
   at++;
   STOP(SK_OK);
 }

@@ -330,13 +330,7 @@ ACTION(TURN) {
   return WAY_NEXT;
 }
 ACTION(TURN_END) { finish_turn(WORLD); return WAY_NEXT; }
-ACTION_OF_ONE(EXPIRE, a) {
-  SPEND(AT->e);
-  Unit *timers = unit + AT->k;
-  for (int32_t i = 0; i < AT->j; i++) if (UNLIKELY(timers[i] == 1)) forget_status(WORLD, unit, AT->b + i);
-  stop_spent_timers(timers, AT->c);
-  return WAY_NEXT;
-}
+ACTION_OF_ONE(EXPIRE, a) { HAND_OVER_IF(WORLD->work < AT->e); expire_timers(WORLD, unit, AT->b, AT->c); return WAY_NEXT; }
 
 /* Casting */
 ACTION_OF_ONE(CAST, a) { COUNTER(EndingTally)->damage -= tally_of(&WORLD->tally, unit)->dealt; return WAY_NEXT; }

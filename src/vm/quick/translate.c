@@ -256,12 +256,10 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at) {
   }
 }
 
-/* k is the field of the first timer, j how many of them belong to statuses, and e the work. */
+/* e is the work. */
 static void expire(Draft *draft, Step *step, const Ruleset *rules) {
   if (rules->settings.holdings_field) return;
   of_one(draft, STEP_EXPIRE, step->a);
-  step->k = rules->settings.timer_field + step->b;
-  step->j = lesser(rules->statuses.count - step->b, step->c);
   step->e = step->c / TIMERS_IN_A_STEP;
 }
 

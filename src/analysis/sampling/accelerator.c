@@ -2,8 +2,9 @@
  *
  * The points of a sweep or a tuning mostly differ in a few constants. Such rulesets are gathered into a family, and the
  * instructions in which any two differ are left loose (see vm/native.h), so that one compilation serves them all. */
-#include "native/accelerator.h"
+#include "analysis/sampling/accelerator.h"
 
+#include "analysis/exact/liveness.h"
 #include "native/cache.h"
 #include "vm/native.h"
 
@@ -15,6 +16,7 @@
 enum {
   MOST_FAMILIES = 64,
   MOST_LIBRARIES = 256,
+  LIVENESS_STATES = 1000000,
   MOST_LOOSE_SHARE = 8,   /* one instruction in so many */
   MOST_EAGER_COMPILES = 3 /* for one encounter, however its settings change */
 };
@@ -107,7 +109,7 @@ static bool family_start(Family *family, const Encounter *encounter) {
     family_free(family);
     return false;
   }
-  for (size_t i = 0; i < count; i++) marks[i] = may_be_loose(&rules->code.rows[i]) ? NATIVE_LOOSE : 0;
+  memset(marks, NATIVE_LOOSE, count);
   marks[first_position(encounter)] |= NATIVE_ENTRY;
   return true;
 }
@@ -150,6 +152,22 @@ static bool compiles_eagerly(const Accelerator *accelerator, const Family *famil
   return accelerator->is_eager && compiles < MOST_EAGER_COMPILES;
 }
 
+static const sk_native *fetch(Accelerator *accelerator, const Encounter *encounter, const Family *family,
+                              bool may_compile) {
+  Budget budget = budget_for(LIVENESS_STATES);
+  Liveness liveness;
+  const bool is_known = liveness_analyse(&liveness, encounter, &budget);
+  const Translation translation = {.rules = &encounter->rules,
+                                   .encounter = encounter,
+                                   .loose = family->loose,
+                                   .live = is_known ? liveness.sets : NULL,
+                                   .live_words = liveness.words,
+                                   .name = CACHED_NAME};
+  const sk_native *native = native_from_cache(&translation, may_compile, accelerator->problem);
+  liveness_free(&liveness, &budget);
+  return native;
+}
+
 static const sk_native *obtain(Accelerator *accelerator, const Encounter *encounter, double spent, double ahead) {
   for (int32_t i = 0; i < accelerator->library_count; i++)
     if (serves(accelerator->libraries[i], encounter)) return accelerator->libraries[i];
@@ -162,8 +180,7 @@ static const sk_native *obtain(Accelerator *accelerator, const Encounter *encoun
   const double at_stake = (ahead + family->spent / (1 + family->compiles * family->compiles)) / family->compile_seconds;
   const bool may_compile = at_stake >= PAYBACK || compiles_eagerly(accelerator, family);
   if (!may_compile && (family->is_uncached || at_stake < WORTH_LOOKING)) return NULL;
-  const Translation translation = {&encounter->rules, encounter, family->loose, CACHED_NAME};
-  const sk_native *native = native_from_cache(&translation, may_compile, accelerator->problem);
+  const sk_native *native = fetch(accelerator, encounter, family, may_compile);
   family->is_uncached = !native || !serves(native, encounter);
   if (family->is_uncached) return NULL;
   family->compiles++;

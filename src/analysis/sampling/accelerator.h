@@ -1,7 +1,7 @@
 /* Decides when battles are worth native code, and hands it to them. That never changes a result, so it can happen
  * between any two battles. Any thread may call. */
-#ifndef SKIRMISH_NATIVE_ACCELERATOR_H
-#define SKIRMISH_NATIVE_ACCELERATOR_H
+#ifndef SKIRMISH_ANALYSIS_SAMPLING_ACCELERATOR_H
+#define SKIRMISH_ANALYSIS_SAMPLING_ACCELERATOR_H
 
 #include "skirmish.h"
 
