@@ -12,12 +12,13 @@
 /* Each list has a space before and after every word. */
 static const char DECLARING_WORDS[] = " class const encounter func import item kind on override pool role rules skill "
                                       "stat status tactic tag terrain test unit ";
+static const char LATER_DECLARING_WORDS[] = " host pile table ";
 static const char BLOCK_WORDS[] = " chance choose combined first for on repeat sequential try ";
 static const char NOTE_WORDS[] = " expect let measure var ";
 static const char STEP_WORDS[] = " require say " VERBS(VERB_WORD);
 static const char JOINING_WORDS[] =
     " and as at by else from has if in is knows not of on or then to until where wields within ";
-static const char VALUE_WORDS[] = " any false it nobody self target true ";
+static const char VALUE_WORDS[] = " any false it nobody nothing self target true ";
 
 typedef enum { TOKEN_END, TOKEN_WORD, TOKEN_TEXT, TOKEN_OPEN_TEXT, TOKEN_SIGN } TokenKind;
 
@@ -87,7 +88,7 @@ InputProgress input_progress(const char *text) {
   }
   if (last.depth > 0 || last.kind == TOKEN_OPEN_TEXT) return INPUT_OPEN;
   bool lacks_operand =
-      last.kind == TOKEN_SIGN ? strchr(",+-*/=<>:.!", *last.start) != NULL : is_among(last, JOINING_WORDS);
+      last.kind == TOKEN_SIGN ? strchr(",+-*/=<>:.", *last.start) != NULL : is_among(last, JOINING_WORDS);
   bool lacks_body = !has_body && (lone_ifs > 0 || is_among(first, BLOCK_WORDS));
   return lacks_operand || lacks_body ? INPUT_UNFINISHED : INPUT_FINISHED;
 }
@@ -112,21 +113,41 @@ static bool could_be_expression(Token token) {
   return true;
 }
 
+/* Such a verb's word may be a name, as in `draw + 1` and `place.hp`. */
+static bool is_unreserved_verb(Token token) {
+  for (int32_t verb = 0; verb < VERB_COUNT; verb++)
+    if (is_token(token, verb_shape((VerbKind)verb)->word)) return verb_has(verb, VERB_IS_NO_KEYWORD);
+  return false;
+}
+
+static bool starts_step(Token first, Token second) {
+  return is_unreserved_verb(first) ? is_operand(second) || is_token(second, "from") || is_token(second, "to")
+                                   : is_among(first, STEP_WORDS);
+}
+
+/* Only a variable of the whole battle has a type. A unit may be called `host`, and so `host cast jab` is a step. */
+static bool starts_later_declaration(Token first, Token second) {
+  if (is_token(first, "var")) return is_token(next_token(second), ":");
+  if (is_token(first, "host")) return is_token(second, "func");
+  return is_among(first, LATER_DECLARING_WORDS) && is_operand(second) && !starts_step(second, next_token(second));
+}
+
 InputKind classify_input(const char *statement) {
   Token first = first_token(statement), second = next_token(first);
   if (first.kind == TOKEN_END) return INPUT_NOTHING;
   if (is_token(first, "else")) return INPUT_CONTINUATION;
   /* These words are not reserved, so `item.hp` and `kind + 1` are expressions. */
   if (is_among(first, DECLARING_WORDS) && (is_operand(second) || is_token(second, "{"))) return INPUT_DECLARATION;
+  if (starts_later_declaration(first, second)) return INPUT_DECLARATION;
   if (is_among(first, NOTE_WORDS)) return INPUT_NOTE;
-  if (is_among(first, STEP_WORDS)) return INPUT_STEP;
+  if (starts_step(first, second)) return INPUT_STEP;
   if (first.kind == TOKEN_WORD && (is_token(second, "=") || is_token(next_token(second), "="))) return INPUT_NOTE;
   return could_be_expression(first) ? INPUT_EXPRESSION : INPUT_STEP;
 }
 
 char *declaration_key(const char *declaration) {
   Token sort = first_token(declaration);
-  if (is_token(sort, "override")) sort = next_token(sort);
+  if (is_token(sort, "override") || is_token(sort, "host")) sort = next_token(sort);
   Token name = next_token(sort);
   if (is_token(sort, "rules")) name = next_token(name);
   if (is_token(sort, "on") || !is_operand(name)) return NULL;
@@ -136,9 +157,17 @@ char *declaration_key(const char *declaration) {
                      name.start);
 }
 
+bool mentions_variable(const char *declaration, const char *step) {
+  const Token first = first_token(step), name = next_token(first);
+  for (Token token = first_token(declaration); is_token(first, "var") && token.kind != TOKEN_END;
+       token = next_token(token))
+    if (token.length == name.length && strncmp(token.start, name.start, name.length) == 0) return true;
+  return false;
+}
+
 void offer_keywords(Completions *completions) {
-  char *words =
-      format_text("%s%s%s%s%s%s", DECLARING_WORDS, BLOCK_WORDS, NOTE_WORDS, STEP_WORDS, JOINING_WORDS, VALUE_WORDS);
+  char *words = format_text("%s%s%s%s%s%s%s", DECLARING_WORDS, LATER_DECLARING_WORDS, BLOCK_WORDS, NOTE_WORDS,
+                            STEP_WORDS, JOINING_WORDS, VALUE_WORDS);
   char *rest = NULL;
   for (const char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
     offer_completion(completions, word);

@@ -29,5 +29,7 @@ char *declaration_key(const char *declaration);
 
 /* Offers the language's own words. */
 void offer_keywords(Completions *completions);
+/* Whether the step is a `var`, and the declaration has its name in it. */
+bool mentions_variable(const char *declaration, const char *step);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/common.h"
 #include "base/limits.h"
+#include "cli/repl/input.h"
 #include "cli/repl/names.h"
 #include "report/battle/narrator.h"
 #include "report/script/diagnostics.h"
@@ -85,7 +86,8 @@ static void report_new_warnings(Journal *journal, const sk_compilation *compilat
 }
 
 static ExitStatus load(const Journal *journal, const CompileRequest *request, Script *script) {
-  return script_load(journal->options, &journal->input, request, LOAD_NO_WARNINGS | LOAD_FROM_SOURCE, script);
+  return script_load(journal->options, &journal->input, request,
+                     LOAD_NO_WARNINGS | LOAD_FROM_SOURCE | (journal->is_trying ? LOAD_SILENT : 0), script);
 }
 
 /* The caster knows every skill and has every pool, so the program is compiled once to learn what those are. */
@@ -206,9 +208,37 @@ static void drop_entries(Journal *journal, size_t count) {
   }
 }
 
+static bool is_wanted_variable(const Journal *journal, const Entry *entry) {
+  return entry->kind == ENTRY_STEP && entry > journal->entries + latest_start(journal) &&
+         mentions_variable(journal->entries[journal->count - 1].text, entry->text);
+}
+
+/* A `var` among the steps can hold any value, and one at the top of a file cannot. So it is moved there only if the
+ * latest declaration does not compile without it. */
+static ExitStatus rebuild_with_declaration(Journal *journal) {
+  Entry *const first = journal->entries, *const end = first + journal->count;
+  for (const Entry *entry = first; entry < end; entry++) journal->is_trying |= is_wanted_variable(journal, entry);
+  const bool may_need_variables = journal->is_trying;
+  ExitStatus status = rebuild(journal, NEWS_RULES);
+  journal->is_trying = false;
+  if (status != STATUS_BAD_INPUT || !may_need_variables) return status;
+  bool *is_moved = must_allocate(journal->count, sizeof *is_moved);
+  for (Entry *entry = first; entry < end; entry++) {
+    is_moved[entry - first] = is_wanted_variable(journal, entry);
+    if (is_moved[entry - first]) entry->kind = ENTRY_DECLARATION;
+  }
+  status = rebuild(journal, NEWS_NONE);
+  for (Entry *entry = first; entry < end; entry++) {
+    if (is_moved[entry - first] && status == STATUS_OK) entry->key = declaration_key(entry->text);
+    if (is_moved[entry - first] && status != STATUS_OK) entry->kind = ENTRY_STEP;
+  }
+  free(is_moved);
+  return status;
+}
+
 ExitStatus journal_add(Journal *journal, Entry entry) {
   push_entry(journal, entry);
-  ExitStatus status = rebuild(journal, entry.kind == ENTRY_DECLARATION ? NEWS_RULES : NEWS_STEP);
+  ExitStatus status = entry.kind == ENTRY_DECLARATION ? rebuild_with_declaration(journal) : rebuild(journal, NEWS_STEP);
   if (status != STATUS_OK) drop_entries(journal, journal->count - 1);
   return status;
 }

@@ -1,4 +1,4 @@
-/* The REPL's live encounter. Bytecode is specialised to its encounter and cannot be added to, so the journal keeps what
+/* The REPL's live encounter. Bytecode cannot be added to, so the journal keeps what
  * was entered, compiles all of it again after each change, and replays it with the same seed.
  *
  * Each function that fails has reported why, and leaves the journal as it was. */
@@ -37,6 +37,7 @@ typedef struct {
   size_t count, capacity;
   Stage stage;
   bool told_something; /* the latest entry did */
+  bool is_trying;      /* so errors in the source are not reported */
   char **warnings;     /* those already shown */
   size_t warning_count, warning_capacity;
 } Journal;

@@ -72,6 +72,10 @@ static uint32_t sorts_after(const char *before) {
               {"learn", SORT_BIT(SORT_SKILL)},
               {"train", SORT_BIT(SORT_SKILL)},
               {"level_up", SORT_BIT(SORT_SKILL)},
+              {"forget", SORT_BIT(SORT_SKILL)},
+              {"refresh", SORT_BIT(SORT_SKILL)},
+              {"wear", SORT_BIT(SORT_ITEM)},
+              {"lay", SORT_BIT(SORT_TERRAIN)},
               {"knows", SORT_BIT(SORT_SKILL)},
               {"apply", SORT_BIT(SORT_STATUS)},
               {"remove", SORT_BIT(SORT_STATUS) | SORT_BIT(SORT_TAG)},
@@ -84,7 +88,8 @@ static uint32_t sorts_after(const char *before) {
               {"become", SORT_BIT(SORT_ROLE)},
               {"summon", SORT_BIT(SORT_UNIT) | SORT_BIT(SORT_CLASS)},
               {":reset", SORT_BIT(SORT_ENCOUNTER)}};
-  if (*before && before[strlen(before) - 1] == '.') return SORT_BIT(SORT_STAT) | SORT_BIT(SORT_POOL);
+  if (*before && before[strlen(before) - 1] == '.')
+    return SORT_BIT(SORT_STAT) | SORT_BIT(SORT_POOL) | SORT_BIT(SORT_PILE);
   for (int32_t i = 0; i < COUNT_OF(rows); i++)
     if (follows(before, rows[i].word)) return rows[i].sorts;
   return 0;
