@@ -101,12 +101,25 @@ static void tell_trace(const Telling *telling) {
     tell_text(telling, LINE_TRACE, STYLE_DIM);
 }
 
+static char *series_text(const Series *series) {
+  TextBuilder text;
+  builder_start(&text);
+  for (const Listed *one = series->listed; one < series->listed + series->count; one++) {
+    if (one > series->listed) fputs(", ", text.file);
+    if (one->copies > 1) fprintf(text.file, "%" PRId64 " ", one->copies);
+    if (series->first.kind == SK_EVENT_LAY)
+      fprintf(text.file, "(%d, %d)", one->cell.x, one->cell.y);
+    else
+      fputs(one->name, text.file);
+  }
+  if (series->unlisted > 0) fprintf(text.file, " and %" PRId64 " more", series->unlisted);
+  return builder_finish(&text);
+}
+
 void story_pause(Story *story, const Audience *audience, sk_battle *battle) {
-  const Series *series = &story->series;
-  if (series->count == 0) return;
-  char *list = series->unlisted > 0 ? format_text("%s and %" PRId64 " more", series->list, series->unlisted)
-                                    : format_text("%s", series->list);
-  sk_event event = series->first;
+  if (story->series.count == 0) return;
+  char *list = series_text(&story->series);
+  sk_event event = story->series.first;
   event.text = list;
   tell_event(&(Telling){story, audience, battle, &event});
   free(list);
@@ -119,26 +132,40 @@ static bool continues(const sk_event *first, const sk_event *event) {
 }
 
 static void add_to_series(Series *series, const sk_event *event) {
-  enum { ENOUGH_BYTES = 50 };
-  const size_t used = strlen(series->list);
-  if (series->count++ == 0) series->first = *event;
-  if (used >= ENOUGH_BYTES) {
-    series->unlisted += event->kind == SK_EVENT_LAY ? 1 : event->amount;
-    return;
-  }
-  char *end = series->list + used;
-  const size_t room = sizeof series->list - used;
-  const char *comma = used > 0 ? ", " : "";
-  if (event->kind == SK_EVENT_LAY)
-    snprintf(end, room, "%s(%d, %d)", comma, event->x, event->y);
-  else if (event->amount > 1)
-    snprintf(end, room, "%s%" PRId64 " %s", comma, event->amount, event->name);
+  const bool is_ground = event->kind == SK_EVENT_LAY;
+  const int64_t copies = is_ground ? 1 : event->amount;
+  int32_t index = is_ground ? series->count : 0;
+  if (series->count == 0) series->first = *event;
+  while (index < series->count && strcmp(series->listed[index].name, event->name) != 0) index++;
+  if (index == MOST_LISTED)
+    series->unlisted += copies;
+  else if (index == series->count)
+    series->listed[series->count++] = (Listed){event->name, {event->x, event->y}, copies};
   else
-    snprintf(end, room, "%s%s", comma, event->name);
+    series->listed[index].copies += copies;
+}
+
+static bool is_named(const char *name, const sk_event *event) { return name && strcmp(name, event->name) == 0; }
+
+/* That a card leaves the hand as it is played, and lands somewhere afterwards, goes without saying. True if the event
+ * is the first of those. */
+static bool follow_card(Story *story, const sk_event *event) {
+  Series *series = &story->series;
+  if (event->kind == SK_EVENT_CAST) story->cast = event->name;
+  if (event->kind == SK_EVENT_CAST_END && is_named(story->card, event)) {
+    Listed *last = &series->listed[greater(series->count - 1, 0)];
+    if (series->first.kind == SK_EVENT_PUT && is_named(last->name, event)) series->count -= --last->copies == 0;
+    story->card = NULL;
+  }
+  const bool is_played = event->kind == SK_EVENT_TAKE && event->amount == 1 && is_named(story->cast, event) &&
+                         (story->previous == SK_EVENT_CAST || story->previous == SK_EVENT_PAY) && !story->card;
+  if (is_played) story->card = event->name;
+  return is_played;
 }
 
 void story_tell(Story *story, const Audience *audience, sk_battle *battle, const sk_event *event) {
   const Telling telling = {story, audience, battle, event};
+  if (!audience->explain && follow_card(story, event)) return;
   if (!continues(&story->series.first, event)) story_pause(story, audience, battle);
   clock_hear(&story->clock, battle, event);
   if (is_deed(event->kind) && event->unit == sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT)) story->acted = true;

@@ -28,13 +28,20 @@ typedef struct {
   bool explain; /* tell traces, and the refusals that tactics run into */
 } Audience;
 
-enum { SERIES_TEXT_SIZE = 100 };
+enum { MOST_LISTED = 7 };
+
+typedef struct {
+  const char *name; /* of a card */
+  sk_cell cell;
+  int64_t copies;
+} Listed;
 
 /* Events in a row that differ only in their card or cell make one line, which waits until they end. */
 typedef struct {
   sk_event first;
-  char list[SERIES_TEXT_SIZE];
-  int64_t count, unlisted;
+  Listed listed[MOST_LISTED];
+  int32_t count;
+  int64_t unlisted;
 } Series;
 
 /* Starts as all zeros. */
@@ -45,6 +52,7 @@ typedef struct {
   sk_event_kind previous;
   bool just_failed; /* the previous event was a cast that failed */
   Series series;
+  const char *cast, *card; /* the latest skill begun, and the one that was played from a pile */
 } Story;
 
 void story_tell(Story *story, const Audience *audience, sk_battle *battle, const sk_event *event);
