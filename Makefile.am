@@ -53,6 +53,7 @@ assets = \
 
 # Each is built from the .c file of its name, which defines test_suite (tests/unit/suite.h).
 unit_tests = \
+  tests/unit/test_additions \
   tests/unit/test_allocation \
   tests/unit/test_animation \
   tests/unit/test_battle \

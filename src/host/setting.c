@@ -1,5 +1,6 @@
 /* The setters. Each runs the rule that a script's own change would, with nobody listening and no handlers. */
 #include "vm/values.h"
+#include "world/distance.h"
 #include "world/holdings.h"
 #include "world/items.h"
 #include "world/piles.h"
@@ -88,8 +89,14 @@ static sk_status set_stat(sk_battle *battle, Change change) {
 static sk_status set_cell(sk_battle *battle, Change change) {
   World *world = &battle->world;
   const int32_t cell = cell_at(&world->atlas, change.subject, change.value);
-  if (change.unit[FIELD_HP] <= 0) return FORBID("the unit is not on the field");
-  if (cell != 0 && (cell == change.unit[FIELD_CELL] || sk_relocate(world, NULL, change.unit, cell, SK_EVENT_PLACE)))
+  if (hp_of(world, change.unit) <= 0) return FORBID("the unit is defeated");
+  if (is_benched(world, change.unit) && is_free_cell(world, cell)) {
+    change.unit[FIELD_CELL] = cell;
+    change.unit[FIELD_TERRAIN] = world->atlas.cells[cell].terrain;
+    return SK_OK;
+  }
+  if (cell != 0 && !is_benched(world, change.unit) &&
+      (cell == change.unit[FIELD_CELL] || sk_relocate(world, NULL, change.unit, cell, SK_EVENT_PLACE)))
     return SK_OK;
   return FORBID("(%d, %d) is %s", change.subject, change.value, cell ? "solid or occupied" : "off the map");
 }
@@ -182,7 +189,9 @@ static sk_status set_bench(sk_battle *battle, Unit *unit, bool wants_bench) {
   World *world = &battle->world;
   if (wants_bench == is_benched(world, unit)) return SK_OK;
   if (!wants_bench)
-    return sk_deploy(world, NULL, unit, unit[FIELD_CELL]) ? SK_OK : FORBID("the unit has no cell to come back to");
+    return sk_deploy(world, NULL, unit, unit[FIELD_CELL])
+               ? SK_OK
+               : FORBID("the unit has no cell to come back to: place it first");
   if (!world->rules->settings.bench_field || unit[FIELD_HP] <= 0)
     return FORBID("the unit is defeated, or the rules have no bench");
   sk_bench(world, NULL, unit);

@@ -11,7 +11,7 @@ class Replay(CommandTest):
         paths = [*sound, *sorted((ROOT / "tests" / "fuzz" / "finds" / target).glob("*"))]
         done = self.command(BUILD / "tests" / "fuzz" / target, *paths,
                             env={"FUZZ_PROGRAM": str(FIXTURES / "version-1" / "arena.skb"),
-                                 "FUZZ_SCRIPT": str(FIXTURES / "arena.skill")})
+                                 "FUZZ_SCRIPT": str(FIXTURES / "siege.skill")})
         self.assertEqual(done.stdout.splitlines(), [str(path) for path in paths])
 
     def test_source(self):
@@ -31,8 +31,9 @@ class Replay(CommandTest):
 
     def test_host(self):
         dice = random.Random(1)
-        recipes = [bytes(dice.choice([dice.randrange(256), dice.randrange(8)]) for _ in range(200)) for _ in range(300)]
-        self.replay("host", *(self.write(f"recipe-{index}", recipe) for index, recipe in enumerate(recipes)))
+        recipes = [bytes(dice.choice([dice.randrange(256), dice.randrange(8)]) for _ in range(200)) for _ in range(150)]
+        self.replay("host", FIXTURES / "version-2" / "library.checkpoint",
+                    *(self.write(f"recipe-{index}", recipe) for index, recipe in enumerate(recipes)))
 
     def test_shard(self):
         shard = self.skirmish("sim", FIXTURES / "arena.skill", "--runs", 9, "--shard", "1/2", "--json").stdout

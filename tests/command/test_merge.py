@@ -56,6 +56,12 @@ class Merge(WithScripts):
         report = self.json("merge", *ROOT.glob("tests/command/shards/version-1-*.json"))
         self.assertEqual((report["runs"], report["outcome"]["wins"]), (10, {"red": 0.4, "blue": 0.6}))
 
+    def test_shards_with_sides_and_statuses_stay_readable(self):
+        folder = ROOT / "tests" / "fixtures" / "version-2"
+        report = self.json("merge", *folder.glob("shard-*.json"))
+        whole = json.loads((folder / "merged.json").read_text())
+        self.assertEqual({key: report[key] for key in whole}, whole)
+
     def test_missing_and_repeated_shards(self):
         one, two, three, four = self.make_shards(4, "duel.skill", "--runs", 8)
         self.assertIn("2 shards are missing: 2/4, 4/4", self.refusal(one, three))

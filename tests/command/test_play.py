@@ -255,6 +255,17 @@ class FirstRelease(CommandTest):
         self.assertEqual(re.findall(r"(\S+) is defeated", done.stdout), defeated)
 
 
+class SecondFormat(CommandTest):
+    def test_its_save_plays_to_the_recorded_end_with_its_script_or_an_edit(self):
+        folder = FIXTURES / "version-2"
+        damage = re.findall(r"^damage (\S+) \S+ \S+ (\d+)", (folder / "play.events").read_text(), re.M)
+        self.write("edited.skill", (FIXTURES / "siege.skill").read_text().replace("hp: 45;", 'hp: 45; about: "Lucky";'))
+        self.assertTrue(damage)
+        for script in [], [FIXTURES / "siege.skill"], ["edited.skill"]:
+            done = self.skirmish("play", *script, "--load", folder / "play.save", "--quiet", input="auto\n" * 100)
+            self.assertEqual(re.findall(r"(\S+) takes (\d+) ", done.stdout), damage)
+
+
 class AtATerminal(Game):
     def sit_down(self):
         keyboard = self.keyboard("play", "game.skill", "--team", "red", "--seed", 3)

@@ -5,7 +5,7 @@
 set -euo pipefail
 shopt -s globstar nullglob
 root=$1 skirmish=$2 seconds=$3
-export FUZZ_PROGRAM=$root/tests/fixtures/version-1/arena.skb FUZZ_SCRIPT=$root/tests/fixtures/arena.skill
+export FUZZ_PROGRAM=$root/tests/fixtures/version-1/arena.skb FUZZ_SCRIPT=$root/tests/fixtures/siege.skill
 scripts=("$root"/{examples,tests/bench,tests/fixtures,tests/language}/**/*.skill)
 
 seed_source() {
@@ -37,6 +37,7 @@ seed_save() {
 }
 
 seed_host() {
+  cp -f "$root"/tests/fixtures/*/library.checkpoint "$1"
   local start
   for start in 01 03 05; do
     printf '%b' "\\x$start\\x08\\x03\\x03\\x09\\0\\0\\0\\0\\x07\\0\\0\\0\\x0a\\x0a\\0\\x01" >"$1/recipe-$start"

@@ -1,12 +1,13 @@
 /* A screen that knows how the battle began, and then only its events, always shows what the battle holds. */
 #include "host.h"
 
-enum { MOST_UNITS = 24, MOST_NAMES = 40 };
+enum { MOST_UNITS = 24, MOST_NAMES = 40, MOST_PILES = 3 };
 
 typedef struct {
   int32_t stats[MOST_NAMES];
   int32_t stacks[MOST_NAMES], turns[MOST_NAMES], carried[MOST_NAMES];
   int32_t levels[MOST_NAMES], xp[MOST_NAMES], cooldowns[MOST_NAMES];
+  int32_t piles[MOST_PILES][MOST_NAMES];
   int32_t x, y, equipped, team, is_benched;
 } Figure;
 
@@ -34,6 +35,7 @@ static Figure read_figure(sk_battle *battle, int32_t unit) {
                    .is_benched = sk_unit_get(battle, unit, SK_UNIT_BENCHED, 0)};
   for (int32_t i = 0; i < MOST_NAMES; i++) {
     if (i < sk_name_count(battle, SK_SORT_STAT)) figure.stats[i] = shown_stat(battle, unit, i);
+    for (int32_t pile = 0; pile < MOST_PILES; pile++) figure.piles[pile][i] = sk_pile_get(battle, unit, pile, i);
     figure.stacks[i] = sk_unit_get(battle, unit, SK_UNIT_STACKS, i);
     figure.turns[i] = sk_unit_get(battle, unit, SK_UNIT_TURNS_LEFT, i);
     figure.carried[i] = sk_unit_get(battle, unit, SK_UNIT_CARRIED, i);
@@ -84,10 +86,11 @@ static void animate(void *context, sk_battle *battle, const sk_event *event) {
   case SK_EVENT_SUMMON: *figure = read_figure(battle, event->unit); break;
   case SK_EVENT_TURN: count_down(figure); break;
   case SK_EVENT_TURN_END:
-    for (int32_t i = 0; i < MOST_NAMES; i++) figure->cooldowns[i] -= figure->cooldowns[i] == 0;
+    for (int32_t i = 0; i < MOST_NAMES && !figure->is_benched; i++) figure->cooldowns[i] -= figure->cooldowns[i] == 0;
     break;
   case SK_EVENT_DAMAGE: figure->stats[hp] -= (int32_t)event->amount; break;
   case SK_EVENT_HEAL: figure->stats[hp] += (int32_t)event->amount; break;
+  case SK_EVENT_SET:
   case SK_EVENT_PAY:
   case SK_EVENT_POOL:
   case SK_EVENT_STAT: figure->stats[stat] = value; break;
@@ -96,13 +99,14 @@ static void animate(void *context, sk_battle *battle, const sk_event *event) {
     break;
   case SK_EVENT_REVIVE: figure->stats[hp] = 1; /* fall through */
   case SK_EVENT_STEP:
+  case SK_EVENT_PLACE:
   case SK_EVENT_PUSH: figure->x = event->x, figure->y = event->y; break;
   case SK_EVENT_APPLY: figure->turns[status] = (int32_t)event->amount; /* fall through */
   case SK_EVENT_REMOVE: set_stacks(figure, status, value); break;
   case SK_EVENT_EXPIRE: set_stacks(figure, status, 0); break;
   case SK_EVENT_GIVE: figure->carried[item]++; break;
+  case SK_EVENT_USE: figure->carried[item] -= sk_item_get(battle, item, SK_ITEM_USES) == SK_NONE; break;
   case SK_EVENT_TRADE: screen->figures[event->other].carried[item]++; /* fall through */
-  case SK_EVENT_USE:
   case SK_EVENT_DROP: figure->carried[item]--; break;
   case SK_EVENT_EQUIP: figure->equipped = item; break;
   case SK_EVENT_UNEQUIP: figure->equipped = SK_NONE; break;
@@ -110,6 +114,18 @@ static void animate(void *context, sk_battle *battle, const sk_event *event) {
   case SK_EVENT_LEVEL: figure->levels[skill] = value; break;
   case SK_EVENT_XP: figure->xp[skill] = value; break;
   case SK_EVENT_COOLDOWN: figure->cooldowns[skill] = value; break;
+  case SK_EVENT_PUT:
+  case SK_EVENT_TAKE: figure->piles[event->x][skill] = value; break;
+  case SK_EVENT_DRAW:
+    figure->piles[event->x][skill] -= (int32_t)event->amount;
+    screen->figures[event->other].piles[event->y][skill] += (int32_t)event->amount;
+    break;
+  case SK_EVENT_WEAR: figure->carried[item] -= value == 0; break;
+  case SK_EVENT_REFRESH: figure->cooldowns[skill] = SK_NONE; break;
+  case SK_EVENT_FORGET: figure->levels[skill] = 0; break;
+  case SK_EVENT_JOIN: figure->team = value; break;
+  case SK_EVENT_BENCH: figure->is_benched = true; break;
+  case SK_EVENT_DEPLOY: figure->is_benched = false, figure->x = event->x, figure->y = event->y; break;
   default: break;
   }
 }
@@ -149,6 +165,17 @@ START_TEST(every_number_follows_from_events) {
 }
 END_TEST
 
+START_TEST(so_do_piles_teams_and_the_bench) {
+  Buffer siege = read_fixture("siege.skill");
+  sk_program *program = program_of((const char *)siege.bytes, 0);
+  const uint64_t kinds = watch(program);
+  for (int32_t kind = SK_EVENT_SET; kind <= SK_EVENT_DEPLOY; kind++)
+    ck_assert_msg(kinds >> kind & 1 || kind == SK_EVENT_HASTEN, "no event of kind %d", kind);
+  sk_program_free(program);
+  free(siege.bytes);
+}
+END_TEST
+
 static void refuse_new_kinds(void *context, sk_battle *battle, const sk_event *event) {
   (void)context, (void)battle;
   if (event->kind > SK_EVENT_TRACE) ck_abort_msg("heard an event of kind %d", event->kind);
@@ -165,6 +192,7 @@ START_TEST(details_are_heard_only_on_request) {
 END_TEST
 
 Suite *test_suite(void) {
-  const TTest *const tests[] = {every_number_follows_from_events, details_are_heard_only_on_request, NULL};
+  const TTest *const tests[] = {every_number_follows_from_events, so_do_piles_teams_and_the_bench,
+                                details_are_heard_only_on_request, NULL};
   return suite_of("animation", tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* Bytecode and saves as stored files: the spoilt ones are refused, and those of the first release still play. */
+/* Bytecode and saves as stored files: the spoilt ones are refused, and those of every release still play. */
 #include "host.h"
 
 #include <stdlib.h>
@@ -128,15 +128,27 @@ static void expect_events(sk_battle *battle, const char *fixture) {
   free(stored.bytes);
 }
 
-START_TEST(version_1_bytecode_and_saves_still_play) {
-  static const char *const names[] = {"version-1/arena.skb", "version-1/arena-stripped.skb"};
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-    sk_program *program = load_bytecode(read_fixture(names[i]));
+static const struct {
+  const char *folder, *script, *teams;
+} RELEASES[] = {{"version-1", "arena", "guard"}, {"version-2", "siege", "keep"}};
+
+/* The name lasts until the next call. */
+static const char *stored(size_t release, const char *name, const char *ending) {
+  static char path[100];
+  snprintf(path, sizeof path, "%s/%s%s", RELEASES[release].folder, name, ending);
+  return path;
+}
+
+START_TEST(stored_bytecode_and_saves_still_play) {
+  for (size_t i = 0; i < 2 * sizeof RELEASES / sizeof *RELEASES; i++) {
+    const size_t release = i / 2;
+    sk_program *program =
+        load_bytecode(read_fixture(stored(release, RELEASES[release].script, i % 2 ? "-stripped.skb" : ".skb")));
     sk_battle *battle = start_battle(program, NULL, FIXTURE_SEED);
-    expect_events(battle, "version-1/arena.events");
-    Buffer save = read_fixture("version-1/library.save");
+    expect_events(battle, stored(release, RELEASES[release].script, ".events"));
+    Buffer save = read_fixture(stored(release, "library", ".save"));
     ck_assert_int_eq(sk_battle_restore(battle, save.bytes, save.size, NULL), SK_OK);
-    expect_events(battle, "version-1/library.events");
+    expect_events(battle, stored(release, "library", ".events"));
     free(save.bytes);
     sk_battle_free(battle);
     sk_program_free(program);
@@ -144,19 +156,36 @@ START_TEST(version_1_bytecode_and_saves_still_play) {
 }
 END_TEST
 
-START_TEST(a_version_1_saved_game_still_plays) {
-  Buffer file = read_fixture("version-1/play.save");
-  SavedGame game;
-  ck_assert(read_saved_game((Bytes){file.bytes, file.size}, &game, NULL));
-  ck_assert_str_eq(game.teams, "guard");
-  sk_program *program = load_bytecode(copy_of(game.bytecode.bytes, game.bytecode.size));
-  sk_battle *battle = start_battle(program, game.encounter, 0);
-  ck_assert_int_eq(sk_battle_restore(battle, game.battle.bytes, game.battle.size, NULL), SK_OK);
-  sk_battle_control(battle, index_of(battle, SK_SORT_TEAM, game.teams), false);
-  expect_events(battle, "version-1/play.events");
-  sk_battle_free(battle);
-  sk_program_free(program);
-  free(file.bytes);
+START_TEST(a_stored_game_still_plays) {
+  for (size_t release = 0; release < sizeof RELEASES / sizeof *RELEASES; release++) {
+    Buffer file = read_fixture(stored(release, "play", ".save"));
+    SavedGame game;
+    ck_assert(read_saved_game((Bytes){file.bytes, file.size}, &game, NULL));
+    ck_assert_str_eq(game.teams, RELEASES[release].teams);
+    sk_program *program = load_bytecode(copy_of(game.bytecode.bytes, game.bytecode.size));
+    sk_battle *battle = start_battle(program, game.encounter, 0);
+    ck_assert_int_eq(sk_battle_restore(battle, game.battle.bytes, game.battle.size, NULL), SK_OK);
+    sk_battle_control(battle, index_of(battle, SK_SORT_TEAM, game.teams), false);
+    expect_events(battle, stored(release, "play", ".events"));
+    sk_battle_free(battle);
+    sk_program_free(program);
+    free(file.bytes);
+  }
+}
+END_TEST
+
+START_TEST(a_stored_checkpoint_resumes_under_its_bytecode_and_under_today_s_compiler) {
+  Buffer source = read_fixture("siege.skill"), checkpoint = read_fixture("version-2/library.checkpoint");
+  sk_program *programs[] = {load_bytecode(read_fixture("version-2/siege-stripped.skb")),
+                            program_of((const char *)source.bytes, 0)};
+  for (size_t i = 0; i < sizeof programs / sizeof(sk_program *); i++) {
+    sk_battle *battle = resume_battle(programs[i], checkpoint);
+    expect_events(battle, "version-2/library.events");
+    sk_battle_free(battle);
+    sk_program_free(programs[i]);
+  }
+  free(source.bytes);
+  free(checkpoint.bytes);
 }
 END_TEST
 
@@ -175,8 +204,9 @@ Suite *test_suite(void) {
   const TTest *const tests[] = {cut_damaged_and_too_new_bytecode_is_refused,
                                 a_spoilt_or_foreign_save_is_refused_and_changes_nothing,
                                 an_edited_save_is_refused_or_plays_safely,
-                                version_1_bytecode_and_saves_still_play,
-                                a_version_1_saved_game_still_plays,
+                                stored_bytecode_and_saves_still_play,
+                                a_stored_game_still_plays,
+                                a_stored_checkpoint_resumes_under_its_bytecode_and_under_today_s_compiler,
                                 native_code_of_another_release_or_build_is_refused,
                                 NULL};
   return suite_of("files", tests, NULL, NULL);
