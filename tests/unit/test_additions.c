@@ -201,8 +201,8 @@ START_TEST(a_decision_waits_only_for_a_host_that_asks) {
 }
 END_TEST
 
-START_TEST(a_checkpoint_at_any_pause_goes_on_event_for_event) {
-  for (uint64_t seed = 0; seed < 6; seed++) {
+static void expect_seamless_checkpoints(void) {
+  for (uint64_t seed = 0; seed < 4; seed++) {
     sk_battle_restart(battle, seed);
     for (int32_t team = KEEP; team <= HORDE; team++) sk_battle_control(battle, team, team != (int32_t)seed % 4);
     sk_battle_ask_decisions(battle, true);
@@ -221,6 +221,52 @@ START_TEST(a_checkpoint_at_any_pause_goes_on_event_for_event) {
       sk_battle_free(resumed);
     }
   }
+}
+
+START_TEST(a_checkpoint_at_any_pause_goes_on_event_for_event) {
+  static const char *const patches[][2] = {
+      {"grid: hex;", "grid: diagonal; split_move: true; zone_of_control: true; sight: true;"},
+      {"initiative: self.speed", "initiative: self.hp / 9; reorder: true; ties: random; latecomers: act"},
+      {"on collided",
+       "on damage_taken { chance 1/4 { hasten self } }\non stepped { chance 1/3 { cancel } }\non collided"},
+      {"  fight\n", "let spots = cells within 1 of mage; let cards = gambler.deck; let kept = pick(cards)\n"
+                    "for card in skills_of(mage) { fight for 1 round; say card, spots, cards, kept }\n"
+                    "for spot in spots { for n in 1..2 { if n == 2 { fight for 1 round }; say spot, n } }\n"}};
+  expect_seamless_checkpoints();
+  for (size_t i = 0; i < sizeof patches / sizeof *patches; i++) {
+    sk_battle_free(battle);
+    sk_program_free(program);
+    program = patched_program((const char *)source.bytes, patches[i][0], patches[i][1], i % 2 ? SK_COMPILE_OPEN : 0);
+    battle = start_battle(program, NULL, 1);
+    expect_seamless_checkpoints();
+  }
+}
+END_TEST
+
+static sk_import_answer read_archive(void *context, const char *path, const void **bytes, size_t *size) {
+  (void)context;
+  *bytes = strcmp(path, "gear.csv") == 0 ? "Name,About,Power\nMr. O'Neil's Axe,Heirloom,12\n"
+                                         : "import \"gear.csv\" as item\nencounter main";
+  *size = strlen(*bytes);
+  return SK_IMPORT_FOUND;
+}
+
+START_TEST(a_spreadsheet_in_an_archive_gives_names_as_they_were_typed) {
+  sk_compilation *compilation = NULL;
+  size_t size = 0;
+  char name[20];
+  assert_ok(sk_compile_from(&(sk_importer){read_archive, NULL}, "main.skill",
+                            &(sk_compile_options){.flags = SK_COMPILE_OPEN | SK_COMPILE_STRIP}, &compilation));
+  const void *bytes = sk_compilation_bytecode(compilation, &size);
+  sk_battle_free(battle);
+  sk_program_free(program);
+  program = load_bytecode(copy_of(bytes, size));
+  battle = start_battle(program, NULL, 1);
+  const int32_t axe = index_of(battle, SK_SORT_ITEM, "mr_oneils_axe");
+  sk_display_name(battle, SK_SORT_ITEM, axe, name, sizeof name);
+  ck_assert_str_eq(name, "Mr. O'Neil's Axe");
+  ck_assert_str_eq(sk_about(battle, SK_SORT_ITEM, axe), "Heirloom");
+  sk_compilation_free(compilation);
 }
 END_TEST
 
@@ -266,6 +312,7 @@ Suite *test_suite(void) {
                                 the_bench_and_sides_come_from_the_script_or_a_setup,
                                 a_decision_waits_only_for_a_host_that_asks,
                                 a_checkpoint_at_any_pause_goes_on_event_for_event,
+                                a_spreadsheet_in_an_archive_gives_names_as_they_were_typed,
                                 a_host_func_answers_or_leaves_it_to_the_default,
                                 NULL};
   return suite_of("additions", tests, begin, end);

@@ -86,7 +86,8 @@ static void animate(void *context, sk_battle *battle, const sk_event *event) {
   case SK_EVENT_SUMMON: *figure = read_figure(battle, event->unit); break;
   case SK_EVENT_TURN: count_down(figure); break;
   case SK_EVENT_TURN_END:
-    for (int32_t i = 0; i < MOST_NAMES && !figure->is_benched; i++) figure->cooldowns[i] -= figure->cooldowns[i] == 0;
+    for (int32_t i = 0; i < MOST_NAMES && !figure->is_benched && figure->stats[hp] > 0; i++)
+      figure->cooldowns[i] -= figure->cooldowns[i] == 0;
     break;
   case SK_EVENT_DAMAGE: figure->stats[hp] -= (int32_t)event->amount; break;
   case SK_EVENT_HEAL: figure->stats[hp] += (int32_t)event->amount; break;
