@@ -5,16 +5,32 @@
 #include "vm/inspect.h"
 #include "vm/text.h"
 #include "world/ground.h"
+#include "world/holdings.h"
 #include "world/units.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+/* A unit of a large ruleset is nearly all zeros, and copying them would take longer than its battle. */
+static void copy_state(sk_battle *battle, const State *state) {
+  enum { MOST_FIELDS_COPIED_WHOLE = 1024 };
+  const World *world = &battle->world;
+  if (!world->rules->settings.holdings_field || world->rules->settings.field_count <= MOST_FIELDS_COPIED_WHOLE) {
+    memcpy(world->state, state, used_state_size(battle, state));
+    return;
+  }
+  const size_t units_at = (size_t)battle->encounter.layout.units;
+  const Unit *units = (const void *)((const char *)state + units_at);
+  memcpy(world->state, state, units_at);
+  for (int32_t slot = 0; slot <= state->unit_count; slot++)
+    sk_copy_holder(world, unit_in_slot(world, slot), units + ((size_t)slot << world->unit_shift));
+}
+
 void sk_battle_restart(sk_battle *battle, uint64_t seed) {
   World *world = &battle->world;
   if (battle->is_running) return;
-  memcpy(world->state, battle->fresh, used_state_size(battle, battle->fresh));
+  copy_state(battle, battle->fresh);
   memset(battle->registers, 0, used_register_count(battle, battle->fresh) * sizeof(int64_t));
   sync_ground(world);
   for (int32_t slot = 0; slot <= world->state->unit_count && world->tally.is_kept; slot++)
@@ -42,7 +58,7 @@ sk_status sk_battle_clone(sk_battle *copy, const sk_battle *original) {
   const State *state = original->world.state;
   if (!are_alike(copy, original) || copy->is_running || original->is_running) return SK_ERROR_ARGUMENT;
   if (copy == original) return SK_OK;
-  memcpy(copy->world.state, state, used_state_size(original, state));
+  copy_state(copy, state);
   memcpy(copy->calls, original->calls, (size_t)state->call_count * sizeof(int32_t));
   memcpy(copy->registers, original->registers, used_register_count(original, state) * sizeof(int64_t));
   memcpy(copy->hosted, original->hosted, (size_t)original->encounter.setup.teams.count + 1);

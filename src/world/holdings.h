@@ -7,6 +7,8 @@
 #include "world/world.h"
 
 void sk_note_holding(const World *world, Unit *unit, int32_t field);
+/* Makes one unit equal to another. Of the stacks, timers and items it visits only those that either holds. */
+void sk_copy_holder(const World *world, Unit *to, const Unit *from);
 
 /* Must follow each change to a field of a skill, a status or an item. */
 static inline void note_field(const World *world, Unit *unit, int32_t field) {

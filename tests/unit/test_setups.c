@@ -120,6 +120,36 @@ START_TEST(a_seed_plays_alike_sealed_shared_and_open) {
 }
 END_TEST
 
+START_TEST(a_battle_of_a_large_ruleset_restarts_and_clones_whole) {
+  Buffer arena = read_fixture("arena.skill");
+  char *source = NULL;
+  size_t size = 0;
+  FILE *text = open_memstream(&source, &size);
+  for (int32_t i = 0; i < 600; i++) fprintf(text, "status idle_%d\n", i);
+  fputs((const char *)arena.bytes, text);
+  fclose(text);
+  use_program(program_of(source, SK_COMPILE_OPEN), "main");
+  expect_fights_of(source, "main", 3);
+  sk_battle *fresh = start_setup(setup, 1), *played = start_setup(setup, 1), *copy = start_setup(setup, 2);
+  for (uint64_t seed = 2; seed < 12; seed++) {
+    sk_advance(played);
+    assert_ok(sk_battle_clone(copy, played));
+    Buffer saves[] = {save_battle(copy), save_battle(played), {0}, {0}};
+    sk_battle_restart(played, seed);
+    sk_battle_reseed(fresh, seed);
+    saves[2] = save_battle(played);
+    saves[3] = save_battle(fresh);
+    ck_assert(are_equal(saves[0], saves[1]) && are_equal(saves[2], saves[3]));
+    for (size_t i = 0; i < sizeof saves / sizeof *saves; i++) free(saves[i].bytes);
+  }
+  sk_battle_free(fresh);
+  sk_battle_free(played);
+  sk_battle_free(copy);
+  free(source);
+  free(arena.bytes);
+}
+END_TEST
+
 START_TEST(more_than_63_units_play_as_in_the_script) {
   enum { UNITS = 140, WIDTH = 14 };
   char *source = NULL;
@@ -287,6 +317,7 @@ END_TEST
 Suite *test_suite(void) {
   const TTest *const tests[] = {a_setup_plays_as_the_same_encounter_in_the_script,
                                 a_seed_plays_alike_sealed_shared_and_open,
+                                a_battle_of_a_large_ruleset_restarts_and_clones_whole,
                                 more_than_63_units_play_as_in_the_script,
                                 a_bad_call_names_its_cause_and_changes_nothing,
                                 a_copy_of_an_encounter_keeps_its_steps_and_can_be_changed,
