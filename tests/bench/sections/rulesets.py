@@ -51,8 +51,8 @@ def testing(bench):
             bench.script(f"{name}/{i}", f"""import "../{name}_library.skill"
 test "{i}" {{ team us {{ champion }}; team them {{ beast_{i} }}; champion cast art_{i}; expect champion.hp == 200 }}""")
         commands.append([bench.skirmish, "test", bench.scratch / name])
-    padded, plain = bench.best(*commands)
-    report_ratio("`test` of 20 files whose library has 500 more encounters", padded.cpu / plain.cpu, 2)
+    padded, plain, checked = bench.best(*commands, [bench.skirmish, "check", "--quiet", *bench.scratch.glob("with/*")])
+    report_ratio("500 unused encounters in `test`, against checking them", (padded.cpu - plain.cpu) / checked.cpu, 1)
 
 
 def setting_up(bench):
@@ -68,7 +68,7 @@ def setting_up(bench):
 
 
 def opening(bench):
-    for workload, runs in ("brawl", 10_000), ("field", 10_000):
+    for workload, runs in ("brawl", 20_000), ("field", 20_000):
         script = bench.script(workload, (HERE / f"{workload}.skill").read_text() + generated.unused(5000))
         sealed, opened = bench.battle_times([script, compiled(bench, script, "--open", "--strip")], runs)
         report_ratio(f"{workload} in an --open ruleset of 1,000 more skills", opened / sealed, 2)
