@@ -45,17 +45,6 @@ bool is_inside(const Trail *trail, NodeKind kind) {
   return trail != NULL;
 }
 
-bool is_verb(const Node *node, VerbKind verb) { return node->kind == NODE_VERB && node->variant == (int32_t)verb; }
-
-bool holds_verb(const Node *node, VerbKind verb) {
-  for (int32_t i = 0; i < CHILD_COUNT && is_step_or_note(node); i++) {
-    EACH_NODE (child, node->children[i]) {
-      if (holds_verb(child, verb)) return true;
-    }
-  }
-  return is_verb(node, verb);
-}
-
 bool is_spelt_alike(const Adviser *adviser, const Node *left, const Node *right) {
   return strcmp(span_text(adviser->session, left->span), span_text(adviser->session, right->span)) == 0;
 }

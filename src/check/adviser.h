@@ -41,8 +41,6 @@ int32_t greatest_value(const Adviser *adviser, const Declaration *stat);
 /* A library may leave it to its importers to bring things in, so an absence counts only in a game's own file. */
 bool is_whole_game(const Adviser *adviser, Span span);
 bool is_inside(const Trail *trail, NodeKind kind);
-bool is_verb(const Node *node, VerbKind verb);
-bool holds_verb(const Node *node, VerbKind verb);
 bool is_spelt_alike(const Adviser *adviser, const Node *left, const Node *right);
 
 #define ADVISE(name, span, ...) report_warning(adviser->session, WARNING_##name, span, __VA_ARGS__)

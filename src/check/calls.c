@@ -88,6 +88,7 @@ static void note_builtin(Checker *checker, const Node *node) {
     note_dependency(checker, routine, stats[STAT_MIN_RANGE], node->span);
     note_dependency(checker, routine, stats[STAT_MAX_RANGE], node->span);
     break;
+  case BUILTIN_COULD_CAST: note_checks_of(checker, named_by(node->right->next), node->span); break;
   case BUILTIN_CAN_CAST:
     note_checks_of(checker, named_by(node->right->next), node->span);
     if (named_by(node->right->next) && !aims_at_cell(named_by(node->right->next)))
@@ -193,7 +194,7 @@ static Type parameter_type(Checker *checker, const Declaration *declaration, con
   if (declaration->sort == SORT_TABLE)
     return check_type_name(checker, name, NAME_TYPES | TYPE_BIT(NUMBER), "a table's key");
   if (declaration->node->is_host) return check_type_name(checker, name, SINGLE_TYPES, "a host func's parameter");
-  return check_type_name(checker, name, SINGLE_TYPES | TYPE_BIT(UNITS), "a parameter");
+  return check_type_name(checker, name, SINGLE_TYPES | TYPE_BIT(UNITS) | TYPE_BIT(CELLS), "a parameter");
 }
 
 static void declare_parameters(Checker *checker, Declaration *declaration) {

@@ -24,6 +24,7 @@ static bool has_stat(Type owner, const Declaration *stat) {
   if (owner == TYPE_UNIT || (owner == TYPE_CELL && is_coordinate(stat))) return true;
   if (stat->sort == SORT_PILE || is_coordinate(stat)) return false;
   if (owner == TYPE_CLASS) return true;
+  if (stat->builtin == STAT_MIN_RANGE || stat->builtin == STAT_MAX_RANGE) return owner == TYPE_SKILL;
   return stat->builtin == STAT_POWER ? owner == TYPE_SKILL || owner == TYPE_ITEM
                                      : stat->builtin == STAT_DECLARED && !stat->partner;
 }

@@ -110,3 +110,14 @@ const char *describe_declaration(Session *session, const Declaration *declaratio
   default: return arena_format(arena, "%s %s", sort_word(declaration->sort), name_of(declaration));
   }
 }
+
+bool is_verb(const Node *node, VerbKind verb) { return node->kind == NODE_VERB && node->variant == (int32_t)verb; }
+
+bool holds_verb(const Node *node, VerbKind verb) {
+  for (int32_t i = 0; i < CHILD_COUNT && is_step_or_note(node); i++) {
+    EACH_NODE (child, node->children[i]) {
+      if (holds_verb(child, verb)) return true;
+    }
+  }
+  return is_verb(node, verb);
+}

@@ -86,6 +86,9 @@ typedef enum {
   X(LEVEL_OF,     level_of,     NUMBER,   "uK",  0) \
   X(XP_OF,        xp_of,        NUMBER,   "uK",  0) \
   X(CAN_CAST,     can_cast,     BOOL,     "uKc", 0) \
+  X(COULD_CAST,   could_cast,   BOOL,     "uKu", 0) \
+  X(HEALS,        heals,        BOOL,     "K",   0) \
+  X(VACANT,       vacant,       BOOL,     "c",   0) \
   X(CARRIED,      carried,      NUMBER,   "uI?", 0) \
   X(USES_LEFT,    uses_left,    NUMBER,   "uU",  0) \
   X(OWNER_OF,     owner_of,     UNIT,     "I",   0) \
@@ -439,6 +442,8 @@ static inline Declaration *declaration_of_constant(const Model *model, int64_t c
 }
 /* The skill whose steps this one runs: itself or an ancestor. NULL if it has none. */
 const Declaration *steps_of(const Declaration *skill);
+bool is_verb(const Node *node, VerbKind verb);
+bool holds_verb(const Node *node, VerbKind verb);
 
 int32_t table_place(const Table *table, int32_t axis, Fraction key);
 /* Its denominator is 0 if there is neither an entry nor a default. */

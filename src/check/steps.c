@@ -188,8 +188,9 @@ static void check_assigned(Checker *checker, Node *node, Type type) {
 }
 
 static void check_let(Checker *checker, Node *node) {
-  const Type wanted =
-      node->extra ? check_type_name(checker, node->extra, SINGLE_TYPES | TYPE_BIT(UNITS), "a variable") : TYPE_UNKNOWN;
+  const Type wanted = node->extra ? check_type_name(checker, node->extra,
+                                                    SINGLE_TYPES | TYPE_BIT(UNITS) | TYPE_BIT(CELLS), "a variable")
+                                  : TYPE_UNKNOWN;
   check_typed(checker, node->right, wanted);
   Type type = node->extra ? wanted : node->right->type;
   if (node->variant && type == TYPE_NOTHING) {

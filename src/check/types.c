@@ -18,7 +18,7 @@ static const TypeShape shapes[TYPE_COUNT] = {
     [TYPE_CLASS] = {"class", "a class", UNIT_SORTS, SORT_UNIT, SK_TYPE_CLASS, .set = TYPE_CLASSES},
     [TYPE_NOTHING] = {NULL, "`nothing`", .public_type = SK_TYPE_TAG},
     [TYPE_UNITS] = {"units", "a set of units", .public_type = SK_TYPE_UNIT, .member = TYPE_UNIT},
-    [TYPE_CELLS] = {NULL, "a set of cells", .public_type = SK_TYPE_CELL, .member = TYPE_CELL},
+    [TYPE_CELLS] = {"cells", "a set of cells", .public_type = SK_TYPE_CELL, .member = TYPE_CELL},
     [TYPE_TAGS] = {NULL, "a set of tags", .public_type = SK_TYPE_TAG, .member = TYPE_TAG},
     [TYPE_SKILLS] = {NULL, "a set of skills", .public_type = SK_TYPE_SKILL, .member = TYPE_SKILL},
     [TYPE_STATUSES] = {NULL, "a set of statuses", .public_type = SK_TYPE_STATUS, .member = TYPE_STATUS},

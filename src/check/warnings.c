@@ -125,6 +125,8 @@ static void warn_about_assignment(Checker *checker, const Node *node) {
 static void warn_about_hiding(Checker *checker, const Declaration *declaration) {
   const Declaration *standard = declaration->name->standard[namespace_of(declaration->sort)];
   if (!standard || standard == declaration || standard->sort != declaration->sort) return;
+  /* Scripts older than these may have their names. */
+  if (standard->order > checker->model->standard_tactic->order) return;
   Diagnostic *warning =
       report_warning(checker->session, WARNING_HIDES_STANDARD, declaration->span,
                      "this hides the standard %s `%s` from your files, but the standard rules still use their own",

@@ -10,7 +10,7 @@ typedef struct {
   const Value *arguments;
   Value hand; /* the pile that it is played from, or 0 */
   Value enclosing_level;
-  bool is_by_value;
+  bool is_by_value, ignores_range;
 } Cast;
 
 static Aim aim_of(const Declaration *skill) { return (Aim)property_number(skill, PROPERTY_AIM, AIM_ENEMY); }
@@ -214,7 +214,7 @@ static const Payment *check_cast(Coder *coder, Cast *cast) {
   cast->level =
       level_for(coder, cast->skill, attempt->actor, attempt->is_order ? whole_value(1) : cast->enclosing_level);
   check_target(coder, cast);
-  check_range(coder, cast);
+  if (!cast->ignores_range) check_range(coder, cast);
   check_condition(coder, cast);
   check_cooldown(coder, cast);
   return check_costs(coder, cast);
@@ -227,10 +227,23 @@ static void ask_can_cast(Coder *coder, const Attempt *attempt, const Declaration
   if (!coder->function->is_dead) check_cast(coder, &cast);
 }
 
-void branch_can_cast(Coder *coder, Value unit, Subject skill, Value target, Label if_not) {
+static void ask_could_cast(Coder *coder, const Attempt *attempt, const Declaration *skill, const Inputs *inputs) {
+  Cast cast = {.attempt = attempt, .skill = skill, .target = inputs->arguments[0], .ignores_range = true};
+  const Aim aim = aim_of(skill);
+  if (!steps_of(skill) || skill->parameters.count > 0) JUMP(attempt->fail);
+  if (coder->function->is_dead) return;
+  if (aim == AIM_SELF) jump_if(coder, cast.target, COMPARE_NOT_EQUAL, attempt->actor, attempt->fail);
+  jump_if(coder, count_in(coder, cast.target, FIELD_SIDE),
+          aim == AIM_ENEMY || aim == AIM_CELL ? COMPARE_EQUAL : COMPARE_NOT_EQUAL,
+          count_in(coder, attempt->actor, FIELD_SIDE), attempt->fail);
+  check_cast(coder, &cast);
+}
+
+void branch_can_cast(Coder *coder, Value unit, Subject skill, Value target, bool from_here, Label if_not) {
   const Attempt attempt = {
       .actor = hold(coder, unit), .has_actor = true, .is_order = true, .verb = VERB_CAST, .fail = if_not};
-  do_to_subject(coder, &attempt, skill, ask_can_cast, (Inputs){.arguments = &target, .argument_count = 1});
+  do_to_subject(coder, &attempt, skill, from_here ? ask_can_cast : ask_could_cast,
+                (Inputs){.arguments = &target, .argument_count = 1});
 }
 
 static Value skill_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {

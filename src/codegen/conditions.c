@@ -209,7 +209,38 @@ static void branch_on_pair(Coder *coder, const Node *node, bool sense, Label lab
   }
 }
 
+static int32_t only_heals(Stage *stage, const Declaration *skill, const void *detail) {
+  (void)stage;
+  (void)detail;
+  const Declaration *steps = steps_of(skill);
+  return steps && holds_verb(steps->body, VERB_HEAL) && !holds_verb(steps->body, VERB_DAMAGE);
+}
+
+static int32_t is_passable(Stage *stage, const Declaration *terrain, const void *detail) {
+  (void)stage;
+  (void)detail;
+  return !property_number(terrain, PROPERTY_SOLID, 0);
+}
+
+static void branch_vacant(Coder *coder, Value cell, bool sense, Label label) {
+  const Label no = sense ? LABEL() : label;
+  jump_if_some(coder, cell, false, no);
+  jump_if(coder, cell_fact(coder, cell, CELL_OCCUPANT), COMPARE_NOT_EQUAL, slot_value(0), no);
+  const Value terrain = cell_fact(coder, cell, CELL_TERRAIN);
+  jump_if_some(coder, fact_about(coder, terrain, SORT_TERRAIN, is_passable, NULL), sense, label);
+  if (sense) PLACE(no);
+}
+
 static void branch_on_call(Coder *coder, const Node *node, bool sense, Label label) {
+  if (node->variant == BUILTIN_HEALS) {
+    const Value skill = lower_subject(coder, node->right).value;
+    jump_if_some(coder, fact_about(coder, skill, SORT_SKILL, only_heals, NULL), sense, label);
+    return;
+  }
+  if (node->variant == BUILTIN_VACANT) {
+    branch_vacant(coder, pin(coder, lower_as(coder, node->right, TYPE_CELL)), sense, label);
+    return;
+  }
   if (node->variant == BUILTIN_WON) {
     const Value has_won = register_value(REGISTER(), 0, 1);
     EMIT(WON, .a = has_won.base, .b = in_register(coder, lower_subject(coder, node->right).value));
@@ -221,7 +252,7 @@ static void branch_on_call(Coder *coder, const Node *node, bool sense, Label lab
     branch_sees(coder, from, lower_spot(coder, node->right->next), sense, label);
     return;
   }
-  if (!node->declaration && node->variant != BUILTIN_CAN_CAST) {
+  if (!node->declaration && node->variant != BUILTIN_CAN_CAST && node->variant != BUILTIN_COULD_CAST) {
     branch_on_pair(coder, node, sense, label);
     return;
   }
@@ -231,7 +262,8 @@ static void branch_on_call(Coder *coder, const Node *node, bool sense, Label lab
   } else {
     const Value unit = lower_value(coder, node->right);
     const Subject skill = lower_subject(coder, node->right->next);
-    branch_can_cast(coder, unit, skill, lower_value(coder, node->right->next->next), no);
+    branch_can_cast(coder, unit, skill, lower_value(coder, node->right->next->next), node->variant == BUILTIN_CAN_CAST,
+                    no);
   }
   if (!sense) return;
   JUMP(label);

@@ -94,8 +94,9 @@ static int32_t declared_stat(Stage *stage, const Declaration *declaration, const
   const Declaration *stat = detail;
   const Node *range = find_property(declaration, PROPERTY_RANGE);
   int32_t power = 0;
-  if (stat->builtin == STAT_MIN_RANGE || stat->builtin == STAT_MAX_RANGE)
-    return !range ? 1 : stat->builtin == STAT_MIN_RANGE ? range->low : range->high;
+  const bool is_skill = declaration->sort == SORT_SKILL;
+  if (stat->builtin == STAT_MIN_RANGE) return range ? range->low : !is_skill;
+  if (stat->builtin == STAT_MAX_RANGE) return range ? range->high : is_skill ? UNLIMITED : 1;
   if (stat->builtin == STAT_POWER && declaration->sort == SORT_ITEM)
     return has_fixed_power(declaration, &power) ? power : 0;
   return stage_number(stage, stat->type, starting_value(declaration, stat->sort == SORT_POOL ? stat->partner : stat));

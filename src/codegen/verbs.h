@@ -83,7 +83,8 @@ void raise_spawned(Coder *coder, Value units);
 
 /* What the host and a script share. A target of TYPE_UNKNOWN means "aim by itself". */
 void order_cast(Coder *coder, const Attempt *attempt, const Declaration *skill, Value target, const Value *arguments);
-void branch_can_cast(Coder *coder, Value unit, Subject skill, Value target, Label if_not);
+/* Unless `from_here`, range and sight are set aside, and the target must suit the skill's aim. */
+void branch_can_cast(Coder *coder, Value unit, Subject skill, Value target, bool from_here, Label if_not);
 /* A routine passes a skill's target as it passes a unit, even if it is a cell. */
 Value target_in(Coder *coder, const Declaration *skill, const Inputs *inputs);
 void order_combat(Coder *coder, const Attempt *attempt, Event event, Value target);

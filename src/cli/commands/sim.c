@@ -2,6 +2,7 @@
 #include "analysis/lookahead/lookahead.h"
 #include "analysis/sampling/tournament.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/idlers.h"
 #include "cli/commands/lineup.h"
 #include "cli/commands/players.h"
 #include "cli/commands/replay_hint.h"
@@ -92,6 +93,8 @@ static void keep_sample(Survey *survey, Simulation *simulation, Sample *sample) 
   summary->precision = plan->precision;
   study_add(&survey->study, summary);
   describe_errors(survey, summary);
+  if (grid_size(&survey->study.grid) == 1 && !survey->options->quiet && !plan->efforts && !simulation->shard_points)
+    remark_on_idlers(survey, summary, battle_seed(plan->seed, 0));
 }
 
 static ExitStatus find_searchers(Survey *survey) {

@@ -1,6 +1,8 @@
 /* Follows the nesting of events, and turns each into no line, one, or several. */
 #include "report/battle/story.h"
 
+#include "report/battle/obstacle.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +40,20 @@ static void tell_event(const Telling *telling) {
   tell(telling, LINE_EVENT, sentence);
 }
 
+static void tell_obstacle(const Telling *telling) {
+  Obstacles *obstacles = &telling->story->obstacles;
+  const int32_t unit = telling->event->unit;
+  const int32_t movement = sk_name_find(telling->battle, SK_SORT_STAT, "movement");
+  bool is_wanted = obstacles->count < MOST_OBSTACLES && obstacles->turns < MOST_IDLE_TURNS &&
+                   sk_unit_stat(telling->battle, unit, movement) > 0;
+  for (int32_t i = 0; i < obstacles->count; i++) is_wanted &= obstacles->units[i] != unit;
+  Sentence sentence = {0};
+  obstacles->turns += is_wanted;
+  if (!is_wanted || !sentence_add_obstacle(&sentence, telling->battle, unit)) return;
+  obstacles->units[obstacles->count++] = unit;
+  tell(telling, LINE_OBSTACLE, sentence);
+}
+
 /* Without this, a stunned or stranded unit would just be missing from the round. */
 static void tell_idle_turn(const Telling *telling) {
   int32_t unit = telling->event->unit;
@@ -50,6 +66,7 @@ static void tell_idle_turn(const Telling *telling) {
   sentence_add(&sentence, STYLE_DIM,
                telling->story->prevented ? " could not act this turn." : " did nothing this turn.");
   tell(telling, LINE_EVENT, sentence);
+  if (!telling->story->prevented) tell_obstacle(telling);
 }
 
 /* A skill that has done something before it fails has not come to nothing, and one miss need only be told once. */
@@ -172,7 +189,9 @@ void story_tell(Story *story, const Audience *audience, sk_battle *battle, const
   switch (event->kind) {
   case SK_EVENT_ROUND:
   case SK_EVENT_FIGHT_END: tell_heading(&telling); break;
-  case SK_EVENT_TURN: *story = (Story){.clock = story->clock, .depth = story->depth, .in_turn = true}; break;
+  case SK_EVENT_TURN:
+    *story = (Story){.clock = story->clock, .obstacles = story->obstacles, .depth = story->depth, .in_turn = true};
+    break;
   case SK_EVENT_TURN_END:
     if (story->in_turn) tell_idle_turn(&telling);
     story->in_turn = false;

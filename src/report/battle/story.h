@@ -8,6 +8,7 @@
 
 typedef enum {
   LINE_EVENT,
+  LINE_OBSTACLE, /* why the unit whose turn is ending stood idle */
   LINE_ROUND,
   LINE_OUTCOME,
   LINE_TRACE,
@@ -36,6 +37,14 @@ typedef struct {
   int64_t copies;
 } Listed;
 
+enum { MOST_OBSTACLES = 4, MOST_IDLE_TURNS = 64 };
+
+/* An obstacle is told once for a unit. Finding one goes over the whole map, so only so many turns are looked into. */
+typedef struct {
+  int32_t units[MOST_OBSTACLES];
+  int32_t count, turns;
+} Obstacles;
+
 /* Events in a row that differ only in their card or cell make one line, which waits until they end. */
 typedef struct {
   sk_event first;
@@ -47,6 +56,7 @@ typedef struct {
 /* Starts as all zeros. */
 typedef struct {
   FightClock clock;
+  Obstacles obstacles;
   int32_t depth;
   bool in_turn, turn_told, acted, prevented;
   sk_event_kind previous;
