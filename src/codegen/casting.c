@@ -275,6 +275,9 @@ static const Node *sole_cast(const Stage *stage, const Declaration *skill) {
   while (step && step->kind == NODE_BLOCK && step->variant != BLOCK_TRY && !step->next) step = step->body;
   if (!step || step->next || step->kind != NODE_VERB || step->variant != VERB_CAST || !is_bare(stage, skill))
     return NULL;
+  /* These come between the start of the one cast and that of the other. */
+  if (is_card(stage, skill) || stage->handlers[EVENT_CASTING].count + stage->handlers[EVENT_TARGETED].count > 0)
+    return NULL;
   const Verb *verb = step->verb;
   return verb->subject && !verb->actor && verb->object && verb->object->kind == NODE_TARGET &&
                  is_bare(stage, verb->subject)

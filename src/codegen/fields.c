@@ -148,7 +148,10 @@ static void lay_out_turns(Stage *stage) {
   Settings *settings = &stage->rules->settings;
   if (!stage->sealed || stage->features & FEATURE_SIDES) settings->team_field = take_unnamed(stage, 1);
   if (stage->features & FEATURE_BENCH) settings->bench_field = take_unnamed(stage, 1);
-  if (stage->features & FEATURE_HASTE) settings->haste_field = take_field(stage, own_row(stage, "hastened"));
+  if (stage->features & FEATURE_HASTE) {
+    settings->haste_field = take_field(stage, own_row(stage, "hastened"));
+    stage->extra_turns_field = take_field(stage, own_row(stage, "extra turns"));
+  }
   if (property_number(stage->model->rules, PROPERTY_LATECOMERS, 0))
     stage->turn_field = take_field(stage, own_row(stage, "had its turn"));
   if (settings->haste_field || stage->turn_field) stage->round_part = stage_variable(stage, "part of the round");

@@ -1,6 +1,9 @@
 /* Who acts when: the line of a round, those who join it late, and extra turns. */
 #include "codegen/verbs.h"
 
+/* For one unit in one round, so that a unit that hastens itself in every turn lets the round end. */
+enum { MOST_EXTRA_TURNS = 100 };
+
 static bool rule_is_set(const Coder *coder, Property rule) {
   return property_number(coder->stage->model->rules, rule, 0);
 }
@@ -65,7 +68,8 @@ static Value forget_turns_body(Coder *coder, const Routine *routine, const Input
   (void)routine;
   (void)inputs;
   (void)fail;
-  const int32_t fields[] = {coder->stage->rules->settings.haste_field, coder->stage->turn_field};
+  const int32_t fields[] = {coder->stage->rules->settings.haste_field, coder->stage->turn_field,
+                            coder->stage->extra_turns_field};
   const Each each = each_begin(coder, make_set(coder, (Op){.opcode = OP_EVERYONE}), NO_LABEL);
   for (int32_t i = 0; i < COUNT_OF(fields); i++) {
     if (fields[i]) store_field(coder, each.member, fields[i], whole_value(0));
@@ -133,6 +137,11 @@ void lower_hasten(Coder *coder, const Verb *verb, Attempt *attempt) {
              whole_value(ROUND_IS_OVER), SK_REASON_NO_EFFECT, "no turns are to come in this round");
   check_that(coder, attempt, count_in(coder, each.member, field), COMPARE_LESS, whole_value(1), SK_REASON_NO_EFFECT,
              "it has an extra turn waiting already");
+  const Value given = pin(coder, count_in(coder, each.member, coder->stage->extra_turns_field));
+  check_that(coder, attempt, given, COMPARE_LESS, whole_value(MOST_EXTRA_TURNS), SK_REASON_NO_EFFECT,
+             "it has had all the extra turns that one round allows");
+  store_field(coder, each.member, coder->stage->extra_turns_field,
+              calculate(coder, OPERATION_ADD, given, whole_value(1)));
   const Value last = count_in(coder, lowest_by_fields(coder, hastened_units(coder), FIELD_ZERO, field), field);
   store_field(coder, each.member, field,
               extreme(coder, false, calculate(coder, OPERATION_ADD, last, whole_value(1)), whole_value(INT32_MAX)));

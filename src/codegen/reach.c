@@ -114,11 +114,10 @@ static void bring_scene(Search *search, const Declaration *encounter, int32_t sc
 
 static void bring_for_host(Search *search) {
   const Model *model = search->stage->model;
-  const Sorts always = ONLY(TAG) | ONLY(VARIABLE);
   const Sorts open_sorts = HOLDER_SORTS & ~ONLY(KIND);
   const Sorts sorts = search->stage->options.breadth == BREADTH_OPEN
-                          ? open_sorts | STAT_SORTS | ONLY(ROLE) | ONLY(PILE) | always
-                          : always;
+                          ? open_sorts | STAT_SORTS | ONLY(ROLE) | ONLY(PILE) | ONLY(TAG)
+                          : ONLY(TAG);
   bring(search, model->floor);
   for (int32_t i = 0; i < model->declarations.count; i++) {
     Declaration *declaration = model->declarations.items[i];
@@ -136,6 +135,11 @@ static void bring_roots(Search *search) {
   }
   bring(search, model->no_role);
   bring_all(search, &model->handlers);
+  /* Even those that nothing uses, since reports list them. */
+  for (int32_t i = 0; i < model->declarations.count; i++) {
+    if (is_of(model->declarations.items[i], ONLY(VARIABLE)))
+      follow_use(search, model->declarations.items[i], USE_PLAIN);
+  }
   reach(search, model->rules);
   for (int32_t scene = 0; scene < stage->scenes.count; scene++) bring_scene(search, stage->scenes.items[scene], scene);
   for (int32_t i = 0; i < model->placeable.count; i++) bring(search, model->placeable.items[i]);

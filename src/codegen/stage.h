@@ -63,6 +63,7 @@ typedef struct {
   bool power_rolls, lays, has_hands, starts_with_cells;
   int32_t unfilled, round_part; /* variables, from 1: see fill_body and RoundPart */
   int32_t turn_field;           /* whether a unit has had its turn in this round, if latecomers act */
+  int32_t extra_turns_field;    /* how many a unit has been given in this round */
 
   VECTOR(char) strings, debug_strings;
   VECTOR(int32_t) numbers;

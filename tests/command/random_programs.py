@@ -3,6 +3,7 @@ import sys
 from dataclasses import replace
 from random import Random
 
+from random_additions import Additions
 from random_expressions import ITEMS, SKILLS, STATS, STATUSES, TAGS, WEAPONS, Scope
 from random_steps import MOST_UNITS, PARAMETERS, Steps, block
 
@@ -137,8 +138,11 @@ class Program(Steps):
         at = f' at "{name[0].upper()}"' if has_map else ""
         return f"{name} = {self.pick(['soldier', 'veteran'])}{at} {{ {'; '.join(properties)} }}"
 
+    def wants_map(self):
+        return self.happens(0.5)
+
     def encounter(self, rounds):
-        has_map = self.happens(0.5)
+        has_map = self.wants_map()
         lines = [f"rounds: {rounds}", f"summons: {MOST_UNITS - len(PLACED)}", *(self.map() if has_map else [])]
         if not has_map and rounds > 2 and self.happens(0.1):
             lines.append("team green { 63 imp }")  # so that a set takes a second word
@@ -165,13 +169,21 @@ class Program(Steps):
         return FIXED + "".join(line + "\n" for part in parts for line in part)
 
 
+class WideProgram(Additions, Program):
+    def __init__(self, random, luck, risk, density):
+        super().__init__(random, luck, risk, density)
+        self.has_map = self.happens(0.6)
+
+
 def random_program(seed):
-    """Even seeds give short fights with few dice, whose outcomes can mostly be listed one by one."""
+    """Even seeds give short fights with few dice, whose outcomes can mostly be listed one by one. Two seeds in four
+    use the whole language, and the others only its core, which is compiled differently."""
     random = Random(seed)
     risk = random.choice([0, 0, 0, 0.03, 0.1])
+    sort = WideProgram if seed % 4 >= 2 else Program
     if seed % 2 == 0:
-        return Program(random, random.uniform(0.03, 0.12), risk, random.uniform(0.0, 0.4)).text(random.randint(1, 2))
-    return Program(random, random.uniform(0.05, 0.25), risk, random.uniform(0.0, 0.6)).text(random.randint(3, 8))
+        return sort(random, random.uniform(0.03, 0.12), risk, random.uniform(0.0, 0.4)).text(random.randint(1, 2))
+    return sort(random, random.uniform(0.05, 0.25), risk, random.uniform(0.0, 0.6)).text(random.randint(3, 8))
 
 
 if __name__ == "__main__":
