@@ -183,7 +183,9 @@ static void return_in_place(Function *function) {
 void remove_idle_moves(Function *function) {
   for (int32_t i = 0; i < function->ops.count; i++) {
     Op *op = &function->ops.items[i];
-    if ((op->opcode == OP_MOVE || op->opcode == OP_SET_COPY) && op->a == op->b) op->opcode = OP_NOTHING;
+    const bool copies =
+        op->opcode == OP_MOVE || op->opcode == OP_SET_COPY || op->opcode == OP_BAG_COPY || op->opcode == OP_CELLS_COPY;
+    if (copies && op->a == op->b) op->opcode = OP_NOTHING;
   }
   compact(function);
 }

@@ -40,8 +40,10 @@ static void compiler_command(char command[COMMAND_SIZE]) {
 #if defined(__x86_64__) && HAS_EXTENSIONS && !defined(_WIN32)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) extensions = "-mavx2 -mbmi -mbmi2 -mpopcnt";
 #endif
-  snprintf(command, COMMAND_SIZE, "%.*s -std=gnu11 -O2 -fpeel-loops -fno-tree-slp-vectorize %s -fPIC -shared -pipe",
-           COMMAND_SIZE / 2, chosen && chosen[strspn(chosen, " ")] ? chosen : "cc", extensions);
+  snprintf(
+      command, COMMAND_SIZE,
+      "%.*s -std=gnu11 -O2 -fpeel-loops --param=early-inlining-insns=20 -fno-tree-slp-vectorize %s -fPIC -shared -pipe",
+      COMMAND_SIZE / 2, chosen && chosen[strspn(chosen, " ")] ? chosen : "cc", extensions);
 }
 
 static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size) {

@@ -41,7 +41,7 @@ static bool is_inlined(Opcode opcode) {
                                      {OP_IF_SUM_BELOW, OP_SETUP},
                                      {OP_SWITCH, OP_KEEP_UNITS},
                                      {OP_VARIABLE, OP_ASSIGN_VALUE},
-                                     {OP_PILE_SIZE, OP_PILE_PICK},
+                                     {OP_PILE_SIZE, OP_PILE_MOVE},
                                      {OP_SET_HOLDS, OP_SET_WITH}};
   for (int32_t i = 0; i < COUNT_OF(runs); i++)
     if (opcode >= runs[i][0] && opcode <= runs[i][1]) return true;
@@ -118,22 +118,20 @@ static void emit_gets(const Emitter *emitter, int32_t first, int32_t end) {
     if (emitter->is_held[index]) fprintf(emitter->file, " GET(%d)", index);
 }
 
-/* Brings the battle's registers from `first` on up to date, unless each is copied as it is written. */
-static void emit_puts(const Emitter *emitter, int32_t position, int32_t first) {
+/* Brings the battle's registers in a range up to date, unless each is copied as it is written. */
+static void emit_puts(const Emitter *emitter, int32_t position, int32_t first, int32_t end) {
   const Translation *translation = emitter->translation;
-  for (int32_t index = first; translation->live && index < emitter->held_end; index++)
+  for (int32_t index = first; translation->live && index < end && index < emitter->held_end; index++)
     if (emitter->is_held[index] && has_bit(translation->live + (size_t)position * translation->live_words, index))
       fprintf(emitter->file, " PUT(%d)", index);
 }
 
 static void emit_call(const Emitter *emitter, int32_t position, const Instruction *at) {
   FILE *file = emitter->file;
-  emit_puts(emitter, position, at->a);
+  emit_puts(emitter, position, at->a, INT32_MAX);
   fprintf(file, " CALL(%d, %d, %d, %d, %d, %d, %d, {", position, at->k, emitter->rules->function_starts[at->k], at->a,
           at->b, at->c, at->e);
-  Emitter below_slide = *emitter;
-  below_slide.held_end = (int32_t)lesser(emitter->held_end, at->a);
-  emit_puts(&below_slide, position, 0);
+  emit_puts(emitter, position, 0, at->a);
   fputs(" })", file);
   emit_gets(emitter, at->a, INT32_MAX);
   fprintf(file, " IF_FAILED(%d)", position + at->j);
@@ -147,21 +145,33 @@ static void emit_inlined(Emitter *emitter, int32_t position, const Instruction *
     if (kind_bit(at, operand) & WRITTEN_KINDS) fprintf(file, " PUT(%d)", operand_get(at, operand));
   if (jumps(at)) fprintf(file, " BRANCH(%d)", position + at->j);
   /* Any other that stops has failed, and never goes on. */
-  if (at->opcode == OP_AWAIT) emit_puts(emitter, position, 0);
+  if (at->opcode == OP_AWAIT) emit_puts(emitter, position, 0, INT32_MAX);
   fputs(effect_of(at) == EFFECT_LEAVE ? " goto stopped;" : " OR_STOP", file);
   emitter->stops = true;
 }
 
-static void emit_performed(Emitter *emitter, int32_t position, const Instruction *at) {
+static int32_t operand_end(const Emitter *emitter, const Instruction *at, int32_t operand) {
+  const uint64_t kind = kind_bit(at, operand);
+  const int32_t width = kind & EACH_USE(BAG) ? at->e : kind & EACH_USE(CELLS) ? emitter->rules->settings.cell_words : 1;
+  return operand_get(at, operand) + width;
+}
+
+/* One that works on the battle's own registers. */
+static void emit_in_frame(Emitter *emitter, int32_t position, const Instruction *at) {
   FILE *file = emitter->file;
-  emit_puts(emitter, position, 0);
-  fprintf(file, " PERFORM(%d)", position);
-  for (int32_t operand = 0; operand < OPERAND_COUNT; operand++) {
-    const int32_t first = operand_get(at, operand);
-    const bool is_wide = kind_bit(at, operand) & (EACH_USE(BAG) | EACH_USE(CELLS));
-    if (kind_bit(at, operand) & WRITTEN_KINDS) emit_gets(emitter, first, is_wide ? INT32_MAX : first + 1);
-  }
-  if (jumps(at)) fprintf(file, " FOLLOW(%d)", position + at->j);
+  const bool is_in_place = at->opcode >= OP_BAG_LIST && at->opcode <= OP_BAG_PICK && !is_loose(emitter, position);
+  if (at->opcode == OP_PAUSE) emit_puts(emitter, position, 0, INT32_MAX);
+  for (int32_t operand = 0; operand < OPERAND_COUNT; operand++)
+    if (kind_bit(at, operand) & (READ_KINDS | WRITTEN_KINDS))
+      emit_puts(emitter, position, operand_get(at, operand), operand_end(emitter, at, operand));
+  if (is_in_place)
+    fprintf(file, " IN_FRAME(%d, %s)", position, OPCODE_NAMES[at->opcode]);
+  else
+    fprintf(file, " PERFORM(%d)", position);
+  for (int32_t operand = 0; operand < OPERAND_COUNT; operand++)
+    if (kind_bit(at, operand) & WRITTEN_KINDS)
+      emit_gets(emitter, operand_get(at, operand), operand_end(emitter, at, operand));
+  if (jumps(at)) fprintf(file, " %s(%d)", is_in_place ? "BRANCH" : "FOLLOW", position + at->j);
   fputs(effect_of(at) == EFFECT_LEAVE ? " goto stopped;" : " OR_STOP", file);
   emitter->stops = true;
 }
@@ -169,7 +179,7 @@ static void emit_performed(Emitter *emitter, int32_t position, const Instruction
 static void emit_leaving(const Emitter *emitter, int32_t position, Opcode opcode) {
   FILE *file = emitter->file;
   fputs(is_decision(opcode) ? " if (battle->asks_decisions) {" : " {", file);
-  emit_puts(emitter, position, 0);
+  emit_puts(emitter, position, 0, INT32_MAX);
   if (opcode == OP_RETURN || opcode == OP_FAIL)
     fprintf(file, " LEAVE(LEFT_BY_%s, %d) }", OPCODE_NAMES[opcode], position);
   else
@@ -189,7 +199,7 @@ static void emit_instruction(Emitter *emitter, int32_t position) {
   else if (is_inlined(opcode) && !is_loose(emitter, position))
     emit_inlined(emitter, position, at);
   else
-    emit_performed(emitter, position, at);
+    emit_in_frame(emitter, position, at);
   fputc('\n', file);
 }
 
@@ -259,7 +269,10 @@ static void emit_tables(const Emitter *emitter) {
   for (int32_t i = 0; i < COUNT_OF(settings); i++) emit_item(file, i, settings[i]);
   fputs(" {0}\n#define NATIVE_STARTS", file);
   for (int32_t i = 0; i < rules->functions.count; i++) emit_item(file, i, rules->function_starts[i]);
-  fputs("\n#define NATIVE_MARKS", file);
+  fputs("\n#define NATIVE_PILES", file);
+  for (int32_t i = 0; i < rules->piles.count; i++)
+    fprintf(file, " {%d, %d},", pile_at(rules, i).first_field, pile_at(rules, i).names);
+  fputs(" {0, 0}\n#define NATIVE_MARKS", file);
   for (int32_t i = 0; i < rules->code.count; i++) emit_item(file, i, emitter->marks[i] & (NATIVE_ENTRY | NATIVE_LOOSE));
   fputs("\n#define NATIVE_CODE", file);
   for (int32_t i = 0; i < rules->code.count; i++) {

@@ -9,6 +9,10 @@
 
 #include "base/platform.h"
 
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
+
 /* These hints are for an interpreter. */
 #undef OUT_OF_LINE
 #undef KEEP_BRANCH
@@ -24,6 +28,7 @@ static const Instruction native_code[] = {NATIVE_CODE};
 #define SETTINGS(world) ((void)(world), &native_settings)
 #define STATUS_COUNT(world) NATIVE_STATUS_COUNT
 #define UNIT_SHIFT(world) NATIVE_UNIT_SHIFT
+#define PILE(world, pile) ((void)(world), (const Pile[]){NATIVE_PILES}[pile])
 #define SET_WORDS(world) 1
 #define IS_HEARD(world) false
 #if NATIVE_SLOT_COUNT > 0
@@ -65,6 +70,8 @@ static const Instruction native_code[] = {NATIVE_CODE};
 #define INLINE(position, name) next = do_##name(battle, native_code + (position), r);
 #define BRANCH(target) if (next == native_code + (target)) goto at_##target;
 #define OR_STOP if (UNLIKELY(!next)) goto stopped;
+/* A bag is indexed as it runs, so it stays in the frame. */
+#define IN_FRAME(position, name) next = do_##name(battle, native_code + (position), frame);
 /* Likewise, one that the interpreter does. */
 #define PERFORM(position) next = sk_perform(battle, battle->code + (position), frame);
 #define FOLLOW(target) if (next == battle->code + (target)) goto at_##target;
@@ -87,6 +94,7 @@ static void native_link(const NativeImport *imports) {
 }
 
 static int32_t native_run(sk_battle *battle, int64_t *frame, int32_t depth, int32_t position);
+static const Pile native_piles[] = {NATIVE_PILES};
 static const uint8_t native_marks[] = {NATIVE_MARKS};
 static const int32_t native_starts[] = {NATIVE_STARTS};
 
@@ -100,6 +108,8 @@ const sk_native NATIVE_NAME = {.version = NATIVE_VERSION,
                                .code = native_code,
                                .marks = native_marks,
                                .function_starts = native_starts,
+                               .piles = native_piles,
+                               .pile_count = COUNT_OF(native_piles) - 1,
                                .code_count = COUNT_OF(native_code),
                                .function_count = COUNT_OF(native_starts),
                                .link = native_link,

@@ -21,7 +21,8 @@ bool sk_native_link(const sk_native *native) {
 }
 
 static bool may_be_loose(Opcode opcode) {
-  return !needs_true_calls(opcode) && !is_decision(opcode) && opcode != OP_SWITCH;
+  return !needs_true_calls(opcode) && !is_decision(opcode) && opcode != OP_SWITCH && opcode != OP_AWAIT &&
+         opcode != OP_PAUSE;
 }
 
 static bool are_interchangeable(const Instruction *one, const Instruction *other) {
@@ -35,10 +36,14 @@ static bool are_interchangeable(const Instruction *one, const Instruction *other
 
 bool sk_native_matches(const sk_native *native, const Ruleset *rules) {
   if (native->code_count != rules->code.count || native->function_count != rules->functions.count ||
-      native->status_count != rules->statuses.count ||
+      native->status_count != rules->statuses.count || native->pile_count != rules->piles.count ||
       memcmp(native->settings, &rules->settings, offsetof(Settings, fingerprint)) != 0 ||
       memcmp(native->function_starts, rules->function_starts, (size_t)rules->functions.count * sizeof(int32_t)) != 0)
     return false;
+  for (int32_t i = 0; i < rules->piles.count; i++) {
+    const Pile pile = pile_at(rules, i);
+    if (native->piles[i].first_field != pile.first_field || native->piles[i].names != pile.names) return false;
+  }
   for (int32_t i = 0; i < rules->code.count; i++) {
     const Instruction *at = &rules->code.rows[i];
     if (memcmp(&native->code[i], at, sizeof *at) == 0) continue;

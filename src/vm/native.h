@@ -5,6 +5,7 @@
 #define SKIRMISH_VM_NATIVE_H
 
 #include "vm/battle.h"
+#include "world/piles.h"
 
 /* The functions of the runtime that native code calls. They are not exported, so it is handed pointers to them. */
 #define NATIVE_IMPORTS(X) \
@@ -63,7 +64,8 @@ struct sk_native {
   const Instruction *code;
   const uint8_t *marks;
   const int32_t *function_starts;
-  int32_t code_count, function_count;
+  const Pile *piles;
+  int32_t code_count, function_count, pile_count;
 
   void (*link)(const NativeImport *imports);
   /* From an entry, with `depth` calls under way. */

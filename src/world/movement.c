@@ -82,6 +82,11 @@ static OUT_OF_LINE int32_t stop_toward_sight(World *world, const Unit *unit, int
 int32_t sk_plan_toward(World *world, const Unit *unit, int64_t goal, int64_t movement, int64_t low, int64_t high) {
   const Atlas *atlas = &world->atlas;
   if (!is_on_map(atlas, goal)) return 0;
+  /* Staying put is free, so a unit that has its goal in range need not look round. */
+  if (atlas->remembers_distances && !atlas->needs_sight) {
+    const int64_t distance = distances_from(world, (int32_t)goal, greater(high, 0))[unit[FIELD_CELL]];
+    if (distance >= low && distance <= high) return 0;
+  }
   sk_list_stops(world, unit, movement);
   const int32_t steps = steps_between(atlas->grid, atlas->cells[unit[FIELD_CELL]], atlas->cells[goal]);
   if (steps - clamped(movement, 0, INT32_MAX) <= high) {

@@ -55,6 +55,7 @@ static void family_free(Family *family) {
   free((void *)family->likeness.code);
   free((void *)family->likeness.marks);
   free((void *)family->likeness.function_starts);
+  free((void *)family->likeness.piles);
   free(family->loose);
 }
 
@@ -91,6 +92,7 @@ static bool family_start(Family *family, const Encounter *encounter) {
   const Ruleset *rules = &encounter->rules;
   const size_t count = (size_t)rules->code.count;
   uint8_t *marks = malloc(count);
+  Pile *piles = calloc((size_t)rules->piles.count + 1, sizeof *piles);
   *family = (Family){
       .likeness = {.settings = &family->settings,
                    .status_count = rules->statuses.count,
@@ -100,15 +102,18 @@ static bool family_start(Family *family, const Encounter *encounter) {
                    .marks = marks,
                    .function_starts = copy_of(rules->function_starts, (size_t)rules->functions.count * sizeof(int32_t)),
                    .code_count = rules->code.count,
+                   .piles = piles,
+                   .pile_count = rules->piles.count,
                    .function_count = rules->functions.count},
       .settings = rules->settings,
       .loose = calloc(count, sizeof(bool)),
       .encounter = hash_of_name(encounter),
       .compile_seconds = native_compile_seconds(&(Translation){.rules = rules, .encounter = encounter})};
-  if (!marks || !family->likeness.code || !family->likeness.function_starts || !family->loose) {
+  if (!marks || !piles || !family->likeness.code || !family->likeness.function_starts || !family->loose) {
     family_free(family);
     return false;
   }
+  for (int32_t i = 0; i < rules->piles.count; i++) piles[i] = pile_at(rules, i);
   memset(marks, NATIVE_LOOSE, count);
   marks[first_position(encounter)] |= NATIVE_ENTRY;
   return true;

@@ -54,11 +54,11 @@ DO(CELLS_PICK) {
   R(a) = set_member(SET(b), (int64_t)generator_below(&battle->generator, (uint64_t)greater(size, 1)), world->board_words);
   NEXT();
 }
-static OUT_OF_LINE const Instruction *pick_copy(sk_battle *battle, const Instruction *at, int64_t *registers, Copies copies) {
+static ALWAYS_INLINE const Instruction *pick_copy(sk_battle *battle, const Instruction *at, int64_t *registers, Copies copies) {
   const int64_t size = count_copies(copies);
   SPEND(1 + copies.names / NAMES_IN_A_STEP);
   if (size > 1) DRAW();
-  R(a) = find_copy(copies, &(int64_t){1 + (int64_t)generator_below(&battle->generator, (uint64_t)greater(size, 1))});
+  R(a) = name_of_copy(copies, 1 + (int64_t)generator_below(&battle->generator, (uint64_t)greater(size, 1)));
   NEXT();
 }
 DO(BAG_PICK) { return pick_copy(battle, at, registers, (Copies){NULL, &R(b), at->e}); }

@@ -159,8 +159,18 @@ DO(EQUIP) { MARK(); sk_equip(world, UNIT(a), R(b)); NEXT(); }
 DO(TRANSFER) { MARK(); sk_transfer_item(world, UNIT(a), UNIT(b), R(c), (sk_event_kind)at->k); NEXT(); }
 DO(BECOME) { MARK(); sk_become(world, UNIT(a), at->k); NEXT(); }
 DO(WEAR) { MARK(); sk_wear(world, UNIT(a), R(b), R(c)); NEXT(); }
-DO(PILE_CHANGE) { MARK(); JUMP_IF(!sk_change_pile(world, UNIT(a), at->k, R(b), R(c))); }
-DO(PILE_MOVE) { MARK(); sk_move_copies(world, UNIT(a), at->d, UNIT(b), at->e, R(c)); NEXT(); }
+DO(PILE_CHANGE) {
+  MARK();
+  if (IS_HEARD(world)) JUMP_IF(!sk_change_pile(world, UNIT(a), at->k, R(b), R(c)));
+  JUMP_IF(!add_copies(world, UNIT(a), PILE(world, at->k), R(b), R(c)));
+}
+DO(PILE_MOVE) {
+  MARK();
+  if (IS_HEARD(world)) sk_move_copies(world, UNIT(a), at->d, UNIT(b), at->e, R(c));
+  else if (R(c) == 0) move_all_copies(world, UNIT(a), PILE(world, at->d), UNIT(b), PILE(world, at->e));
+  else move_copies(world, UNIT(a), PILE(world, at->d), UNIT(b), PILE(world, at->e), R(c), 1);
+  NEXT();
+}
 DO(JOIN) { MARK(); JUMP_IF(!sk_join_team(world, UNIT(a), R(b))); }
 DO(BENCH) { MARK(); sk_bench(world, UNIT(a), UNIT(b)); NEXT(); }
 DO(DEPLOY) { MARK(); CHECK_WORK(); JUMP_IF(!sk_deploy(world, UNIT(a), UNIT(b), R(c))); }
