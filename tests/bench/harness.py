@@ -37,6 +37,8 @@ class Bench:
     def __init__(self, build, scratch, repeats):
         self.build, self.scratch, self.repeats = build, scratch, repeats
         self.skirmish = build / "skirmish"
+        # No figure may depend on what was compiled before.
+        os.environ["XDG_CACHE_HOME"] = str(scratch)
 
     def script(self, name, text):
         path = self.scratch / f"{name}.skill"
@@ -48,8 +50,9 @@ class Bench:
         measure([*os.environ.get("CC", "cc").split(), "-O2", "-o", path, HERE / f"{name}.c", *arguments])
         return path
 
-    def sim(self, script, runs, jobs=1):
-        return [self.skirmish, "sim", script, "--runs", runs, "--jobs", jobs, "--json"]
+    def sim(self, script, runs, jobs=1, native=False):
+        return [self.skirmish, "sim", script, "--runs", runs, "--jobs", jobs, "--json",
+                "--native" if native else "--no-native"]
 
     def best(self, *commands, clock="cpu"):
         rounds = [[measure(command) for command in commands] for _ in range(self.repeats)]

@@ -22,9 +22,11 @@ def fights():
 def run(bench):
     baseline = os.environ.get("BASELINE")
     ratios = {}
+    only_interprets = baseline and b"--no-native" not in measure([baseline, "sim", "--help"]).output
     for path, encounter in fights():
         def sim(program, runs):
-            return [program, *bench.sim(path, runs)[1:], encounter]
+            words = bench.sim(path, runs)[1:]
+            return [program, *(words[:-1] if program == baseline and only_interprets else words), encounter]
 
         name = f"{path.relative_to(ROOT / 'examples')} {encounter}"
         programs = [bench.skirmish]

@@ -5,11 +5,12 @@ import shutil
 import sys
 from statistics import geometric_mean
 
-from harness import HERE, report
+from harness import HERE, measure, report
 
 # Battles in one timing.
-WORKLOADS = {"brawl": 50_000, "field": 50_000, "nested": 25_000, "raid": 25_000}
+WORKLOADS = {"brawl": 50_000, "field": 50_000, "nested": 25_000, "raid": 25_000, "cards": 25_000}
 LEAST_SPEED_AGAINST_LUAJIT = 1.5
+MOST_TIME_AGAINST_C = 2.5
 
 
 def require_agreement(name, ours, theirs):
@@ -25,28 +26,41 @@ def require_agreement(name, ours, theirs):
             sys.exit(f"{what} is {their_figure:.4f} in {name}, but {our_figure:.4f} in Skirmish")
 
 
+def time_workload(bench, name, runs):
+    """Battles per second by player, and the seconds that compiling took."""
+    script, in_lua, stripped = HERE / f"{name}.skill", HERE / f"{name}.lua", bench.scratch / f"{name}.skb"
+    measure([bench.skirmish, "compile", script, "--strip", "--quiet", "-o", stripped])
+    compiling = measure(bench.sim(script, 1, native=True)).cpu
+    if len(list(bench.scratch.glob("skirmish/*.so"))) <= list(WORKLOADS).index(name):
+        sys.exit(f"{name} was not compiled to native code")
+    players = {"Interpreted": bench.sim(script, runs), "Stripped": bench.sim(stripped, runs),
+               "Native": bench.sim(script, runs, native=True), "LuaJIT": ["luajit", in_lua, runs],
+               "Lua 5.4": ["lua5.4", in_lua, runs // 5], "C": [bench.c_program(name), runs * 4]}
+    timings = dict(zip(players, bench.best(*players.values())))
+    if timings["Native"].output != timings["Interpreted"].output:
+        sys.exit(f"native code and the interpreter disagree on {name}")
+    results = {player: json.loads(timing.output) for player, timing in timings.items()}
+    for rival in "LuaJIT", "Lua 5.4", "C":
+        require_agreement(f"{rival}'s {name}", results["Native"], results[rival])
+    return {player: results[player]["runs"] / timings[player].cpu for player in players}, compiling
+
+
 def run(bench):
     if not (shutil.which("luajit") and shutil.which("lua5.4")):
         sys.exit("The peers need luajit and lua5.4; ./bootstrap tools installs them.")
-    print(f"  {'':8}{'Skirmish':>10}{'LuaJIT':>10}{'Lua 5.4':>10}{'C':>10}{'x LuaJIT':>10}{'x C time':>10}")
     against_luajit, against_c = {}, {}
     for name, runs in WORKLOADS.items():
-        in_c, in_lua = bench.c_program(name), HERE / f"{name}.lua"
-        rivals = {"LuaJIT": ["luajit", in_lua, runs], "Lua": ["lua5.4", in_lua, runs // 5], "C": [in_c, runs * 4]}
-        timings = bench.best(bench.sim(HERE / f"{name}.skill", runs), *rivals.values())
-        results = [json.loads(timing.output) for timing in timings]
-        for rival, result in zip(rivals, results[1:]):
-            require_agreement(f"{rival}'s {name}", results[0], result)
-        ours, luajit, _, c = speeds = [result["runs"] / timing.cpu for result, timing in zip(results, timings)]
-        against_luajit[name], against_c[name] = ours / luajit, c / ours
-        print(f"  {name:8}{''.join(f'{speed:10,.0f}' for speed in speeds)}{ours / luajit:10.2f}{c / ours:10.2f}",
-              flush=True)
-    print("  The win rates and the lengths of the fights agree in all four.")
-    worst = min(against_luajit, key=against_luajit.get)
-    mean = geometric_mean(against_luajit.values())
-    for what, ratio in (f"at worst ({worst})", against_luajit[worst]), ("geometric mean", mean):
-        report(f"speed against LuaJIT, {what}", f"{ratio:.2f} x", f">= {LEAST_SPEED_AGAINST_LUAJIT} x",
-               ratio >= LEAST_SPEED_AGAINST_LUAJIT)
-    worst = max(against_c, key=against_c.get)
-    print(f"  Time against C: {against_c[worst]:.2f} x at worst ({worst}), "
-          f"{geometric_mean(against_c.values()):.2f} x as a geometric mean.")
+        speeds, compiling = time_workload(bench, name, runs)
+        if not against_c:
+            print(f"  {'':8}" + "".join(f"{title:>12}" for title in [*speeds, "x LuaJIT", "x C time", "Compiling"]))
+        against_luajit[name] = speeds["Interpreted"] / speeds["LuaJIT"]
+        against_c[name] = speeds["C"] / speeds["Native"]
+        print(f"  {name:8}{''.join(f'{speed:12,.0f}' for speed in speeds.values())}"
+              f"{against_luajit[name]:12.2f}{against_c[name]:12.2f}{compiling:10.1f} s", flush=True)
+    print("  The win rates and the lengths of the fights agree in all of them.")
+    for what, ratios, worst_of, target, sign in (
+            ("interpreted, speed against LuaJIT", against_luajit, min, LEAST_SPEED_AGAINST_LUAJIT, ">="),
+            ("native, time against C", against_c, max, MOST_TIME_AGAINST_C, "<=")):
+        worst = worst_of(ratios, key=ratios.get)
+        for how, ratio in (f"at worst ({worst})", ratios[worst]), ("geometric mean", geometric_mean(ratios.values())):
+            report(f"{what}, {how}", f"{ratio:.2f} x", f"{sign} {target} x", worst_of(ratio, target) == target)
