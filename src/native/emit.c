@@ -11,6 +11,8 @@ extern const unsigned char native_prelude[];
 #define OPCODE_NAME(name, ...) #name,
 static const char *const OPCODE_NAMES[] = {OPCODES(OPCODE_NAME)};
 
+#define REGISTER_KINDS (EACH_WIDTH(IN) | WRITTEN_KINDS)
+
 /* Beside those of vm/native.h. */
 enum { IS_TARGET = 4, IS_CALLED = 8, IS_TRANSLATED = 16 };
 
@@ -162,7 +164,7 @@ static void emit_in_frame(Emitter *emitter, int32_t position, const Instruction 
   const bool is_in_place = at->opcode >= OP_BAG_LIST && at->opcode <= OP_BAG_PICK && !is_loose(emitter, position);
   if (at->opcode == OP_PAUSE) emit_puts(emitter, position, 0, INT32_MAX);
   for (int32_t operand = 0; operand < OPERAND_COUNT; operand++)
-    if (kind_bit(at, operand) & (READ_KINDS | WRITTEN_KINDS))
+    if (kind_bit(at, operand) & REGISTER_KINDS)
       emit_puts(emitter, position, operand_get(at, operand), operand_end(emitter, at, operand));
   if (is_in_place)
     fprintf(file, " IN_FRAME(%d, %s)", position, OPCODE_NAMES[at->opcode]);
@@ -211,7 +213,7 @@ static void find_held_registers(Emitter *emitter, int32_t start, int32_t end) {
   for (const Instruction *at = emitter->rules->code.rows + start; at < emitter->rules->code.rows + end; at++) {
     if (at->opcode != OP_CALL && !is_inlined((Opcode)at->opcode)) continue;
     for (int32_t operand = 0; operand < OPERAND_COUNT; operand++) {
-      if (!(kind_bit(at, operand) & (READ_KINDS | WRITTEN_KINDS))) continue;
+      if (!(kind_bit(at, operand) & REGISTER_KINDS)) continue;
       emitter->is_held[operand_get(at, operand)] = true;
       emitter->held_end = (int32_t)greater(emitter->held_end, operand_get(at, operand) + 1);
     }
