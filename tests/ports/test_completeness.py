@@ -16,6 +16,8 @@ import header  # noqa: E402
 
 GAME = header.read(ROOT / "src" / name for name in ("skirmish.h", "skirmish-forecast.h"))
 COMPILER = header.read([ROOT / "src" / "skirmish-compiler.h"])
+# Machine code is linked in by a C compiler, so only a game in C has any to attach.
+ONLY_FOR_C = {"sk_program_attach"}
 # JavaScript compiles files in memory, in an instance that it then drops whole.
 NEEDLESS_IN_JAVASCRIPT = {"sk_compile_text", "sk_compile_from", "sk_compilation_free"}
 # Native code has to be linked into a program, and these load the runtime ready-made.

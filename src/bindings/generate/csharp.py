@@ -34,7 +34,7 @@ def parameter(header: Header, variable: Variable, has_handles: bool) -> str:
         kind = "[MarshalAs(UnmanagedType.U1)] bool"
     elif has_handles and variable.type == "char" and variable.is_const and variable.pointers == 1:
         kind = "[MarshalAs(UnmanagedType.LPUTF8Str)] string?"
-    elif has_handles and kind == "IntPtr" and variable.pointers:
+    elif has_handles and f"{variable.type}_free" in header.functions:
         kind = "out " * (variable.pointers == 2) + f"{pascal(variable.type)}Handle"
     return f"{kind} @{camel(variable.name)}"
 
