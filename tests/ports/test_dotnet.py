@@ -18,7 +18,8 @@ class DotNet(CommandTest):
 
     def test_its_habits(self):
         source = HERE / "behaviour" / "Behaviour.cs"
-        self.skirmish("compile", HERE / "behaviour" / "rules.skill", "-o", "rules.skb")
+        for script in source.parent.glob("*.skill"):
+            self.skirmish("compile", script, "-o", f"{script.stem}.skb")
         program = build_dotnet_program(self.folder / "behaviour", source)
         names = re.findall(r"public static void (\w+)", source.read_text("utf-8"))
         self.assertTrue(names)

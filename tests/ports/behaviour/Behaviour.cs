@@ -23,9 +23,9 @@ public static class Behaviour
     }
 
     // The program is disposed at once, so every test also shows that a battle keeps it alive.
-    private static Battle Waiting(string encounter = "duel")
+    private static Battle Waiting(string encounter = "duel", string file = "rules.skb")
     {
-        using var program = new SkirmishProgram(Bytecode);
+        using var program = new SkirmishProgram(File.ReadAllBytes(file));
         Battle battle = program.NewBattle(1, encounter);
         battle.Control(0);
         Equal(battle.Advance(), Status.NeedsOrder);
@@ -134,6 +134,32 @@ public static class Behaviour
         using var program = new SkirmishProgram(Bytecode);
         using Battle resumed = program.Resume(battle.Checkpoint());
         Equal((resumed.Advance(), resumed.Stat(Knight, resumed.Find(Sort.Stat, "mana"))), (Status.NeedsOrder, 1));
+    }
+
+    public static void AHostFuncIsAnsweredInACloneAndInAForecastToo()
+    {
+        using Battle battle = Waiting(file: "choices.skb");
+        using var forecast = new Forecast(battle);
+        int Least(Battle of) => forecast.WorkOut(of, Cast(of, "strike")) == Status.Ok ? forecast[Ogre].LeastDamage : -1;
+        Equal(Least(battle), 3);
+        battle.Bind("bonus", (view, values) => new Fraction(view.Get((int)values[0].Numerator, UnitFact.Hp), values[1].Numerator));
+        battle.SetVariable(battle.Find(Sort.Variable, "tide"), 2);
+        Equal((Least(battle), Least(battle.Clone())), (12, 12));
+        battle.Bind("bonus", (_, _) => null);
+        Equal(Least(battle), 4);
+        battle.Bind("bonus", (_, _) => throw new FormatException());
+        Throws<FormatException>(() => battle.TryGive(Cast(battle, "strike"), out _));
+    }
+
+    public static void ADecisionIsMade()
+    {
+        using Battle battle = Waiting(file: "choices.skb");
+        battle.AskDecisions();
+        battle.TryGive(Cast(battle, "either"), out _);
+        Equal((battle.Advance(), battle.PendingDecision?.OptionCount), (Status.NeedsDecision, 2));
+        battle.Decide(1);
+        battle.Advance();
+        Equal(battle.Get(Ogre, UnitFact.Hp), 14);
     }
 
     public static void ForgottenBattlesAreFinalised()

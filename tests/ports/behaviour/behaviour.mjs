@@ -8,6 +8,7 @@ import { command, compile, odds, sim } from "skirmish/tools";
 const source = readFileSync("rules.skill", "utf8");
 const { bytecode } = await compile(source);
 const program = await Program.load(bytecode);
+const choices = await Program.load((await compile(readFileSync("choices.skill", "utf8"))).bytecode);
 const SLASH = { kind: "cast", subject: "slash", target: "ogre" };
 
 function waiting(from = program) {
@@ -115,6 +116,33 @@ test("a checkpoint outlives a patch", async () => {
   const resumed = patched.resume(battle.checkpoint());
   assert.equal(resumed.advance(), "needs_order");
   assert.deepEqual([resumed.unit("ogre", "stacks", "burning"), resumed.give({ ...SLASH, subject: "bolt" })], [1, null]);
+});
+
+test("a host func is answered, in a clone and in a forecast too", () => {
+  const battle = waiting(choices);
+  const strike = { ...SLASH, subject: "strike" };
+  const least = (of) => of.forecast(strike).units[1].leastDamage;
+  assert.equal(least(battle), 3);
+  battle.bind("bonus", (view, who, base) => view.unit(who, "hp") / base);
+  battle.setVariable("tide", 2);
+  assert.deepEqual([least(battle), least(battle.clone()), battle.variable("tide")], [12, 12, 2]);
+  battle.bind("bonus", () => undefined);
+  assert.equal(least(battle), 4);
+  battle.bind("bonus", () => 0.5);
+  assert.throws(() => battle.give(strike), RangeError);
+});
+
+test("a pile is read and set by name, and a decision is made", () => {
+  const battle = waiting(choices);
+  battle.setPile("knight", "hand", "either", 2);
+  assert.deepEqual(["strike", "either"].map((card) => battle.pile("knight", "hand", card)), [1, 2]);
+  battle.askDecisions();
+  battle.give({ ...SLASH, subject: "either" });
+  assert.equal(battle.advance(), "needs_decision");
+  assert.deepEqual([battle.decision.preferred, battle.decision.options.length], [0, 2]);
+  battle.decide(1);
+  battle.advance();
+  assert.deepEqual([battle.unit("ogre", "hp"), battle.decision], [14, null]);
 });
 
 test("battles survive the memory's growth", () => {
