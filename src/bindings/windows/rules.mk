@@ -11,7 +11,7 @@ mingw/libraries/%.a:
 
 # Libtool will link no archive into a DLL, so it is not shown them, and it moves such flags ahead of the objects.
 link_whole = -Wl,--whole-archive,$(abspath $1),--no-whole-archive
-mingw/Makefile: mingw/libraries/compiler.a mingw/libraries/command.a
+mingw/Makefile: mingw/libraries/compiler.a mingw/libraries/command.a $(BINDINGS)/windows/rules.mk
 	cd mingw && $(ROOT)/configure --quiet --host=$(MINGW) --build=$$($(ROOT)/build-aux/config.guess) --disable-static \
 	  --prefix=$(CURDIR)/windows CC='$(MINGW)-gcc -static-libgcc' CFLAGS=-O2 LDFLAGS=-s CPPFLAGS='$(library_flags)' PKG_CONFIG=false \
 	  UTF8PROC_CFLAGS=' ' UTF8PROC_LIBS=$(call link_whole,$(word 1,$^)) \
