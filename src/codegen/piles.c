@@ -103,7 +103,12 @@ Value find_card(Coder *coder, const Attempt *attempt, const Declaration *skill) 
     if (!is_settled) copy_value(coder, hand, whole_value(number_of(coder->stage, hands->items[i].holder)));
     jump_if_field(coder, attempt->actor, copies_field(coder->stage, skill, hands->items[i].holder), true, found);
   }
-  refuse_plainly(coder, attempt, found, SK_REASON_NOT_KNOWN, "");
+  const char *why = "";
+  if (hands->count > 0)
+    why = hands->count > 1
+              ? "it holds no such card"
+              : arena_format(coder->stage->arena, "there is none in its %s", name_of(hands->items[0].holder));
+  refuse_plainly(coder, attempt, found, SK_REASON_NOT_KNOWN, why);
   return hand;
 }
 

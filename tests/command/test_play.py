@@ -63,6 +63,21 @@ class FromAPipe(Game):
             self.assertIn(order, shown)
         self.assertNotIn("blizzard", shown)
 
+    def test_a_game_of_decisions_alone_asks_for_no_orders(self):
+        battle = ROOT / "examples" / "monsters" / "battle.skill"
+        done = self.play("pounce\nflail\nundo\nember_spit\n", file=battle, team="wren")
+        self.assertEqual(re.findall(r"cinderkit casts (?!plan)(\w+)", done.stdout), ["pounce", "flail", "ember_spit"])
+        self.assertNotIn(" can:", done.stdout)
+
+    def test_a_card_that_is_not_held_is_refused_as_such(self):
+        self.write("cards.skill", """
+            pile hand { plays_to: nothing }
+            skill jab { damage 1 }
+            encounter duel { team red { hero { actions: 2; hand: jab } }; team blue { archer } }
+        """)
+        self.assertIn("hero cannot cast jab: there is none in its hand",
+                      self.play("cast jab\ncast jab\n", file="cards.skill", status=None).stderr)
+
     def test_a_forecast_covers_both_sides_and_changes_nothing(self):
         done = self.play("move 2 0\nforecast combat bob\nforecast cast bolt\ncast bolt\nlook\n", "--quiet")
         self.assertIn("  bob loses 8 hp\n  ann loses 5 hp\n", done.stdout)

@@ -33,7 +33,7 @@ typedef struct {
   Moment *moments;
   size_t moment_count, moment_capacity;
   bool turn_is_new, battle_changed; /* since the player was last shown it */
-  bool is_over;
+  bool has_decided, is_over;
   ExitStatus status;
 } Play;
 
@@ -93,10 +93,23 @@ static void show_ending(Play *play) {
   draw_measures(out, play->game.battle);
 }
 
+/* In a game that is played by decisions alone, there would be nothing to type on any turn but `end`. */
+static bool takes_no_orders(const Play *play) {
+  sk_battle *battle = play->game.battle;
+  const int32_t actions = sk_name_find(battle, SK_SORT_STAT, "actions");
+  return play->has_decided && sk_unit_stat(battle, choice_unit(battle), actions) == 0 &&
+         sk_orders(battle, NULL, 0) == 0;
+}
+
 /* Runs on from `status` until the player is needed. False if the battle is over, or went wrong. */
 static bool run_on(Play *play, sk_status status) {
   if (status == SK_OK || status == SK_NEEDS_DECISION) status = lookahead_advance(&play->lookahead, play->game.battle);
+  while (status == SK_NEEDS_ORDER && takes_no_orders(play)) {
+    status = sk_end_turn(play->game.battle);
+    if (status == SK_OK) status = lookahead_advance(&play->lookahead, play->game.battle);
+  }
   if (status == SK_ERROR_MEMORY) out_of_memory();
+  play->has_decided |= status == SK_NEEDS_DECISION;
   narrator_pause(&play->narrator, play->game.battle);
   play->battle_changed = true;
   if (is_choice(status)) return true;
