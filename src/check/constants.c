@@ -187,6 +187,8 @@ bool check_whole_constant(Checker *checker, Node *node, int32_t least, int32_t m
   sk_fraction_format(number, text);
   if (number.denominator != 1) {
     Diagnostic *error = report_error(session, node->span, "this must be a whole number, but it is %s", text);
+    if (session->files.items[node->span.file].is_sheet && number.numerator > 0 && number.numerator < number.denominator)
+      add_help(session, error, "if it is a percentage, show the column as one: `95%%` is read as 95");
     if (node->kind != NODE_PERCENT) return false;
     const char *points = span_text(session, node->left->span);
     add_help(session, error, "keep it as `%s`, and put the `%%` where it is used: `chance self.crit%%`", points);

@@ -189,6 +189,17 @@ static void check_piles(Sentence *sentence) {
                  describe_type(piles[0]->type));
 }
 
+/* Elsewhere `all` is a slip for `units`, which would be poor advice here. */
+static bool draws_all(Sentence *sentence) {
+  Session *session = sentence->checker->session;
+  const Node *count = sentence->parts[0].value, *pile = sentence->verb->piles[0];
+  if (sentence->node->variant != VERB_DRAW || !pile || !count || count->kind != NODE_NAME) return false;
+  if (strcmp(count->name->text, "all") != 0 || count->name->variable || look_up(count, NAMESPACE_SHARED)) return false;
+  advise_writing(session, report_error(session, count->span, "`draw` takes a number of copies"),
+                 arena_format(&session->arena, "count(%s)", span_text(session, pile->span)));
+  return true;
+}
+
 static void check_copies(Sentence *sentence, Node *value) {
   const Node *pile = sentence->verb->piles[0];
   if (pile) check_stacks(sentence, value, type_shape(pile->declaration->type)->sorts);
@@ -429,6 +440,7 @@ void check_verb(Checker *checker, Node *node) {
   const int32_t errors = checker->session->error_count;
   bool amount_mentions_target = false;
   if (strcmp(sentence.parts[1].kind, "PILE") == 0) check_piles(&sentence);
+  if (draws_all(&sentence)) return;
   for (int32_t i = 0; i < sentence.part_count; i++) {
     const Part *part = &sentence.parts[i];
     const int32_t mentions = checker->target_mentions;
