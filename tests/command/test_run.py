@@ -179,6 +179,28 @@ class Narration(Run):
 
         """))
 
+    def test_a_walk_is_one_line_until_something_happens_on_the_way(self):
+        story = self.run_script("""
+            terrain thorns { symbol: "^"; on stepped { damage 1 } }
+            encounter walk {
+              map: "A . ^ . . B"
+              team red { hero at "A" { movement: 4 } }
+              team blue { archer at "B" }
+              fight for 1 round
+            }
+        """)
+        self.assertRegex(story, r"• hero moves to \(2, 0\)\.\n  hero takes 1 damage.*\n  hero moves to \(4, 0\)\.\n•")
+
+    def test_gauges_share_a_line_once_rounds_are_ticks(self):
+        script = """
+            stat gauge
+            rules { ready: self.gauge >= 30 }
+            on round_start { for each in units { each.gauge += 10 } }
+            encounter race { team red { hero }; team blue { archer }; fight for 3 rounds }
+        """
+        self.assertIn("Round 2\n  gauge: hero 20, archer 20\n\nRound 3\n  gauge: hero 30, archer 30\n• hero", self.run_script(script))
+        self.assertIn("archer's gauge rises by 10 to 30.", self.run_script(script.replace(">= 30", ">= 0")))
+
     def test_quiet_keeps_only_the_result(self):
         full, quiet = self.run_script(AMBUSH), self.run_script(AMBUSH, "--quiet")
         self.assertNotIn("Round", quiet)

@@ -18,7 +18,11 @@ typedef struct {
   /* The rest is its own. */
   Story story;
   bool started, in_round, map_changed;
-  bool outcome_told; /* the latest line was a fight's outcome */
+  bool outcome_told;                  /* the latest line was a fight's outcome */
+  bool awaits_turn, rounds_are_ticks; /* this round has had no turn yet; a whole one has passed with none */
+  bool is_running;                    /* the line is still open, for more events like `run` */
+  sk_event run;
+  int32_t run_width;
 } Narrator;
 
 /* An sk_listener whose context is a Narrator. */
