@@ -119,6 +119,16 @@ pkgconfig_DATA = src/skirmish.pc src/skirmish-compiler.pc src/skirmish-forecast.
 dist_pkgdata_DATA = src/std.skill
 nobase_dist_pkgdata_DATA = $(editor_files)
 
+# The examples go in whole, as they do in the distribution, so that no script is parted from its spreadsheets.
+list_examples = (cd '$(srcdir)' && find examples -type f \( -name '*.skill' -o -name '*.csv' -o -name '*.c' -o -name '*.md' \))
+install-data-local:
+	$(list_examples) | while read -r file; do \
+	  $(MKDIR_P) '$(DESTDIR)$(pkgdatadir)'/"$${file%/*}" && \
+	  $(INSTALL_DATA) '$(srcdir)'/"$$file" '$(DESTDIR)$(pkgdatadir)'/"$$file" || exit; \
+	done
+uninstall-local:
+	$(list_examples) | while read -r file; do rm -f '$(DESTDIR)$(pkgdatadir)'/"$$file"; done
+
 # libtool's current:revision:age. A release that only adds raises current and age together, which keeps the soname.
 interface_version = 1:0:1
 

@@ -50,6 +50,12 @@ class Installation(Installed):
         self.assertEqual(self.command(program, "run", script, "--seed", 1).stdout,
                          self.skirmish("run", script, "--seed", 1).stdout)
 
+    def test_the_examples_are_installed_with_their_spreadsheets(self):
+        examples = self.file("std.skill").parent / "examples"
+        for source in (path for path in (ROOT / "examples").rglob("*") if path.is_file()):
+            self.assertEqual((examples / source.relative_to(ROOT / "examples")).read_bytes(), source.read_bytes())
+        self.skirmish("run", examples / "monsters" / "battle.skill", "--seed", 1)
+
     def test_headers_and_man_pages_are_installed(self):
         for source in [*ROOT.glob("src/*.h"), *ROOT.glob("man/*.[1-9]")]:
             self.assertEqual(self.file(source.name).read_bytes(), source.read_bytes())
