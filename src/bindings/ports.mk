@@ -30,6 +30,8 @@ library_flags = -DUTF8PROC_STATIC -I$(BINDINGS)/toolchains/include \
 # mini-mpq.c forgets GMP_LIMB_MAX in GMP 6.2.
 library_build_flags = -O2 -w -DHAVE_CONFIG_H -DGMP_LIMB_MAX=ULONG_MAX $(library_flags)
 
+# First, since it may ask for a variant of the JavaScript package.
+include $(ROOT)/src/playground/rules.mk
 include $(BINDINGS)/javascript/rules.mk
 include $(BINDINGS)/dotnet/rules.mk
 include $(BINDINGS)/windows/rules.mk

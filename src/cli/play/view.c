@@ -139,8 +139,7 @@ static double benefit(const sk_battle *battle, const sk_order *order, const sk_f
   return !target ? 0 : targets_ally(battle, order) ? -target->mean_damage : target->mean_damage;
 }
 
-/* Legal in nearly every turn, and wanted in few. */
-static bool is_seldom_wanted(const sk_battle *battle, const sk_order *order) {
+bool is_seldom_wanted(const sk_battle *battle, const sk_order *order) {
   int32_t actor = sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT);
   if (order->kind == SK_ORDER_EQUIP) return order->subject == sk_unit_get(battle, actor, SK_UNIT_EQUIPPED, 0);
   return order->kind == SK_ORDER_TRADE || order->kind == SK_ORDER_UNEQUIP || order->kind == SK_ORDER_DROP;

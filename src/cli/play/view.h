@@ -13,6 +13,8 @@ void show_piles(const Terminal *terminal, const sk_battle *battle, int32_t unit)
 void show_choices(const Terminal *terminal, sk_battle *battle);
 /* Every order that is offered, one a line. At a decision, this and the above show its options. */
 void show_orders(const Terminal *terminal, sk_battle *battle);
+/* Legal in nearly every turn, and wanted in few. */
+bool is_seldom_wanted(const sk_battle *battle, const sk_order *order);
 /* The order must be legal. False if there are too many outcomes to go through. */
 bool show_forecast(const Terminal *terminal, const sk_battle *battle, const sk_order *order);
 

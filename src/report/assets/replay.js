@@ -59,6 +59,8 @@ const undoing = [];
 /** @type {Laying[][]} The same for the ground. */
 const unlaying = [];
 const isHex = battle.map?.grid === "hex";
+/** @type {Element[][]} For each unit, its row and its token. */
+let unitElements = [];
 let groundChanged = true;
 let position = 0;
 let logStart = -1;
@@ -290,6 +292,7 @@ function makeUnits(everyone, layer) {
     makeRow(cards.get(unit.team)?.card ?? byId("teams"), unit, battle.labels[index]),
     makeToken(layer, unit, battle.labels[index]),
   ]);
+  unitElements = views.map((pair) => pair.map(({ element }) => element));
   /** @type {(Unit | undefined)[]} */
   const drawn = [];
   return () => {
@@ -313,6 +316,12 @@ function makeUnits(everyone, layer) {
       standing.textContent = `${members.filter((unit) => unit?.hp && !unit.benched).length} of ${members.length} standing`;
     }
   };
+}
+
+// The playground plays on this page, through this function, `go`, `outline` and `addShape`.
+/** @param {number} unit */
+function elementsOf(unit) {
+  return unitElements[unit] ?? [];
 }
 
 // ---- The timeline and the log ----

@@ -25,6 +25,7 @@ struct ReplayPage {
   Story story;
   bool explain;
   int64_t skipped;
+  int32_t awaited; /* the unit whose choice the battle has stopped for */
 };
 
 static const char *const STYLE_CLASSES[STYLE_FIRST_TEAM + TEAM_COLOUR_COUNT] = {[STYLE_PLAIN] = "",
@@ -51,6 +52,7 @@ ReplayPage *replay_new(sk_battle *battle, uint64_t seed, const char *command, bo
   replay->units = must_exist(json_copy(json_object_get(replay->page, "units")));
   replay->laid = json_array();
   replay->explain = explain;
+  replay->awaited = SK_NONE;
   json_t *colours = json_array();
   for (int32_t team = 0; team < sk_name_count(battle, SK_SORT_TEAM); team++)
     json_push(colours, json_integer(team_colour(battle, team) % TEAM_COLOUR_COUNT));
@@ -153,6 +155,8 @@ void replay_record(ReplayPage *replay, sk_battle *battle, const sk_event *event)
   if (lays && !replay->explain) note_ground(replay, battle, event);
 }
 
+void replay_await(ReplayPage *replay, int32_t unit) { replay->awaited = unit; }
+
 static void add_last_step(ReplayPage *replay, sk_battle *battle, bool failed) {
   const sk_event nothing = {.unit = SK_NONE, .other = SK_NONE};
   Line line = {.kind = LINE_OUTCOME, .event = &nothing};
@@ -163,6 +167,8 @@ static void add_last_step(ReplayPage *replay, sk_battle *battle, bool failed) {
     sentence_add(&line.sentence, STYLE_BAD, "%s:%d:%d: ", place.file, place.line, place.column);
   if (failed)
     sentence_add(&line.sentence, STYLE_ERROR, "error: %s", sk_battle_error(battle));
+  else if (replay->awaited != SK_NONE)
+    sentence_add(&line.sentence, STYLE_BOLD, "%s to play.", sk_name(battle, SK_SORT_UNIT, replay->awaited));
   else
     sentence_add(&line.sentence, STYLE_DIM, "The end.");
   /* The step that did not fit took its changes with it. */

@@ -6,6 +6,9 @@ export type CommandModule = { [Name in keyof Functions as `_${Name}`]: Functions
   _malloc(size: number): number;
   _free(address: number): void;
   callMain(words: string[]): number;
+  /** Calls any function that is exported. Each kind is "number", "string" or, for bytes, "array". */
+  ccall(name: string, result: "string", kinds: string[], values: (number | string | Uint8Array)[]): string;
+  ccall(name: string, result: "number", kinds: string[], values: (number | string | Uint8Array)[]): number;
   FS: {
     chdir(path: string): void;
     close(stream: object): void;
