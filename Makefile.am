@@ -166,7 +166,7 @@ endif
 
 # One object whose only global names are the interface, so that none can clash with a name in a game.
 sealed-compiler.$(OBJEXT): libcompiler.la libruntime.la
-	$(AM_V_GEN)$(LD) -r -o $@.tmp --whole-archive .libs/libcompiler.a --no-whole-archive .libs/libruntime.a
+	$(AM_V_GEN)$(LD) -r -o $@.tmp --whole-archive .libs/libcompiler.a --no-whole-archive .libs/libruntime.a $(SEALED_LIBS)
 	$(AM_V_at)$(OBJCOPY) --wildcard -G 'sk_compil*' -G 'sk_diagnostic_*' $@.tmp $@ && rm $@.tmp
 
 sealed-forecast.$(OBJEXT): libexplorer.la

@@ -31,7 +31,7 @@ SK_TRY_FLAG([CODE_CFLAGS], [-ffp-contract=off])
 SK_TRY_FLAG([CODE_CFLAGS], [-fvisibility=hidden])
 SK_TRY_FLAG([CODE_CFLAGS], [-fno-semantic-interposition])
 
-dnl The runtime has to stay under 150 KB.
+dnl A game ships the runtime, so it is kept small.
 SK_TRY_FLAG([RUNTIME_CFLAGS], [-fno-unroll-loops])
 SK_TRY_FLAG([RUNTIME_CFLAGS], [-falign-functions=8])
 SK_TRY_FLAG([RUNTIME_CFLAGS], [-falign-jumps=1])
@@ -79,6 +79,9 @@ sealed=no
 AS_IF([test "$enable_static" = yes && test "$with_gnu_ld" = yes && test -n "$OBJCOPY"], [sealed=yes])
 AS_CASE(["$CFLAGS"], [*-flto*], [sealed=no])
 AS_IF([test "$windows" = yes], [sealed=no])
+dnl It holds libcsv too, if there is a static one, so that a game links it with -lutf8proc alone.
+static_csv=`$CC -print-file-name=libcsv.a`
+AS_IF([test -f "$static_csv"], [AC_SUBST([SEALED_LIBS], [$static_csv])])
 AM_CONDITIONAL([SEALED_ARCHIVE], [test "$sealed" = yes])
 AM_CONDITIONAL([LIBTOOL_COMPILER], [test "$enable_shared" = yes || test "$sealed" = no])
 
