@@ -67,8 +67,19 @@ static void advise_declaring(Checker *checker, Diagnostic *error, const char *na
   }
 }
 
+/* With no count in front, `d20kh1` is a legal name rather than dice. */
+static bool advise_on_countless_dice(Session *session, Diagnostic *error, const char *name) {
+  static const char digits[] = "0123456789";
+  if (name[0] != 'd') return false;
+  const char *keep = name + 1 + strspn(name + 1, digits);
+  if (keep == name + 1 || keep[0] != 'k' || (keep[1] != 'h' && keep[1] != 'l')) return false;
+  add_help(session, error, "say how many dice to roll and how many to keep, as in `2d20kh1`");
+  return true;
+}
+
 static bool advise_on_foreign_name(Session *session, Diagnostic *error, const char *name, Sorts sorts) {
-  if (sorts & ONLY(CONST)) return advise_from_phrasebook(session, error, MEANT_VALUE, name);
+  if (sorts & ONLY(CONST))
+    return advise_on_countless_dice(session, error, name) || advise_from_phrasebook(session, error, MEANT_VALUE, name);
   if (sorts == ONLY(FUNC)) return advise_from_phrasebook(session, error, MEANT_FUNC, name);
   if (sorts & ONLY(STAT)) return advise_from_phrasebook(session, error, MEANT_STAT, name);
   if (sorts == (ONLY(STATUS) | ONLY(TAG))) return advise_from_phrasebook(session, error, MEANT_STATUS, name);

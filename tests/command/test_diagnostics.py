@@ -39,6 +39,11 @@ class Diagnostics(CommandTest):
         self.assert_marks(message, "unknown")
         self.assertRegex(message.splitlines()[1], r"^  1 \| \.\.\..{20,120}\.\.\.$")
 
+    def test_dice_that_keep_some_are_asked_for_a_count(self):
+        for dice in "d20kh1", "d6kl":
+            self.assertIn("how many dice to roll", self.errors(f"skill s {{ damage {dice} }}"))
+        self.assertNotIn("dice", self.errors("skill s { damage dkh }"))
+
     def test_colour_only_when_asked_for(self):
         self.assertNotIn("\x1b", self.errors(TYPO))
         self.assertIn("\x1b[1;31m error: ", self.errors(TYPO, "--color=always"))
