@@ -15,7 +15,8 @@ from pathlib import Path
 
 from support import PATIENCE, ROOT, SKIRMISH, CommandTest, for_each_file, needs
 
-PAGES = [*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")]
+PAGES = [*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")]
+REFERENCE = [ROOT / "docs" / "language.md", *ROOT.glob("docs/language/*.md")]
 BLOCK = re.compile(r"^( *)```([^\n]*)\n(.*?)^\1```$", re.M | re.S)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.M)
 
@@ -83,6 +84,26 @@ class Manual(CommandTest):
                     self.assertTrue(target.exists())
                     if anchor:
                         self.assertIn(anchor, anchors(target))
+
+    def test_the_pages_that_other_files_name_exist(self):
+        files = [path for pattern in ("src/**/*.[ch]", "man/*", "examples/**/*.*", "grammar/*.*", "bootstrap")
+                 for path in ROOT.glob(pattern)]
+        named = {name for path in files + PAGES for name in re.findall(rb"\bdocs/[\w/-]+\.md", path.read_bytes())}
+        self.assertTrue(named)
+        self.assertEqual([name for name in named if not (ROOT / name.decode()).exists()], [])
+
+    def test_the_reference_and_its_man_page_have_every_word(self):
+        """Every verb, event, built-in name, property and warning in the compiler's own tables."""
+        tables = {"syntax/verbs.h": r"X\(\w+, +(\w+),", "check/model.h": r"X\(\w+, +([a-z_]+),",
+                  "check/properties.c": r'\{"(\w+)", .*PROPERTY_', "syntax/diagnostics.h": r'X\(\w+, "([\w-]+)"'}
+        reference = BLOCK.sub("", "".join(page.read_text("utf-8") for page in REFERENCE))
+        quoted = re.findall(r"`([^`]*)`", reference)
+        bold = re.findall(r"\\fB(.*?)(?=\\f)", (ROOT / "man" / "skill.5").read_text().replace("\\-", "-"), re.S)
+        for source, row in tables.items():
+            words = set(re.findall(row, (ROOT / "src" / source).read_text()))
+            self.assertTrue(words, source)
+            for code in quoted, bold:
+                self.assertEqual(words - set(re.findall(r"[\w-]+", " ".join(code))), set(), source)
 
     @needs("mandoc")
     def test_man_pages(self):
