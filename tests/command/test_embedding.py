@@ -141,7 +141,8 @@ class Hosts(Installed):
 class Manual(unittest.TestCase):
     def test_the_man_page_has_the_prototype_of_every_function(self):
         page = re.sub(r"\\f[BIR]", "", (ROOT / "man" / "skirmish.3").read_text())
-        documented = re.findall(r"^\.TP\n(.*)\n(?!\.)", page, re.M)
+        functions = page.split("\n.SH FUNCTIONS\n")[1].split("\n.SH ")[0]
+        documented = re.findall(r"^\.TP\n(.*)\n(?!\.)", functions, re.M)
         declared = [" ".join(prototype.split()) for header in LIBRARIES.values()
                     for prototype in re.findall(r"^SK_API ([^;]*);", (ROOT / "src" / header).read_text(), re.M)]
         self.assertGreater(len(declared), 30)
