@@ -258,13 +258,15 @@ tests_fuzz_bytecode_LDADD = $(fuzz_libraries)
 tests_fuzz_save_LDADD = $(fuzz_libraries)
 tests_fuzz_host_LDADD = $(fuzz_libraries)
 tests_fuzz_shard_LDADD = $(fuzz_libraries)
+tests_fuzz_sheet_LDADD = $(fuzz_libraries)
 tests_fuzz_format_LDADD = $(fuzz_libraries)
 tests_fuzz_server_LDADD = $(fuzz_libraries)
 endif
-fuzz_programs = tests/fuzz/source tests/fuzz/bytecode tests/fuzz/save tests/fuzz/host tests/fuzz/shard tests/fuzz/format tests/fuzz/server
+fuzz_programs = tests/fuzz/source tests/fuzz/sheet tests/fuzz/bytecode tests/fuzz/save tests/fuzz/host tests/fuzz/shard
+fuzz_programs += tests/fuzz/format tests/fuzz/server
 
 # `make fuzz FUZZ_TARGETS=save FUZZ_SECONDS=60` runs one of them for a minute.
-FUZZ_TARGETS = source bytecode save host shard format server
+FUZZ_TARGETS = source sheet bytecode save host shard format server
 FUZZ_SECONDS = 600
 .PHONY: fuzz
 fuzz: skirmish$(EXEEXT) distdir
@@ -296,7 +298,7 @@ clean-local:
 # ---- Distribution ----
 
 EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/fixtures tests/language
-EXTRA_DIST += grammar/lexer.l grammar/parser.y tests/fuzz/campaign.sh tests/fuzz/finds
+EXTRA_DIST += grammar/lexer.l grammar/parser.y tests/fuzz/campaign.sh tests/fuzz/finds tests/fuzz/sheets
 EXTRA_DIST += src/native/gather.awk src/system/windows.manifest
 CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c src/native_prelude.c
 

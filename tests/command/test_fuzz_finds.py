@@ -9,13 +9,15 @@ FIXTURES = ROOT / "tests" / "fixtures"
 class Replay(CommandTest):
     def replay(self, target, *sound):
         paths = [*sound, *sorted((ROOT / "tests" / "fuzz" / "finds" / target).glob("*"))]
-        done = self.command(BUILD / "tests" / "fuzz" / target, *paths,
-                            env={"FUZZ_PROGRAM": str(FIXTURES / "version-1" / "arena.skb"),
-                                 "FUZZ_SCRIPT": str(FIXTURES / "siege.skill")})
+        done = self.command(BUILD / "tests" / "fuzz" / target, *paths, env={"FUZZ_FIXTURES": str(FIXTURES)})
         self.assertEqual(done.stdout.splitlines(), [str(path) for path in paths])
 
     def test_source(self):
         self.replay("source", FIXTURES / "arena.skill", *(ROOT / "tests" / "language").glob("*/*.skill"))
+
+    def test_sheet(self):
+        sheets = sorted((ROOT / "tests" / "fuzz" / "sheets").iterdir())
+        self.replay("sheet", *sheets)
 
     def test_format(self):
         self.replay("format", FIXTURES / "arena.skill")
@@ -27,7 +29,7 @@ class Replay(CommandTest):
         self.replay("bytecode", *FIXTURES.glob("*/*.skb"))
 
     def test_save(self):
-        self.replay("save", FIXTURES / "version-1" / "library.save", self.write("recipe", b"\x45"))
+        self.replay("save", *FIXTURES.glob("*/library.save"), self.write("recipe", b"\xc5"))
 
     def test_host(self):
         dice = random.Random(1)

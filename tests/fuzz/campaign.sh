@@ -5,13 +5,32 @@
 set -euo pipefail
 shopt -s globstar nullglob
 root=$1 skirmish=$2 seconds=$3
-export FUZZ_PROGRAM=$root/tests/fixtures/version-1/arena.skb FUZZ_SCRIPT=$root/tests/fixtures/siege.skill
+export FUZZ_FIXTURES=$root/tests/fixtures
 scripts=("$root"/{examples,tests/bench,tests/fixtures,tests/language}/**/*.skill)
 
+# Short inputs are tried faster, so a script is cut into a seed for each of its tests, and one with none. The manual's
+# examples are shorter still.
 seed_source() {
-  local index
-  for index in "${!scripts[@]}"; do cp -f "${scripts[index]}" "$1/$index.skill"; done
-  grep -ohE '"[a-z_]{2,12}"' "$root"/src/{syntax/keywords,check/properties}.c | sort -u >source.dictionary
+  awk -v folder="$1" '
+    function write(text, path) { path = folder "/" ++count ".skill"; printf "%s", text >path; close(path) }
+    function finish() { for (; last >= 0; last--) write(rest tests[last]); last = 0; rest = ""; split("", tests) }
+    FNR == 1 && NR > 1 || /^```/ && rest { finish() }
+    FILENAME ~ /\.md$/ && /^```/ { is_script = /^```skill/; next }
+    FILENAME ~ /\.md$/ && !is_script || /^import / { next }
+    /^test .*\{$/ { is_test = 1; last++ }
+    is_test { tests[last] = tests[last] $0 "\n"; is_test = !/^}/; next }
+    { rest = rest $0 "\n" }
+    END { finish() }' "${scripts[@]}" "$root"/docs/**/*.md
+  grep -ohE '"[a-z_]{2,16}"' "$root"/src/{syntax/keywords,check/{properties,verbs,calls}}.c | sort -u >source.dictionary
+}
+
+seed_sheet() {
+  local sheet use
+  cp -f "$root"/tests/fuzz/sheets/* "$1"
+  for sheet in "$root"/{examples,tests/language}/**/*.[ct]sv; do
+    for use in 0 3 6; do { printf '%s' "$use" && cat "$sheet"; } >"$1/$use-${sheet##*/}"; done
+  done
+  grep -ohE '"[a-z_]{2,16}"' "$root"/{src/{syntax/keywords,check/properties},tests/fuzz/sheet}.c | sort -u >sheet.dictionary
 }
 
 seed_format() { seed_source "$1" && cp -f source.dictionary format.dictionary; }
@@ -22,18 +41,19 @@ seed_server() {
 }
 
 seed_bytecode() {
-  local index
-  for index in "${!scripts[@]}"; do
+  local script
+  mkdir -p seeds/source && seed_source seeds/source
+  for script in seeds/source/*.skill; do
     # Many of the scripts are wrong on purpose.
-    "$skirmish" compile "${scripts[index]}" -o "$1/$index.skb" &>/dev/null || continue
-    "$skirmish" compile "${scripts[index]}" --strip -o "$1/$index-stripped.skb" &>/dev/null
+    "$skirmish" compile "$script" -o "$1/${script##*/}.skb" &>/dev/null || continue
+    "$skirmish" compile "$script" --strip -o "$1/${script##*/}-stripped.skb" &>/dev/null || continue
   done
 }
 
 seed_save() {
-  cp -f "$root"/tests/fixtures/*/library.save "$1"
-  local pauses
-  for pauses in 01 05 14 41 45 54; do printf '%b' "\\x$pauses\\x80\\x00\\x01" >"$1/recipe-$pauses"; done
+  local version pauses
+  for version in "$FUZZ_FIXTURES"/version-*; do cp -f "$version/library.save" "$1/${version##*/}.save"; done
+  for pauses in 01 05 14 41 45 54 83 c7; do printf '%b' "\\x$pauses\\x80\\x00\\x01" >"$1/recipe-$pauses"; done
 }
 
 seed_host() {
@@ -50,6 +70,10 @@ seed_shard() {
   "$skirmish" sim "$arena" --runs 8 --shard 2/2 --json --sweep lich.hp=1..2 >"$1/sweep.json"
   "$skirmish" sim "$arena" --runs 8 --shard 1/2 --json -e 'measure odd = 1 / (1d2 - 1)' >"$1/errors.json" 2>/dev/null ||
     [ $? = 3 ]
+  "$skirmish" sim "$FUZZ_FIXTURES/siege.skill" --runs 8 --shard 1/1 --json >"$1/siege.json"
+  cp -f "$root"/tests/command/shards/*.json "$1"
+  # No change gets past a checksum, and a shard need not have one.
+  sed -i.sealed 's/"shard_checksum"/"no_checksum"/' "$1"/*.json
 }
 
 for target in "${@:4}"; do

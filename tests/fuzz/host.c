@@ -1,4 +1,4 @@
-/* Fuzzes setups, setters and checkpoints on the script that $FUZZ_SCRIPT names. An input that starts as a checkpoint
+/* Fuzzes setups, setters and checkpoints on the fixture siege.skill. An input that starts as a checkpoint
  * does is taken whole. Any other is a recipe of calls, four bytes each: which call, and three arguments. The calls go
  * to a setup until one starts its battle, and then to that; the last of them spoil its checkpoint. */
 #include "target.h"
@@ -22,8 +22,8 @@ static void load_program(void) {
   sk_compilation *compilation = NULL;
   sk_setup *setup = NULL;
   size_t size = 0;
-  const char *path = getenv("FUZZ_SCRIPT");
-  REQUIRE(path && sk_compile_file(path, &(sk_compile_options){.flags = SK_COMPILE_OPEN}, &compilation) == SK_OK);
+  const char *path = fixture_path("siege.skill");
+  REQUIRE(sk_compile_file(path, &(sk_compile_options){.flags = SK_COMPILE_OPEN}, &compilation) == SK_OK);
   const void *bytes = sk_compilation_bytecode(compilation, &size);
   REQUIRE(sk_program_load(bytes, size, NULL, &program, NULL) == SK_OK);
   REQUIRE(sk_setup_new(program, 0, &setup) == SK_OK && sk_battle_from_setup(setup, 0, &catalogue) == SK_OK);

@@ -1,4 +1,4 @@
-/* Fuzzes saves of the bytecode that $FUZZ_PROGRAM names. An input that starts as a save does is taken whole. Any other
+/* Fuzzes saves of the fixtures of each version. An input that starts as a save does is taken whole. Any other
  * is a recipe, which reaches many more states than our few saves would:
  *
  *   | pauses to play before saving 1 | then any number of: offset in the save 2, new byte 1 | */
@@ -6,20 +6,19 @@
 
 #include <stdlib.h>
 
-enum { FIRST_MAGIC_BYTE = 0x89, EDIT_SIZE = 3, MOST_PAUSES = 64 };
+enum { FIRST_MAGIC_BYTE = 0x89, EDIT_SIZE = 3, MOST_PAUSES = 64, PROGRAM_COUNT = 2 };
 
-static sk_battle *start_battle(void) {
-  static sk_program *program;
-  if (!program) {
-    const char *path = getenv("FUZZ_PROGRAM");
-    REQUIRE(path);
+static sk_battle *start_battle(int32_t which) {
+  static const char *const names[PROGRAM_COUNT] = {"version-1/arena.skb", "version-2/siege.skb"};
+  static sk_program *programs[PROGRAM_COUNT];
+  if (!programs[which]) {
     size_t size;
-    uint8_t *bytecode = read_file(path, &size);
-    REQUIRE(sk_program_load(bytecode, size, NULL, &program, NULL) == SK_OK);
+    uint8_t *bytecode = read_file(fixture_path(names[which]), &size);
+    REQUIRE(sk_program_load(bytecode, size, NULL, &programs[which], NULL) == SK_OK);
     free(bytecode);
   }
   sk_battle *battle;
-  REQUIRE(sk_battle_new(program, 0, 1, &battle) == SK_OK);
+  REQUIRE(sk_battle_new(programs[which], 0, 1, &battle) == SK_OK);
   return battle;
 }
 
@@ -35,6 +34,7 @@ static void restore(sk_battle *battle, const uint8_t *bytes, size_t size) {
 static void follow_recipe(sk_battle *battle, const uint8_t *recipe, size_t size) {
   sk_battle_control(battle, 0, true);
   sk_battle_ask_draws(battle, recipe[0] & MOST_PAUSES);
+  sk_battle_ask_decisions(battle, recipe[0] >= 2 * MOST_PAUSES);
   for (uint32_t pause = 0; pause < recipe[0] % MOST_PAUSES; pause++) play_one_pause(battle, pause);
   sk_advance(battle);
   const size_t save_size = sk_battle_save(battle, NULL, 0);
@@ -48,12 +48,14 @@ static void follow_recipe(sk_battle *battle, const uint8_t *recipe, size_t size)
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-  sk_battle *battle = start_battle();
-  if (size == 0 || bytes[0] == FIRST_MAGIC_BYTE) {
-    restore(battle, bytes, size);
-  } else {
-    follow_recipe(battle, bytes, size);
+  for (int32_t which = 0; which < PROGRAM_COUNT; which++) {
+    sk_battle *battle = start_battle(which);
+    if (size == 0 || bytes[0] == FIRST_MAGIC_BYTE) {
+      restore(battle, bytes, size);
+    } else {
+      follow_recipe(battle, bytes, size);
+    }
+    sk_battle_free(battle);
   }
-  sk_battle_free(battle);
   return 0;
 }

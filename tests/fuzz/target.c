@@ -13,6 +13,13 @@ void broken_promise(const char *condition, const char *file, int32_t line) {
   abort();
 }
 
+const char *fixture_path(const char *name) {
+  static char path[FILENAME_MAX];
+  const char *folder = getenv("FUZZ_FIXTURES");
+  REQUIRE(folder && snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path);
+  return path;
+}
+
 uint8_t *read_file(const char *path, size_t *size) {
   FILE *file = fopen(path, "rb");
   if (!file) perror(path);
@@ -135,7 +142,7 @@ static void save_and_resume(sk_battle *battle) {
 
 void exercise_program(const sk_program *program) {
   enum { LONGEST_LISTING = 100 };
-  for (int32_t i = 0; i < program->setups.count && i < MOST_ENCOUNTERS; i++) {
+  for (int32_t i = (int32_t)greater(program->setups.count - MOST_ENCOUNTERS, 0); i < program->setups.count; i++) {
     /* Listing is slow, and a short program can hold any instruction. */
     if (program->rulesets.rows[program->setups.rows[i].ruleset].code.count <= LONGEST_LISTING)
       print_listing(nowhere(), program, i);
@@ -149,4 +156,39 @@ void exercise_program(const sk_program *program) {
     sk_battle_free(battle);
     compare_interpreters(program, i);
   }
+}
+
+static void check_span(const sk_span *span) {
+  if (span->line == 0) return;
+  REQUIRE(span->column >= 1 && span->length >= 0 && span->end_line >= span->line);
+  fwrite(span->text, 1, strcspn(span->text, "\n"), nowhere()->file);
+}
+
+static int32_t count_errors(const sk_compilation *compilation) {
+  int32_t errors = 0;
+  for (int32_t i = 0; i < sk_diagnostic_count(compilation); i++) {
+    const sk_diagnostic *diagnostic = sk_diagnostic_get(compilation, i);
+    REQUIRE(*diagnostic->message && diagnostic->help);
+    check_span(&diagnostic->span);
+    if (diagnostic->replacement) check_span(&diagnostic->fix);
+    errors += diagnostic->severity == SK_SEVERITY_ERROR;
+  }
+  return errors;
+}
+
+sk_compilation *compile_and_play(const CompileRequest *request) {
+  sk_compilation *compilation;
+  const sk_status status = compile(request, &compilation);
+  REQUIRE(status == SK_OK || status == SK_ERROR_SOURCE);
+  REQUIRE((count_errors(compilation) == 0) == (status == SK_OK));
+  if (status == SK_OK) {
+    size_t bytecode_size;
+    const void *bytecode = sk_compilation_bytecode(compilation, &bytecode_size);
+    sk_program *program;
+    /* Whatever the compiler writes, the verifier must accept. */
+    REQUIRE(sk_program_load(bytecode, bytecode_size, NULL, &program, NULL) == SK_OK);
+    exercise_program(program);
+    sk_program_free(program);
+  }
+  return compilation;
 }

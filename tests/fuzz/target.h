@@ -4,6 +4,7 @@
 #define SKIRMISH_FUZZ_TARGET_H
 
 #include "bytecode/envelope.h"
+#include "compiler/compiler.h"
 #include "report/formats/terminal.h"
 
 /* Little work for each input, so that many are tried. */
@@ -15,6 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 #define REQUIRE(condition) ((condition) ? (void)0 : broken_promise(#condition, __FILE__, __LINE__))
 _Noreturn void broken_promise(const char *condition, const char *file, int32_t line);
 
+/* Of a file in the folder that $FUZZ_FIXTURES names. It lasts until the next call. */
+const char *fixture_path(const char *name);
 /* The caller frees these. Each is exactly as large as its contents, so that a read past the end is seen. */
 uint8_t *read_file(const char *path, size_t *size);
 /* A copy with its length and checksum repaired, so that it reaches the checks behind them. */
@@ -29,7 +32,9 @@ bool play_one_pause(sk_battle *battle, uint32_t choice);
 void exercise_battle(sk_battle *battle);
 /* Plays an encounter with its quick steps and without, and aborts if the two differ. */
 void compare_interpreters(const sk_program *program, int32_t index);
-/* Lists a program and plays its first few encounters, by their tactics and then as the host. */
+/* Lists a program and plays its last few encounters, by their tactics and then as the host. */
 void exercise_program(const sk_program *program);
+/* Compiles, checks the diagnostics, and exercises the program if there is one. The caller frees the result. */
+sk_compilation *compile_and_play(const CompileRequest *request);
 
 #endif
