@@ -2,6 +2,7 @@
 #include "check/checker.h"
 #include "syntax/keywords.h"
 #include "syntax/notebook.h"
+#include "syntax/source.h"
 
 #include <string.h>
 
@@ -45,9 +46,20 @@ void guess_declaration(const Checker *checker, Guess *guess, Sorts sorts) {
   }
 }
 
+/* A spreadsheet's cell may hold anything. */
+static bool can_be_declared(const char *name) {
+  const int32_t first = text_next((Text){name, (int32_t)strlen(name)}, &(int32_t){0});
+  return is_name_character(first) && !(first >= '0' && first <= '9');
+}
+
 static void advise_declaring(Checker *checker, Diagnostic *error, const char *name, Sorts sorts) {
   Session *session = checker->session;
-  if (sorts & ONLY(STAT)) {
+  const bool is_in_sheet = session->files.items[error->span.file].is_sheet;
+  if (is_in_sheet && sorts & ONLY(CONST)) {
+    add_help(session, error, "write a number here, or a const that the script declares; a blank cell sets nothing");
+  } else if (is_in_sheet && !can_be_declared(name)) {
+    add_help(session, error, "this cell should hold a name, which starts with a letter");
+  } else if (sorts & ONLY(STAT)) {
     add_help(session, error, "declare it at the top level: `stat %s`, or `pool %s` if it is spent and has a maximum",
              name, name);
   } else if (sorts == ONLY(PILE)) {

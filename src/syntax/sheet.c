@@ -1,7 +1,6 @@
 #include "syntax/sheet.h"
 
 #include "syntax/diagnostics.h"
-#include "syntax/reader.h"
 #include "syntax/source.h"
 
 #include <csv.h>
@@ -183,34 +182,4 @@ bool sheet_check_encoding(Session *session, const SheetCell *cell) {
       "save the spreadsheet as \"CSV UTF-8\"");
   file->not_utf8.count = 0;
   return false;
-}
-
-/* Digits, with or without a comma before each three. */
-static bool read_whole(Text text, bool takes_groups, int64_t *value) {
-  enum { MOST_DIGITS = 18, GROUP = 4 };
-  const bool is_grouped = takes_groups && *text.bytes != '0' && text.length % GROUP != 0 && strchr(text.bytes, ',');
-  *value = 0;
-  for (int32_t i = 0; i < text.length && text.length <= MOST_DIGITS; i++) {
-    const bool is_comma_due = is_grouped && (text.length - i) % GROUP == 0;
-    if (is_comma_due ? text.bytes[i] != ',' : text.bytes[i] < '0' || text.bytes[i] > '9') return false;
-    if (!is_comma_due) *value = *value * 10 + (text.bytes[i] - '0');
-  }
-  return text.length <= MOST_DIGITS;
-}
-
-Node *sheet_value(Session *session, const Sheet *sheet, const SheetCell *cell) {
-  int64_t whole;
-  if (read_whole(cell->text, !sheet->has_decimal_commas, &whole)) {
-    Node *number = node_make(session, NODE_NUMBER, 0, cell->span, NULL);
-    number->number = whole_fraction(whole);
-    return number;
-  }
-  if (strchr(cell->text.bytes, '#') || *cell->text.bytes == '=') {
-    add_help(session, report_error(session, cell->span, "`%s` is not a value", span_text(session, cell->span)),
-             "the spreadsheet has saved an error or a formula here, in place of its result");
-    return NULL;
-  }
-  const int32_t errors = session->error_count;
-  Node *value = read_cell(session, cell->span, sheet->has_decimal_commas);
-  return session->error_count == errors ? value : NULL;
 }

@@ -80,9 +80,9 @@ static bool has_digits_around(const char *text, char mark) {
 
 /* A spreadsheet that parts its cells with semicolons is from a place that writes 0,5, unless it shows otherwise. */
 static char decimal_mark(const Input *input, const SourceFile *file, Text literal) {
-  if (memchr(literal.bytes, ',', (size_t)literal.length)) return ',';
-  if (memchr(literal.bytes, '.', (size_t)literal.length) || is_main_file(input, file) || has_script_name(file->path))
-    return '.';
+  for (int32_t i = literal.length - 1; i >= 0; i--)
+    if (is_among(literal.bytes[i], ".,")) return literal.bytes[i];
+  if (is_main_file(input, file) || has_script_name(file->path)) return '.';
   const char *text = file->text.bytes, *cell = literal.bytes;
   while (cell > text && is_among(cell[-1], "(\" +")) cell--;
   return cell > text && cell[-1] == ';' && (has_digits_around(text, ',') || !has_digits_around(text, '.')) ? ',' : '.';
