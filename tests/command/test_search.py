@@ -28,6 +28,24 @@ class Search(CommandTest):
     def test_it_outplays_the_standard_tactic_on_a_map(self):
         self.assertGreater(self.json("sim", MIRROR, "--search", "blue", "--runs", 20)["outcome"]["wins"]["blue"], 0.7)
 
+    def test_a_small_effort_among_many_poor_options_keeps_a_good_tactic(self):
+        duds = [f"dud_{n}" for n in range(30)]
+        self.write("duds.skill", "".join(f"skill {dud} {{ damage d4 }}\n" for dud in duds) + f"""
+            skill smash {{ damage d20 }}
+            tactic smasher {{ cast smash }}
+            unit ogre {{ hp: 100; skills: smash; tactic: smasher }}
+            encounter den {{ team red {{ ann = ogre {{ hp: 130; skills: {", ".join(duds)} }} }}; team blue {{ ogre }} }}""")
+        alone, searching = (self.json("sim", "duds.skill", "--runs", 300, *flags)["outcome"]["wins"]["red"]
+                            for flags in ([], ["--search", "red=10"]))
+        self.assertGreater(searching, alone - 0.1)
+
+    def test_it_finds_an_unusual_order_if_it_has_the_effort(self):
+        self.write("ghoul.skill", """
+            skill mend { aim: ally; heal 5 }
+            unit ghoul { hp: 5; on being_healed { damage amount to self; cancel } }
+            encounter crypt { rounds: 1; team red { cleric { skills: mend } }; team blue { ghoul } }""")
+        self.assertIn("red wins", self.skirmish("run", "ghoul.skill", "--search", "red").stdout)
+
     def test_it_cannot_foresee_a_coin(self):
         self.write("coin.skill", COIN)
         low, high = self.json("sim", "coin.skill", "--search", "caller=3", "--runs", 2000)["outcome"]["wins_interval"]["caller"]

@@ -13,9 +13,8 @@ enum { DEFAULT_LOOKAHEAD_EFFORT = 400, MAX_LOOKAHEAD_EFFORT = 100000000 };
 /* One option, and how it has done so far. */
 typedef struct {
   int32_t option;
-  int32_t preference; /* among equals, the lowest goes first */
   int64_t rollouts, wins;
-  double score; /* in all */
+  double gain, squares; /* sums of its score less that of the script's own option on the same dice */
 } Candidate;
 
 typedef struct {

@@ -236,7 +236,7 @@ bool ending_matters(const Summary *summary, int32_t ending) {
 
 char *never_cast_reason(const SkillSummary *skill) {
   if (skill->usual_refusal == SK_REASON_NONE)
-    return copy_text("no order ever tried it; `cast any` stops at the first skill that it can cast");
+    return copy_text("no order ever tried it; a tactic passed it over, as `cast any` does once an earlier skill works");
   double all = 0;
   for (int32_t reason = 0; reason < REASON_COUNT; reason++) all += (double)skill->totals.refusals[reason];
   return format_text("%s (%s of its refusals)", sk_reason_text(skill->usual_refusal),
