@@ -141,6 +141,20 @@ class FromAPipe(Game):
         for pattern in r"mana +3", r"power +8", r"pike +1 carried, range 1\.\.1, equipped", r"bolt +level 1", "save FILE":
             self.assertRegex(sheet, pattern)
 
+    def test_look_says_what_a_skill_does_and_leaves_out_stats_that_no_unit_has(self):
+        self.write("sheet.skill", """
+            stat accuracy, armour
+            stat element: tag
+            pool mana
+            skill drain { about: "Takes it all"; accuracy: 90; range: 2..3; cost: 4 mana, 1 hp; damage this.accuracy / 9 }
+            on taking_damage { amount -= self.armour }
+            encounter duel { team red { hero { mana: 4; skills: drain } }; team blue { archer { armour: 1 } } }
+        """)
+        sheet = self.play("cast drain; look hero\n", "--quiet", file="sheet.skill").stdout
+        for pattern in r"drain +level 1, range 2\.\.3, 1 hp, 4 mana +Takes it all\n", r"armour +0\n", r" mana +0\n":
+            self.assertRegex(sheet, pattern)
+        self.assertNotRegex(sheet, "accuracy|element")
+
     def test_a_run_time_error_ends_a_piped_game(self):
         done = self.play("forecast cast risky\ncast risky on bob\nlook\n", "--quiet", status=3)
         self.assertIn("100% of the time it runs into an error", done.stdout)
