@@ -61,6 +61,11 @@ class Replay(BrowserTest):
             () => document.getElementById('play').textContent == 'Play' && done(), 20))""")
         self.assertEqual(self.caption(), "The end.")
 
+    def test_an_idle_turn_is_marked_as_its_unit_s(self):
+        self.show(AMBUSH)
+        self.step_to("witch did nothing")
+        self.assertEqual(self.browser.texts(".unit.active .called"), ["witch"])
+
     def test_a_summoned_unit_appears_at_its_step(self):
         self.show("unit imp\nencounter e { team a { hero }; hero summon imp }")
         self.assertEqual(self.browser.texts(".unit:not([hidden]) .called"), ["hero"])

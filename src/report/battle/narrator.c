@@ -15,7 +15,7 @@ static int32_t print_margin(const Narrator *narrator, const sk_battle *battle, c
   const Terminal *terminal = narrator->terminal;
   int32_t width = narrator->in_round || narrator->story.in_turn ? 2 : 0;
   if (line->opens_turn) {
-    int32_t team = sk_unit_get(battle, sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), SK_UNIT_TEAM, 0);
+    int32_t team = sk_unit_get(battle, line->active, SK_UNIT_TEAM, 0);
     terminal_print(terminal, team_style(team_colour(battle, team)), "•");
     terminal_print(terminal, STYLE_PLAIN, " ");
   } else {

@@ -106,11 +106,10 @@ static char *page_text(const json_t *value) {
 static bool add_step(ReplayPage *replay, sk_battle *battle, const Line *line, const char *kind, json_t *changes,
                      size_t room) {
   const sk_event *event = line->event;
-  json_t *step = must_exist(json_pack("{ss si si sb si si si sI so so}", "kind", kind, "round",
-                                      sk_battle_get(battle, SK_BATTLE_ROUND), "depth", line->depth, "opens",
-                                      line->opens_turn, "active", sk_battle_get(battle, SK_BATTLE_ACTIVE_UNIT), "unit",
-                                      event->unit, "other", event->other, "amount", (json_int_t)event->amount,
-                                      "phrases", phrases_json(&line->sentence), "changes", changes));
+  json_t *step = must_exist(json_pack(
+      "{ss si si sb si si si sI so so}", "kind", kind, "round", sk_battle_get(battle, SK_BATTLE_ROUND), "depth",
+      line->depth, "opens", line->opens_turn, "active", line->active, "unit", event->unit, "other", event->other,
+      "amount", (json_int_t)event->amount, "phrases", phrases_json(&line->sentence), "changes", changes));
   if (is_cast_at_cell(battle, event)) json_put(step, "cell", json_pack("{si si}", "x", event->x, "y", event->y));
   if (json_array_size(replay->laid) > 0) {
     json_put(step, "laid", replay->laid);

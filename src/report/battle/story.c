@@ -17,7 +17,10 @@ typedef struct {
 static void tell(const Telling *telling, LineKind kind, Sentence sentence) {
   Story *story = telling->story;
   if (sentence.count == 0) return;
-  Line line = {kind, story->depth, story->in_turn && !story->turn_told, sentence, telling->event};
+  const int32_t active = telling->event->kind == SK_EVENT_TURN_END
+                             ? telling->event->unit
+                             : sk_battle_get(telling->battle, SK_BATTLE_ACTIVE_UNIT);
+  Line line = {kind, story->depth, active, story->in_turn && !story->turn_told, sentence, telling->event};
   story->turn_told = true;
   telling->audience->hear(telling->audience->context, telling->battle, &line);
   sentence_free(&sentence);

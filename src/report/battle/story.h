@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
   LineKind kind;
   int32_t depth;
+  int32_t active; /* the unit whose turn it tells of, or SK_NONE */
   bool opens_turn;
   Sentence sentence;
   const sk_event *event;
