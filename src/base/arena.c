@@ -12,6 +12,7 @@ typedef struct ArenaBlock {
 } ArenaBlock;
 
 static char *add_block(Arena *arena, size_t size) {
+  if (arena->budget && (*arena->budget -= (int64_t)size) < 0) longjmp(*arena->escape, ARENA_OVER_BUDGET);
   ArenaBlock *block = sk_allocate(arena->allocator, ALIGNMENT + size);
   if (!block) longjmp(*arena->escape, SK_ERROR_MEMORY);
   block->next = arena->blocks;
@@ -42,7 +43,8 @@ void arena_release(Arena *arena) {
     next = block->next;
     sk_release(arena->allocator, block);
   }
-  *arena = (Arena){.allocator = arena->allocator, .escape = arena->escape};
+  if (arena->budget) *arena->budget += (int64_t)arena->total;
+  *arena = (Arena){.allocator = arena->allocator, .escape = arena->escape, .budget = arena->budget};
 }
 
 void arena_clear(Arena *arena) {
@@ -57,7 +59,9 @@ void arena_clear(Arena *arena) {
   }
   kept->next = NULL;
   arena->blocks = kept;
-  arena->total = arena->left += (size_t)(arena->free - arena->current);
+  arena->left += (size_t)(arena->free - arena->current);
+  if (arena->budget) *arena->budget += (int64_t)(arena->total - arena->left);
+  arena->total = arena->left;
   arena->free = arena->current;
 }
 

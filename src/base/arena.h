@@ -8,9 +8,12 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+enum { ARENA_OVER_BUDGET = -1 };
+
 typedef struct {
   const sk_allocator *allocator;
-  jmp_buf *escape; /* receives SK_ERROR_MEMORY */
+  jmp_buf *escape; /* receives SK_ERROR_MEMORY or ARENA_OVER_BUDGET */
+  int64_t *budget; /* the bytes left to all the arenas that share it; NULL for no bound */
   struct ArenaBlock *blocks;
   char *current, *free; /* the start of the block being filled, and what is left of it */
   size_t left, total;

@@ -9,6 +9,7 @@
 struct sk_compilation {
   sk_allocator allocator;
   jmp_buf escape;
+  int64_t budget; /* of its arenas */
   Session session;
   Workspace workspace;
   const Model *model;

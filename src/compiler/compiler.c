@@ -180,6 +180,12 @@ static void publish(sk_compilation *compilation, const CompileRequest *request) 
   publish_diagnostics(compilation);
 }
 
+static void refuse_size(sk_compilation *compilation, const CompileRequest *request) {
+  (void)request;
+  report_fatal(&compilation->session, (Span){MAIN_FILE, 0, 0},
+               "this script, with what it imports, is past the limit of 1.5 GiB of memory for compiling");
+}
+
 /* False if memory ran out. */
 static bool guarded(void (*phase)(sk_compilation *, const CompileRequest *), sk_compilation *compilation,
                     const CompileRequest *request) {
@@ -196,10 +202,14 @@ sk_status compile(const CompileRequest *request, sk_compilation **compilation) {
   *compilation = NULL;
   if (!made) return SK_ERROR_MEMORY;
   made->allocator = allocator;
+  made->budget = MAX_COMPILER_BYTES;
   made->session.arena = made->workspace.stage = made->workspace.function =
-      (Arena){.allocator = &made->allocator, .escape = &made->escape};
+      (Arena){.allocator = &made->allocator, .escape = &made->escape, .budget = &made->budget};
   made->session.silenced = request->options.silenced;
-  if (!guarded(translate, made, request) || !guarded(publish, made, request)) {
+  const bool is_translated = guarded(translate, made, request);
+  const bool is_too_large = made->budget < 0;
+  made->session.arena.budget = NULL;
+  if (!is_translated || (is_too_large && !guarded(refuse_size, made, request)) || !guarded(publish, made, request)) {
     sk_compilation_free(made);
     return SK_ERROR_MEMORY;
   }

@@ -65,6 +65,9 @@ class Size(Limit):
             self.write(f"{name}.skill", b"#" * (33 * MIB))
         self.assert_refused('import "a.skill"\nimport "b.skill"', "64 MiB")
 
+    def test_memory_for_compiling(self):
+        self.assert_refused(casting("skill s0 {\n" + "damage d6\n" * 1_900_000 + "}"), "1.5 GiB")
+
     def test_declarations(self):
         self.assert_says(scene("say c65534", lines("const c@ = @", 65_535)), 65_534)
         self.assert_refused(lines("tag t@", 200_000), "65,535 declarations")
