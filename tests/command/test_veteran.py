@@ -44,6 +44,7 @@ class Veteran(CommandTest):
             for told in self.skirmish("run", "idle.skill").stdout, self.skirmish("sim", "idle.skill").stderr:
                 self.assertEqual(told.count(words), 1, told)
                 self.assertEqual(told.count("`tactic: veteran`"), 1, told)
+            self.assertNotIn("needs `wields:`", self.skirmish("run", "idle.skill").stderr)
 
     def test_a_script_may_take_its_names(self):
         self.write("a.skill", "tactic veteran { follow act }\nfunc veteran_blow() = 1\nfunc vacant(n) = n")

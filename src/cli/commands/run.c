@@ -91,6 +91,7 @@ static void print_ending(const Run *run) {
 /* A first script often gives its units `power` and no means of using it. */
 static void explain_stalemate(const Run *run) {
   if (run->saw_damage || sk_battle_get(run->battle, SK_BATTLE_OUTCOME) != SK_OUTCOME_TIMEOUT) return;
+  if (run->narrator.story.obstacles.count > 0) return;
   advise(run->options,
          "nobody dealt any damage; to attack, a unit needs `wields:` a weapon, `skills:` or `role: damage_dealer`");
   if (!run->options->explain) advise(run->options, "--explain shows what each unit tried");
