@@ -62,6 +62,20 @@ class Merge(WithScripts):
         whole = json.loads((folder / "merged.json").read_text())
         self.assertEqual({key: report[key] for key in whole}, whole)
 
+    def test_shards_of_tune_compare_and_a_matrix_stay_readable(self):
+        def rounded(text):
+            return json.loads(text, parse_float=lambda digits: round(float(digits), 6))
+
+        folder = ROOT / "tests" / "fixtures" / "version-2"
+        for kind in "tune", "compare", "matrix":
+            first, second = sorted(folder.glob(f"{kind}-?.json"))
+            whole = rounded((folder / f"{kind}-merged.json").read_text("utf-8"))
+            for encoding in "utf-8", "utf-8-sig", "utf-16":
+                with self.subTest(kind=kind, encoding=encoding):
+                    saved = self.write("saved.json", first.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
+                    report = rounded(self.skirmish("merge", saved, second, "--json").stdout)
+                    self.assertEqual({key: report[key] for key in whole}, whole)
+
     def test_missing_and_repeated_shards(self):
         one, two, three, four = self.make_shards(4, "duel.skill", "--runs", 8)
         self.assertIn("2 shards are missing: 2/4, 4/4", self.refusal(one, three))

@@ -86,8 +86,13 @@ static const char *problem_with(json_t *shard, const json_t *checksum) {
   return is_whole ? NULL : "is damaged: it has been changed since it was written";
 }
 
+/* Spares a `sim` shard, which may be large, from being parsed twice. UTF-16 holds NULs, and cannot be searched so. */
+static bool may_be_answer(const char *bytes, size_t size) {
+  return strlen(bytes) < size || strstr(bytes, "\"answer_shard\"");
+}
+
 json_t *answer_shard_read(const char *bytes, size_t size, const char **problem) {
-  json_t *document = strstr(bytes, "\"answer_shard\"") ? json_loadb(bytes, size, JSON_REJECT_DUPLICATES, NULL) : NULL;
+  json_t *document = may_be_answer(bytes, size) ? json_read(bytes, size, &(json_error_t){0}) : NULL;
   json_t *shard = json_incref(json_object_get(document, "answer_shard"));
   *problem = shard ? problem_with(shard, json_object_get(document, "shard_checksum")) : NULL;
   json_decref(document);
