@@ -39,4 +39,5 @@ class Replay(CommandTest):
 
     def test_shard(self):
         shard = self.skirmish("sim", FIXTURES / "arena.skill", "--runs", 9, "--shard", "1/2", "--json").stdout
-        self.replay("shard", self.write("shard.json", shard.encode()))
+        levers = self.skirmish("tune", ROOT / "examples" / "duel.skill", "--shard", "1/1").stdout
+        self.replay("shard", self.write("shard.json", shard.encode()), self.write("levers.json", levers.encode()))

@@ -72,8 +72,14 @@ seed_shard() {
     [ $? = 3 ]
   "$skirmish" sim "$FUZZ_FIXTURES/siege.skill" --runs 8 --shard 1/1 --json >"$1/siege.json"
   cp -f "$root"/tests/command/shards/*.json "$1"
+  cp -f "$FUZZ_FIXTURES"/version-2/matrix-?.json "$1"
   # No change gets past a checksum, and a shard need not have one.
   sed -i.sealed 's/"shard_checksum"/"no_checksum"/' "$1"/*.json
+  local duel=$root/examples/duel.skill
+  sed 's/power: 1/power: 2/' "$duel" >harder.skill
+  "$skirmish" compare "$duel" harder.skill --runs 200 --shard 1/1 >"$1/compare"
+  "$skirmish" tune "$duel" --shard 1/1 >"$1/tune-exact"
+  "$skirmish" tune "$duel" --runs 50 --max-states 1 --shard 1/1 >"$1/tune-sampled"
 }
 
 for target in "${@:4}"; do
