@@ -80,8 +80,16 @@ static void learn_of_silence(Adviser *adviser, const Declaration *status, int32_
   }
 }
 
+static Fact fact_of_tags_on(const Declaration *declaration) {
+  switch (declaration->sort) {
+  case SORT_STATUS: return FACT_ON_STATUS;
+  case SORT_SKILL: return FACT_ON_SKILL;
+  case SORT_TERRAIN: return FACT_ON_TERRAIN;
+  default: return is_of(declaration, UNIT_SORTS) ? FACT_ON_UNIT : FACT_ON_ITEM;
+  }
+}
+
 static void learn_from_properties(Adviser *adviser, const Declaration *declaration) {
-  const Fact carrier = declaration->sort == SORT_STATUS ? FACT_ON_STATUS : FACT_ON_ITEM;
   /* There is no telling where a name goes once it is a value. */
   for (int32_t i = 0; i < declaration->uses.count; i++) {
     const Use use = declaration->uses.items[i];
@@ -92,8 +100,7 @@ static void learn_from_properties(Adviser *adviser, const Declaration *declarati
   adviser->has_encounter |= declaration->sort == SORT_ENCOUNTER;
   for (int32_t i = 0; i < declaration->properties.count; i++) {
     const Node *line = declaration->properties.items[i];
-    if (line->variant == PROPERTY_TAGS)
-      learn_from_list(adviser, line->right, is_of(declaration, UNIT_SORTS) ? FACT_ON_UNIT : carrier);
+    if (line->variant == PROPERTY_TAGS) learn_from_list(adviser, line->right, fact_of_tags_on(declaration));
     if (line->variant == PROPERTY_WIELDS || line->variant == PROPERTY_ITEMS || line->variant == PROPERTY_SKILLS)
       learn_from_list(adviser, line->right, FACT_BROUGHT);
     if (line->variant == PROPERTY_PREVENTS) learn_of_silence(adviser, declaration, line->low);

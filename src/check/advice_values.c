@@ -103,7 +103,9 @@ bool is_of_the_living(const Node *node) {
 static const char *carriers_of(uint32_t facts) {
   if (facts & FACT_ON_STATUS) return "a status";
   if (facts & FACT_ON_ITEM) return "an item";
-  return facts & FACT_ON_UNIT ? "a unit" : "damage";
+  if (facts & FACT_ON_UNIT) return "a unit";
+  if (facts & FACT_ON_SKILL) return "a skill";
+  return facts & FACT_ON_TERRAIN ? "a terrain" : "damage";
 }
 
 static void advise_on_tag(Adviser *adviser, const Node *node) {

@@ -6,14 +6,16 @@
 
 /* What the program does with a declaration, anywhere. */
 typedef enum {
-  FACT_ON_UNIT = 1, /* the first four are of tags */
+  FACT_ON_UNIT = 1, /* the first six are of tags */
   FACT_ON_ITEM = 2,
   FACT_ON_STATUS = 4,
   FACT_ON_DAMAGE = 8,
-  FACT_BROUGHT = 16, /* a status that is applied, an item that is held or given, a skill that is known or learnt */
-  FACT_TIMED = 32,   /* a status that is applied `for` a time */
-  FACT_ASSIGNED = 64,
-  FACT_INHERITED = 128 /* a skill that is another's parent */
+  FACT_ON_SKILL = 16,
+  FACT_ON_TERRAIN = 32,
+  FACT_BROUGHT = 64, /* a status that is applied, an item that is held or given, a skill that is known or learnt */
+  FACT_TIMED = 128,  /* a status that is applied `for` a time */
+  FACT_ASSIGNED = 256,
+  FACT_INHERITED = 512 /* a skill that is another's parent */
 } Fact;
 
 /* A node, and the way to it from the body of its routine. */
