@@ -22,6 +22,7 @@ typedef struct {
   sk_setup *setup;
   sk_battle *battle;
   const char *encounter;
+  int32_t latest_field;
   sk_status status;
   sk_error *error;
 } Resuming;
@@ -95,6 +96,12 @@ static void get_teams(Resuming *resuming) {
     resuming->in.failed |= setup->teams.rows[i].side && setup->teams.rows[setup->teams.rows[i].side - 1].side;
 }
 
+static int32_t find_placement(const Setup *original, const char *name, int32_t likely) {
+  const bool is_there = likely < original->placements.count &&
+                        strcmp(setup_string(original, original->placements.rows[likely].name), name) == 0;
+  return is_there ? likely : sk_find_placement(original, name);
+}
+
 /* A unit that the encounter still places takes the properties that it has there now. */
 static void get_placement(Resuming *resuming, const Setup *original) {
   const Ruleset *rules = resuming->rules;
@@ -106,7 +113,7 @@ static void get_placement(Resuming *resuming, const Setup *original) {
   row.x = get_between(resuming, SK_NONE, greater(setup->width - 1, 0));
   row.y = get_between(resuming, 0, greater(setup->height - 1, 0));
   row.is_benched = get_between(resuming, row.x == SK_NONE, 1);
-  const int32_t index = original ? sk_find_placement(original, name) : SK_NONE;
+  const int32_t index = original ? find_placement(original, name, setup->placements.count) : SK_NONE;
   const PlacementRow *placed = index == SK_NONE ? NULL : &original->placements.rows[index];
   if (placed) row.reference = placed->reference;
   if (placed && strcmp(rules_string(rules, rules->templates.rows[placed->template_index - 1].name), class) == 0) {
@@ -232,11 +239,14 @@ static int32_t get_field(Resuming *resuming, Trait trait, const FieldRow *rows, 
   const char *pile = get_text(resuming);
   const sk_type type = (sk_type)get_between(resuming, 0, VALUE_TYPE_COUNT - 1);
   const int64_t value = get_value(resuming, type);
-  int32_t index = count - 1;
-  while (index >= 0 &&
-         (rows[index].trait != (int32_t)trait || strcmp(rules_string(resuming->rules, rows[index].name), name) != 0 ||
-          strcmp(rows == resuming->rules->fields.rows ? pile_of_field(resuming->rules, &rows[index]) : "", pile) != 0))
-    index--;
+  int32_t index = SK_NONE;
+  /* Fields were written in order, so the one wanted is seldom far past the last. */
+  for (int32_t i = 0; i < count && index == SK_NONE; i++) {
+    const int32_t at = resuming->latest_field = (resuming->latest_field + 1) % count;
+    if (rows[at].trait == (int32_t)trait && strcmp(rules_string(resuming->rules, rows[at].name), name) == 0 &&
+        strcmp(rows == resuming->rules->fields.rows ? pile_of_field(resuming->rules, &rows[at]) : "", pile) == 0)
+      index = at;
+  }
   /* What has run out is no longer in use. */
   const bool is_spent = value == 0 && (trait == TRAIT_CARRIED || trait == TRAIT_COPIES || trait == TRAIT_LEVEL);
   if (index < 0 && !may_lapse(trait) && !is_spent) report_gone(resuming, words[trait], name);
