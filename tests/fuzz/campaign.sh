@@ -5,6 +5,8 @@
 set -euo pipefail
 shopt -s globstar nullglob
 root=$1 skirmish=$2 seconds=$3
+# Shorter records of freed memory make room for half as many runs again. Replay a find without this, for whole traces.
+export ASAN_OPTIONS=${ASAN_OPTIONS-malloc_context_size=2:quarantine_size_mb=16}
 export FUZZ_FIXTURES=$root/tests/fixtures
 scripts=("$root"/{examples,tests/bench,tests/fixtures,tests/language}/**/*.skill)
 
