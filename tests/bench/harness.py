@@ -50,6 +50,13 @@ class Bench:
         measure([*os.environ.get("CC", "cc").split(), "-O2", "-o", path, HERE / f"{name}.c", *arguments])
         return path
 
+    def compiling_host(self, name):
+        """A C program that links the compiler and the runtime."""
+        archives = [self.build / ".libs" / f"lib{name}.a" for name in ("compiler", "runtime")]
+        libraries = [line for line in (self.build / "Makefile").read_text().splitlines() if line.startswith(("UTF8PROC_LIBS", "CSV_LIBS"))]
+        flags = [flag for line in libraries for flag in line.split("=", 1)[1].split()]
+        return self.c_program(name, "-I", ROOT / "src", *archives, *flags)
+
     def sim(self, script, runs, jobs=1, native=False):
         return [self.skirmish, "sim", script, "--runs", runs, "--jobs", jobs, "--json",
                 "--native" if native else "--no-native"]

@@ -1,6 +1,6 @@
 """One ruleset, many battles"""
 import generated
-from harness import HERE, ROOT, measure, report
+from harness import HERE, measure, report
 
 ENCOUNTERS = 200
 
@@ -58,10 +58,7 @@ test "{i}" {{ team us {{ champion }}; team them {{ beast_{i} }}; champion cast a
 def setting_up(bench):
     teams = [f"team t{x} {{ {'; '.join(f'raider_{y + x // 2} at ({x}, {y})' for y in range(4))} }}" for x in (0, 9)]
     script = bench.script("eight", generated.unused(40) + f"encounter main {{ map: 10, 8; {'; '.join(teams)} }}")
-    archives = [bench.build / ".libs" / f"lib{name}.a" for name in ("compiler", "runtime")]
-    libraries = [line for line in (bench.build / "Makefile").read_text().splitlines() if line.startswith(("UTF8PROC_LIBS", "CSV_LIBS"))]
-    flags = [flag for line in libraries for flag in line.split("=", 1)[1].split()]
-    host = bench.c_program("setups", "-I", ROOT / "src", *archives, *flags)
+    host = bench.compiling_host("setups")
     compiling, making = map(float, bench.best([host, script])[0].output.split())
     report(f"a setup and battle of 8 units ({making:.1f} us), against compiling", f"1/{compiling / making:.0f}", "< 1/50",
            making < compiling / 50)
