@@ -53,7 +53,8 @@ class Bench:
     def compiling_host(self, name):
         """A C program that links the compiler and the runtime."""
         archives = [self.build / ".libs" / f"lib{name}.a" for name in ("compiler", "runtime")]
-        libraries = [line for line in (self.build / "Makefile").read_text().splitlines() if line.startswith(("UTF8PROC_LIBS", "CSV_LIBS"))]
+        makefile = (self.build / "Makefile").read_text().splitlines()
+        libraries = [line for line in makefile if line.startswith(("UTF8PROC_LIBS", "CSV_LIBS"))]
         flags = [flag for line in libraries for flag in line.split("=", 1)[1].split()]
         return self.c_program(name, "-I", ROOT / "src", *archives, *flags)
 

@@ -23,6 +23,9 @@ seed_source() {
     is_test { tests[last] = tests[last] $0 "\n"; is_test = !/^}/; next }
     { rest = rest $0 "\n" }
     END { finish() }' "${scripts[@]}" "$root"/docs/**/*.md
+  # Every fourth random program is short and uses the whole language.
+  local seed
+  for seed in $(seq 2 4 240); do python3 -B "$root/tests/command/random_programs.py" "$seed" >"$1/random-$seed.skill"; done
   grep -ohE '"[a-z_]{2,16}"' "$root"/src/{syntax/keywords,check/{properties,verbs,calls}}.c | sort -u >source.dictionary
 }
 
