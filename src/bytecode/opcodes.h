@@ -60,6 +60,7 @@ typedef enum {
 #define EACH_USE(width) (KIND_BIT(width##_IN) | KIND_BIT(width##_OUT) | KIND_BIT(width##_INOUT))
 #define READ_KINDS (EACH_WIDTH(IN) | EACH_WIDTH(INOUT))
 #define WRITTEN_KINDS (EACH_WIDTH(OUT) | EACH_WIDTH(INOUT))
+#define REGISTER_KINDS (EACH_WIDTH(IN) | EACH_WIDTH(OUT) | EACH_WIDTH(INOUT))
 #define TARGET_KINDS (KIND_BIT(JUMP) | KIND_BIT(BACK))
 
 /* What SETUP reads. */

@@ -16,8 +16,7 @@ bool sk_spread_registers(Encounter *encounter, const sk_allocator *allocator) {
     for (int32_t position = 0; position < OPERAND_COUNT; position++) {
       const int32_t value = operand_get(&code[i], position);
       if (kinds[position] == OPERAND_SLIDE) operand_set(&code[i], position, value * rules->spread);
-      if ((READ_KINDS | WRITTEN_KINDS) >> kinds[position] & 1)
-        operand_set(&code[i], position, spread_register(rules, value));
+      if (REGISTER_KINDS >> kinds[position] & 1) operand_set(&code[i], position, spread_register(rules, value));
     }
   }
   rules->code.rows = code;
@@ -32,5 +31,5 @@ int32_t sk_operand_width(const Encounter *encounter, const Instruction *instruct
   if (kind & EACH_USE(SET)) return encounter->rules.set_words;
   if (kind & EACH_USE(BAG)) return instruction->e;
   if (kind & EACH_USE(CELLS)) return encounter->layout.board_words;
-  return (kind & (READ_KINDS | WRITTEN_KINDS)) != 0;
+  return (kind & REGISTER_KINDS) != 0;
 }

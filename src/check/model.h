@@ -427,7 +427,8 @@ static inline sk_type public_type(Type type) { return type_shape(type)->public_t
 static inline const char *describe_type(Type type) { return type_shape(type)->description; }
 
 const BuiltinShape *builtin_shape(Builtin builtin);
-static inline bool builtin_has(int32_t builtin, BuiltinFlag flag) {
+/* It takes a Builtin or a node's variant, which differ in sign. */
+static inline bool builtin_has(int64_t builtin, BuiltinFlag flag) {
   return builtin_shape((Builtin)builtin)->flags & flag;
 }
 

@@ -4,17 +4,17 @@
 #include <string.h>
 
 static const TypeShape shapes[TYPE_COUNT] = {
-    [TYPE_UNKNOWN] = {NULL, "a value"},
+    [TYPE_UNKNOWN] = {.description = "a value"},
     [TYPE_NUMBER] = {"number", "a number", .public_type = SK_TYPE_NUMBER},
     [TYPE_BOOL] = {"bool", "true or false", .public_type = SK_TYPE_BOOL},
     [TYPE_UNIT] = {"unit", "a unit", .public_type = SK_TYPE_UNIT, .set = TYPE_UNITS},
     [TYPE_CELL] = {"cell", "a cell", .public_type = SK_TYPE_CELL, .set = TYPE_CELLS},
-    [TYPE_TEAM] = {"team", "a team", ONLY(TEAM), SORT_TEAM, SK_TYPE_TEAM},
+    [TYPE_TEAM] = {"team", "a team", ONLY(TEAM), SORT_TEAM, .public_type = SK_TYPE_TEAM},
     [TYPE_TAG] = {"tag", "a tag", ONLY(TAG), SORT_TAG, SK_TYPE_TAG, .set = TYPE_TAGS},
     [TYPE_SKILL] = {"skill", "a skill", ONLY(SKILL), SORT_SKILL, SK_TYPE_SKILL, .set = TYPE_SKILLS},
     [TYPE_STATUS] = {"status", "a status", ONLY(STATUS), SORT_STATUS, SK_TYPE_STATUS, .set = TYPE_STATUSES},
     [TYPE_ITEM] = {"item", "an item", ONLY(ITEM), SORT_ITEM, SK_TYPE_ITEM, .set = TYPE_ITEMS},
-    [TYPE_TERRAIN] = {"terrain", "a terrain", ONLY(TERRAIN), SORT_TERRAIN, SK_TYPE_TERRAIN},
+    [TYPE_TERRAIN] = {"terrain", "a terrain", ONLY(TERRAIN), SORT_TERRAIN, .public_type = SK_TYPE_TERRAIN},
     [TYPE_CLASS] = {"class", "a class", UNIT_SORTS, SORT_UNIT, SK_TYPE_CLASS, .set = TYPE_CLASSES},
     [TYPE_NOTHING] = {NULL, "`nothing`", .public_type = SK_TYPE_TAG},
     [TYPE_UNITS] = {"units", "a set of units", .public_type = SK_TYPE_UNIT, .member = TYPE_UNIT},

@@ -263,7 +263,7 @@ typedef struct {
   bool is_loop;
 } Each;
 /* Goes through a set, or once for anything else. With a `fail` label, it fails unless some pass reaches each_end. */
-Each each_begin(Coder *coder, Value units, Label fail);
+Each each_begin(Coder *coder, Value members, Label fail);
 void each_keep(Coder *coder, const Each *each);
 void each_end(Coder *coder, const Each *each);
 

@@ -67,7 +67,7 @@ static inline OperandKind operand_kind(const Op *op, int32_t position) {
   return op_shapes[op->opcode].operands[position];
 }
 static inline Effect effect_of(const Op *op) { return op_shapes[op->opcode].effect; }
-static inline bool is_register_kind(OperandKind kind) { return (READ_KINDS | WRITTEN_KINDS) >> kind & 1; }
+static inline bool is_register_kind(OperandKind kind) { return REGISTER_KINDS >> kind & 1; }
 static inline bool is_read(OperandKind kind) { return READ_KINDS >> kind & 1; }
 static inline bool is_written(OperandKind kind) { return WRITTEN_KINDS >> kind & 1; }
 static inline bool is_target_kind(OperandKind kind) { return TARGET_KINDS >> kind & 1; }

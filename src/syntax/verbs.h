@@ -108,6 +108,7 @@ typedef struct {
 
 const VerbShape *verb_shape(VerbKind verb);
 
-static inline bool verb_has(int32_t verb, VerbFlag flag) { return (verb_shape((VerbKind)verb)->flags & flag) == flag; }
+/* It takes a VerbKind or a node's variant, which differ in sign. */
+static inline bool verb_has(int64_t verb, VerbFlag flag) { return (verb_shape((VerbKind)verb)->flags & flag) == flag; }
 
 #endif

@@ -41,7 +41,7 @@ enum { NATIVE_IMPORTS(IMPORT_ENUMERATOR) NATIVE_IMPORT_COUNT };
 /* What is known of each instruction. A loose one is read from the battle as it runs, so it may differ from that which
  * was translated in all but its registers and jumps: the points of a sweep share their native code in this way. */
 enum { NATIVE_ENTRY = 1, NATIVE_LOOSE = 2 };
-#define FIXED_KINDS (READ_KINDS | WRITTEN_KINDS | TARGET_KINDS | KIND_BIT(WIDTH) | KIND_BIT(SLIDE))
+#define FIXED_KINDS (REGISTER_KINDS | TARGET_KINDS | KIND_BIT(WIDTH) | KIND_BIT(SLIDE))
 
 /* A native function gives one of these, plus LEFT_WAYS times the position of the instruction that is to be done next.
  */

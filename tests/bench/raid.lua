@@ -14,8 +14,8 @@ local party, horde = { count = 0 }, { count = 0 }
 
 local NEVER = 1000
 
--- A status's field holds the bearer's turn at whose end it goes. What it changes is kept in percentages, and the stats are
--- worked out again when one comes or goes.
+-- A status's field holds the bearer's turn at whose end it goes. What it changes is kept in percentages, and the stats
+-- are worked out again when one comes or goes.
 local function refresh(u)
   local base = u.base
   u.atk = floor(base.atk * u.blessed_power * u.weakened_atk * u.enraged_atk / 1000000)

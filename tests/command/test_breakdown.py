@@ -125,7 +125,7 @@ class Given(WithReports):
         report = self.json("odds", "dice.skill", "--exact", "--given", "dummy.hp <= 89")
         self.assertEqual(report["given"], {"condition": "dummy.hp <= 89", "probability": "1/12"})
         self.assertEqual(report["measures"], {"harm": {"mean": "34/3", "distribution": [{"value": 11, "probability": "2/3"},
-                                                                                       {"value": 12, "probability": "1/3"}]}})
+                                                                                        {"value": 12, "probability": "1/3"}]}})
         self.assertEqual(report["units"][0]["survival"], "1")
 
     def test_sim_agrees_with_odds(self):

@@ -20,8 +20,6 @@ COMPILER = header.read([ROOT / "src" / "skirmish-compiler.h"])
 ONLY_FOR_C = {"sk_program_attach"}
 # JavaScript compiles files in memory, in an instance that it then drops whole.
 NEEDLESS_IN_JAVASCRIPT = {"sk_compile_text", "sk_compile_from", "sk_compilation_free"}
-# Native code has to be linked into a program, and these load the runtime ready-made.
-ONLY_FOR_C = {"sk_program_attach"}
 # .NET has its own ways with memory.
 NEEDLESS_IN_CSHARP = {"sk_allocator"}
 

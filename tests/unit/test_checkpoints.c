@@ -103,8 +103,8 @@ END_TEST
 
 START_TEST(the_steps_around_a_fight_keep_their_place_and_their_values) {
   static const char *const steps[] = {
-      "let bonus = 1d100; let third = bonus / 3; let lucky = bonus > 50; let who = pick(units)\n"
-      "fight for 3 rounds; say bonus, third, lucky, who",
+      ("let bonus = 1d100; let third = bonus / 3; let lucky = bonus > 50; let who = pick(units)\n"
+       "fight for 3 rounds; say bonus, third, lucky, who"),
       "var total = 0; repeat 2..3 { total += 1d6; fight for 1 round; say total }; measure sum = total",
       "measure early = 1d6; let all = units; for one in all { fight for 1 round; say one, all }",
       "if 1d2 == 1 { fight for 2 rounds; say 1 } else { fight for 3 rounds; say 2 }",

@@ -319,6 +319,7 @@ function makeUnits(everyone, layer) {
 }
 
 // The playground plays on this page, through this function, `go`, `outline` and `addShape`.
+/* exported elementsOf */
 /** @param {number} unit */
 function elementsOf(unit) {
   return unitElements[unit] ?? [];

@@ -104,7 +104,7 @@ static void print_operand(const Terminal *terminal, const Ruleset *rules, Operan
                           int32_t position) {
   const char *name = row_name(rules, kind, value);
   const uint64_t bit = UINT64_C(1) << kind;
-  if (bit & (READ_KINDS | WRITTEN_KINDS | KIND_BIT(SLIDE))) {
+  if (bit & (REGISTER_KINDS | KIND_BIT(SLIDE))) {
     terminal_print(terminal, STYLE_PLAIN, bit & (EACH_USE(SET) | EACH_USE(BAG) | EACH_USE(CELLS)) ? "{r%d}" : "r%d",
                    value);
     return;

@@ -4,7 +4,7 @@ using System;
 using System.IO;
 using Skirmish;
 
-public static class Behaviour
+internal static class Behaviour
 {
     private const int Knight = 0, Ogre = 1;
     private static readonly byte[] Bytecode = File.ReadAllBytes("rules.skb");
@@ -13,13 +13,13 @@ public static class Behaviour
 
     private static void Equal<T>(T actual, T wanted)
     {
-        if (!Equals(actual, wanted)) throw new Exception($"got {actual}, wanted {wanted}");
+        if (!Equals(actual, wanted)) throw new InvalidOperationException($"got {actual}, wanted {wanted}");
     }
 
     private static T Throws<T>(Action action) where T : Exception
     {
         try { action(); } catch (T exception) { return exception; }
-        throw new Exception($"no {typeof(T).Name} was thrown");
+        throw new InvalidOperationException($"no {typeof(T).Name} was thrown");
     }
 
     // The program is disposed at once, so every test also shows that a battle keeps it alive.
@@ -82,7 +82,7 @@ public static class Behaviour
 
     public static void BadBytesAndAScriptThatGoesWrongThrow()
     {
-        Equal(Throws<SkirmishException>(() => new SkirmishProgram(Bytecode.AsSpan(0, 100))).Message.Contains("cut short"), true);
+        Equal(Throws<SkirmishException>(() => _ = new SkirmishProgram(Bytecode.AsSpan(0, 100))).Message.Contains("cut short"), true);
         Equal(Throws<SkirmishException>(() => Waiting().Restore(Array.Empty<byte>())).Status, Status.ErrorFormat);
         Throws<ArgumentException>(() => Waiting("missing"));
         SkirmishException error = Throws<SkirmishException>(() => Waiting("broken"));

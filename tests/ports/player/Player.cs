@@ -1,5 +1,6 @@
 // player.c, through the NuGet package.
 using System;
+using System.Globalization;
 using System.IO;
 using Skirmish;
 
@@ -7,14 +8,14 @@ using var output = new StreamWriter(Console.OpenStandardOutput());
 while (Console.ReadLine()?.Split(' ') is [var file, var encounter, var seed, var decisions, var heard, var save])
 {
     using var program = new SkirmishProgram(File.ReadAllBytes(file));
-    using Battle battle = program.NewBattle(ulong.Parse(seed), encounter);
+    using Battle battle = program.NewBattle(ulong.Parse(seed, CultureInfo.InvariantCulture), encounter);
     if (heard == "1")
         battle.Happened += (_, it) =>
             output.WriteLine($"{(int)it.Kind} {it.Unit} {it.Other} {it.X} {it.Y} {it.Amount} {it.Value} {it.Name}|{it.Text}");
     if (save != "-") battle.Restore(Convert.FromHexString(save));
     try
     {
-        output.WriteLine($"= {Play(battle, int.Parse(decisions))}");
+        output.WriteLine($"= {Play(battle, int.Parse(decisions, CultureInfo.InvariantCulture))}");
     }
     catch (SkirmishException error)
     {
