@@ -84,7 +84,6 @@ editor_files = \
   grammar/editors/vim/syntax/skirmish.vim \
   grammar/editors/vscode/.vscodeignore \
   grammar/editors/vscode/README.md \
-  grammar/editors/vscode/eslint.config.mjs \
   grammar/editors/vscode/extension.js \
   grammar/editors/vscode/language-configuration.json \
   grammar/editors/vscode/package.json \

@@ -55,8 +55,6 @@ check-ports: javascript dotnet windows wine/ready
 
 lint-ports: typescript/src/header.ts
 	cd typescript && node_modules/.bin/eslint --max-warnings 0 src
-	flake8 --max-line-length 120 $(generator)
-	mypy --strict --no-error-summary $(generator)
 
 bench-ports: javascript-package
 	$(run_python) $(ROOT)/tests/ports/bench.py

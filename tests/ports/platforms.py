@@ -34,10 +34,13 @@ def install_npm_package(folder):
 
 
 def build_dotnet_program(folder, source):
-    """Builds one source file against the package, in the example's project, and gives the command that runs it."""
+    """Builds one source file against the package, in the example's project, and gives the command that runs it.
+
+    The analysers are its linter.
+    """
     folder.mkdir()
     for path in source, BINDINGS / "dotnet" / "example" / "Example.csproj", BINDINGS / "dotnet" / "nuget.config":
         shutil.copy(path, folder)
-    must(*DOTNET, "build", "--disable-build-servers", "--source", PORTS, "--output", "out", cwd=folder,
-         env={"NUGET_PACKAGES": str(folder.parent / "packages")})
+    must(*DOTNET, "build", "--disable-build-servers", "--source", PORTS, "--output", "out", "-p:AnalysisMode=Recommended",
+         cwd=folder, env={"NUGET_PACKAGES": str(folder.parent / "packages")})
     return [*DOTNET, folder / "out" / "Example.dll"]

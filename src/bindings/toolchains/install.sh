@@ -47,7 +47,7 @@ dotnet) from_conda "$folder" dotnet-sdk=8.0.408 ;;
 typescript)
   echo "Installing TypeScript and ESLint from npm into $folder"
   npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix "$folder" \
-    typescript@5.9.3 eslint@9.39.1 typescript-eslint@8.46.4
+    typescript@5.9.3 eslint@9.39.1 @eslint/js@9.39.1 globals@14.0.0 typescript-eslint@8.46.4
   ;;
 sources) fetch_sources ;;
 *) echo "There is no toolchain named ${folder##*/}." >&2 && exit 2 ;;
