@@ -112,7 +112,7 @@ class Linking(CommandTest):
         self.command(*CC, *shlex.split(os.environ.get("CFLAGS", "")), f"-I{ROOT / 'src'}", "-o", "host",
                      ROOT / "tests/command/native_host.c", "rules.o", BUILD / "tests/fuzz/libtarget.a",
                      BUILD / "libcommand.a", BUILD / ".libs/libcompiler.a", BUILD / ".libs/libruntime.a", *libraries,
-                     "-lm", "-pthread", *shlex.split(os.environ.get("LDFLAGS", "")))
+                     "-lcsv", "-lm", "-pthread", *shlex.split(os.environ.get("LDFLAGS", "")))
 
     def play(self, script, status=0):
         self.skirmish("compile", script, "--strip", "-o", "rules.skb")
