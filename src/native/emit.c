@@ -11,8 +11,6 @@ extern const unsigned char native_prelude[];
 #define OPCODE_NAME(name, ...) #name,
 static const char *const OPCODE_NAMES[] = {OPCODES(OPCODE_NAME)};
 
-#define REGISTER_KINDS (EACH_WIDTH(IN) | WRITTEN_KINDS)
-
 /* Beside those of vm/native.h. */
 enum { IS_TARGET = 4, IS_CALLED = 8, IS_TRANSLATED = 16 };
 
