@@ -43,12 +43,16 @@ static ALWAYS_INLINE int32_t compare_fractions(Fraction left, Fraction right) {
   return (one > other) - (one < other);
 }
 
+static ALWAYS_INLINE bool rounds_simply(Fraction value) { return value.numerator >= 0 && value.denominator > 0; }
+
+static ALWAYS_INLINE int64_t round_simply(Fraction value, Rounding rounding) {
+  const uint64_t divisor = (uint64_t)value.denominator;
+  const uint64_t bias = !UNLIKELY(rounding != ROUND_DOWN) ? 0 : rounding == ROUND_UP ? divisor - 1 : divisor / 2;
+  return (int64_t)(((uint64_t)value.numerator + bias) / divisor);
+}
+
 static ALWAYS_INLINE int64_t round_fraction(Fraction value, Rounding rounding) {
-  if (UNLIKELY(((uint64_t)value.numerator | ((uint64_t)value.denominator - 1)) > INT32_MAX))
-    return sk_fraction_round(value, rounding);
-  const uint32_t divisor = (uint32_t)value.denominator;
-  const uint32_t bias = rounding == ROUND_DOWN ? 0 : rounding == ROUND_UP ? divisor - 1 : divisor / 2;
-  return ((uint32_t)value.numerator + bias) / divisor;
+  return UNLIKELY(!rounds_simply(value)) ? sk_fraction_round(value, rounding) : round_simply(value, rounding);
 }
 
 /* Finding lowest terms costs more than all the rest, so this leaves it until the parts outgrow 64 bits. */

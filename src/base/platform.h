@@ -87,12 +87,12 @@ static inline void forget_loads(void) {}
 typedef int32_t Lanes ATTRIBUTE(vector_size(16), aligned(4), may_alias);
 typedef uint64_t WordPair ATTRIBUTE(vector_size(16), aligned(8), may_alias);
 #define LANE_MASK(comparison) (comparison)
-static ALWAYS_INLINE bool any_lane(Lanes mask) { return ((WordPair)mask)[0] | ((WordPair)mask)[1]; }
+#define LANE_NUMBERS ((Lanes){0, 1, 2, 3})
 #else
 #define HAS_VECTORS 0
 typedef int32_t Lanes;
 #define LANE_MASK(comparison) (-(comparison))
-static inline bool any_lane(Lanes mask) { return mask; }
+#define LANE_NUMBERS 0
 #endif
 enum { LANE_COUNT = sizeof(Lanes) / 4 };
 

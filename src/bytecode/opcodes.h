@@ -291,7 +291,11 @@ typedef enum {
   X(SLIDE,            QUIET,  OUT,     OUT,       OUT,     IN,      IN,      IN,       NO,       "unit d, pushed by k from cell e, would end on cell a, b cells short of cell c") \
   X(LAY,              CHANGE, IN,      IN,        IN,      NO,      NO,      NO,       JUMP,     "a lays terrain b on cell c; jump if nothing changes") \
   X(SET_HOLDS,        PURE,   OUT,     SET_IN,    IN,      NO,      NO,      NO,       NO,       "a = 1 if unit c is in b, else 0") \
-  X(SET_WITH,         QUIET,  SET_INOUT, IN,        NO,      NO,      NO,      NO,       NO,       "add unit b to a")
+  X(SET_WITH,         QUIET,  SET_INOUT, IN,        NO,      NO,      NO,      NO,       NO,       "add unit b to a") \
+  X(MODIFY,           PURE,   OUT,     IN,        IN,      FIELD,   NUMBER,  NUMBER,   NUMBER,   "a = b * k + e, which is signed, if c.d >= 1; else b * j") \
+  X(FRACTION_SCALE,   QUIET,  OUT,     OUT,       IN,      IN,      NO,      NUMBER,   POSITIVE, "a/b = c/d * k/j, checked") \
+  X(WHERE_SUM,        PURE,   SET_OUT, SET_IN,    FIELD,   FIELD,   NUMBER,  NUMBER,   NUMBER,   "a = b where it.c and it.d pass IF_SUM_BELOW's test or, with j = 1, do not") \
+  X(LOWEST_RATIO,     QUIET,  OUT,     SET_IN,    FIELD,   FIELD,   NUMBER,  NO,       NO,       "a = the first of b with the lowest it.c / it.d or, with e = 1, the highest, checked")
 /* clang-format on */
 
 #define OPCODE_ENUMERATOR(name, ...) OP_##name,

@@ -2,6 +2,15 @@
  * at compile time and divided out once, when the number is rounded. The rest goes through checked pairs. */
 #include "codegen/coder.h"
 
+static bool is_small_constant(Value value) {
+  return is_constant(value) && fits_32_bits(value.constant.numerator) && fits_32_bits(value.constant.denominator);
+}
+
+static bool is_zero(Value value) { return is_constant(value) && value.constant.numerator == 0; }
+
+/* It has the pair's sign, since a denominator is positive. */
+static Value numerator_of(Value pair) { return register_value(pair.base, INT64_MIN, INT64_MAX); }
+
 static Value through_pairs(Coder *coder, Operation operation, Value left, Value right) {
   const bool are_whole = denominator_of(left) == 1 && denominator_of(right) == 1;
   const Register top = REGISTER();
@@ -16,9 +25,16 @@ static Value through_pairs(Coder *coder, Operation operation, Value left, Value 
     EMIT(FRACTION, .a = top, .b = quotient.bottom, .c = first, .d = second);
     return quotient;
   }
+  const Value result = pair_value(top, REGISTER());
+  if (operation == OPERATION_MULTIPLY && (is_small_constant(left) || is_small_constant(right))) {
+    const Fraction scale = is_small_constant(right) ? right.constant : left.constant;
+    const Value scaled = as_pair(coder, is_small_constant(right) ? left : right);
+    EMIT(FRACTION_SCALE, .a = top, .b = result.bottom, .c = scaled.base, .d = scaled.bottom,
+         .k = (int32_t)scale.numerator, .j = (int32_t)scale.denominator);
+    return result;
+  }
   left = as_pair(coder, left);
   right = as_pair(coder, right);
-  const Value result = pair_value(top, REGISTER());
   emit(coder->function, (Op){.opcode = OP_FRACTION_ADD + (int32_t)operation,
                              .a = top,
                              .b = result.bottom,
@@ -208,6 +224,10 @@ Value extreme(Coder *coder, bool is_maximum, Value left, Value right) {
     if (first.high <= lowest_numerator(second)) return is_maximum ? right : left;
     return extreme_of_scaled(coder, is_maximum, first, second);
   }
+  if (left.form == FORM_PAIR && is_zero(right)) {
+    left.base = extreme_of_scaled(coder, is_maximum, numerator_of(left), right).base;
+    return left;
+  }
   const Label otherwise = LABEL();
   jump_if(coder, left, is_maximum ? COMPARE_LESS : COMPARE_GREATER, right, otherwise);
   return either(coder, left, otherwise, right);
@@ -275,6 +295,8 @@ void jump_if(Coder *coder, Value left, Comparison comparison, Value right, Label
     if (comparison_holds(comparison, sk_fraction_compare(left.constant, right.constant))) JUMP(label);
   } else if (is_constant(left)) {
     jump_if(coder, right, mirrored(comparison), left, label);
+  } else if (left.form == FORM_PAIR && is_zero(right)) {
+    jump_on_constant(coder, numerator_of(left), comparison, right, label);
   } else if (!share_denominator(coder, &left, &right)) {
     left = as_pair(coder, left);
     right = as_pair(coder, right);

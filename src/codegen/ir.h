@@ -86,6 +86,10 @@ static inline uint32_t target_operands(const Op *op) { return op_roles[op->opcod
 static inline bool has_opposite(const Op *op) { return op->opcode >= OP_IF_LESS && op->opcode <= OP_IF_NOT_IN_RANGE; }
 static inline int32_t opposite_of(int32_t opcode) { return OP_IF_LESS + ((opcode - OP_IF_LESS) ^ 1); }
 
+/* The weights of a SUM_FIELDS, as IF_SUM_BELOW and WHERE_SUM hold them. */
+static inline bool has_small_weights(const Op *sum) { return sum->k == (int8_t)sum->k && sum->j == (int8_t)sum->j; }
+static inline int32_t packed_weights(const Op *sum) { return (sum->k & 0xFF) | (sum->j & 0xFF) << 8; }
+
 /* After this, a jump holds the index of an op rather than a label. */
 void resolve_labels(Function *function);
 /* Removes the OP_NOTHING ops. */

@@ -60,6 +60,10 @@ static bool is_temporary(const Survey *survey, Register reg) {
   return is_local(survey, reg) && survey->reads[reg] == 1 && survey->writes[reg] == 1;
 }
 
+static bool gives_pair(const Op *op) {
+  return operand_kind(op, 0) == OPERAND_OUT && operand_kind(op, 1) == OPERAND_OUT && operand_kind(op, 2) == OPERAND_IN;
+}
+
 /* Each of these looks at two ops in a row, and on success leaves one op in `first` that does the work of both. */
 static bool simplify_pair(const Survey *survey, Op *first, const Op *second) {
   if (has_opposite(first) && second->opcode == OP_JUMP && first->j == survey->after) {
@@ -72,9 +76,8 @@ static bool simplify_pair(const Survey *survey, Op *first, const Op *second) {
     first->a = second->a;
     return true;
   }
-  if (second->opcode == OP_MOVE && first->opcode >= OP_FRACTION && first->opcode <= OP_FRACTION_MODULO &&
-      is_temporary(survey, second->b) && (first->a == second->b || first->b == second->b) && first->a != second->a &&
-      first->b != second->a) {
+  if (second->opcode == OP_MOVE && gives_pair(first) && is_temporary(survey, second->b) &&
+      (first->a == second->b || first->b == second->b) && first->a != second->a && first->b != second->a) {
     first->operands[first->b == second->b] = second->a;
     return true;
   }
@@ -83,11 +86,9 @@ static bool simplify_pair(const Survey *survey, Op *first, const Op *second) {
 
 static bool tests_lack(const Op *op) { return op->opcode == OP_IF_FIELD_BELOW && op->k == 1; }
 
-static bool fits_a_byte(int32_t value) { return value >= INT8_MIN && value <= INT8_MAX; }
-
 static bool fuse_comparison(const Survey *survey, Op *sum, const Op *test) {
   if (sum->opcode != OP_SUM_FIELDS || (test->opcode != OP_IF_BELOW && test->opcode != OP_IF_NOT_BELOW) ||
-      test->a != sum->a || !is_temporary(survey, sum->a) || !fits_a_byte(sum->k) || !fits_a_byte(sum->j)) {
+      test->a != sum->a || !is_temporary(survey, sum->a) || !has_small_weights(sum)) {
     return false;
   }
   *sum = (Op){.opcode = test->opcode == OP_IF_BELOW ? OP_IF_SUM_BELOW : OP_IF_NOT_SUM_BELOW,
@@ -95,7 +96,7 @@ static bool fuse_comparison(const Survey *survey, Op *sum, const Op *test) {
               .b = sum->c,
               .c = sum->d,
               .d = sum->e,
-              .e = (sum->k & 0xFF) | (sum->j & 0xFF) << 8,
+              .e = packed_weights(sum),
               .k = test->k,
               .j = test->j,
               .span = test->span,

@@ -61,6 +61,15 @@ static bool find_filter(const Coder *coder, const Pass *pass, Label reject, Op *
              (int64_t)op->k * op->j == -1 && op[1].opcode >= OP_IF_BELOW && op[1].opcode <= OP_IF_NOT_IS &&
              op[1].a == op->a && op[1].j == reject) {
     *found = where_op(op[1].opcode - OP_IF_BELOW, op->k > 0 ? op->c : op->e, op->k > 0 ? op->e : op->c, op[1].k);
+  } else if (op && reads_two_fields(op, unit) && has_small_weights(op) &&
+             (op[1].opcode == OP_IF_BELOW || op[1].opcode == OP_IF_NOT_BELOW) && op[1].a == op->a &&
+             op[1].j == reject) {
+    *found = (Op){.opcode = OP_WHERE_SUM,
+                  .c = op->c,
+                  .d = op->e,
+                  .e = packed_weights(op),
+                  .k = op[1].k,
+                  .j = op[1].opcode == OP_IF_BELOW};
   } else {
     return false;
   }
@@ -124,6 +133,8 @@ static Value choose_with(Coder *coder, Value set, Op op) {
   op.a = REGISTER();
   op.b = in_register(coder, set);
   emit(coder->function, op);
+  /* One that can fail keeps the place of what it stands for. */
+  if (op.context && !coder->function->is_dead) coder->function->ops.items[coder->function->ops.count - 1] = op;
   return unit_value(op.a, true);
 }
 
@@ -131,9 +142,28 @@ Value lowest_by_fields(Coder *coder, Value set, int32_t added, int32_t subtracte
   return choose_with(coder, set, (Op){.opcode = OP_LOWEST, .c = added, .d = subtracted, .k = 1, .j = -1});
 }
 
+static bool loads_plainly(const Op *op, Register unit, Register into) {
+  return op->opcode == OP_LOAD && op->a == into && op->b == unit && op->k == 1 && op->j == 0;
+}
+
+static bool find_ratio(const Coder *coder, const Pass *pass, Value key, bool wants_highest, Op *found) {
+  const Register unit = pass->each.member.base;
+  const Op *op = body_of(coder, pass, 3);
+  if (!op || op[2].opcode != OP_FRACTION || op[2].a != key.base || !loads_plainly(&op[0], unit, op[2].c) ||
+      !loads_plainly(&op[1], unit, op[2].d))
+    return false;
+  *found = (Op){.opcode = OP_LOWEST_RATIO,
+                .c = op[0].c,
+                .d = op[1].c,
+                .e = wants_highest,
+                .span = op[2].span,
+                .context = op[2].context};
+  return true;
+}
+
 static bool find_chooser(const Coder *coder, const Pass *pass, Value key, bool wants_highest, Op *found) {
   const Register unit = pass->each.member.base;
-  if (key.form == FORM_PAIR) return false;
+  if (key.form == FORM_PAIR) return find_ratio(coder, pass, key, wants_highest, found);
   const int32_t sign = (key.factor < 0) != wants_highest ? -1 : 1;
   const Op *op = is_constant(key) || key.field ? NULL : body_of(coder, pass, 1);
   if (body_of(coder, pass, 0) && (is_constant(key) || (key.field && key.base == unit))) {
@@ -161,6 +191,13 @@ static Value carrying(Value carrier, Value value, int64_t low, int64_t high) {
   return carried;
 }
 
+/* For a loop that has just begun, and to which a second copy of a name can make no difference. */
+static void pass_over_copies(Coder *coder) {
+  Function *function = coder->function;
+  Op *take = function->is_dead ? NULL : &function->ops.items[function->ops.count - 1];
+  if (take && take->opcode == OP_BAG_TAKE && coder->stage->options.optimises) take->c = 1;
+}
+
 static Value find_best(Coder *coder, const Node *node, Value set) {
   const bool wants_highest = node->variant != BUILTIN_LOWEST;
   Pass pass = {.start = mark_of(coder->function)};
@@ -168,6 +205,7 @@ static Value find_best(Coder *coder, const Node *node, Value set) {
   Value best_key = carrier(coder);
   Op shortcut;
   pass_begin(coder, &pass, set);
+  if (!node->right->next->rolls && !coder->stage->power_rolls) pass_over_copies(coder);
   Value key = lower_key(coder, &pass, node->right->next);
   if (find_chooser(coder, &pass, key, wants_highest, &shortcut)) {
     take_back(coder, &pass);

@@ -78,12 +78,36 @@ static Value modified(Coder *coder, Value unit, Value value, Passive modifier) {
   return changed;
 }
 
+/* Where a modifier came to one test of a field and a change of the factor and offset, one instruction does it. */
+static bool try_without_branching(Coder *coder, Mark start, Value changed, Value *value) {
+  Function *function = coder->function;
+  Value kept = *value;
+  if (!coder->stage->options.optimises || function->is_dead || function->ops.count != start.op_count + 1) return false;
+  const Op test = function->ops.items[start.op_count];
+  if (test.opcode != OP_IF_FIELD_BELOW || test.k != 1 || kept.form != FORM_SCALED || changed.form != FORM_SCALED ||
+      changed.base != kept.base || changed.field != kept.field || !share_denominator(coder, &changed, &kept))
+    return false;
+  const int64_t added = (int64_t)changed.offset - kept.offset;
+  if (added != (int16_t)added) return false;
+  roll_back(function, start);
+  Value base = register_value(kept.base, 0, 0);
+  base.field = kept.field;
+  *value = register_value(REGISTER(), lesser(kept.low, changed.low), greater(kept.high, changed.high));
+  value->offset = kept.offset;
+  value->denominator = kept.denominator;
+  EMIT(MODIFY, .a = value->base, .b = in_register(coder, base), .c = test.a, .d = test.b, .e = (uint16_t)added,
+       .k = changed.factor, .j = kept.factor);
+  return true;
+}
+
 /* The last modifier rounds in its own branch, so that the usual path, without it, has no fraction to undo. */
 static Value apply_modifier(Coder *coder, Value unit, Value value, Passive modifier, bool is_last) {
   const Label without = LABEL();
+  const Mark start = mark_of(coder->function);
   branch_holds(coder, unit, modifier.holder, false, without);
   const Register first = coder->function->widths.count;
   const Value changed = modified(coder, unit, value, modifier);
+  if (try_without_branching(coder, start, changed, &value)) return value;
   const Merge merge = merge_first(coder, is_last ? rounded(coder, changed) : changed, first);
   PLACE(without);
   return merge_second(coder, &merge, is_last ? rounded(coder, value) : value);

@@ -12,24 +12,8 @@
 #include "vm/instructions/turns.h"
 #include "vm/instructions/units.h"
 
-/* Opcodes that are common in some games but have no quick step. Each gets a function, which is cheaper to enter than
- * the interpreter's loop. */
-#define STANDS_APART(opcode) \
-  (((opcode) >= OP_BAG_LIST && (opcode) <= OP_PILE_MOVE) || ((opcode) >= OP_CELLS_ALL && (opcode) <= OP_CELL_FACT) || \
-   (opcode) >= OP_SET_HOLDS || (opcode) == OP_SET_VARIABLE || (opcode) == OP_WITHIN)
-#define FUNCTION_APART(name, ...) \
-  static MAYBE_UNUSED OUT_OF_LINE const Instruction *apart_##name(HANDLER_PARAMETERS) { \
-    return do_##name(battle, at, registers); \
-  }
-OPCODES(FUNCTION_APART)
-
 #define CASE(name, ...) \
-  case OP_##name: \
-    return STANDS_APART(OP_##name) ? apart_##name(battle, at, registers) : do_##name(battle, at, registers);
-#define CASE_APART(name, ...) \
-  case OP_##name: \
-    if (STANDS_APART(OP_##name)) return apart_##name(battle, at, registers); \
-    break;
+  case OP_##name: return do_##name(battle, at, registers);
 
 static ALWAYS_INLINE const Instruction *perform(HANDLER_PARAMETERS) {
   switch ((Opcode)at->opcode) {
@@ -45,10 +29,6 @@ static OUT_OF_LINE const Instruction *interpret(sk_battle *battle, const Instruc
 }
 
 const Instruction *sk_perform(sk_battle *battle, const Instruction *at, int64_t *registers) {
-  switch (at->opcode) {
-    OPCODES(CASE_APART)
-  default: break;
-  }
   return interpret(battle, at, registers, true);
 }
 

@@ -181,10 +181,9 @@ size_t sk_atlas_prepare(Atlas *atlas, const MapRules *rules, void *memory) {
   if (cells <= REMEMBERED_CELLS) {
     carve_cache(&carver, &atlas->distances, cells, 1);
     carve_cache(&carver, &atlas->ways, cells, atlas->costs_vary ? 4 : 1);
-  } else {
-    atlas->recollection_count = (uint32_t)1 << lesser(highest_bit(cells), MOST_RECOLLECTION_BITS);
-    atlas->recollections = carve(&carver, atlas->recollection_count * sizeof(Recollection));
   }
+  atlas->recollection_count = cells ? 8U << lesser(highest_bit(cells), MOST_RECOLLECTION_BITS - 3) : 0;
+  atlas->recollections = carve(&carver, atlas->recollection_count * sizeof(Recollection));
   if (cells > REMEMBERED_CELLS || rules->ground_changes) carve_views(&carver, &atlas->views, rules);
   if (memory) draw_map(atlas, rules);
   return carver.used;

@@ -6,6 +6,8 @@
 
 #include "world/grid.h"
 
+#include <string.h>
+
 enum {
   /* Up to this many cells, every distance that is asked for is remembered. Larger maps search each time. */
   REMEMBERED_CELLS = 1200,
@@ -48,7 +50,7 @@ typedef struct {
   uint32_t ways;  /* rows for each cell, a power of two */
 } RowCache;
 
-/* The answer to a question about the least of some distances, on a map that remembers no rows. */
+/* The answer to a question whose answer is a cell: the best stop of a move, or the least of some distances. */
 typedef struct {
   uint64_t key; /* a hash of the question and the ground */
   int32_t cell;
@@ -81,7 +83,7 @@ typedef struct {
   /* Remembered rows are of the ground as drawn, and lie unused while a change would make them wrong. */
   bool remembers_distances, remembers_ways;
   RowCache distances, ways;
-  Recollection *recollections; /* NULL on a small map */
+  Recollection *recollections;
   uint32_t recollection_count; /* a power of two */
   bool has_recollections;      /* until then their memory is untouched */
   const Grid *grid;
@@ -128,6 +130,14 @@ void sk_atlas_change(Atlas *atlas, int32_t cell, int32_t terrain);
 static inline bool has_bit(const uint64_t *bits, int32_t index) { return bits[index >> 6] >> (index & 63) & 1; }
 static inline void set_bit(uint64_t *bits, int32_t index) { bits[index >> 6] |= (uint64_t)1 << (index & 63); }
 static inline void clear_bit(uint64_t *bits, int32_t index) { bits[index >> 6] &= ~((uint64_t)1 << (index & 63)); }
+
+/* The place for a key, which holds its answer if it holds that key. A key is never 0. */
+static inline Recollection *recollection_for(Atlas *atlas, uint64_t key) {
+  if (UNLIKELY(!atlas->has_recollections))
+    memset(atlas->recollections, 0, atlas->recollection_count * sizeof(Recollection));
+  atlas->has_recollections = true;
+  return &atlas->recollections[key >> 32 & (atlas->recollection_count - 1)];
+}
 
 static inline uint64_t *price_board(const Atlas *atlas, int32_t price) {
   return atlas->price_boards + (ptrdiff_t)price * atlas->board_span;

@@ -123,15 +123,13 @@ static void work_out(World *world, const Question *question) {
 /* The battles of a simulation, and the branches of a search, keep asking the same from the same places. */
 static void recall_least(World *world, const Question *question) {
   Atlas *atlas = &world->atlas;
-  if (!atlas->has_recollections) memset(atlas->recollections, 0, atlas->recollection_count * sizeof(Recollection));
-  atlas->has_recollections = true;
   uint64_t key = hash_step(question->tag, atlas->changed_prices ? *atlas->ground : 0);
   key = hash_step(key, (uint64_t)question->origin << 2 | question->payment);
   for (int32_t i = 0; i < atlas->list_length; i++) {
     key = hash_step(key, (uint64_t)atlas->list[i]);
     atlas->found[atlas->list[i]] = unreachable(question->payment);
   }
-  Recollection *known = &atlas->recollections[key >> 32 & (atlas->recollection_count - 1)];
+  Recollection *known = recollection_for(atlas, key);
   if (known->key == (key | 1)) {
     atlas->found[known->cell] = 0;
     world->work -= known->work;
@@ -146,7 +144,8 @@ static void recall_least(World *world, const Question *question) {
 static const uint32_t *answer_for_list(World *world, const Question *question) {
   Atlas *atlas = &world->atlas;
   if (!question->straight) {
-    const bool recalls = atlas->recollections && question->bound == ONLY_THE_LEAST && atlas->list_length > 0;
+    const bool recalls =
+        atlas->cell_count > REMEMBERED_CELLS && question->bound == ONLY_THE_LEAST && atlas->list_length > 0;
     (recalls ? recall_least : work_out)(world, question);
     return atlas->found;
   }

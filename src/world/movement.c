@@ -79,14 +79,9 @@ static OUT_OF_LINE int32_t stop_toward_sight(World *world, const Unit *unit, int
   return any ? sk_first_toward_sight(world, atlas->posts, goal, high) : -1;
 }
 
-int32_t sk_plan_toward(World *world, const Unit *unit, int64_t goal, int64_t movement, int64_t low, int64_t high) {
+static OUT_OF_LINE int32_t plan_afresh(World *world, const Unit *unit, int64_t goal, int64_t movement, int64_t low,
+                                       int64_t high) {
   const Atlas *atlas = &world->atlas;
-  if (!is_on_map(atlas, goal)) return 0;
-  /* Staying put is free, so a unit that has its goal in range need not look round. */
-  if (atlas->remembers_distances && !atlas->needs_sight) {
-    const int64_t distance = distances_from(world, (int32_t)goal, greater(high, 0))[unit[FIELD_CELL]];
-    if (distance >= low && distance <= high) return 0;
-  }
   sk_list_stops(world, unit, movement);
   const int32_t steps = steps_between(atlas->grid, atlas->cells[unit[FIELD_CELL]], atlas->cells[goal]);
   if (steps - clamped(movement, 0, INT32_MAX) <= high) {
@@ -103,6 +98,46 @@ int32_t sk_plan_toward(World *world, const Unit *unit, int64_t goal, int64_t mov
     if (stop >= 0) return plan_for_stop(atlas, stop);
   }
   return plan_for_stop(atlas, first_least(atlas, sk_survey_ways(world, (int32_t)goal), 0));
+}
+
+/* All that a plan depends on while the ground is as drawn, given that each step costs at least 1. */
+static uint64_t plan_key(const World *world, const Unit *unit, int64_t goal, int64_t movement, int64_t low,
+                         int64_t high) {
+  const Atlas *atlas = &world->atlas;
+  const uint64_t *passable = passable_units(world, unit);
+  const int32_t span = (int32_t)clamped(movement, 0, MAX_MAP_SIDE) * (atlas->stride + 1);
+  const int32_t first = (int32_t)greater(unit[FIELD_CELL] - span, 0);
+  const int32_t last = (int32_t)lesser(unit[FIELD_CELL] + span, atlas->cell_count - 1);
+  uint64_t key = hash_step((uint64_t)goal << 32 | (uint32_t)unit[FIELD_CELL], 0);
+  key = hash_step(hash_step(hash_step(key, (uint64_t)movement), (uint64_t)low), (uint64_t)high);
+  for (int32_t price = 0; atlas->costs_vary && price < atlas->price_count; price++)
+    key = hash_step(key, atlas->costs[atlas->prices[price]]);
+  uint64_t near = UINT64_MAX << (first & 63);
+  for (int32_t word = first >> 6; word <= last >> 6; word++, near = UINT64_MAX) {
+    if (word == last >> 6) near &= UINT64_MAX >> (63 - (last & 63));
+    key = hash_step(hash_step(key, world->occupied[word] & near), passable[word] & near);
+  }
+  return key | 1;
+}
+
+int32_t sk_plan_toward(World *world, const Unit *unit, int64_t goal, int64_t movement, int64_t low, int64_t high) {
+  Atlas *atlas = &world->atlas;
+  if (!is_on_map(atlas, goal)) return 0;
+  if (!atlas->remembers_distances || atlas->needs_sight) return plan_afresh(world, unit, goal, movement, low, high);
+  /* Staying put is free, so a unit that has its goal in range need not look round. */
+  const int64_t distance = distances_from(world, (int32_t)goal, greater(high, 0))[unit[FIELD_CELL]];
+  if (distance >= low && distance <= high) return 0;
+  if (!atlas->remembers_ways || atlas->has_zones) return plan_afresh(world, unit, goal, movement, low, high);
+  /* The battles of a simulation, and the branches of a search, keep coming to the same positions. */
+  const uint64_t key = plan_key(world, unit, goal, movement, low, high);
+  Recollection *known = recollection_for(atlas, key);
+  const int64_t work = world->work;
+  if (known->key != key) {
+    const int32_t cell = plan_afresh(world, unit, goal, movement, low, high);
+    *known = (Recollection){key, cell, (int32_t)(work - world->work)};
+  }
+  world->work = work - known->work;
+  return known->cell;
 }
 
 int32_t sk_plan_away(World *world, const Unit *unit, int64_t threat, int64_t movement) {

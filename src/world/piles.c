@@ -27,7 +27,7 @@ void sk_move_copies(World *world, Unit *from, int32_t from_pile, Unit *to, int32
   }
   const Copies copies = pile_copies(world, from, from_pile);
   for (name = 1; name <= copies.names; name++) {
-    if (copies.fields[name - 1] > 0) move_name(world, from, from_pile, to, to_pile, name, INT32_MAX);
+    if (copies_of(copies, name) > 0) move_name(world, from, from_pile, to, to_pile, name, INT32_MAX);
   }
   world->work -= copies.names / NAMES_IN_A_STEP;
 }

@@ -54,7 +54,7 @@ static inline void set_everyone(const World *world, uint64_t *result, int32_t wo
   clear_bit(result, 0);
 }
 
-/* The operands of WHERE and LOWEST. */
+/* The operands of WHERE, WHERE_SUM and LOWEST. */
 typedef struct {
   uint16_t c, d;
   int64_t k, j;
@@ -96,6 +96,40 @@ static ALWAYS_INLINE void set_where(World *world, uint64_t *result, const uint64
     KEEP_MEMBERS(kept, word, (uint64_t)((int64_t)unit[test.c] - unit[test.d] - test.k) <= span)
     result[word] = negated ? set[word] & ~kept : kept;
   }
+}
+
+static ALWAYS_INLINE void set_where_below(World *world, uint64_t *result, const uint64_t *set, Formula sum,
+                                          int64_t bound, bool negated, int32_t words) {
+  for (int32_t word = 0; word < words; word++) {
+    uint64_t kept = set[word] & SLOT_BITS(world);
+    KEEP_MEMBERS(kept, word, unit[sum.c] * sum.k + unit[sum.d] * sum.j < bound)
+    result[word] = negated ? set[word] & ~kept : kept;
+  }
+}
+
+/* By `sign` times the ratio of two fields. NULL, with no work spent, if that divides by zero. */
+static ALWAYS_INLINE const Unit *set_lowest_ratio(World *world, const uint64_t *set, int32_t top, int32_t bottom,
+                                                  int64_t sign, int32_t words) {
+  const Unit *best = world->units;
+  /* Infinity, to a comparison by cross products. */
+  Fraction least = {1, 0};
+  int64_t visited = 0;
+  for (int32_t word = 0; word < words; word++) {
+    for (uint64_t bits = set[word] & SLOT_BITS(world); bits; bits &= bits - 1, visited++) {
+      const Unit *unit = lowest_member(world, word, bits);
+      Fraction ratio = {unit[top] * sign, unit[bottom]};
+      if (UNLIKELY(ratio.denominator <= 0)) {
+        if (ratio.denominator == 0) return NULL;
+        ratio = (Fraction){-ratio.numerator, -ratio.denominator};
+      }
+      const int64_t is_lower = -(int64_t)(ratio.numerator * least.denominator < least.numerator * ratio.denominator);
+      best += (unit - best) & is_lower;
+      least.numerator += (ratio.numerator - least.numerator) & is_lower;
+      least.denominator += (ratio.denominator - least.denominator) & is_lower;
+    }
+  }
+  world->work -= visited;
+  return best;
 }
 
 static ALWAYS_INLINE const Unit *set_lowest(World *world, const uint64_t *set, Formula key, int32_t words) {

@@ -43,18 +43,21 @@ static inline void stop_spent_timers(Unit *timers, uint32_t count) {
   for (Lanes *group = (Lanes *)timers; group != (const Lanes *)end; group++) *group += LANE_MASK(*group == 1);
 }
 
-/* sk_expire, with nobody listening, in a ruleset without holdings. */
+/* sk_expire, with nobody listening, in a ruleset without holdings. It has no branch on a timer to mispredict. */
 static ALWAYS_INLINE void expire_timers(World *world, Unit *unit, int32_t first, int32_t count) {
-  Unit *timers = unit + SETTINGS(world)->timer_field;
-  const int32_t end = first + count;
-  int32_t status = first;
-  while (status < STATUS_COUNT(world) && status + LANE_COUNT <= end && !any_lane(*(Lanes *)(timers + status) == 1))
-    status += LANE_COUNT;
-  for (; UNLIKELY(status < STATUS_COUNT(world)) && status < end; status++) {
-    if (timers[status] == 1) forget_status(world, unit, status);
+  const Settings *settings = SETTINGS(world);
+  const ptrdiff_t to_stacks = settings->stacks_field - settings->timer_field;
+  const ptrdiff_t to_source = settings->source_field ? settings->source_field - settings->timer_field : to_stacks;
+  Unit *timers = unit + settings->timer_field + first;
+  const int32_t statuses = (int32_t)clamped(STATUS_COUNT(world) - first, 0, count);
+  Lanes statuses_left = statuses - LANE_NUMBERS;
+  for (Unit *timer = timers; timer < timers + statuses; timer += LANE_COUNT, statuses_left -= (int32_t)LANE_COUNT) {
+    const Lanes kept = ~(LANE_MASK(*(const Lanes *)timer == 1) & LANE_MASK(statuses_left > 0));
+    *(Lanes *)(timer + to_stacks) &= kept;
+    *(Lanes *)(timer + to_source) &= kept;
   }
-  stop_spent_timers(timers + first, (uint32_t)count);
-  world->work -= count / TIMERS_IN_A_STEP;
+  stop_spent_timers(timers, (uint32_t)count);
+  world->work -= (uint32_t)count / TIMERS_IN_A_STEP;
 }
 
 #endif

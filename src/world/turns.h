@@ -47,10 +47,9 @@ static ALWAYS_INLINE void count_down(World *world, Unit *unit) {
   if (world->tally.is_kept) {
     const Unit *stacks = unit + settings->stacks_field;
     uint32_t *turns = turns_under(&world->tally, stacks);
-    int32_t status = 0;
-    for (; status + LANE_COUNT <= STATUS_COUNT(world); status += LANE_COUNT)
+    /* Going past the last status only counts in places that nothing reads. */
+    for (ptrdiff_t status = 0, count = STATUS_COUNT(world); status < count; status += LANE_COUNT)
       *(Lanes *)(turns + status) -= LANE_MASK(*(const Lanes *)(stacks + status) > 0);
-    for (; status < STATUS_COUNT(world); status++) turns[status] += stacks[status] > 0;
   }
   Unit *timers = unit + settings->timer_field;
   uint32_t count = (uint32_t)settings->timer_count;
@@ -60,7 +59,7 @@ static ALWAYS_INLINE void count_down(World *world, Unit *unit) {
 }
 
 /* Starts the turn of the next living unit, whose timers drop; NULL if the round has none left. */
-static ALWAYS_INLINE Unit *begin_turn(World *world) {
+static ALWAYS_INLINE Unit *begin_turn(World *world, bool has_holdings) {
   State *state = world->state;
   while (state->queue_length > 0) {
     const int32_t slot = world->queue[--state->queue_length] & ~TURN_IS_SETTLED;
@@ -70,7 +69,7 @@ static ALWAYS_INLINE Unit *begin_turn(World *world) {
     state->active = slot;
     unit[FIELD_IN_TURN] = 1;
     tally_of(&world->tally, unit)->turns++;
-    if (UNLIKELY(SETTINGS(world)->holdings_field)) {
+    if (has_holdings) {
       sk_count_down_holdings(world, unit);
     } else {
       count_down(world, unit);

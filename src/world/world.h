@@ -61,8 +61,8 @@ static inline int32_t handle_of(const World *world, const Unit *unit) { return (
 static inline int32_t slot_of(const World *world, const Unit *unit) {
   return handle_of(world, unit) >> UNIT_SHIFT(world);
 }
-static inline bool is_in_play(const World *world, const Unit *unit) {
-  return unit != world->units && slot_of(world, unit) <= world->state->unit_count;
+static ALWAYS_INLINE bool is_in_play(const World *world, const Unit *unit) {
+  return (uint32_t)handle_of(world, unit) - 1 < (uint32_t)world->state->unit_count << UNIT_SHIFT(world);
 }
 
 static inline bool is_benched(const World *world, const Unit *unit) { return unit[SETTINGS(world)->bench_field] > 0; }

@@ -24,6 +24,34 @@ encounter main {{
 """
 
 
+def shortcuts(seed):
+    """Modifiers, shares and ratios, each of which the optimiser makes one instruction, on values of every sign and size."""
+    rng = random.Random(seed)
+
+    def number():
+        return rng.choice([rng.randint(1, 9), rng.randint(-99, 99), rng.randint(-10 ** 7, 10 ** 7)])
+
+    def change():
+        return rng.choice([f"* {rng.randint(-50, 250)}%", f"+ {number()}", f"- {rng.randint(1, 9)} / 4"])
+
+    units = "; ".join(f"u{i} = hero {{ hp: 9; id: {i}; top: {number()}; bottom: {number()}; might: {number()} }}" for i in range(4))
+    statuses = "\n".join(f"status s{i} {{ modify might {change()} }}" for i in range(3))
+    return f"""
+stat id, top, bottom, might
+{statuses}
+encounter main {{
+  team one {{ {units} }}
+  for u in units {{ {"; ".join(f"try {{ chance 50% {{ apply s{i} to u }} }}" for i in range(3))} }}
+  say "{{u0.might}} {{u1.might}} {{u2.might}} {{u3.might}}"
+  say "{{count(units where it.top {rng.choice(["<", ">=", ">", "<="])} it.bottom * {rng.randint(1, 19) * 5}%)}}"
+  say "{{lowest(units, it.top / it.bottom).id}} {{highest(units, it.top / it.bottom).id}}"
+  say "{{max(u0.top / u1.bottom * {number()}%, 0)}} {{min(u2.top / u3.bottom, 0)}} {{u0.top / u1.top > 0}}"
+  u3.bottom = 0
+  say "{{lowest(units, it.top / it.bottom).id}}"
+}}
+"""
+
+
 class Interpreters(CommandTest):
     def compare(self, scripts):
         files = []
@@ -35,10 +63,22 @@ class Interpreters(CommandTest):
         self.assertEqual(done.stdout.splitlines(), files)
 
     def test_real_games(self):
-        self.compare([*(ROOT / "examples").glob("*.skill"), *(ROOT / "tests" / "bench").glob("*.skill")])
+        self.compare([*(ROOT / "examples").glob("*.skill"), *(ROOT / "tests" / "bench").glob("*.skill"),
+                      *(path for part in ("data", "board", "turns") for path in (ROOT / "tests" / "language" / part).glob("*.skill"))])
 
     def test_random_programs(self):
         self.compare([self.write(f"{seed}.skill", random_program(seed)) for seed in range(60)])
 
     def test_dividing_by_a_constant(self):
         self.compare([self.write(f"{seed}.skill", divisions(seed)) for seed in range(60)])
+
+    def test_shortcuts_give_what_the_long_way_does(self):
+        scripts = [self.write(f"{seed}.skill", shortcuts(seed)) for seed in range(30)]
+        self.compare(scripts)
+        listings = "".join(self.skirmish("disasm", script).stdout for script in scripts[:5])
+        for opcode in "MODIFY", "WHERE_SUM", "LOWEST_RATIO", "FRACTION_SCALE":
+            self.assertIn(opcode, listings)
+        for script in scripts:
+            short, long = (self.skirmish("run", script, "--seed", "1", *flags, status=3) for flags in ([], ["--no-optimise"]))
+            self.assertEqual((short.stdout, short.stderr), (long.stdout, long.stderr))
+            self.assertIn("division by zero", short.stderr)

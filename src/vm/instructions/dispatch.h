@@ -64,7 +64,7 @@ static inline const Instruction *stop_at(sk_battle *battle, const Instruction *a
 #define HANDLE(slot) ((int64_t)(slot) << UNIT_SHIFT(world))
 #define WORDS SET_WORDS(world)
 
-static inline int32_t number_at(const Ruleset *rules, int64_t table, int64_t index) {
+static ALWAYS_INLINE int32_t number_at(const Ruleset *rules, int64_t table, int64_t index) {
   const uint64_t position = (uint64_t)table + (uint64_t)index;
   return position < (uint64_t)rules->numbers.count ? rules->numbers.rows[position] : 0;
 }

@@ -15,11 +15,11 @@ static ALWAYS_INLINE const Instruction *give_fraction(HANDLER_PARAMETERS, Fracti
   NEXT();
 }
 
-static OUT_OF_LINE const Instruction *apply_to_fractions(HANDLER_PARAMETERS, Operation operation) {
+static OUT_OF_LINE const Instruction *apply_to_fractions(HANDLER_PARAMETERS, Operation operation, Fraction right) {
   Fraction small, reduced;
-  if (!UNLIKELY(!apply_to_small_fractions(operation, FRACTION(c, d), FRACTION(e, k), &small)))
+  if (!UNLIKELY(!apply_to_small_fractions(operation, FRACTION(c, d), right, &small)))
     return give_fraction(battle, at, registers, small);
-  CHECKED(sk_fraction_apply(operation, FRACTION(c, d), FRACTION(e, k), &reduced));
+  CHECKED(sk_fraction_apply(operation, FRACTION(c, d), right, &reduced));
   return give_fraction(battle, at, registers, reduced);
 }
 
@@ -33,6 +33,11 @@ DO(LOAD) { R(a) = weighted(FIELD(b, c), at->k, at->j, 1); NEXT(); }
 DO(SUM) { R(a) = weighted(R(b), at->k, R(c), at->j); NEXT(); }
 DO(SUM_FIELD) { R(a) = weighted(R(b), at->k, FIELD(c, d), at->j); NEXT(); }
 DO(SUM_FIELDS) { R(a) = weighted(FIELD(b, c), at->k, FIELD(d, e), at->j); NEXT(); }
+DO(MODIFY) {
+  const int64_t holds = -(int64_t)(FIELD(c, d) > 0);
+  R(a) = weighted(R(b), at->j + (((int64_t)at->k - at->j) & holds), (int16_t)at->e & holds, 1);
+  NEXT();
+}
 DO(ADD) { CHECKED(sum_overflows(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
 DO(SUBTRACT) { CHECKED(difference_overflows(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
 DO(MULTIPLY) { CHECKED(product_overflows(R(b), R(c), &R(a)) ? ARITHMETIC_OVERFLOW : ARITHMETIC_OK); NEXT(); }
@@ -54,11 +59,12 @@ DO(FRACTION) {
   CHECKED(sk_fraction_make(R(c), R(d), &reduced));
   return give_fraction(battle, at, registers, reduced);
 }
-DO(FRACTION_ADD) { return apply_to_fractions(battle, at, registers, OPERATION_ADD); }
-DO(FRACTION_SUBTRACT) { return apply_to_fractions(battle, at, registers, OPERATION_SUBTRACT); }
-DO(FRACTION_MULTIPLY) { return apply_to_fractions(battle, at, registers, OPERATION_MULTIPLY); }
-DO(FRACTION_DIVIDE) { return apply_to_fractions(battle, at, registers, OPERATION_DIVIDE); }
-DO(FRACTION_MODULO) { return apply_to_fractions(battle, at, registers, OPERATION_MODULO); }
+DO(FRACTION_ADD) { return apply_to_fractions(battle, at, registers, OPERATION_ADD, FRACTION(e, k)); }
+DO(FRACTION_SUBTRACT) { return apply_to_fractions(battle, at, registers, OPERATION_SUBTRACT, FRACTION(e, k)); }
+DO(FRACTION_MULTIPLY) { return apply_to_fractions(battle, at, registers, OPERATION_MULTIPLY, FRACTION(e, k)); }
+DO(FRACTION_DIVIDE) { return apply_to_fractions(battle, at, registers, OPERATION_DIVIDE, FRACTION(e, k)); }
+DO(FRACTION_MODULO) { return apply_to_fractions(battle, at, registers, OPERATION_MODULO, FRACTION(e, k)); }
+DO(FRACTION_SCALE) { return apply_to_fractions(battle, at, registers, OPERATION_MULTIPLY, (Fraction){at->k, at->j}); }
 DO(FRACTION_COMPARE) { R(a) = compare_fractions(FRACTION(c, d), FRACTION(e, k)); NEXT(); }
 DO(FRACTION_ROUND) { R(a) = round_fraction(FRACTION(c, d), (Rounding)at->b); NEXT(); }
 DO(FITS) {

@@ -13,13 +13,6 @@ static OUT_OF_LINE void list_into_bag(const Ruleset *rules, int64_t *bag, int32_
   for (int32_t i = 0, name; i < width && (name = number_at(rules, list, i)) > 0 && name <= width; i++) bag[name - 1]++;
 }
 
-static OUT_OF_LINE void fields_into_bag(const Ruleset *rules, const Instruction *at, int64_t *bag, const Unit *unit) {
-  for (int32_t name = 1; name <= at->e; name++) {
-    const int32_t field = rules->numbers.rows[at->k + name];
-    bag[name - 1] = is_index(field, rules->settings.field_count) ? clamped(unit[field], 0, at->c ? 1 : INT32_MAX) : 0;
-  }
-}
-
 /* clang-format off */
 DO(SET_OF) {
   const int32_t slot = slot_of(world, UNIT(b));
@@ -53,6 +46,11 @@ DO(ALLIES) { set_subtract(SET(a), team_set(world, UNIT(b)[FIELD_SIDE]), NULL, WO
 DO(ENEMIES) { set_subtract(SET(a), world->living, team_set(world, UNIT(b)[FIELD_SIDE]), WORDS); NEXT(); }
 DO(COUNT) { R(a) = set_size(SET(b), WORDS); NEXT(); }
 DO(WHERE) { set_where(world, SET(a), SET(b), (Formula){at->c, at->d, at->k, at->j}, at->e, WORDS); CHECK_WORK(); NEXT(); }
+DO(WHERE_SUM) {
+  set_where_below(world, SET(a), SET(b), (Formula){at->c, at->d, (int8_t)at->e, (int8_t)(at->e >> 8)}, at->k, at->j, WORDS);
+  CHECK_WORK();
+  NEXT();
+}
 DO(WITHIN) { set_between(world, SET(a), SET(b), UNIT(c), 0, R(d), R(d) >= 1, WORDS); CHECK_WORK(); NEXT(); }
 DO(REACHED) {
   const Unit *from = UNIT(c);
@@ -61,11 +59,18 @@ DO(REACHED) {
   NEXT();
 }
 DO(LOWEST) { R(a) = handle_of(world, set_lowest(world, SET(b), (Formula){at->c, at->d, at->k, at->j}, WORDS)); CHECK_WORK(); NEXT(); }
+DO(LOWEST_RATIO) {
+  const Unit *best = set_lowest_ratio(world, SET(b), at->c, at->d, at->e ? -1 : 1, WORDS);
+  CHECKED(best ? ARITHMETIC_OK : ARITHMETIC_DIVISION_BY_ZERO);
+  R(a) = handle_of(world, best);
+  CHECK_WORK();
+  NEXT();
+}
 DO(NEAREST) { R(a) = HANDLE(set_nearest(world, SET(b), UNIT(c), WORDS)); CHECK_WORK(); NEXT(); }
 DO(UNITS_WITHIN) { set_within_cell(world, SET(a), SET(b), R(c), R(d), WORDS); CHECK_WORK(); NEXT(); }
 
 DO(BAG_LIST) { list_into_bag(world->rules, &R(a), at->e, R(b)); SPEND_ON(at->e); NEXT(); }
-DO(BAG_FIELDS) { fields_into_bag(world->rules, at, &R(a), UNIT(b)); SPEND_ON(at->e); NEXT(); }
+DO(BAG_FIELDS) { fields_into_bag(world, UNIT(b), world->rules->numbers.rows + at->k, at->c, &R(a), at->e); SPEND_ON(at->e); NEXT(); }
 DO(BAG_COPY) { memmove(&R(a), &R(b), at->e * sizeof(int64_t)); SPEND_ON(at->e); NEXT(); }
 DO(BAG_ADD) {
   if (R(b) >= 1 && R(b) <= at->e) registers[at->a + R(b) - 1] = copies_of(BAG(a), R(b)) + 1;
@@ -74,12 +79,8 @@ DO(BAG_ADD) {
 DO(BAG_COUNT) { R(a) = count_copies(BAG(b)); SPEND_ON(at->e); NEXT(); }
 DO(BAG_HOLDS) { R(a) = copies_of(BAG(b), R(c)); NEXT(); }
 DO(BAG_TAKE) {
-  const int64_t first = clamped(R(a), 1, at->e);
-  int64_t name = first;
-  while (name <= at->e && registers[at->b + name - 1] < 1) name++;
-  SPEND_ON(name - first);
-  if (name > at->e) GO(at->j);
-  registers[at->b + name - 1] = at->c ? 0 : registers[at->b + name - 1] - 1;
+  const int64_t name = take_from_bag(world, &R(b), at->e, R(a), at->c);
+  if (!name) GO(at->j);
   R(a) = name;
   NEXT();
 }

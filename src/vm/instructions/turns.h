@@ -45,7 +45,7 @@ DO(TURN) {
   MARK();
   CHECK_WORK();
   if (UNLIKELY(ASKS_TURNS) && sk_has_decision(battle, at)) STOP(SK_NEEDS_DECISION);
-  const Unit *unit = begin_turn(world);
+  const Unit *unit = begin_turn(world, SETTINGS(world)->holdings_field);
   if (!unit) GO(at->j);
   REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN);
   R(a) = handle_of(world, unit);

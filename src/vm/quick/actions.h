@@ -5,6 +5,7 @@
 
 #include "vm/quick/steps.h"
 #include "world/movement.h"
+#include "world/piles.h"
 #include "world/sets.h"
 #include "world/statuses.h"
 #include "world/turns.h"
@@ -75,6 +76,7 @@ ACTION(SUM) { GIVE(weighted(VALUE, AT->k, R(c), AT->j)); }
 ACTION_OF_ONE(SUM_FIELD, c) { GIVE(weighted(VALUE, AT->k, unit[AT->d], AT->j)); }
 ACTION_OF_ONE(SUM_OWN_FIELDS, b) { GIVE(weighted(unit[AT->c], AT->k, unit[AT->e], AT->j)); }
 ACTION_OF_TWO(SUM_FIELDS, b, d) { GIVE(weighted(unit[AT->c], AT->k, other[AT->e], AT->j)); }
+ACTION_OF_ONE(MODIFY, c) { GIVE(weighted(VALUE, AT->factors[unit[AT->d] > 0], AT->addends[unit[AT->d] > 0], 1)); }
 ACTION(DIVIDE) {
   const uint64_t dividend = (uint64_t)weighted(VALUE, AT->c, AT->k, 1);
   HAND_OVER_IF(dividend >= 1U << DIVIDEND_BITS);
@@ -86,9 +88,11 @@ ACTION(MODULO) {
   GIVE((int64_t)(dividend - (dividend * (uint64_t)AT->j >> RECIPROCAL_BITS) * AT->d));
 }
 ACTION(CLAMP) { GIVE(clamped(weighted(VALUE, 1, (int16_t)AT->c, 1), AT->k, AT->j)); }
-ACTION(CHECKED) {
-  HAND_OVER_IF(!fits_32_bits(VALUE) || !fits_32_bits(R(c)));
-  GIVE(AT->k ? VALUE + R(c) * AT->k : VALUE * R(c));
+ACTION(CHECKED) { HAND_OVER_IF(!fits_32_bits(VALUE) || !fits_32_bits(R(c))); GIVE(VALUE + R(c) * AT->k); }
+ACTION(MULTIPLY) {
+  int64_t product;
+  HAND_OVER_IF(product_overflows(VALUE, R(c), &product));
+  GIVE(product);
 }
 ACTION(MINIMUM) { GIVE(lesser(VALUE, R(c))); }
 ACTION(MAXIMUM) { GIVE(greater(VALUE, R(c))); }
@@ -107,18 +111,19 @@ static ALWAYS_INLINE Way give_pair(const Cursor *cursor, Fraction result) {
   cursor->registers[bottom] = result.denominator;
   return WAY_NEXT;
 }
-static ALWAYS_INLINE Way calculate_pair(const Cursor *cursor, Operation operation) {
+static ALWAYS_INLINE Way calculate_pair(const Cursor *cursor, Operation operation, Fraction right) {
   Fraction result;
-  HAND_OVER_IF(!apply_to_small_fractions(operation, FRACTION(c, d), FRACTION(e, k), &result));
+  HAND_OVER_IF(!apply_to_small_fractions(operation, FRACTION(c, d), right, &result));
   return give_pair(cursor, result);
 }
 ACTION(FRACTION) { HAND_OVER_IF(R(d) <= 0); return give_pair(cursor, FRACTION(c, d)); }
-ACTION(FRACTION_ADD) { return calculate_pair(cursor, OPERATION_ADD); }
-ACTION(FRACTION_SUBTRACT) { return calculate_pair(cursor, OPERATION_SUBTRACT); }
-ACTION(FRACTION_MULTIPLY) { return calculate_pair(cursor, OPERATION_MULTIPLY); }
-ACTION(FRACTION_DIVIDE) { return calculate_pair(cursor, OPERATION_DIVIDE); }
+ACTION(FRACTION_ADD) { return calculate_pair(cursor, OPERATION_ADD, FRACTION(e, k)); }
+ACTION(FRACTION_SUBTRACT) { return calculate_pair(cursor, OPERATION_SUBTRACT, FRACTION(e, k)); }
+ACTION(FRACTION_MULTIPLY) { return calculate_pair(cursor, OPERATION_MULTIPLY, FRACTION(e, k)); }
+ACTION(FRACTION_DIVIDE) { return calculate_pair(cursor, OPERATION_DIVIDE, FRACTION(e, k)); }
+ACTION(FRACTION_SCALE) { return calculate_pair(cursor, OPERATION_MULTIPLY, (Fraction){AT->k, AT->j}); }
 ACTION(FRACTION_COMPARE) { GIVE(compare_fractions(FRACTION(c, d), FRACTION(e, k))); }
-ACTION(FRACTION_ROUND) { GIVE(round_fraction(FRACTION(c, d), (Rounding)AT->b)); }
+ACTION(FRACTION_ROUND) { HAND_OVER_IF(!rounds_simply(FRACTION(c, d))); GIVE(round_simply(FRACTION(c, d), (Rounding)AT->b)); }
 
 /* Draws. A word that is too close to call is left in the generator for the general interpreter. */
 ACTION(CHANCE) {
@@ -163,12 +168,17 @@ ACTION(TEST) { NEXT_IF((uint64_t)VALUE - (uint64_t)AT->k <= (uint64_t)AT->j); }
 /* Skips to the test that holds, or else the last. A test's k is 1 more than the value at which it jumps. */
 ACTION(SWITCH) {
   const Step *last = AT + AT->b - 1;
-  const uint64_t place = (uint64_t)VALUE + 1 - (uint64_t)AT->k;
-  if (place < AT->b && AT[place].k == VALUE + 1) AT += place;
-  else for (int32_t count = AT->b; count > 1; count -= count / 2) AT += AT[count / 2].k - 1 <= VALUE ? count / 2 : 0;
+  for (int32_t count = AT->b; count > 1; count -= count / 2) AT += AT[count / 2].k - 1 <= VALUE ? count / 2 : 0;
   if (UNLIKELY(AT->k - 1 != VALUE)) AT = last;
   cursor->second = UNIT(second);
   NEXT_IF(AT->k - 1 != VALUE);
+}
+ACTION(DENSE_SWITCH) {
+  const uint64_t place = (uint64_t)VALUE + 1 - (uint64_t)AT->k;
+  const bool is_missing = UNLIKELY(place >= AT->b);
+  AT += is_missing ? AT->b - 1U : place;
+  cursor->second = UNIT(second);
+  NEXT_IF(is_missing);
 }
 ACTION(LESS) { NEXT_IF(VALUE < R(b)); }
 ACTION(EQUAL) { NEXT_IF(VALUE == R(b)); }
@@ -176,6 +186,7 @@ ACTION_OF_ONE(CHECK, a) { NEXT_IF((uint32_t)unit[AT->b] - (uint32_t)AT->k <= (ui
 ACTION_OF_ONE(GUARD, a) { return act_on_CHECK(cursor, unit); }
 ACTION_OF_TWO(BOTH_HAVE, a, c) { NEXT_IF(unit[AT->b] > 0 && other[AT->d] > 0); }
 ACTION_OF_ONE(HAS_BOTH, a) { return act_on_BOTH_HAVE(cursor, unit, unit); }
+ACTION_OF_ONE(LACKS, a) { NEXT_IF(unit[AT->b] < 1 || unit[AT->d] < 1); }
 ACTION_OF_TWO(SUM_BELOW, a, c) { NEXT_IF(weighted(unit[AT->b], (int8_t)AT->e, other[AT->d], (int8_t)(AT->e >> 8)) < AT->k); }
 ACTION_OF_ONE(OWN_SUM_BELOW, a) { return act_on_SUM_BELOW(cursor, unit, unit); }
 static ALWAYS_INLINE Way look_up(const Cursor *cursor, int64_t index) {
@@ -271,6 +282,20 @@ ACTION(WHERE) {
   set_where(WORLD, &result, SET(), FORMULA(), AT->e, 1);
   GIVE((int64_t)result);
 }
+ACTION(WHERE_SUM) {
+  uint64_t result;
+  NEED_WORK_FOR_A_SET();
+  set_where_below(WORLD, &result, SET(), (Formula){AT->c, AT->d, (int8_t)AT->e, (int8_t)(AT->e >> 8)}, AT->k, AT->j, 1);
+  GIVE((int64_t)result);
+}
+ACTION(WITHIN) {
+  const Unit *from = UNIT(c);
+  uint64_t result;
+  NEED_WORK_FOR_A_SET();
+  HAND_OVER_IF(WORLD->has_map && !known_distances(WORLD, from[FIELD_CELL]));
+  set_between(WORLD, &result, SET(), from, 0, R(d), R(d) >= 1, 1);
+  GIVE((int64_t)result);
+}
 ACTION(REACHED) {
   const Unit *from = UNIT(c);
   uint64_t result;
@@ -281,12 +306,41 @@ ACTION(REACHED) {
 }
 ACTION(LOWEST) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, FORMULA())); }
 ACTION(LOWEST_FIELD) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, (Formula){AT->c, FIELD_ZERO, AT->k, 0})); }
+ACTION(LOWEST_RATIO) {
+  NEED_WORK_FOR_A_SET();
+  const Unit *best = set_lowest_ratio(WORLD, SET(), AT->c, AT->d, AT->k, 1);
+  HAND_OVER_IF(!best);
+  return find(cursor, slot_of(WORLD, best));
+}
 ACTION(NEAREST) {
   const Unit *from = UNIT(c);
   NEED_WORK_FOR_A_SET();
   HAND_OVER_IF(WORLD->has_map && !known_distances(WORLD, from[FIELD_CELL]));
   return find(cursor, set_nearest(WORLD, SET(), from, 1));
 }
+
+/* Bags and piles. A pile's first field is in k, that of a second in j, and its number of names in e. */
+#define PILE_AT(operand) ((Pile){(int32_t)AT->operand, AT->e})
+#define COPIES() ((Copies){UNIT(b) + AT->k, NULL, AT->e})
+#define SPEND_ON(names) (WORLD->work -= (uint32_t)(names) / NAMES_IN_A_STEP)
+ACTION(BAG_FIELDS) { fields_into_bag(WORLD, UNIT(b), AT->table, AT->c, &R(a), AT->e); SPEND_ON(AT->e); return WAY_NEXT; }
+ACTION(BAG_TAKE) {
+  const int64_t name = take_from_bag(WORLD, &R(b), AT->e, R(a), AT->c);
+  if (!name) return WAY_JUMP;
+  GIVE(name);
+}
+ACTION(PILE_SIZE) { SPEND_ON(AT->e); GIVE(count_copies(COPIES())); }
+ACTION(PILE_PICK) {
+  DRAW();
+  SPEND(1 + AT->e / NAMES_IN_A_STEP);
+  GIVE(name_of_copy(COPIES(), 1 + (int64_t)generator_below(&cursor->battle->generator, (uint64_t)greater(count_copies(COPIES()), 1))));
+}
+ACTION(PILE_MOVE) {
+  if (VALUE) move_copies(WORLD, UNIT(a), PILE_AT(k), UNIT(b), PILE_AT(j), VALUE, 1);
+  else move_all_copies(WORLD, UNIT(a), PILE_AT(k), UNIT(b), PILE_AT(j));
+  return WAY_NEXT;
+}
+ACTION(PILE_CHANGE) { NEXT_IF(add_copies(WORLD, UNIT(a), PILE_AT(k), R(b), VALUE)); }
 
 /* Stats and hit points */
 ACTION_OF_ONE(STORE, a) { HAND_OVER_IF(!fits_32_bits(VALUE)); unit[AT->b] = (int32_t)VALUE; return WAY_NEXT; }
@@ -321,16 +375,19 @@ ACTION(WALK) { sk_walk(WORLD, UNIT(a), R(b)); return WAY_NEXT; }
 /* Turns */
 ACTION(NEW_ROUND) { count_round(WORLD); return WAY_NEXT; }
 ACTION(ENQUEUE) { enqueue(WORLD, UNIT(a), (Fraction){VALUE, R(c)}); return WAY_NEXT; }
-ACTION(TURN) {
+static ALWAYS_INLINE Way start_turn(Cursor *cursor, bool has_holdings) {
   HAND_OVER_IF(WORLD->work < 0);
-  Unit *unit = begin_turn(WORLD);
+  Unit *unit = begin_turn(WORLD, has_holdings);
   if (!unit) return WAY_JUMP;
   cursor->first = cursor->second = unit;
   R(a) = handle_of(WORLD, unit);
   return WAY_NEXT;
 }
+ACTION(TURN) { return start_turn(cursor, false); }
+ACTION(TURN_WITH_HOLDINGS) { return start_turn(cursor, true); }
 ACTION(TURN_END) { finish_turn(WORLD); return WAY_NEXT; }
 ACTION_OF_ONE(EXPIRE, a) { HAND_OVER_IF(WORLD->work < AT->e); expire_timers(WORLD, unit, AT->b, AT->c); return WAY_NEXT; }
+ACTION(EXPIRE_HOLDINGS) { HAND_OVER_IF(WORLD->work < 0); sk_expire(WORLD, UNIT(a), AT->b, AT->c); return WAY_NEXT; }
 
 /* Casting */
 ACTION_OF_ONE(CAST, a) { COUNTER(EndingTally)->damage -= tally_of(&WORLD->tally, unit)->dealt; return WAY_NEXT; }

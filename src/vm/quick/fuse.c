@@ -10,7 +10,7 @@
 /* The step that could run as one with that at `position`, or SK_NONE. */
 static int32_t follower(const Step *steps, const Draft *drafts, int32_t position) {
   const int32_t next = drafts[position].next;
-  if (drafts[position].kind == STEP_SWITCH) return SK_NONE;
+  if (drafts[position].kind == STEP_SWITCH || drafts[position].kind == STEP_DENSE_SWITCH) return SK_NONE;
   if (next == SK_NONE || steps[position].next != &steps[next].ready || drafts[next].always_fetches) return SK_NONE;
   const bool passes_value =
       step_facts(drafts[position].kind).flow & GIVES && step_facts(drafts[next].kind).flow & TAKES;

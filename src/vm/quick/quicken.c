@@ -25,10 +25,12 @@ static bool writes(const Ruleset *rules, int32_t position, int32_t target) {
   return false;
 }
 
+static bool starts_turn(StepKind kind) { return kind == STEP_TURN || kind == STEP_TURN_WITH_HOLDINGS; }
+
 /* These put the unit that they find in register a, and keep it at hand along their `next` edge. */
 static bool finds_unit(StepKind kind) {
   return kind == STEP_FIRST || kind == STEP_NEXT || kind == STEP_LOWEST || kind == STEP_LOWEST_FIELD ||
-         kind == STEP_PICK || kind == STEP_NEAREST || kind == STEP_TURN;
+         kind == STEP_LOWEST_RATIO || kind == STEP_PICK || kind == STEP_NEAREST || starts_turn(kind);
 }
 
 static bool is_call(StepKind kind) { return kind == STEP_CALL || kind == STEP_CALL_12; }
@@ -100,7 +102,7 @@ static Hand hand_passed_on(const Quickener *quickener, int32_t position) {
   const StepKind kind = quickener->drafts[position].kind;
   const Hand kept = hand_kept(quickener, position);
   const int32_t found = quickener->steps[position].a;
-  return finds_unit(kind) ? (Hand){kind == STEP_TURN ? found : kept.first, found} : kept;
+  return finds_unit(kind) ? (Hand){starts_turn(kind) ? found : kept.first, found} : kept;
 }
 
 /* A step that goes a fixed way cannot choose between handlers. */

@@ -42,9 +42,13 @@ struct Step {
   StepHandler ready;   /* the right units are at hand */
   StepHandler unready; /* fetches them first */
   const StepHandler *next, *jump;
-  int64_t k;
+  union {
+    int64_t k;
+    int32_t factors[2]; /* of a MODIFY, by whether it holds */
+  };
   union {
     int64_t j;
+    int32_t addends[2];
     const int32_t *table;
     const StepHandler *back; /* of a call: where success leads. `next` is the function, and `jump` is for failure. */
   };
@@ -80,10 +84,12 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   OF_ONE(X, SUM_FIELD, BOTH, 1) \
   OF_ONE(X, SUM_OWN_FIELDS, GIVES, 1) \
   OF_TWO(X, SUM_FIELDS, GIVES, 1) \
+  OF_ONE(X, MODIFY, BOTH, 1) \
   X(DIVIDE, BOTH, 1) \
   X(MODULO, BOTH, 1) \
   X(CLAMP, BOTH, 1) \
   X(CHECKED, BOTH, 1) \
+  X(MULTIPLY, BOTH, 1) \
   X(MINIMUM, BOTH, 1) \
   X(MAXIMUM, BOTH, 1) \
   X(OTHER, PLAIN, 1) \
@@ -97,6 +103,7 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(FRACTION_SUBTRACT, PLAIN, 1) \
   X(FRACTION_MULTIPLY, PLAIN, 1) \
   X(FRACTION_DIVIDE, PLAIN, 1) \
+  X(FRACTION_SCALE, PLAIN, 1) \
   X(FRACTION_COMPARE, GIVES, 1) \
   X(FRACTION_ROUND, GIVES, 1) \
   X(CHANCE, PLAIN, 1) \
@@ -107,12 +114,14 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(PICK, TAKES, 1) \
   X(TEST, TAKES, 0) \
   X(SWITCH, TAKES, 0) \
+  X(DENSE_SWITCH, TAKES, 0) \
   X(LESS, TAKES, 0) \
   X(EQUAL, TAKES, 0) \
   OF_ONE(X, CHECK, PLAIN, 1) \
   OF_ONE(X, GUARD, PLAIN, 2) \
   OF_TWO(X, BOTH_HAVE, PLAIN, 1) \
   OF_ONE(X, HAS_BOTH, PLAIN, 1) \
+  OF_ONE(X, LACKS, PLAIN, 0) \
   OF_TWO(X, SUM_BELOW, PLAIN, 0) \
   OF_ONE(X, OWN_SUM_BELOW, PLAIN, 0) \
   OF_TWO(X, LISTED, PLAIN, 0) \
@@ -135,10 +144,19 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(WITHOUT, BOTH, 1) \
   X(COUNT, BOTH, 1) \
   X(WHERE, BOTH, 1) \
+  X(WHERE_SUM, BOTH, 1) \
+  X(WITHIN, BOTH, 1) \
   X(REACHED, BOTH, 1) \
   X(LOWEST, TAKES, 1) \
   X(LOWEST_FIELD, TAKES, 1) \
+  X(LOWEST_RATIO, TAKES, 1) \
   X(NEAREST, TAKES, 1) \
+  X(BAG_FIELDS, PLAIN, 1) \
+  X(BAG_TAKE, GIVES, 1) \
+  X(PILE_SIZE, GIVES, 1) \
+  X(PILE_PICK, GIVES, 1) \
+  X(PILE_MOVE, TAKES, 1) \
+  X(PILE_CHANGE, TAKES, 1) \
   OF_ONE(X, STORE, TAKES, 1) \
   OF_ONE(X, SET, PLAIN, 1) \
   OF_ONE(X, ASSIGN_POOL, TAKES, 1) \
@@ -153,8 +171,10 @@ enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
   X(NEW_ROUND, PLAIN, 1) \
   X(ENQUEUE, TAKES, 1) \
   X(TURN, PLAIN, 1) \
+  X(TURN_WITH_HOLDINGS, PLAIN, 1) \
   X(TURN_END, PLAIN, 1) \
   OF_ONE(X, EXPIRE, PLAIN, 1) \
+  X(EXPIRE_HOLDINGS, PLAIN, 1) \
   OF_ONE(X, CAST, PLAIN, 1) \
   OF_TWO(X, CAST_IF_ALIVE, PLAIN, 1) \
   OF_ONE(X, CAST_END, PLAIN, 0) \

@@ -1,6 +1,7 @@
 /* What step each instruction becomes. */
 #include "base/limits.h"
 #include "vm/quick/steps.h"
+#include "world/piles.h"
 
 static void of_one(Draft *draft, StepKind kind, uint16_t unit) {
   draft->kind = (uint8_t)kind;
@@ -133,12 +134,14 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
   case OP_MODULO: divide(draft, step, STEP_MODULO, at->j, at->k); break;
   case OP_AT_MOST: clamp(draft, step, INT64_MIN, at->k); break;
   case OP_AT_LEAST: clamp(draft, step, at->k, INT64_MAX); break;
-  /* k is the sign of the second operand, or 0 to multiply by it. */
-  case OP_ADD:
-  case OP_SUBTRACT:
-  case OP_MULTIPLY:
-    draft->kind = STEP_CHECKED;
-    step->k = (at->opcode == OP_ADD) - (at->opcode == OP_SUBTRACT);
+  /* k is the sign of the second operand. */
+  case OP_ADD: draft->kind = STEP_CHECKED, step->k = 1; break;
+  case OP_SUBTRACT: draft->kind = STEP_CHECKED, step->k = -1; break;
+  case OP_MULTIPLY: combine(draft, step, STEP_MULTIPLY, before); break;
+  case OP_MODIFY:
+    of_one(draft, STEP_MODIFY, at->c);
+    step->factors[0] = at->j, step->addends[0] = 0;
+    step->factors[1] = at->k, step->addends[1] = (int16_t)at->e;
     break;
   case OP_MINIMUM: combine(draft, step, STEP_MINIMUM, before); break;
   case OP_MAXIMUM: combine(draft, step, STEP_MAXIMUM, before); break;
@@ -152,6 +155,7 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
   case OP_FRACTION_SUBTRACT: draft->kind = STEP_FRACTION_SUBTRACT; break;
   case OP_FRACTION_MULTIPLY: draft->kind = STEP_FRACTION_MULTIPLY; break;
   case OP_FRACTION_DIVIDE: draft->kind = STEP_FRACTION_DIVIDE; break;
+  case OP_FRACTION_SCALE: draft->kind = STEP_FRACTION_SCALE; break;
   case OP_FRACTION_COMPARE: draft->kind = STEP_FRACTION_COMPARE; break;
   case OP_FRACTION_ROUND: draft->kind = STEP_FRACTION_ROUND; break;
   /* A word of the generator passes if it is below k, or below j for each chance in k. */
@@ -169,13 +173,29 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
   }
 }
 
+/* A unit seldom has any one status or passive skill, so the usual way is past what that guards. */
+static bool guards_a_passive(const Instruction *at, const Ruleset *rules) {
+  if (at->opcode == OP_IF_EITHER_LACKS) return at->a == at->c && at->d == FIELD_HP && at->b >= FIELD_FIRST_FREE;
+  return at->opcode == OP_IF_FIELD_BELOW && at->k == 1 &&
+         is_index(at->b - rules->settings.stacks_field, rules->statuses.count);
+}
+
 static void translate_test(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
   step->input = at->a;
+  if (guards_a_passive(at, rules)) {
+    if (at->opcode == OP_IF_FIELD_BELOW) step->d = at->b;
+    of_one(draft, STEP_LACKS, at->a);
+    swap_edges(draft);
+    return;
+  }
   switch (at->opcode) {
   /* k and the j values after it are those that pass. */
   case OP_SOMEBODY: draft->kind = STEP_ENSURE, step->k = 1, step->j = -2; break;
   case OP_FITS: draft->kind = STEP_ENSURE, step->k = INT32_MIN, step->j = UINT32_MAX; break;
-  case OP_SWITCH: draft->kind = STEP_SWITCH, compare(step, JUMPS_AT, INT64_MIN); break;
+  case OP_SWITCH:
+    draft->kind = (int64_t)at[at->b - 1].k - at->k == at->b - 1 ? STEP_DENSE_SWITCH : STEP_SWITCH;
+    compare(step, JUMPS_AT, INT64_MIN);
+    break;
   case OP_NEXT_HELD: draft->kind = STEP_NEXT_HELD, find_table(step, rules); break;
   case OP_IF_LESS: swap_edges(draft); /* fall through */
   case OP_IF_NOT_LESS: draft->kind = STEP_LESS; break;
@@ -206,7 +226,7 @@ static void translate_test(Draft *draft, Step *step, const Instruction *at, cons
   }
 }
 
-static void translate_control(Draft *draft, Step *step, const Instruction *at, int32_t position) {
+static void translate_control(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
   switch (at->opcode) {
   case OP_JUMP:
   case OP_IF_UNHEARD: swap_edges(draft); /* fall through */
@@ -219,14 +239,14 @@ static void translate_control(Draft *draft, Step *step, const Instruction *at, i
   case OP_REPORT: draft->kind = STEP_SKIP; break;
   case OP_LOOP: draft->kind = STEP_LOOP, swap_edges(draft); break;
   case OP_REPEAT: draft->kind = STEP_REPEAT; break;
-  case OP_CALL: of_two(draft, STEP_CALL, at->b, at->c), step->k = position; break;
+  case OP_CALL: of_two(draft, STEP_CALL, at->b, at->c), step->k = at - rules->code.rows; break;
   case OP_RETURN: draft->kind = STEP_RETURN; break;
   case OP_FAIL: draft->kind = STEP_FAIL; break;
   /* An order returns to its AWAIT as a function does to its CALL. */
   case OP_AWAIT: draft->kind = STEP_AWAIT, draft->next = draft->jump, step->c = at->b; break;
   case OP_ENQUEUE: draft->kind = STEP_ENQUEUE, step->input = at->b; break;
   case OP_NEW_ROUND: draft->kind = STEP_NEW_ROUND; break;
-  case OP_TURN: draft->kind = STEP_TURN; break;
+  case OP_TURN: draft->kind = rules->settings.holdings_field ? STEP_TURN_WITH_HOLDINGS : STEP_TURN; break;
   case OP_TURN_END: draft->kind = STEP_TURN_END; break;
   default: break;
   }
@@ -245,6 +265,9 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at) {
   case OP_ENEMIES: of_one(draft, STEP_ENEMIES, at->b); break;
   case OP_COUNT: draft->kind = STEP_COUNT; break;
   case OP_WHERE: draft->kind = STEP_WHERE; break;
+  case OP_WHERE_SUM: draft->kind = STEP_WHERE_SUM; break;
+  case OP_WITHIN: draft->kind = STEP_WITHIN; break;
+  case OP_LOWEST_RATIO: draft->kind = STEP_LOWEST_RATIO, step->k = at->e ? -1 : 1; break;
   case OP_REACHED: draft->kind = STEP_REACHED; break;
   case OP_PICK: draft->kind = STEP_PICK; break;
   case OP_LOWEST:
@@ -256,8 +279,31 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at) {
   }
 }
 
+static void find_pile(Draft *draft, Step *step, StepKind kind, Pile pile) {
+  draft->kind = (uint8_t)kind;
+  step->k = pile.first_field;
+  step->e = (uint16_t)pile.names;
+}
+
+static void translate_pile(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
+  step->input = at->c;
+  switch (at->opcode) {
+  case OP_BAG_FIELDS: draft->kind = STEP_BAG_FIELDS, find_table(step, rules); break;
+  case OP_BAG_TAKE: draft->kind = STEP_BAG_TAKE; break;
+  case OP_PILE_SIZE: find_pile(draft, step, STEP_PILE_SIZE, pile_at(rules, at->k)); break;
+  case OP_PILE_PICK: find_pile(draft, step, STEP_PILE_PICK, pile_at(rules, at->k)); break;
+  case OP_PILE_CHANGE: find_pile(draft, step, STEP_PILE_CHANGE, pile_at(rules, at->k)); break;
+  case OP_PILE_MOVE:
+    find_pile(draft, step, STEP_PILE_MOVE, pile_at(rules, at->d));
+    step->j = pile_at(rules, at->e).first_field;
+    break;
+  default: break;
+  }
+}
+
 /* e is the work. */
 static void expire(Draft *draft, Step *step, const Ruleset *rules) {
+  draft->kind = STEP_EXPIRE_HOLDINGS;
   if (rules->settings.holdings_field) return;
   of_one(draft, STEP_EXPIRE, step->a);
   step->e = step->c / TIMERS_IN_A_STEP;
@@ -325,8 +371,9 @@ RARELY_RUN Draft sk_translate(const Ruleset *rules, int32_t position, uint16_t f
   *step = (Step){.a = at->a, .b = at->b, .c = at->c, .d = at->d, .e = at->e, .k = at->k, .j = at->j, .first = first};
   translate_number(&draft, step, at, rules);
   if (draft.kind == STEP_HAND_OVER) translate_test(&draft, step, at, rules);
-  if (draft.kind == STEP_HAND_OVER) translate_control(&draft, step, at, position);
+  if (draft.kind == STEP_HAND_OVER) translate_control(&draft, step, at, rules);
   if (draft.kind == STEP_HAND_OVER && rules->set_words == 1) translate_set(&draft, step, at);
+  if (draft.kind == STEP_HAND_OVER) translate_pile(&draft, step, at, rules);
   if (draft.kind == STEP_HAND_OVER) translate_change(&draft, step, at, rules);
   if (draft.kind == STEP_HAND_OVER) translate_cast(&draft, step, at, rules);
   if (draft.kind == STEP_HAND_OVER) translate_rest(&draft, step, at, position);
