@@ -225,7 +225,7 @@ typedef enum {
   X(WON,              PURE,   OUT,     IN,        NO,      NO,      NO,      NO,       NO,       "a = 1 if team b's side won, else 0") \
   X(WIN_FOR,          CHANGE, IN,      NO,        NO,      NO,      NO,      NO,       JUMP,     "team a wins; jump if it is absent, or it is decided already") \
   X(SWITCH,           PURE,   IN,      NUMBER,    NO,      NO,      NO,      NUMBER,   JUMP,     "as IF_IS, but the first of b with rising k: go straight to the one that holds") \
-  X(NEXT_HELD,        QUIET,  OUT,     INOUT,     IN,      NO,      NO,      TABLE,    JUMP,     "b = unit c's next holding for which a = numbers[k + b] is not 0; else jump") \
+  X(NEXT_HELD,        QUIET,  OUT,     INOUT,     IN,      NO,      NO,      TABLE,    JUMP,     "b = unit c's next holding of the set that follows table k, and a = numbers[k + b]; else jump") \
   X(NOTE,             STORE,  IN,      PLACE,     NO,      NO,      NO,      NO,       NO,       "note that field a.b of a holding has changed") \
   X(LOAD_AT,          PURE,   OUT,     IN,        IN,      NO,      NO,      NO,       NO,       "a = field c of unit b") \
   X(STORE_AT,         CHANGE, IN,      IN,        IN,      NO,      NO,      NO,       NO,       "field b of unit a = c, and note it") \

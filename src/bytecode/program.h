@@ -259,6 +259,11 @@ typedef struct {
 } Blob;
 
 typedef struct {
+  int32_t first, end;
+} FieldRun;
+enum { PLAIN_RUNS = 4 };
+
+typedef struct {
   Settings settings;
   Blob strings;
   Blob debug_strings; /* the names in `places` */
@@ -278,7 +283,8 @@ typedef struct {
   int32_t most_slide, most_nesting; /* of any call */
   int32_t longest_class_name;
   bool lays;
-  const struct Step *steps; /* see vm/quick/steps.h; NULL if there are none */
+  FieldRun plain_runs[PLAIN_RUNS]; /* between them they cover every field that is in no holding */
+  const struct Step *steps;        /* see vm/quick/steps.h; NULL if there are none */
   void *step_memory;
   const sk_native *native; /* see vm/native.h; or NULL */
 } Ruleset;
@@ -342,9 +348,19 @@ static inline sk_type parameter_type_in(int32_t types, int32_t parameter) {
   return (sk_type)((uint32_t)types >> parameter * TYPE_BITS & ((1U << TYPE_BITS) - 1));
 }
 /* The fields that note so many holdings: a bit for each of the words that follow, then a bit for each holding. */
-static inline int32_t holding_words(int32_t count) { return count / 32 + 1; }
+static inline int32_t holding_words(int32_t count) { return (int32_t)((uint32_t)count / 32) + 1; }
 static inline int32_t holdings_size(int32_t count) {
   return holding_words(holding_words(count)) + holding_words(count);
+}
+static ALWAYS_INLINE void put_bit(int32_t *words, uint32_t index, bool is_set) {
+  const uint32_t bit = 1U << index % 32;
+  words[index / 32] = (int32_t)(((uint32_t)words[index / 32] & ~bit) | (is_set ? bit : 0));
+}
+/* A set of holdings is a summary and then a bit for each. A bit of the summary is set for each word that is not 0. */
+static ALWAYS_INLINE void mark_holding(int32_t *set, int32_t count, uint32_t holding, bool is_set) {
+  int32_t *bits = set + holding_words(holding_words(count));
+  put_bit(bits, holding, is_set);
+  put_bit(set, holding / 32, is_set || bits[holding / 32] != 0);
 }
 static inline int32_t cells_with_border(int32_t width, int32_t height) {
   return width > 0 ? (height + 2) * (width + 1) : 0;

@@ -150,9 +150,20 @@ static const char *check_debug_tables(const sk_program *program, const Ruleset *
   return NULL;
 }
 
+static void find_plain_runs(Ruleset *rules) {
+  enum { SHORTEST_GAP = 64 };
+  FieldRun *run = rules->plain_runs;
+  for (int32_t field = 0; field < rules->settings.field_count; field++) {
+    if (field < rules->fields.count && rules->fields.rows[field].holding) continue;
+    if (field - run->end >= SHORTEST_GAP && run < rules->plain_runs + PLAIN_RUNS - 1) (++run)->first = field;
+    run->end = field + 1;
+  }
+}
+
 static void sum_up(Ruleset *rules) {
   enum { MAX_SHOWN_NAME = 1024 };
   rules->spread = 1;
+  find_plain_runs(rules);
   rules->unit_shift = exponent_for(rules->settings.field_count);
   for (int32_t i = 0; i < rules->terrains.count; i++) rules->lays |= rules->terrains.rows[i].is_laid != 0;
   for (int32_t i = 0; i < rules->templates.count; i++) {
@@ -216,6 +227,7 @@ sk_status sk_verify_program(sk_program *program, const char **fault) {
     rules->function_starts = sk_allocate(&program->allocator, (size_t)rules->functions.count * sizeof(int32_t));
     if (!rules->function_starts) return SK_ERROR_MEMORY;
     *fault = check_ruleset(program, rules);
+    if (!*fault && !sk_price_code(rules, &program->allocator)) return SK_ERROR_MEMORY;
   }
   for (int32_t i = 0; i < program->setups.count && !*fault; i++) {
     const Setup *setup = &program->setups.rows[i];

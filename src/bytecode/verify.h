@@ -10,6 +10,8 @@
 sk_status sk_verify_program(sk_program *program, const char **fault);
 /* Its part for the code, once the tables have passed. Gives the fault, or NULL. */
 const char *sk_verify_code(Ruleset *rules);
+/* Fills in the OPERAND_WORK operands. False if memory ran out. */
+bool sk_price_code(Ruleset *rules, const sk_allocator *allocator);
 
 static inline bool is_between(int64_t value, int64_t low, int64_t high) { return value >= low && value <= high; }
 

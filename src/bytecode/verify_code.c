@@ -1,9 +1,6 @@
-/* Verifies instructions, and prices their work. */
+/* Verifies instructions. */
 #include "base/limits.h"
 #include "bytecode/verify.h"
-
-/* A stretch of this many instructions counts as one more step, so that the work limit bounds time. */
-enum { INSTRUCTIONS_IN_A_STEP = 16 };
 
 /* `before` and `after` count the instructions around this one in its function. */
 static bool operand_holds(const Ruleset *rules, const Instruction *instruction, OperandKind kind, int32_t value,
@@ -75,7 +72,9 @@ static bool numbers_hold(const Ruleset *rules, const Instruction *instruction, i
   case OP_CAST_END: return instruction->b <= 1;
   case OP_SWITCH: return cases_hold(instruction, after);
   case OP_NEXT_HELD:
-    return rules->settings.holdings_field && (int64_t)instruction->k + rules->holdings.count < rules->numbers.count;
+    return rules->settings.holdings_field &&
+           (int64_t)instruction->k + rules->holdings.count + holdings_size(rules->holdings.count) <
+               rules->numbers.count;
   case OP_BAG_FIELDS: return (int64_t)instruction->k + instruction->e < rules->numbers.count;
   case OP_ARGUMENT: return instruction->c < SK_MAX_ARGUMENTS;
   case OP_PILE_MOVE: return rules->piles.rows[instruction->d].type == rules->piles.rows[instruction->e].type;
@@ -88,9 +87,9 @@ static bool numbers_hold(const Ruleset *rules, const Instruction *instruction, i
   }
 }
 
-static bool function_holds(Ruleset *rules, Instruction *code, int32_t length) {
+static bool function_holds(Ruleset *rules, const Instruction *code, int32_t length) {
   for (int32_t at = 0; at < length; at++) {
-    Instruction *instruction = &code[at];
+    const Instruction *instruction = &code[at];
     const OpcodeShape *shape = sk_opcode_shape(instruction->opcode);
     for (int32_t position = 0; position < OPERAND_COUNT; position++) {
       const int32_t value = operand_get(instruction, position);
@@ -101,10 +100,6 @@ static bool function_holds(Ruleset *rules, Instruction *code, int32_t length) {
       rules->most_slide = (int32_t)greater(rules->most_slide, instruction->a);
       rules->most_nesting = (int32_t)greater(rules->most_nesting, instruction->d);
     }
-    if (shape->operands[SMALL_OPERAND_COUNT - 1] != OPERAND_WORK) continue;
-    const int32_t span =
-        instruction->opcode == OP_CALL ? rules->functions.rows[instruction->k].length : -instruction->j;
-    instruction->e = (uint16_t)clamped(1 + span / INSTRUCTIONS_IN_A_STEP, 1, UINT16_MAX);
   }
   return sk_opcode_shape(code[length - 1].opcode)->effect == EFFECT_LEAVE;
 }

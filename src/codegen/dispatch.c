@@ -19,10 +19,14 @@ static bool find_run(const Held *held, int32_t first, int32_t *end) {
 }
 
 int32_t holdings_table(Coder *coder, const Passives *passives, int32_t first, int32_t end) {
-  const int32_t size = coder->stage->rules->holdings.count + 1;
+  const int32_t count = coder->stage->rules->holdings.count;
+  const int32_t size = count + 1 + holdings_size(count);
   int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, size);
-  for (int32_t i = end - 1; i >= first; i--)
-    table[reached(coder->stage, passives->items[i].holder)->holding] = i - first + 1;
+  for (int32_t i = end - 1; i >= first; i--) {
+    const int32_t holding = reached(coder->stage, passives->items[i].holder)->holding;
+    table[holding] = i - first + 1;
+    mark_holding(table + count + 1, count, (uint32_t)holding, true);
+  }
   return stage_table(coder->stage, table, size);
 }
 

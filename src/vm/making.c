@@ -88,7 +88,7 @@ static void take_parts(Parts *parts, sk_battle *battle, const Setup *setup) {
   parts->used = aligned(skill_tallies_end(rules));
   char *state = take_part(parts, (size_t)layout->size);
   /* The units' tallies are as far apart as the units are, and are counted a whole group at a time. */
-  const char *unit_tallies = take_part(parts, (size_t)(layout->calls - layout->units) + sizeof(Lanes));
+  const char *unit_tallies = take_zeroed(parts, (size_t)(layout->calls - layout->units) + sizeof(Lanes));
   if (state) point_into_state(battle, state);
   if (state) world->tally.units = unit_tallies - (const char *)world->units;
   battle->hosted = take_zeroed(parts, (size_t)setup->teams.count + 1);

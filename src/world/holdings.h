@@ -7,7 +7,7 @@
 #include "world/world.h"
 
 void sk_note_holding(const World *world, Unit *unit, int32_t field);
-/* Makes one unit equal to another. Of the stacks, timers and items it visits only those that either holds. */
+/* Makes one unit equal to another. Of the holdings it visits only those that either holds. */
 void sk_copy_holder(const World *world, Unit *to, const Unit *from);
 
 /* Must follow each change to a field of a skill, a status or an item. */
@@ -20,41 +20,68 @@ static inline void set_field(const World *world, Unit *unit, int32_t field, int3
   note_field(world, unit, field);
 }
 
-/* The first bit after `after`, among words that are `count` in all; or 0. */
-static ALWAYS_INLINE int32_t next_bit(const Unit *words, int32_t count, uint32_t after) {
-  uint32_t wanted = UINT32_MAX << (after + 1) % 32;
-  for (int32_t word = (int32_t)((after + 1) / 32); word < count; word++, wanted = UINT32_MAX) {
-    if ((uint32_t)words[word] & wanted) return word * 32 + lowest_bit((uint32_t)words[word] & wanted);
-  }
-  return 0;
+/* A way through a unit's holdings. */
+typedef struct {
+  const Unit *set;
+  const int32_t *wanted; /* another set, to which it keeps; or NULL */
+  uint32_t count, summary_words;
+  uint32_t word, words_passed;
+  uint32_t words_left, bits_left; /* in the latest word's part of the summary, and in that word */
+} Holdings;
+
+static ALWAYS_INLINE uint32_t wanted_bits(const Holdings *held, uint32_t index) {
+  return (uint32_t)held->set[index] & (held->wanted ? (uint32_t)held->wanted[index] : UINT32_MAX);
 }
 
-/* The unit's first holding after one that is in 0..count; or 0. */
-static inline int32_t next_holding(const World *world, const Unit *unit, int32_t after) {
+/* `after` is in 0..count. */
+static ALWAYS_INLINE Holdings holdings_after(const World *world, const Unit *unit, uint32_t after,
+                                             const int32_t *wanted) {
   const int32_t count = world->rules->holdings.count;
-  const int32_t summary_words = holding_words(holding_words(count));
-  const Unit *summary = unit + SETTINGS(world)->holdings_field;
-  const Unit *bits = summary + summary_words;
-  int32_t next = next_bit(bits, after / 32 + 1, (uint32_t)after);
-  if (next == 0) {
-    const int32_t word = next_bit(summary, summary_words, (uint32_t)after / 32);
-    if (word > 0 && word < holding_words(count) && bits[word]) next = word * 32 + lowest_bit((uint32_t)bits[word]);
-  }
-  return next <= count ? next : 0;
+  Holdings held = {.set = unit + SETTINGS(world)->holdings_field,
+                   .wanted = wanted,
+                   .count = (uint32_t)count,
+                   .summary_words = (uint32_t)holding_words(holding_words(count)),
+                   .word = after / 32};
+  held.words_left = wanted_bits(&held, held.word / 32) & ~1U << held.word % 32;
+  held.bits_left = wanted_bits(&held, held.summary_words + held.word) & ~1U << after % 32;
+  return held;
 }
 
-/* Moves the cursor to the next holding that has an entry in the table, and gives that entry; or 0. */
-static inline int32_t next_listed_holding(World *world, const Unit *unit, const int32_t *table, int64_t *cursor) {
-  int32_t holding = (int32_t)clamped(*cursor, 0, world->rules->holdings.count);
-  uint32_t passed = 0;
-  while ((holding = next_holding(world, unit, holding)) && !table[holding]) passed++;
-  world->work -= passed / 16;
+/* 0 after the last. */
+static ALWAYS_INLINE int32_t next_holding(Holdings *held) {
+  for (; !held->bits_left; held->words_passed++) {
+    uint32_t group = held->word / 32;
+    while (!held->words_left) {
+      if (++group >= held->summary_words) return 0;
+      held->words_left = wanted_bits(held, group);
+    }
+    held->word = group * 32 + (uint32_t)lowest_bit(held->words_left);
+    held->words_left &= held->words_left - 1;
+    if (UNLIKELY(held->word > held->count / 32)) return 0;
+    held->bits_left = wanted_bits(held, held->summary_words + held->word);
+  }
+  const uint32_t holding = held->word * 32 + (uint32_t)lowest_bit(held->bits_left);
+  held->bits_left &= held->bits_left - 1;
+  return UNLIKELY(holding > held->count) ? 0 : (int32_t)holding;
+}
+
+/* Moves the cursor to the next holding that has an entry in the table, and gives that entry; or 0. The set of those
+ * holdings follows the entries. */
+static ALWAYS_INLINE int32_t next_listed_holding(World *world, const Unit *unit, const int32_t *table,
+                                                 int64_t *cursor) {
+  const int32_t count = world->rules->holdings.count;
+  Holdings held = holdings_after(world, unit, (uint32_t)clamped(*cursor, 0, count), table + count + 1);
+  const int32_t holding = next_holding(&held);
+  world->work -= held.words_passed / 16;
   *cursor = holding;
   return holding ? table[holding] : 0;
 }
 
+/* The body may let go of the holding in hand, but of no other. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EACH_HOLDING(holding, unit) \
-  for (int32_t holding = 0; ((holding) = next_holding(world, unit, holding));) /* NOLINT(bugprone-macro-parentheses) \
-                                                                                */
+  for (Holdings held = holdings_after(world, unit, 0, NULL); held.set; held.set = NULL) \
+    for (int32_t holding; (holding = next_holding(&held));)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

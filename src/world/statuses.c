@@ -25,10 +25,12 @@ static void expire_status(World *world, Unit *unit, int32_t status) {
 }
 
 static void expire_holdings(World *world, Unit *unit, int32_t first, int32_t count) {
+  const HoldingRow *rows = world->rules->holdings.rows;
   EACH_HOLDING (holding, unit) {
-    const int32_t field = world->rules->holdings.rows[holding - 1].timer_field;
+    const int32_t field = rows[holding - 1].timer_field;
+    if (!UNLIKELY(unit[field] == 1)) continue;
     const int32_t timer = field - world->rules->settings.timer_field;
-    if (unit[field] != 1 || !is_index(timer - first, count)) continue;
+    if (!is_index(timer - first, count)) continue;
     if (timer < world->rules->statuses.count) {
       expire_status(world, unit, timer);
     } else {

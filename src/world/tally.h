@@ -11,7 +11,10 @@
 typedef struct {
   uint64_t dealt, taken, healing_given, healing_received;
   uint64_t turns;
+  uint64_t status_blocks; /* with holdings: a bit for each block of statuses in which turns_under is not all 0 */
 } UnitTally;
+
+static inline int32_t statuses_in_a_block(int32_t status_count) { return status_count / 64 + 1; }
 
 /* The counts of a chain belong to each of its skills. Damage is what the caster dealt while the chain ran, so a
  * complex skill's includes that of its parts; it is meaningless if the battle stopped on an error. */

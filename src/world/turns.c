@@ -164,11 +164,13 @@ void sk_add_turn(World *world, const Unit *unit, bool goes_next) {
 }
 
 void sk_count_down_holdings(const World *world, Unit *unit) {
-  const Ruleset *rules = world->rules;
+  const HoldingRow *rows = world->rules->holdings.rows;
+  const int32_t stacks_field = world->rules->settings.stacks_field, status_count = world->rules->statuses.count;
   EACH_HOLDING (holding, unit) {
-    const HoldingRow *row = &rules->holdings.rows[holding - 1];
-    unit[row->timer_field] -= unit[row->timer_field] > 1;
-    if (is_index(row->field - rules->settings.stacks_field, rules->statuses.count))
-      ++*turns_under(&world->tally, unit + row->field);
+    const HoldingRow row = rows[holding - 1];
+    unit[row.timer_field] -= unit[row.timer_field] > 1;
+    const int32_t status = row.field - stacks_field;
+    if (is_index(status, status_count) && ++*turns_under(&world->tally, unit + row.field) == 1)
+      tally_of(&world->tally, unit)->status_blocks |= (uint64_t)1 << status / statuses_in_a_block(status_count);
   }
 }

@@ -34,10 +34,26 @@ const Unit *sk_occupant(const World *world, int64_t cell);
 typedef enum { SUMMON_DONE, SUMMON_FAILED, SUMMON_PAST_LIMIT } SummonResult;
 SummonResult sk_summon(World *world, const Unit *actor, int32_t template_index, int64_t team, int64_t cell);
 
+/* Takes the first run of statuses that may have turns out of `*blocks`, which starts as status_blocks_of gives it. */
+static inline FieldRun take_status_block(const World *world, uint64_t *blocks) {
+  const int32_t count = STATUS_COUNT(world);
+  const int32_t size = SETTINGS(world)->holdings_field ? statuses_in_a_block(count) : count;
+  const int32_t first = lowest_bit(*blocks) * size;
+  *blocks &= *blocks - 1;
+  return (FieldRun){first, (int32_t)lesser(first + size, count)};
+}
+
+static inline uint64_t status_blocks_of(const World *world, const Unit *unit) {
+  return SETTINGS(world)->holdings_field ? tally_of(&world->tally, unit)->status_blocks : 1;
+}
+
 static inline void clear_unit_tally(const World *world, const Unit *unit) {
+  uint32_t *turns = turns_under(&world->tally, unit + SETTINGS(world)->stacks_field);
+  for (uint64_t blocks = status_blocks_of(world, unit); blocks;) {
+    const FieldRun run = take_status_block(world, &blocks);
+    memset(turns + run.first, 0, (size_t)(run.end - run.first) * sizeof *turns);
+  }
   *tally_of(&world->tally, unit) = (UnitTally){0};
-  memset(turns_under(&world->tally, unit + SETTINGS(world)->stacks_field), 0,
-         (size_t)STATUS_COUNT(world) * sizeof(uint32_t));
 }
 
 /* Gives the hit points gained, and reports nothing. */

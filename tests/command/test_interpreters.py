@@ -32,22 +32,22 @@ def shortcuts(seed):
         return rng.choice([rng.randint(1, 9), rng.randint(-99, 99), rng.randint(-10 ** 7, 10 ** 7)])
 
     def change():
-        return rng.choice([f"* {rng.randint(-50, 250)}%", f"+ {number()}", f"- {rng.randint(1, 9)} / 4"])
+        return rng.choice([f"* {rng.randint(-50, 250)}%", f"+ {number()}", f"- {rng.randint(1, 9)}"])
 
-    units = "; ".join(f"u{i} = hero {{ hp: 9; id: {i}; top: {number()}; bottom: {number()}; might: {number()} }}" for i in range(4))
+    units = "; ".join(f"u{i} = hero {{ hp: 9; top: {number()}; bottom: {number()}; might: {number()} }}" for i in range(4))
     statuses = "\n".join(f"status s{i} {{ modify might {change()} }}" for i in range(3))
     return f"""
-stat id, top, bottom, might
+stat top, bottom, might
 {statuses}
 encounter main {{
   team one {{ {units} }}
   for u in units {{ {"; ".join(f"try {{ chance 50% {{ apply s{i} to u }} }}" for i in range(3))} }}
-  say "{{u0.might}} {{u1.might}} {{u2.might}} {{u3.might}}"
-  say "{{count(units where it.top {rng.choice(["<", ">=", ">", "<="])} it.bottom * {rng.randint(1, 19) * 5}%)}}"
-  say "{{lowest(units, it.top / it.bottom).id}} {{highest(units, it.top / it.bottom).id}}"
-  say "{{max(u0.top / u1.bottom * {number()}%, 0)}} {{min(u2.top / u3.bottom, 0)}} {{u0.top / u1.top > 0}}"
+  say u0.might, u1.might, u2.might, u3.might
+  say count(units where it.top {rng.choice(["<", ">=", ">", "<="])} it.bottom * {rng.randint(1, 19) * 5}%)
+  say lowest(units, it.top / it.bottom), highest(units, it.top / it.bottom)
+  say max(u0.top / u1.bottom * {number()}%, 0), min(u2.top / u3.bottom, 0), u0.top / u1.top > 0
   u3.bottom = 0
-  say "{{lowest(units, it.top / it.bottom).id}}"
+  say lowest(units, it.top / it.bottom)
 }}
 """
 

@@ -5,6 +5,7 @@
 #include "vm/battle.h"
 #include "vm/inspect.h"
 #include "world/holdings.h"
+#include "world/units.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -177,30 +178,25 @@ static bool record_status(Recorder *recorder, int32_t index, uint64_t all_turns)
   return true;
 }
 
-/* Of a large ruleset's statuses, nearly all have no turns. */
-static void add_turns(uint64_t *restrict sums, const uint32_t *restrict turns, int32_t count) {
-  enum { BLOCK = 128 };
-  static const uint32_t none[BLOCK] = {0};
-  for (int32_t first = 0; first < count; first += BLOCK) {
-    const int32_t end = (int32_t)lesser(first + BLOCK, count);
-    if (count > BLOCK && memcmp(turns + first, none, (size_t)(end - first) * sizeof *turns) == 0) continue;
-    for (int32_t i = first; i < end; i++) sums[i] += turns[i];
-  }
-}
-
 static bool record_turns(Recorder *recorder) {
   const World *world = &recorder->battle->world;
-  const int32_t status_count = world->rules->statuses.count;
-  uint64_t all_turns = 0, *sums = recorder->turns_under;
+  uint64_t all_turns = 0, all_blocks = 0, *sums = recorder->turns_under;
   for (int32_t slot = 1; slot <= world->state->unit_count; slot++) {
     const Unit *fields = unit_in_slot(world, slot);
     const uint32_t *turns = turns_under(&world->tally, fields + world->rules->settings.stacks_field);
+    uint64_t blocks = status_blocks_of(world, fields);
     all_turns += tally_of(&world->tally, fields)->turns;
-    add_turns(sums, turns, status_count);
+    for (all_blocks |= blocks; blocks;) {
+      const FieldRun run = take_status_block(world, &blocks);
+      for (int32_t i = run.first; i < run.end; i++) sums[i] += turns[i];
+    }
   }
   moments_add(&recorder->totals.turns, whole_fraction((int64_t)all_turns));
-  for (int32_t i = 0; i < status_count; i++)
-    if (sums[i] > 0 && !record_status(recorder, i, all_turns)) return false;
+  while (all_blocks) {
+    const FieldRun run = take_status_block(world, &all_blocks);
+    for (int32_t i = run.first; i < run.end; i++)
+      if (sums[i] > 0 && !record_status(recorder, i, all_turns)) return false;
+  }
   return true;
 }
 

@@ -12,7 +12,7 @@
 #include "analysis/sampling/totals.h"
 
 /* So few battles' damage cannot overflow a tally. */
-enum { MOST_UNREAD_BATTLES = 32 };
+enum { MOST_UNREAD_BATTLES = 128 };
 
 typedef struct {
   sk_battle *battle;

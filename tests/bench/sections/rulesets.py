@@ -65,10 +65,13 @@ def setting_up(bench):
 
 
 def opening(bench):
+    """A game of 1,000 skills, each with a status; and one in which each also has a stat, an item and a class of its own."""
+    skills = library(1000, 0).rpartition("unit champion")[0]
     for workload, runs in ("brawl", 20_000), ("field", 20_000):
-        script = bench.script(workload, (HERE / f"{workload}.skill").read_text() + generated.unused(5000))
-        sealed, opened = bench.battle_times([script, compiled(bench, script, "--open", "--strip")], runs)
-        report_ratio(f"{workload} in an --open ruleset of 1,000 more skills", opened / sealed, 2)
+        for what, more in ("1,000 skills and statuses", skills), ("also 1,000 stats, items, units", generated.unused(5000)):
+            script = bench.script(workload, (HERE / f"{workload}.skill").read_text() + more)
+            sealed, opened = bench.battle_times([script, compiled(bench, script, "--open", "--strip")], runs)
+            report_ratio(f"{workload} in --open rules: {what}", opened / sealed, 2)
 
 
 def run(bench):
