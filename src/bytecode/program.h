@@ -6,6 +6,7 @@
 
 #include "base/fraction.h"
 #include "base/limits.h"
+#include "bytecode/grids.h"
 #include "bytecode/opcodes.h"
 #include "skirmish.h"
 
@@ -39,18 +40,13 @@ typedef enum {
 
 typedef enum { BLOCKING_ENEMIES, BLOCKING_ALL, BLOCKING_NONE } Blocking;
 typedef enum { DISTANCE_WALKING, DISTANCE_MANHATTAN, DISTANCE_STRAIGHT } DistanceRule;
-typedef enum { GRID_SQUARE, GRID_DIAGONAL, GRID_HEX } GridKind;
 typedef enum { AIM_ENEMY, AIM_ALLY, AIM_SELF, AIM_FALLEN, AIM_CELL, AIM_COUNT } Aim;
 typedef enum { EXPECT_NOTHING, EXPECT_EXACTLY, EXPECT_BETWEEN } Expectation;
 
 /* A function for a host's order takes the actor and the target, then the cell, the item or the skill's arguments. */
 enum { FIRST_ARGUMENT = 2, MIN_WINDOW = FIRST_ARGUMENT + SK_MAX_ARGUMENTS };
 enum { ORDER_KIND_COUNT = SK_ORDER_DROP + 1, REASON_COUNT = SK_REASON_NO_USES + 1 };
-enum {
-  EVENT_KIND_COUNT = SK_EVENT_DECIDE + 1,
-  VALUE_TYPE_COUNT = SK_TYPE_CLASS + 1,
-  GRID_KIND_COUNT = SK_GRID_HEX + 1
-};
+enum { EVENT_KIND_COUNT = SK_EVENT_DECIDE + 1, VALUE_TYPE_COUNT = SK_TYPE_CLASS + 1 };
 enum { DEFAULT_ROUNDS = 100, DEFAULT_SUMMONS = 16, TYPE_BITS = 4 };
 
 /* Functions that the runtime calls on a unit. Their numbers are stored, so they are only ever appended. */

@@ -172,6 +172,7 @@ typedef enum {
 
 /* Beside the bits for events in Declaration.raises. */
 enum { RAISES_ABSENCE = 1 << EVENT_COUNT, RAISES_CAST_BY_VALUE = 2 << EVENT_COUNT };
+_Static_assert(EVENT_COUNT + 2 < 32, "a set of events is a uint32_t");
 
 /* A checked property keeps a number, a choice or a range in `low` and `high`, and a name or a formula in `declaration`.
  * The entries of a list are in `right`, each with its `declaration`; a skill's level there is in `variant`. */

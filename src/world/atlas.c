@@ -110,8 +110,8 @@ static void list_terrains(Atlas *atlas, const MapRules *rules) {
     has_walls |= is_used && facts.is_solid;
     if (is_used && !facts.is_solid) atlas->terrains[i].price = price_for(atlas, i);
   }
-  if (atlas->price_count > FLOOD_PRICES) atlas->price_boards = NULL;
-  if (!has_walls) atlas->views.rows = NULL;
+  if (atlas->price_count > FLOOD_PRICES || !atlas->grid->is_bitwise) atlas->price_boards = NULL;
+  if (!has_walls || !atlas->grid->is_bitwise) atlas->views.rows = NULL;
 }
 
 static void draw_map(Atlas *atlas, const MapRules *rules) {

@@ -1,22 +1,11 @@
 #include "world/grid.h"
 
+#define GRID_ROW(name, word, ...) {__VA_ARGS__},
+#define CHECK_NUMBER(name, ...) _Static_assert((int)GRID_##name == (int)SK_GRID_##name, "a host sees a grid's number");
+GRIDS(CHECK_NUMBER)
+
 const Grid *sk_grid(GridKind kind) {
-  static const Grid grids[] = {
-      [GRID_SQUARE] = {.row_toll = 2,
-                       .row_square = 4,
-                       .ties_across = true,
-                       .direction_count = 4,
-                       .directions = {{0, -1}, {-2, 0}, {2, 0}, {0, 1}}},
-      [GRID_DIAGONAL] = {.row_toll = 0,
-                         .row_square = 4,
-                         .has_corners = true,
-                         .direction_count = 8,
-                         .directions = {{-2, -1}, {0, -1}, {2, -1}, {-2, 0}, {2, 0}, {-2, 1}, {0, 1}, {2, 1}}},
-      [GRID_HEX] = {.stagger = 1,
-                    .row_toll = 1,
-                    .row_square = 3,
-                    .direction_count = 6,
-                    .directions = {{-1, -1}, {1, -1}, {-2, 0}, {2, 0}, {-1, 1}, {1, 1}}}};
+  static const Grid grids[] = {GRIDS(GRID_ROW)};
   return &grids[is_index(kind, COUNT_OF(grids)) ? kind : GRID_SQUARE];
 }
 

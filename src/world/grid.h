@@ -1,6 +1,5 @@
-/* The shapes that a map's cells may have. Distance, movement, pushing and lines all read this one table.
- *
- * Whatever is measured across the map is in half cells, so that one formula serves rows that are staggered too. */
+/* The geometry of each row of GRIDS. Whatever is measured across the map is in half cells, so that one formula serves
+ * rows that are staggered too. */
 #ifndef SKIRMISH_WORLD_GRID_H
 #define SKIRMISH_WORLD_GRID_H
 
@@ -19,6 +18,7 @@ typedef struct {
   int32_t row_square; /* the square of the height of a row, for angles */
   bool has_corners;   /* a slanting step passes between two cells, which must not be solid */
   bool ties_across;   /* of two directions equally near a line, the one along the row wins, not the first */
+  bool is_bitwise;    /* flood.c and sweep.c know its steps; without them it is searched a cell at a time */
   int32_t direction_count;
   Direction directions[MOST_DIRECTIONS]; /* in reading order */
 } Grid;

@@ -86,7 +86,7 @@ void search_start(Search *search, Explorer *explorer, Ending on_end, void *conte
                      .context = context,
                      .frontier = {.exact = explorer->exact, .budget = &explorer->budget},
                      .trail = {.budget = &explorer->budget},
-                     .stage = merger_new(&explorer->budget, explorer->exact)};
+                     .wave = merger_new(&explorer->budget, explorer->exact)};
   weight_init(explorer->exact, &search->child.weight);
   weight_set_ratio(explorer->exact, &search->child.weight, 1, 1);
 }
@@ -104,13 +104,13 @@ void search_enter(Search *search, Key snapshot, Paths *parent) {
 
 static bool take_parent(Search *search) {
   Explorer *explorer = search->explorer;
-  search->parent = search->parent ? dictionary_next(&search->stage.paths, search->parent) : NULL;
+  search->parent = search->parent ? dictionary_next(&search->wave.paths, search->parent) : NULL;
   if (!search->parent) {
-    merger_clear(&search->stage);
-    if (explorer->budget.status != SK_OK || !frontier_take(&search->frontier, &search->stage)) return false;
-    search->parent = dictionary_next(&search->stage.paths, NULL);
+    merger_clear(&search->wave);
+    if (explorer->budget.status != SK_OK || !frontier_take(&search->frontier, &search->wave)) return false;
+    search->parent = dictionary_next(&search->wave.paths, NULL);
     /* Where all paths have met, their fraction may have grown long and yet be simple. */
-    if (search->stage.paths.count == 1) weight_reduce(explorer->exact, &search->parent->weight);
+    if (search->wave.paths.count == 1) weight_reduce(explorer->exact, &search->parent->weight);
   }
   return true;
 }
@@ -130,7 +130,7 @@ bool search_next(Search *search) {
   /* Every state that waits will be visited on from, so a fight that is too large can be given up early. */
   if (!budget_allows(&explorer->budget, (search->frontier.count + 1) * EFFORT_PER_STATE)) return false;
   search->parent_step = trail_add(&search->trail, search->parent->step);
-  search_enter(search, dictionary_key(&search->stage.paths, search->parent), search->parent);
+  search_enter(search, dictionary_key(&search->wave.paths, search->parent), search->parent);
   return explorer->budget.status == SK_OK;
 }
 
@@ -142,7 +142,7 @@ static int64_t effort_of_visit(const Search *search, int64_t work) {
   return greater(EFFORT_PER_STATE, (int64_t)words + work * EFFORT_PER_WORK + distance / 16);
 }
 
-void search_follow(Search *search, const Weight *chance, Step step, int64_t work) {
+void search_follow(Search *search, const Weight *chance, Footprint step, int64_t work) {
   Explorer *explorer = search->explorer;
   sk_battle *battle = explorer->battle;
   weight_multiply(explorer->exact, &search->child.weight, &search->parent->weight, chance);
@@ -156,7 +156,7 @@ void search_follow(Search *search, const Weight *chance, Step step, int64_t work
 
 static void answer_restored(Search *search, int64_t outcome, const Weight *chance) {
   sk_draw_answer(search->explorer->battle, outcome);
-  search_follow(search, chance, (Step){.count = 1, .outcome = outcome}, 0);
+  search_follow(search, chance, (Footprint){.count = 1, .outcome = outcome}, 0);
 }
 
 static void answer(Search *search, int64_t outcome, const Weight *chance) {
@@ -215,8 +215,8 @@ int64_t search_fork(Search *search) {
 }
 
 void search_free(Search *search) {
-  do merger_clear(&search->stage);
-  while (frontier_take(&search->frontier, &search->stage));
+  do merger_clear(&search->wave);
+  while (frontier_take(&search->frontier, &search->wave));
   trail_free(&search->trail);
   weight_clear(search->explorer->exact, &search->child.weight);
 }

@@ -65,7 +65,7 @@ typedef struct {
   Trail trail;
 
   /* The state being expanded. */
-  Merger stage;
+  Merger wave;
   Paths *parent;
   Key snapshot;
   uint32_t parent_step;
@@ -83,7 +83,7 @@ void search_enter(Search *search, Key snapshot, Paths *parent);
 /* Follows every outcome of that state's draw, and returns how many it has. */
 int64_t search_fork(Search *search);
 /* Follows one way on from that state: the battle has been set to just after `step`, which took `work`. */
-void search_follow(Search *search, const Weight *chance, Step step, int64_t work);
+void search_follow(Search *search, const Weight *chance, Footprint step, int64_t work);
 void search_free(Search *search);
 
 #endif

@@ -1,4 +1,4 @@
-/* Within a round the least advanced stage goes first, as in a search, so that paths meet before either goes on. */
+/* Within a round the least advanced wave goes first, as in a search, so that paths meet before either goes on. */
 #include "analysis/exact/flow.h"
 
 #include "vm/battle.h"
@@ -11,7 +11,7 @@ enum { EFFORT_PER_EDGE = 2 };
 typedef struct {
   double chance;
   uint32_t next;
-  uint32_t stage; /* its number, from 1; 0 until it is looked up */
+  uint32_t wave; /* its number, from 1; 0 until it is looked up */
 } Pool;
 
 typedef struct {
@@ -22,8 +22,8 @@ typedef struct {
 
 typedef struct {
   uint32_t first;  /* of the vertices that wait in it */
-  uint32_t record; /* in the graph's stages */
-} StageQueue;
+  uint32_t record; /* in the graph's waves */
+} WaveQueue;
 
 #define LIST(Element) \
   struct { \
@@ -37,8 +37,8 @@ typedef struct {
   const FlowPlan *plan;
   int32_t round;
   LIST(Pool) pools;
-  LIST(StageQueue) stages;
-  LIST(uint32_t) heap; /* of the stages in which something waits, the least advanced on top */
+  LIST(WaveQueue) waves;
+  LIST(uint32_t) heap; /* of the waves in which something waits, the least advanced on top */
   LIST(Arrival) later;
   FlowTotals totals;
 } Flow;
@@ -57,55 +57,55 @@ static void *extended(Budget *budget, void *array, size_t needed, size_t *capaci
     (needed) <= (list).capacity))
 
 static Key progress_at(const Flow *flow, size_t place) {
-  const Dictionary *stages = &flow->graph->stages;
-  return dictionary_key(stages, stages->store + flow->stages.items[flow->heap.items[place]].record);
+  const Dictionary *waves = &flow->graph->waves;
+  return dictionary_key(waves, waves->store + flow->waves.items[flow->heap.items[place]].record);
 }
 
 /* Swaps two places in the heap if the lower is the less advanced. */
 static bool lift(Flow *flow, size_t lower, size_t upper) {
   if (key_compare(progress_at(flow, lower), progress_at(flow, upper)) >= 0) return false;
-  const uint32_t stage = flow->heap.items[lower];
+  const uint32_t wave = flow->heap.items[lower];
   flow->heap.items[lower] = flow->heap.items[upper];
-  flow->heap.items[upper] = stage;
+  flow->heap.items[upper] = wave;
   return true;
 }
 
-static void push_stage(Flow *flow, uint32_t stage) {
+static void push_wave(Flow *flow, uint32_t wave) {
   size_t place = flow->heap.count++;
-  flow->heap.items[place] = stage;
+  flow->heap.items[place] = wave;
   while (place > 0 && lift(flow, place, (place - 1) / 2)) place = (place - 1) / 2;
 }
 
-static uint32_t pop_stage(Flow *flow) {
-  const uint32_t stage = flow->heap.items[0];
+static uint32_t pop_wave(Flow *flow) {
+  const uint32_t wave = flow->heap.items[0];
   flow->heap.items[0] = flow->heap.items[--flow->heap.count];
   for (size_t place = 0, child = 1; child < flow->heap.count; place = child, child = 2 * place + 1) {
     child += child + 1 < flow->heap.count && key_compare(progress_at(flow, child + 1), progress_at(flow, child)) < 0;
     if (!lift(flow, child, place)) break;
   }
-  return stage;
+  return wave;
 }
 
 static void pour(Flow *flow, uint32_t vertex, double chance) {
   Pool *pool = &flow->pools.items[vertex];
   if (pool->chance == 0) {
-    if (!pool->stage) {
-      const uint32_t record = flow->graph->vertices[vertex].stage;
-      memcpy(&pool->stage, flow->graph->stages.store + record, sizeof pool->stage);
-      flow->stages.items[pool->stage++].record = record;
+    if (!pool->wave) {
+      const uint32_t record = flow->graph->vertices[vertex].wave;
+      memcpy(&pool->wave, flow->graph->waves.store + record, sizeof pool->wave);
+      flow->waves.items[pool->wave++].record = record;
     }
-    StageQueue *stage = &flow->stages.items[pool->stage - 1];
-    if (!stage->first) push_stage(flow, pool->stage - 1);
-    pool->next = stage->first;
-    stage->first = vertex + 1;
+    WaveQueue *wave = &flow->waves.items[pool->wave - 1];
+    if (!wave->first) push_wave(flow, pool->wave - 1);
+    pool->next = wave->first;
+    wave->first = vertex + 1;
   }
   pool->chance += chance;
 }
 
 static void follow(Flow *flow, const Edge *edges, size_t count, double chance) {
   const Graph *graph = flow->graph;
-  if (!RESERVE(flow, flow->pools, graph->vertex_count) || !RESERVE(flow, flow->stages, graph->stages.count) ||
-      !RESERVE(flow, flow->heap, graph->stages.count) || !RESERVE(flow, flow->later, flow->later.count + count))
+  if (!RESERVE(flow, flow->pools, graph->vertex_count) || !RESERVE(flow, flow->waves, graph->waves.count) ||
+      !RESERVE(flow, flow->heap, graph->waves.count) || !RESERVE(flow, flow->later, flow->later.count + count))
     return;
   flow->totals.edges += (int64_t)count;
   flow->budget->effort += (int64_t)count * EFFORT_PER_EDGE;
@@ -139,11 +139,11 @@ static void visit(Flow *flow, uint32_t index, double chance) {
     follow(flow, graph->edges + vertex->first_edge + option, kind == VERTEX_CHOICE ? 1 : vertex->edge_count, chance);
 }
 
-static void drain_stage(Flow *flow) {
-  StageQueue *stage = &flow->stages.items[pop_stage(flow)];
-  uint32_t next = stage->first;
-  stage->first = 0;
-  flow->totals.stages++;
+static void drain_wave(Flow *flow) {
+  WaveQueue *wave = &flow->waves.items[pop_wave(flow)];
+  uint32_t next = wave->first;
+  wave->first = 0;
+  flow->totals.waves++;
   flow->budget->effort += EFFORT_PER_STATE / 4;
   while (next && flow->budget->status == SK_OK) {
     const uint32_t vertex = next - 1;
@@ -174,9 +174,9 @@ FlowTotals flow_through(Graph *graph, const FlowPlan *plan) {
   Flow flow = {.graph = graph, .budget = &graph->explorer.budget, .plan = plan};
   if (flow.budget->status == SK_OK) follow(&flow, graph->edges, 1, 1);
   while (flow.heap.count + flow.later.count > 0 && budget_allows(flow.budget, 0))
-    (flow.heap.count > 0 ? drain_stage : begin_next_round)(&flow);
+    (flow.heap.count > 0 ? drain_wave : begin_next_round)(&flow);
   budget_release(flow.budget, flow.pools.items, flow.pools.capacity * sizeof(Pool));
-  budget_release(flow.budget, flow.stages.items, flow.stages.capacity * sizeof(StageQueue));
+  budget_release(flow.budget, flow.waves.items, flow.waves.capacity * sizeof(WaveQueue));
   budget_release(flow.budget, flow.heap.items, flow.heap.capacity * sizeof(uint32_t));
   budget_release(flow.budget, flow.later.items, flow.later.capacity * sizeof(Arrival));
   return flow.totals;

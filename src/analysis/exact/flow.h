@@ -16,8 +16,8 @@ typedef struct FlowPlan {
 } FlowPlan;
 
 typedef struct {
-  int64_t edges;  /* that were followed, which is about the states that a search would have visited */
-  int64_t stages; /* no path has more edges than this */
+  int64_t edges; /* that were followed, which is about the states that a search would have visited */
+  int64_t waves; /* no path has more edges than this */
 } FlowTotals;
 
 /* Stops early if the budget fails. */

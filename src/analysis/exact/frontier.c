@@ -1,17 +1,17 @@
-/* Stages lie in a treap: a search tree by progress, kept shallow by also being a heap of the progress's hash. */
+/* Waves lie in a treap: a search tree by progress, kept shallow by also being a heap of the progress's hash. */
 #include "analysis/exact/frontier.h"
 
 #include "analysis/exact/ranking.h"
 
 #include <string.h>
 
-typedef struct Stage {
-  struct Stage *children[2];
+typedef struct Wave {
+  struct Wave *children[2];
   uint64_t priority;
   Merger states;
   size_t length;
   uint64_t progress[];
-} Stage;
+} Wave;
 
 Merger merger_new(Budget *budget, const Fractions *exact) {
   return (Merger){.exact = exact, .paths = dictionary_new(budget, sizeof(Paths))};
@@ -46,26 +46,26 @@ void merger_clear(Merger *merger) {
   dictionary_clear(&merger->paths);
 }
 
-static int32_t compare(Key progress, const Stage *stage) {
-  return key_compare(progress, (Key){stage->progress, stage->length});
+static int32_t compare(Key progress, const Wave *wave) {
+  return key_compare(progress, (Key){wave->progress, wave->length});
 }
 
-static size_t stage_size(size_t length) { return sizeof(Stage) + length * sizeof(uint64_t); }
+static size_t wave_size(size_t length) { return sizeof(Wave) + length * sizeof(uint64_t); }
 
-static Stage *add_stage(Frontier *frontier, Key progress) {
-  Stage *stage = budget_allocate(frontier->budget, stage_size(progress.length));
-  if (!stage) return NULL;
-  stage->priority = key_hash(progress);
-  stage->states = merger_new(frontier->budget, frontier->exact);
-  stage->length = progress.length;
-  memcpy(stage->progress, progress.words, progress.length * sizeof(uint64_t));
+static Wave *add_wave(Frontier *frontier, Key progress) {
+  Wave *wave = budget_allocate(frontier->budget, wave_size(progress.length));
+  if (!wave) return NULL;
+  wave->priority = key_hash(progress);
+  wave->states = merger_new(frontier->budget, frontier->exact);
+  wave->length = progress.length;
+  memcpy(wave->progress, progress.words, progress.length * sizeof(uint64_t));
   frontier->budget->effort += EFFORT_PER_STATE;
 
-  Stage **link = &frontier->root;
-  while (*link && (*link)->priority > stage->priority) link = &(*link)->children[compare(progress, *link) > 0];
-  /* What hung there is split into the stages before the new one and those after it. */
-  Stage *rest = *link, **sides[2] = {&stage->children[0], &stage->children[1]};
-  *link = stage;
+  Wave **link = &frontier->root;
+  while (*link && (*link)->priority > wave->priority) link = &(*link)->children[compare(progress, *link) > 0];
+  /* What hung there is split into the waves before the new one and those after it. */
+  Wave *rest = *link, **sides[2] = {&wave->children[0], &wave->children[1]};
+  *link = wave;
   while (rest) {
     const bool after = compare(progress, rest) < 0;
     *sides[after] = rest;
@@ -73,29 +73,29 @@ static Stage *add_stage(Frontier *frontier, Key progress) {
     rest = *sides[after];
   }
   *sides[0] = *sides[1] = NULL;
-  return stage;
+  return wave;
 }
 
-static Stage *find_stage(Frontier *frontier, Key progress) {
+static Wave *find_wave(Frontier *frontier, Key progress) {
   if (frontier->latest && compare(progress, frontier->latest) == 0) return frontier->latest;
-  for (Stage *stage = frontier->root; stage;) {
-    const int32_t order = compare(progress, stage);
-    if (order == 0) return stage;
-    stage = stage->children[order > 0];
+  for (Wave *wave = frontier->root; wave;) {
+    const int32_t order = compare(progress, wave);
+    if (order == 0) return wave;
+    wave = wave->children[order > 0];
   }
-  return add_stage(frontier, progress);
+  return add_wave(frontier, progress);
 }
 
 void frontier_add(Frontier *frontier, Key progress, Key snapshot, const Paths *paths) {
   if (frontier->budget->status != SK_OK) return;
-  frontier->latest = find_stage(frontier, progress);
+  frontier->latest = find_wave(frontier, progress);
   if (frontier->latest) frontier->count += merger_add(&frontier->latest->states, snapshot, paths);
 }
 
-/* The link to the first stage after that progress, or to the first of all for an empty one. NULL if there is none. */
-static Stage **link_after(Frontier *frontier, Key progress) {
-  Stage **found = NULL;
-  for (Stage **link = &frontier->root; *link;) {
+/* The link to the first wave after that progress, or to the first of all for an empty one. NULL if there is none. */
+static Wave **link_after(Frontier *frontier, Key progress) {
+  Wave **found = NULL;
+  for (Wave **link = &frontier->root; *link;) {
     const bool is_after = compare(progress, *link) < 0;
     if (is_after) found = link;
     link = &(*link)->children[!is_after];
@@ -103,23 +103,23 @@ static Stage **link_after(Frontier *frontier, Key progress) {
   return found;
 }
 
-static Key progress_in(const Stage *stage) { return (Key){stage->progress, stage->length}; }
+static Key progress_in(const Wave *wave) { return (Key){wave->progress, wave->length}; }
 
 /* The passes of a loop such as `repeat until` look alike, so one is finished before the next begins. Otherwise each
  * way back to its start would be followed to the end before the rest of the body had been reached. */
-static Stage **next_link(Frontier *frontier) {
-  Stage **first = link_after(frontier, (Key){0});
+static Wave **next_link(Frontier *frontier) {
+  Wave **first = link_after(frontier, (Key){0});
   if (!first || !frontier->taken) return first;
   const Key before = progress_in(frontier->taken);
   if (compare(before, *first) < 0) return first;
   frontier->has_looped = true;
   const size_t loop = uncounted_prefix(before, progress_in(*first));
-  Stage **onward = loop ? link_after(frontier, before) : NULL;
+  Wave **onward = loop ? link_after(frontier, before) : NULL;
   return onward && uncounted_prefix(before, progress_in(*onward)) >= loop ? onward : first;
 }
 
-static void unlink_stage(Stage **link) {
-  Stage *sides[2] = {(*link)->children[0], (*link)->children[1]};
+static void unlink_wave(Wave **link) {
+  Wave *sides[2] = {(*link)->children[0], (*link)->children[1]};
   while (sides[0] && sides[1]) {
     const bool side = sides[1]->priority > sides[0]->priority;
     *link = sides[side];
@@ -129,14 +129,14 @@ static void unlink_stage(Stage **link) {
   *link = sides[0] ? sides[0] : sides[1];
 }
 
-bool frontier_take(Frontier *frontier, Merger *stage) {
-  Stage **link = next_link(frontier);
-  if (frontier->taken) budget_release(frontier->budget, frontier->taken, stage_size(frontier->taken->length));
+bool frontier_take(Frontier *frontier, Merger *wave) {
+  Wave **link = next_link(frontier);
+  if (frontier->taken) budget_release(frontier->budget, frontier->taken, wave_size(frontier->taken->length));
   frontier->taken = link ? *link : NULL;
   if (!link) return false;
-  unlink_stage(link);
-  *stage = frontier->taken->states;
+  unlink_wave(link);
+  *wave = frontier->taken->states;
   frontier->latest = NULL;
-  frontier->count -= (int64_t)stage->paths.count;
+  frontier->count -= (int64_t)wave->paths.count;
   return true;
 }

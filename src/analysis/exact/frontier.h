@@ -1,4 +1,4 @@
-/* The states that wait to be expanded. Those that have come equally far form a stage, in which equal states merge. */
+/* The states that wait to be expanded. Those that have come equally far form a wave, in which equal states merge. */
 #ifndef SKIRMISH_ANALYSIS_EXACT_FRONTIER_H
 #define SKIRMISH_ANALYSIS_EXACT_FRONTIER_H
 
@@ -9,8 +9,8 @@
 /* All the paths to one state. */
 typedef struct {
   Weight weight;
-  int64_t work; /* the most that any has done */
-  Step step;    /* the last of the first to arrive */
+  int64_t work;   /* the most that any has done */
+  Footprint step; /* the last of the first to arrive */
 } Paths;
 
 /* Paths, by snapshot or by any other key. */
@@ -29,13 +29,13 @@ void merger_clear(Merger *merger);
 typedef struct {
   const Fractions *exact;
   Budget *budget;
-  struct Stage *root, *latest, *taken;
+  struct Wave *root, *latest, *taken;
   int64_t count;   /* of states */
-  bool has_looped; /* a stage has come that is no further on than one before it */
+  bool has_looped; /* a wave has come that is no further on than one before it */
 } Frontier;
 
 void frontier_add(Frontier *frontier, Key progress, Key snapshot, const Paths *paths);
-/* Hands over the least advanced stage, to be cleared by the caller. False if there is none. */
-bool frontier_take(Frontier *frontier, Merger *stage);
+/* Hands over the least advanced wave, to be cleared by the caller. False if there is none. */
+bool frontier_take(Frontier *frontier, Merger *wave);
 
 #endif

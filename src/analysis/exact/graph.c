@@ -63,13 +63,13 @@ static void add_vertex(Graph *graph, Record *record) {
   const Key progress = progress_of(&explorer->ranking, explorer->battle);
   if (explorer->budget.status != SK_OK) return;
   bool added;
-  uint32_t *stage = dictionary_get(&graph->stages, progress, &added);
-  if (added) *stage = (uint32_t)graph->stages.count - 1;
+  uint32_t *wave = dictionary_get(&graph->waves, progress, &added);
+  if (added) *wave = (uint32_t)graph->waves.count - 1;
   const VertexKind kind = kind_of(explorer->battle);
   record->vertex = (uint32_t)graph->vertex_count++;
   vertices[record->vertex] =
       (Vertex){.record = place_in(&graph->states, record),
-               .stage = place_in(&graph->stages, stage),
+               .wave = place_in(&graph->waves, wave),
                .last_round = kind >= VERTEX_END ? NO_LAST_ROUND : clock_last_round(&graph->clock, explorer->battle),
                .kind = (uint8_t)kind,
                .is_dated = kind < VERTEX_END && clock_read(&graph->clock, explorer->battle) > 1};
@@ -157,7 +157,7 @@ void graph_start(Graph *graph, sk_battle *battle, Budget budget, bool has_player
   graph->shortcuts = shortcuts_new(explorer);
   graph->lineups = lineups_find(explorer);
   graph->states = dictionary_new(&explorer->budget, sizeof(Record));
-  graph->stages = dictionary_new(&explorer->budget, sizeof(uint32_t));
+  graph->waves = dictionary_new(&explorer->budget, sizeof(uint32_t));
   search_start(&graph->search, explorer, arrive, graph);
   graph->search.on_draw = arrive_at_draw;
   const size_t size = camera_room(battle);
@@ -173,7 +173,7 @@ void graph_free(Graph *graph) {
   void *blocks[] = {graph->faults, graph->vertices, graph->edges, graph->packed, graph->unpacked};
   for (int32_t i = 0; i < COUNT_OF(blocks); i++) budget_free(budget, blocks[i]);
   dictionary_clear(&graph->states);
-  dictionary_clear(&graph->stages);
+  dictionary_clear(&graph->waves);
   choice_free(&graph->choice);
   search_free(&graph->search);
   shortcuts_free(&graph->shortcuts);
@@ -209,7 +209,7 @@ static void take_each_option(Graph *graph) {
     battle->world.work = battle->limit;
     choice_take(&graph->choice, battle, option);
     spend_work(explorer, battle->limit);
-    search_follow(&graph->search, &(Weight){1}, (Step){0}, 0);
+    search_follow(&graph->search, &(Weight){1}, (Footprint){0}, 0);
   }
 }
 

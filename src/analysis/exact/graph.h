@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
   uint32_t first_edge, edge_count; /* it has none until it is expanded */
   uint32_t record;                 /* of its state, in `states` */
-  uint32_t stage;                  /* of its progress, in `stages` */
+  uint32_t wave;                   /* of its progress, in `waves` */
   uint32_t latest_edge;            /* that leads to it */
   int32_t last_round;              /* as clock_last_round gives it */
   int32_t span;                    /* the most rounds on any of its edges */
@@ -40,7 +40,7 @@ typedef struct Graph {
   Search search;
   Choice choice;
 
-  Dictionary states, stages;
+  Dictionary states, waves;
   Vertex *vertices;
   Edge *edges; /* the first leads to the start */
   size_t vertex_count, vertex_capacity, edge_count, edge_capacity;

@@ -133,7 +133,7 @@ static void follow_order(const Lineup *lineup, double chance) {
   snapshot_restore(&explorer->camera, dictionary_key(&lineup->ends, dictionary_next(&lineup->ends, NULL)));
   for (int32_t unit = 0; unit < lineup->unit_count; unit++)
     explorer->battle->world.keys[unit] = whole_fraction(-lineup->ranks[unit]);
-  search_follow(lineup->outer, &(Weight){chance}, (Step){0}, lineup->work);
+  search_follow(lineup->outer, &(Weight){chance}, (Footprint){0}, lineup->work);
 }
 
 /* Gives this rank to each group of the units that are left in turn. The rank's row holds, for each level, the chance

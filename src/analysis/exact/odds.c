@@ -31,7 +31,7 @@ static bool find_examples(Census *census, const Trail *trail, const sk_battle *s
   for (const Paths *paths = NULL; (paths = dictionary_next(&census->failures.paths, paths)); fault++) {
     size_t count;
     int64_t *outcomes =
-        trail_outcomes(&(Trail){&spare, trail->steps, trail->count, trail->capacity}, paths->step, &count);
+        trail_outcomes(&(Trail){&spare, trail->footprints, trail->count, trail->capacity}, paths->step, &count);
     if (!outcomes) return false;
     sk_battle_clone(battle, start);
     sk_advance(battle);
@@ -143,9 +143,9 @@ static bool try_graph(sk_battle *battle, const OddsOptions *options, Odds **odds
   graph_start(&graph, battle, odds_budget(options), false);
   const FlowTotals totals =
       inquire_of_graph(&inquiry, &graph, (FlowPlan){.negligible = DBL_MIN, .stops_at_faults = true}, options);
-  const bool settled = graph.fault_count == 0 &&
-                       (graph.explorer.budget.status == SK_OK ? totals.stages * graph.most_work <= battle->limit
-                                                              : totals.edges > odds_max_states(options));
+  const bool settled =
+      graph.fault_count == 0 && (graph.explorer.budget.status == SK_OK ? totals.waves * graph.most_work <= battle->limit
+                                                                       : totals.edges > odds_max_states(options));
   if (settled) *status = conclude(&inquiry, odds);
   inquiry_free(&inquiry);
   graph_free(&graph);

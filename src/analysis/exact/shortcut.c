@@ -80,7 +80,7 @@ static void keep_examples(Shortcut *shortcut, const Search *search) {
     size_t count;
     int64_t *outcomes = trail_outcomes(&search->trail, way->step, &count);
     if (outcomes && count > 1)
-      way->step = (Step){.count = (uint32_t)count, .outcomes = outcomes};
+      way->step = (Footprint){.count = (uint32_t)count, .outcomes = outcomes};
     else
       budget_release(budget, outcomes, count * sizeof *outcomes);
   }

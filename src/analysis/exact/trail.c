@@ -1,32 +1,34 @@
-/* Each step points to the one before it. */
+/* Each footprint points to the one before it. */
 #include "analysis/exact/trail.h"
 
 #include <string.h>
 
-uint32_t trail_add(Trail *trail, Step step) {
+uint32_t trail_add(Trail *trail, Footprint footprint) {
   if (trail->count == UINT32_MAX) trail->budget->status = SK_ERROR_LIMIT;
-  Step *steps = budget_grow(trail->budget, trail->steps, trail->count + 1, &trail->capacity, sizeof *steps);
-  if (!steps) return 0;
-  trail->steps = steps;
-  steps[trail->count++] = step;
+  Footprint *footprints =
+      budget_grow(trail->budget, trail->footprints, trail->count + 1, &trail->capacity, sizeof *footprints);
+  if (!footprints) return 0;
+  trail->footprints = footprints;
+  footprints[trail->count++] = footprint;
   return (uint32_t)trail->count;
 }
 
-static const Step *before(const Trail *trail, const Step *step) {
-  return step->previous ? &trail->steps[step->previous - 1] : NULL;
+static const Footprint *before(const Trail *trail, const Footprint *footprint) {
+  return footprint->previous ? &trail->footprints[footprint->previous - 1] : NULL;
 }
 
-int64_t *trail_outcomes(const Trail *trail, Step last, size_t *count) {
+int64_t *trail_outcomes(const Trail *trail, Footprint last, size_t *count) {
   *count = 0;
-  for (const Step *step = &last; step; step = before(trail, step)) *count += step->count;
+  for (const Footprint *footprint = &last; footprint; footprint = before(trail, footprint)) *count += footprint->count;
   int64_t *outcomes = budget_allocate(trail->budget, *count * sizeof *outcomes);
   if (!outcomes) return NULL;
   size_t end = *count;
-  for (const Step *step = &last; step; step = before(trail, step)) {
-    end -= step->count;
-    memcpy(outcomes + end, step->count > 1 ? step->outcomes : &step->outcome, step->count * sizeof *outcomes);
+  for (const Footprint *footprint = &last; footprint; footprint = before(trail, footprint)) {
+    end -= footprint->count;
+    memcpy(outcomes + end, footprint->count > 1 ? footprint->outcomes : &footprint->outcome,
+           footprint->count * sizeof *outcomes);
   }
   return outcomes;
 }
 
-void trail_free(Trail *trail) { budget_release(trail->budget, trail->steps, trail->capacity * sizeof(Step)); }
+void trail_free(Trail *trail) { budget_release(trail->budget, trail->footprints, trail->capacity * sizeof(Footprint)); }

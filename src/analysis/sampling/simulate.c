@@ -37,12 +37,12 @@ typedef struct {
   pthread_cond_t worker_ended;
   int32_t ended;
   bool out_of_memory;
-} Stage;
+} Stint;
 
 typedef struct {
   _Atomic uint64_t done;
   char padding[CACHE_LINE]; /* no two counts share a line */
-  Stage *stage;
+  Stint *stint;
   pthread_t thread;
 } Worker;
 
@@ -56,38 +56,38 @@ static bool is_interrupted(const SimPlan *plan) {
   return plan->interrupted && atomic_load_explicit(plan->interrupted, memory_order_relaxed);
 }
 
-static void stop_at(Stage *stage, uint64_t index) {
-  uint64_t stop = atomic_load(&stage->stop);
-  while (index < stop && !atomic_compare_exchange_weak(&stage->stop, &stop, index)) continue;
+static void stop_at(Stint *stint, uint64_t index) {
+  uint64_t stop = atomic_load(&stint->stop);
+  while (index < stop && !atomic_compare_exchange_weak(&stint->stop, &stop, index)) continue;
 }
 
-static sk_status play(const Stage *stage, sk_battle *battle, Lookahead *lookahead, uint64_t index) {
-  sk_battle_restart(battle, battle_seed(stage->plan->seed, index));
+static sk_status play(const Stint *stint, sk_battle *battle, Lookahead *lookahead, uint64_t index) {
+  sk_battle_restart(battle, battle_seed(stint->plan->seed, index));
   return lookahead_advance(lookahead, battle);
 }
 
-static bool play_battle(Stage *stage, sk_battle *battle, Lookahead *lookahead, Recorder *recorder, uint64_t index) {
-  const sk_status status = play(stage, battle, lookahead, index);
+static bool play_battle(Stint *stint, sk_battle *battle, Lookahead *lookahead, Recorder *recorder, uint64_t index) {
+  const sk_status status = play(stint, battle, lookahead, index);
   if (status == SK_ERROR_MEMORY) return false;
-  if (status == SK_ERROR_LIMIT && sk_battle_work_left(battle) <= 0) stop_at(stage, index);
+  if (status == SK_ERROR_LIMIT && sk_battle_work_left(battle) <= 0) stop_at(stint, index);
   bool recorded = status == SK_FINISHED ? record_finish(recorder, index) : record_error(recorder, index, status);
   while (recorded && recorder_next_replay(recorder, &index))
-    recorded = play(stage, battle, lookahead, index) == SK_FINISHED;
+    recorded = play(stint, battle, lookahead, index) == SK_FINISHED;
   return recorded;
 }
 
 static bool play_batches(Worker *worker, sk_battle *battle, Lookahead *lookahead, Recorder *recorder) {
-  Stage *stage = worker->stage;
-  const SimPlan *plan = stage->plan;
+  Stint *stint = worker->stint;
+  const SimPlan *plan = stint->plan;
   Stint stint = stint_start(plan->accelerator, battle, plan->jobs);
-  for (uint64_t played = stage->batch;; played += stage->batch) {
-    uint64_t first = atomic_fetch_add_explicit(&stage->next, stage->batch, memory_order_relaxed);
-    for (uint64_t index = first; index < first + stage->batch; index++) {
-      if (index >= atomic_load_explicit(&stage->stop, memory_order_relaxed) || is_interrupted(stage->plan)) return true;
-      if (!play_battle(stage, battle, lookahead, recorder, index)) return false;
+  for (uint64_t played = stint->batch;; played += stint->batch) {
+    uint64_t first = atomic_fetch_add_explicit(&stint->next, stint->batch, memory_order_relaxed);
+    for (uint64_t index = first; index < first + stint->batch; index++) {
+      if (index >= atomic_load_explicit(&stint->stop, memory_order_relaxed) || is_interrupted(stint->plan)) return true;
+      if (!play_battle(stint, battle, lookahead, recorder, index)) return false;
       atomic_store_explicit(&worker->done, recorder->totals.battles, memory_order_relaxed);
     }
-    const double left = (double)stage->planned - (double)(first + stage->batch - plan->first);
+    const double left = (double)stint->planned - (double)(first + stint->batch - plan->first);
     stint_review(&stint, battle, fmax(left, 0) / plan->jobs / (double)played);
   }
 }
@@ -99,72 +99,72 @@ static sk_status new_battle(const sk_program *program, int32_t encounter, const 
 /* A thread allocates for itself, which keeps its memory away from that of the others. */
 static void *work(void *argument) {
   Worker *worker = argument;
-  Stage *stage = worker->stage;
+  Stint *stint = worker->stint;
   sk_battle *battle = NULL;
   Recorder recorder = {0};
-  bool played = new_battle(stage->program, stage->encounter, stage->plan, &battle) == SK_OK &&
-                recorder_init(&recorder, battle, &stage->sample->roster);
-  if (played && stage->plan->max_steps) sk_battle_limit(battle, stage->plan->max_steps);
+  bool played = new_battle(stint->program, stint->encounter, stint->plan, &battle) == SK_OK &&
+                recorder_init(&recorder, battle, &stint->sample->roster);
+  if (played && stint->plan->max_steps) sk_battle_limit(battle, stint->plan->max_steps);
   Lookahead lookahead = {0};
-  if (played) lookahead_start(&lookahead, battle, stage->plan->efforts);
+  if (played) lookahead_start(&lookahead, battle, stint->plan->efforts);
   played = played && play_batches(worker, battle, &lookahead, &recorder);
   lookahead_free(&lookahead);
   if (played) recorder_settle(&recorder);
 
-  pthread_mutex_lock(&stage->lock);
-  if (!played || !totals_merge(&stage->sample->totals, &recorder.totals)) {
-    stage->out_of_memory = true;
-    stop_at(stage, 0);
+  pthread_mutex_lock(&stint->lock);
+  if (!played || !totals_merge(&stint->sample->totals, &recorder.totals)) {
+    stint->out_of_memory = true;
+    stop_at(stint, 0);
   }
-  stage->ended++;
-  pthread_cond_signal(&stage->worker_ended);
-  pthread_mutex_unlock(&stage->lock);
+  stint->ended++;
+  pthread_cond_signal(&stint->worker_ended);
+  pthread_mutex_unlock(&stint->lock);
   recorder_free(&recorder);
   sk_battle_free(battle);
   return NULL;
 }
 
-static void show_progress(Stage *stage, Worker *workers, int32_t count, uint64_t earlier) {
-  pthread_mutex_lock(&stage->lock);
-  while (stage->ended < count) {
+static void show_progress(Stint *stint, Worker *workers, int32_t count, uint64_t earlier) {
+  pthread_mutex_lock(&stint->lock);
+  while (stint->ended < count) {
     uint64_t done = earlier;
     for (int32_t i = 0; i < count; i++) done += atomic_load_explicit(&workers[i].done, memory_order_relaxed);
-    stage->plan->progress(stage->plan->context, done, stage->planned);
+    stint->plan->progress(stint->plan->context, done, stint->planned);
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_sec += (until.tv_nsec + TICK_NANOSECONDS) / SECOND_NANOSECONDS;
     until.tv_nsec = (until.tv_nsec + TICK_NANOSECONDS) % SECOND_NANOSECONDS;
-    pthread_cond_timedwait(&stage->worker_ended, &stage->lock, &until);
+    pthread_cond_timedwait(&stint->worker_ended, &stint->lock, &until);
   }
-  pthread_mutex_unlock(&stage->lock);
+  pthread_mutex_unlock(&stint->lock);
 }
 
-/* Plays from the battles done so far up to `stage->end`. */
-static sk_status play_stage(Stage *stage) {
-  uint64_t earlier = stage->sample->totals.battles, first = stage->plan->first + earlier, size = stage->end - first;
-  uint64_t jobs = (uint64_t)stage->plan->jobs < size ? (uint64_t)stage->plan->jobs : size;
+/* Plays from the battles done so far up to `stint->end`. */
+static sk_status play_stint(Stint *stint) {
+  uint64_t earlier = stint->sample->totals.battles, first = stint->plan->first + earlier, size = stint->end - first;
+  uint64_t jobs = (uint64_t)stint->plan->jobs < size ? (uint64_t)stint->plan->jobs : size;
   if (size == 0) return SK_OK;
   Worker *workers = calloc((size_t)jobs, sizeof *workers);
   if (!workers) return SK_ERROR_MEMORY;
-  stage->batch = size / jobs / BATCHES_PER_JOB + 1;
-  if (stage->batch > LARGEST_BATCH) stage->batch = LARGEST_BATCH;
-  stage->ended = 0;
-  atomic_store(&stage->next, first);
-  atomic_store(&stage->stop, stage->end);
+  stint->batch = size / jobs / BATCHES_PER_JOB + 1;
+  if (stint->batch > LARGEST_BATCH) stint->batch = LARGEST_BATCH;
+  stint->ended = 0;
+  atomic_store(&stint->next, first);
+  atomic_store(&stint->stop, stint->end);
 
   /* Where the system refuses a thread, those that did start do its share. */
   int32_t started = 0;
-  workers[0].stage = stage;
-  for (; (uint64_t)started < jobs && (jobs > 1 || stage->plan->progress); started++) {
-    workers[started] = (Worker){.stage = stage};
+  workers[0].stint = stint;
+  for (; (uint64_t)started < jobs && (jobs > 1 || stint->plan->progress); started++) {
+    workers[started] = (Worker){.stint = stint};
     if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0) break;
   }
   if (started == 0) work(&workers[0]);
-  if (stage->plan->progress) show_progress(stage, workers, started, earlier);
+  if (stint->plan->progress) show_progress(stint, workers, started, earlier);
   for (int32_t i = 0; i < started; i++) pthread_join(workers[i].thread, NULL);
   free(workers);
-  if (stage->out_of_memory) return SK_ERROR_MEMORY;
-  return atomic_load(&stage->stop) < stage->end ? SK_ERROR_LIMIT : SK_OK;
+  if (stint->out_of_memory) return SK_ERROR_MEMORY;
+  return atomic_load(&stint->stop) < stint->end ? SK_ERROR_LIMIT : SK_OK;
 }
 
 /* Wilson's interval is lopsided near 0 and 1. */
@@ -188,17 +188,17 @@ double sample_precision(const Sample *sample) {
   return widest;
 }
 
-/* Each stage's size follows from the totals of those before it, so the last battle does not depend on the threads. */
-static sk_status play_until_precise(Stage *stage) {
-  const SimPlan *plan = stage->plan;
+/* Each stint's size follows from the totals of those before it, so the last battle does not depend on the threads. */
+static sk_status play_until_precise(Stint *stint) {
+  const SimPlan *plan = stint->plan;
   double most = (double)(plan->end - plan->first);
   double size = STAGE_SIZE, planned = 1 / (plan->precision * plan->precision);
   for (;;) {
-    stage->planned = (uint64_t)fmin(fmax(planned, size), most);
-    stage->end = size < most ? plan->first + (uint64_t)size : plan->end;
-    sk_status status = play_stage(stage);
-    double excess = sample_precision(stage->sample) / plan->precision;
-    if (status != SK_OK || excess <= 1 || stage->end == plan->end || is_interrupted(plan)) return status;
+    stint->planned = (uint64_t)fmin(fmax(planned, size), most);
+    stint->end = size < most ? plan->first + (uint64_t)size : plan->end;
+    sk_status status = play_stint(stint);
+    double excess = sample_precision(stint->sample) / plan->precision;
+    if (status != SK_OK || excess <= 1 || stint->end == plan->end || is_interrupted(plan)) return status;
     /* An interval narrows with the root of the runs, or faster at a rate near 0 or 1: so no more than double them. */
     planned = STAGE_SIZE * (floor(size * excess * excess / STAGE_SIZE) + 1);
     size = fmin(planned, 2 * size);
@@ -217,7 +217,7 @@ sk_status simulate(const sk_program *program, int32_t encounter, const SimPlan *
   sk_battle_free(battle);
   if (!ready) return SK_ERROR_MEMORY;
 
-  Stage stage = {.program = program,
+  Stint stint = {.program = program,
                  .encounter = encounter,
                  .plan = plan,
                  .sample = sample,
@@ -225,10 +225,10 @@ sk_status simulate(const sk_program *program, int32_t encounter, const SimPlan *
                  .planned = plan->end - plan->first,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .worker_ended = PTHREAD_COND_INITIALIZER};
-  status = plan->precision > 0 ? play_until_precise(&stage) : play_stage(&stage);
-  *runaway = atomic_load(&stage.stop);
-  pthread_cond_destroy(&stage.worker_ended);
-  pthread_mutex_destroy(&stage.lock);
+  status = plan->precision > 0 ? play_until_precise(&stint) : play_stint(&stint);
+  *runaway = atomic_load(&stint.stop);
+  pthread_cond_destroy(&stint.worker_ended);
+  pthread_mutex_destroy(&stint.lock);
   return status;
 }
 

@@ -167,7 +167,7 @@ static const char *read_sweep(const char *text, Sweep *sweep) {
   return *at ? BAD_FORM : count_values(sweep, last, has_step);
 }
 
-const char *grid_add(Grid *grid, const char *text) {
+const char *grid_add(SweepGrid *grid, const char *text) {
   if (grid->sweep_count == MAX_SWEEPS) return "there can be at most two sweeps";
   Sweep sweep = {.first = {0, 1}, .step = {1, 1}};
   const char *problem = read_sweep(text, &sweep);
@@ -179,13 +179,13 @@ const char *grid_add(Grid *grid, const char *text) {
   return NULL;
 }
 
-int32_t grid_size(const Grid *grid) {
+int32_t grid_size(const SweepGrid *grid) {
   int32_t size = 1;
   for (int32_t i = 0; i < grid->sweep_count; i++) size *= grid->sweeps[i].count;
   return size;
 }
 
-int32_t grid_position(const Grid *grid, int32_t point, int32_t sweep) {
+int32_t grid_position(const SweepGrid *grid, int32_t point, int32_t sweep) {
   for (int32_t later = sweep + 1; later < grid->sweep_count; later++) point /= grid->sweeps[later].count;
   return point % grid->sweeps[sweep].count;
 }

@@ -26,15 +26,15 @@ typedef struct {
 typedef struct {
   Sweep sweeps[MAX_SWEEPS];
   int32_t sweep_count;
-} Grid;
+} SweepGrid;
 
 /* Adds "NAME=LO..HI[:STEP]" or "NAME=A,B,...", which must outlive the grid. Returns NULL, or what is wrong with it. */
-const char *grid_add(Grid *grid, const char *text);
-int32_t grid_size(const Grid *grid);
+const char *grid_add(SweepGrid *grid, const char *text);
+int32_t grid_size(const SweepGrid *grid);
 /* The positions in the second sweep, or 1. */
-static inline int32_t grid_rows(const Grid *grid) { return grid->sweep_count > 1 ? grid->sweeps[1].count : 1; }
+static inline int32_t grid_rows(const SweepGrid *grid) { return grid->sweep_count > 1 ? grid->sweeps[1].count : 1; }
 /* Which of a sweep's values a point has. */
-int32_t grid_position(const Grid *grid, int32_t point, int32_t sweep);
+int32_t grid_position(const SweepGrid *grid, int32_t point, int32_t sweep);
 
 /* A value as it is written, such as "18", "30%" or "2 turns". Returns `label`. */
 const char *sweep_label(const Sweep *sweep, int32_t position, char label[SWEEP_LABEL_SIZE]);

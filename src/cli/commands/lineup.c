@@ -26,7 +26,7 @@ static bool takes_every_swap(const Lineup *lineup) {
 }
 
 bool lineup_open(const Survey *survey, Lineup *lineup) {
-  const Grid *grid = &survey->study.grid;
+  const SweepGrid *grid = &survey->study.grid;
   *lineup = (Lineup){.grid = grid};
   for (int32_t i = 0; i < grid->sweep_count; i++)
     if (!grid->sweeps[i].has_names || strchr(grid->sweeps[i].name, '.')) return false;

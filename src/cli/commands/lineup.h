@@ -5,7 +5,7 @@
 #include "cli/commands/survey.h"
 
 typedef struct {
-  const Grid *grid;
+  const SweepGrid *grid;
   Script script;
   char **names; /* the first sweep's values, then the second's, then NULL */
 } Lineup;

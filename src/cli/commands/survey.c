@@ -71,7 +71,7 @@ static bool is_set(const Options *options, const char *name) {
 
 static ExitStatus read_sweeps(Survey *survey) {
   const Options *options = survey->options;
-  Grid *grid = &survey->study.grid;
+  SweepGrid *grid = &survey->study.grid;
   survey->sweeps = must_allocate((size_t)options->sweeps.count + 1, sizeof *survey->sweeps);
   for (int32_t i = 0; i < options->sweeps.count; i++) {
     ExitStatus status = expand_groups(options, &survey->input, options->sweeps.items[i], &survey->sweeps[i]);
@@ -98,9 +98,11 @@ ExitStatus survey_load(Survey *survey, int32_t point, uint32_t flags) {
 }
 
 /* The diagonal meets every value of both sweeps. */
-static int32_t diagonal_length(const Grid *grid) { return (int32_t)greater(grid->sweeps[0].count, grid_rows(grid)); }
+static int32_t diagonal_length(const SweepGrid *grid) {
+  return (int32_t)greater(grid->sweeps[0].count, grid_rows(grid));
+}
 
-static int32_t diagonal_point(const Grid *grid, int32_t step) {
+static int32_t diagonal_point(const SweepGrid *grid, int32_t step) {
   int32_t rows = grid_rows(grid);
   return step % (grid_size(grid) / rows) * rows + step % rows;
 }
@@ -110,7 +112,7 @@ static void warn_of_settings(Survey *survey) {
   const Options *options = survey->options;
   for (int32_t i = 0; i < options->settings.count && !options->quiet; i++) {
     bool is_idle = true;
-    const Grid *grid = &survey->study.grid;
+    const SweepGrid *grid = &survey->study.grid;
     CompileRequest request = point_request(survey);
     for (int32_t step = 0; step < diagonal_length(grid) && is_idle; step++) {
       is_idle = survey_load(survey, diagonal_point(grid, step), LOAD_SILENT) == STATUS_OK;
@@ -123,7 +125,7 @@ static void warn_of_settings(Survey *survey) {
 
 /* A sweep is idle if every point has the same program as the one at that sweep's first value. */
 static void warn_of_sweeps(const Survey *survey, const uint64_t *fingerprints) {
-  const Grid *grid = &survey->study.grid;
+  const SweepGrid *grid = &survey->study.grid;
   Options later = *survey->options;
   later.err = survey->errors;
   for (int32_t i = 0; i < grid->sweep_count && !later.quiet && survey->study.count == grid_size(grid); i++) {
@@ -146,7 +148,7 @@ ExitStatus name_point(const Survey *survey, int32_t point, ExitStatus status) {
 
 /* A value that the script refuses should not be found only after all the work. In a range it is likeliest at an end. */
 static ExitStatus try_values(Survey *survey) {
-  const Grid *grid = &survey->study.grid;
+  const SweepGrid *grid = &survey->study.grid;
   int32_t point = grid_size(grid) - 1, steps = grid->sweeps[0].list || grid->sweeps[1].list ? diagonal_length(grid) : 0;
   ExitStatus status = survey_load(survey, point, LOAD_NO_WARNINGS);
   for (int32_t step = 1; step < steps && status == STATUS_OK; step++) {

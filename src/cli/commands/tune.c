@@ -41,7 +41,7 @@ static bool sets(const char *setting, const char *name) {
 }
 
 static const char *read_sweep(const Options *options, int32_t index, Sweep *sweep) {
-  Grid grid = {0};
+  SweepGrid grid = {0};
   const char *problem = grid_add(&grid, options->varied.items[index]);
   if (problem) return problem;
   *sweep = grid.sweeps[0];

@@ -129,68 +129,68 @@ static void hear(void *context, sk_battle *battle, const sk_event *event) {
   if (hearing->narrator) narrate(hearing->narrator, battle, event);
 }
 
-static ExitStatus replay(Journal *journal, size_t step_count, News news, Stage *stage) {
+static ExitStatus replay(Journal *journal, size_t step_count, News news, Playthrough *playthrough) {
   const Options *options = journal->options;
   Narrator narrator = {.terminal = &options->out, .explain = options->explain, .draws_maps = true};
   Hearing hearing = {0};
   sk_status status = SK_OK;
-  sk_battle_listen(stage->battle, hear, &hearing);
+  sk_battle_listen(playthrough->battle, hear, &hearing);
   for (size_t i = 0; i < step_count - (news == NEWS_REHEARSAL) && status == SK_OK; i++) {
     if (news == NEWS_STEP && i == step_count - 1) hearing.narrator = &narrator;
     /* Each step gets the whole allowance of work, however many came before. */
-    sk_battle_limit(stage->battle, options->max_steps > 0 ? options->max_steps : DEFAULT_MAX_STEPS);
-    status = sk_advance(stage->battle);
+    sk_battle_limit(playthrough->battle, options->max_steps > 0 ? options->max_steps : DEFAULT_MAX_STEPS);
+    status = sk_advance(playthrough->battle);
   }
-  sk_battle_listen(stage->battle, NULL, NULL);
-  narrator_pause(&narrator, stage->battle);
-  stage->history = hearing.history;
-  stage->clock = hearing.clock;
+  sk_battle_listen(playthrough->battle, NULL, NULL);
+  narrator_pause(&narrator, playthrough->battle);
+  playthrough->history = hearing.history;
+  playthrough->clock = hearing.clock;
   journal->told_something = narrator.started;
   if (status == SK_OK || status == SK_FINISHED) return STATUS_OK;
   fflush(options->out.file);
-  print_battle_error(&options->err, stage->battle, journal->input.name);
+  print_battle_error(&options->err, playthrough->battle, journal->input.name);
   if (news == NEWS_RULES)
     advise(options, "that is an earlier step, replayed by the new rules; `:reset` forgets the steps");
   return exit_status_of(status);
 }
 
-static ExitStatus build_stage(Journal *journal, News news, Stage *stage) {
-  *stage = (Stage){0};
+static ExitStatus build_playthrough(Journal *journal, News news, Playthrough *playthrough) {
+  *playthrough = (Playthrough){0};
   Sources sources = gather_sources(journal);
   CompileRequest request = input_request(journal->options, &journal->input, COMPILE_ONE_ENCOUNTER);
   request.encounter = journal_encounter(journal);
   request.declarations = sources.declarations;
   request.steps = sources.steps;
   request.steps_name = "<input>";
-  ExitStatus status = request.encounter ? load(journal, &request, &stage->script)
-                                        : load_with_training_ground(journal, request, &sources, &stage->script);
+  ExitStatus status = request.encounter ? load(journal, &request, &playthrough->script)
+                                        : load_with_training_ground(journal, request, &sources, &playthrough->script);
   if (status == STATUS_OK) {
-    report_new_warnings(journal, stage->script.compilation);
-    status = script_start(journal->options, &stage->script, journal->seed, &stage->battle);
+    report_new_warnings(journal, playthrough->script.compilation);
+    status = script_start(journal->options, &playthrough->script, journal->seed, &playthrough->battle);
   }
-  if (status == STATUS_OK) status = replay(journal, sources.step_count, news, stage);
+  if (status == STATUS_OK) status = replay(journal, sources.step_count, news, playthrough);
   free(sources.declarations);
   free(sources.steps);
   return status;
 }
 
-void stage_free(Stage *stage) {
-  sk_battle_free(stage->battle);
-  script_free(&stage->script);
+void playthrough_free(Playthrough *playthrough) {
+  sk_battle_free(playthrough->battle);
+  script_free(&playthrough->script);
 }
 
 static ExitStatus rebuild(Journal *journal, News news) {
-  Stage stage;
-  ExitStatus status = build_stage(journal, news, &stage);
+  Playthrough playthrough;
+  ExitStatus status = build_playthrough(journal, news, &playthrough);
   if (status != STATUS_OK) {
-    stage_free(&stage);
+    playthrough_free(&playthrough);
     return status;
   }
-  if (news == NEWS_RULES && stage.history != journal->stage.history)
+  if (news == NEWS_RULES && playthrough.history != journal->playthrough.history)
     terminal_print(&journal->options->out, STYLE_WARNING,
                    "By the new rules the steps so far go differently; `:state` shows the result.\n");
-  stage_free(&journal->stage);
-  journal->stage = stage;
+  playthrough_free(&journal->playthrough);
+  journal->playthrough = playthrough;
   return STATUS_OK;
 }
 
@@ -252,9 +252,9 @@ ExitStatus journal_rewind(Journal *journal, size_t count) {
   return status;
 }
 
-ExitStatus journal_rehearse(Journal *journal, const char *steps, Stage *stage) {
+ExitStatus journal_rehearse(Journal *journal, const char *steps, Playthrough *playthrough) {
   push_entry(journal, (Entry){.kind = ENTRY_STEP, .text = format_text("%s", steps)});
-  ExitStatus status = build_stage(journal, NEWS_REHEARSAL, stage);
+  ExitStatus status = build_playthrough(journal, NEWS_REHEARSAL, playthrough);
   drop_entries(journal, journal->count - 1);
   return status;
 }
@@ -298,7 +298,7 @@ ExitStatus journal_open(const Options *options, Journal *journal, char **encount
 }
 
 void journal_close(Journal *journal) {
-  stage_free(&journal->stage);
+  playthrough_free(&journal->playthrough);
   drop_entries(journal, 0);
   free(journal->entries);
   for (size_t i = 0; i < journal->warning_count; i++) free(journal->warnings[i]);

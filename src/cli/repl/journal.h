@@ -27,7 +27,7 @@ typedef struct {
   sk_battle *battle;
   uint64_t history; /* a hash of all that happened */
   FightClock clock;
-} Stage;
+} Playthrough;
 
 typedef struct {
   const Options *options;
@@ -35,7 +35,7 @@ typedef struct {
   uint64_t seed;
   Entry *entries; /* the first is an ENTRY_START */
   size_t count, capacity;
-  Stage stage;
+  Playthrough playthrough;
   bool told_something; /* the latest entry did */
   bool is_trying;      /* so errors in the source are not reported */
   char **warnings;     /* those already shown */
@@ -55,8 +55,8 @@ ExitStatus journal_add(Journal *journal, Entry entry);
 ExitStatus journal_rewind(Journal *journal, size_t count);
 /* Reads the file again. */
 ExitStatus journal_reload(Journal *journal);
-/* A separate stage that is paused just before some further steps. Free it whether or not it was made. */
-ExitStatus journal_rehearse(Journal *journal, const char *steps, Stage *stage);
-void stage_free(Stage *stage);
+/* A separate playthrough that is paused just before some further steps. Free it whether or not it was made. */
+ExitStatus journal_rehearse(Journal *journal, const char *steps, Playthrough *playthrough);
+void playthrough_free(Playthrough *playthrough);
 
 #endif

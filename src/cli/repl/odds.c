@@ -42,19 +42,19 @@ void show_odds(Journal *journal, const char *text) {
   const Options *options = journal->options;
   bool is_expression = classify_input(text) == INPUT_EXPRESSION && !text[statement_length(text)];
   char *steps = format_text("%s%s", is_expression ? "measure " MEASURE_NAME " = " : "", text);
-  Stage stage;
-  if (journal_rehearse(journal, steps, &stage) == STATUS_OK) {
+  Playthrough playthrough;
+  if (journal_rehearse(journal, steps, &playthrough) == STATUS_OK) {
     OddsOptions limits = {.exact = options->exact, .max_states = options->max_states, .max_steps = options->max_steps};
     Odds *odds = NULL;
-    sk_status status = odds_of_battle(stage.battle, &limits, &odds);
+    sk_status status = odds_of_battle(playthrough.battle, &limits, &odds);
     if (status == SK_OK) {
-      print_odds(journal, odds, stage.battle, is_expression ? text : NULL);
+      print_odds(journal, odds, playthrough.battle, is_expression ? text : NULL);
       odds_free(odds);
     } else {
       fail(options, STATUS_RUNTIME, "the dice can fall in too many ways for exact odds");
       advise(options, "`skirmish sim -e STEPS` estimates them at any size; --max-states raises the limit");
     }
   }
-  stage_free(&stage);
+  playthrough_free(&playthrough);
   free(steps);
 }

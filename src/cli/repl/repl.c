@@ -41,7 +41,7 @@ static void odds(Repl *repl, const char *rest) {
 
 static void state(Repl *repl, const char *rest) {
   const Terminal *out = &repl->options->out;
-  sk_battle *battle = repl->journal.stage.battle;
+  sk_battle *battle = repl->journal.playthrough.battle;
   int32_t unit = SK_NONE;
   if (*rest) {
     if (parse_unit(repl->options, battle, rest, &unit)) draw_sheet(out, battle, unit);
@@ -53,7 +53,7 @@ static void state(Repl *repl, const char *rest) {
   if (sk_battle_get(battle, SK_BATTLE_WIDTH) > 0) terminal_newline(out);
   draw_units(out, battle);
   draw_measures(out, battle);
-  draw_outcome(out, battle, repl->journal.stage.clock.rounds);
+  draw_outcome(out, battle, repl->journal.playthrough.clock.rounds);
 }
 
 /* The latest entry that is more than a question; 0, the journal's start, if there is none. */
@@ -119,7 +119,7 @@ static void add_help_row(Table *table, const char *sign, const char *word, const
 static void help(Repl *repl, const char *rest) {
   (void)rest;
   bool is_training = !journal_encounter(&repl->journal);
-  const char *unit = sk_name(repl->journal.stage.battle, SK_SORT_UNIT, 0);
+  const char *unit = sk_name(repl->journal.playthrough.battle, SK_SORT_UNIT, 0);
   Table *table = table_new();
   table_column(table, "", ALIGN_LEFT);
   table_column(table, "", ALIGN_LEFT);
@@ -228,9 +228,9 @@ static void run_entry(Repl *repl, const char *text) {
 /* ---- The conversation ---- */
 
 static void complete(void *context, const char *before, Completions *completions) {
-  const Stage *stage = &((Repl *)context)->journal.stage;
+  const Playthrough *playthrough = &((Repl *)context)->journal.playthrough;
   if (strcmp(before, ":") != 0) {
-    offer_names(compilation_model(stage->script.compilation), stage->battle, before, completions);
+    offer_names(compilation_model(playthrough->script.compilation), playthrough->battle, before, completions);
     return;
   }
   for (const ReplCommand *command = REPL_COMMANDS; command->word; command++)

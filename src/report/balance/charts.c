@@ -96,7 +96,7 @@ static void draw_curve(const Frame *frame, const Study *study, const Series *ser
   }
 }
 
-static void mark_crossings(const Frame *frame, const Grid *grid, const Series *series) {
+static void mark_crossings(const Frame *frame, const SweepGrid *grid, const Series *series) {
   Crossings found = find_crossings(series, grid);
   for (int32_t i = 0; i < found.count && found.count <= MOST_MARKED_CROSSINGS; i++) {
     double position = found.crossings[i].position, x = pixel(frame->x, position);
@@ -154,7 +154,7 @@ typedef struct {
 } HeatMap;
 
 static void draw_cell(const HeatMap *map, int32_t point) {
-  const Grid *grid = &map->study->grid;
+  const SweepGrid *grid = &map->study->grid;
   const Series *series = map->series, *tinted = series;
   double value = series->values[point]->value;
   double heat = map->greatest > map->least ? (value - map->least) / (map->greatest - map->least) : 0.5;
@@ -183,7 +183,7 @@ static bool has_frontier(const HeatMap *map) {
 
 /* Follows the edges between cells on either side of 50%. */
 static void draw_frontier(const HeatMap *map) {
-  const Grid *grid = &map->study->grid;
+  const SweepGrid *grid = &map->study->grid;
   fputs("<path class=\"frontier\" d=\"M0 0", map->frame.file);
   for (int32_t column = 0; column < grid->sweeps[0].count; column++) {
     for (int32_t row = 0; row < grid->sweeps[1].count; row++) {

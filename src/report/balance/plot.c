@@ -76,7 +76,7 @@ static void print_axis(const Terminal *terminal, const Canvas *canvas, const Swe
                  sweep->name, (int)greater(room - room / 2, 2), "", last);
 }
 
-static void set_scale(Canvas *canvas, const Series *series, const Grid *grid) {
+static void set_scale(Canvas *canvas, const Series *series, const SweepGrid *grid) {
   canvas->is_rate = series->is_rate;
   canvas->high = 1;
   if (series->is_rate) return;
@@ -87,7 +87,7 @@ static void set_scale(Canvas *canvas, const Series *series, const Grid *grid) {
   canvas->high += room;
 }
 
-void plot_curves(const Terminal *terminal, const Grid *grid, const Series *series, int32_t count) {
+void plot_curves(const Terminal *terminal, const SweepGrid *grid, const Series *series, int32_t count) {
   int32_t points = grid->sweeps[0].count;
   if (points < 2 || grid->sweeps[0].is_unordered) return;
   int32_t room = (int32_t)clamped(terminal->columns - AXIS_COLUMNS - 2, NARROWEST_PLOT, PLOT_COLUMNS);
@@ -116,7 +116,7 @@ static Style map_style(const SeriesList *list, const Series *series, const Estim
 }
 
 /* How many of the first sweep's values the terminal has room for. */
-static int32_t fitting_columns(const Terminal *terminal, const Grid *grid, const Series *series) {
+static int32_t fitting_columns(const Terminal *terminal, const SweepGrid *grid, const Series *series) {
   int64_t widest = 1;
   char label[SWEEP_LABEL_SIZE];
   for (int32_t point = 0; point < grid_size(grid); point++)
@@ -138,7 +138,7 @@ typedef struct {
   int32_t first, end, stride;
 } Columns;
 
-static void print_columns(const Terminal *terminal, const Grid *grid, const SeriesList *list, const Series *series,
+static void print_columns(const Terminal *terminal, const SweepGrid *grid, const SeriesList *list, const Series *series,
                           Columns columns) {
   const Sweep *across = &grid->sweeps[0], *down = &grid->sweeps[1];
   Crossings found =
@@ -161,14 +161,14 @@ static void print_columns(const Terminal *terminal, const Grid *grid, const Seri
   free(found.crossings);
 }
 
-static bool has_values_from(const Series *series, const Grid *grid, int32_t column) {
+static bool has_values_from(const Series *series, const SweepGrid *grid, int32_t column) {
   for (int32_t point = column * grid_rows(grid); point < grid_size(grid); point++)
     if (series->values[point]) return true;
   return false;
 }
 
 /* A range that is too wide is thinned out. Each value of a list was asked for, so it goes on in another table. */
-void plot_map(const Terminal *terminal, const Grid *grid, const SeriesList *list, const Series *series) {
+void plot_map(const Terminal *terminal, const SweepGrid *grid, const SeriesList *list, const Series *series) {
   const Sweep *across = &grid->sweeps[0];
   int32_t fitting = fitting_columns(terminal, grid, series), parts = (across->count + fitting - 1) / fitting;
   int32_t stride = across->list ? 1 : parts, width = across->list ? fitting : across->count;

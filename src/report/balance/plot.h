@@ -6,7 +6,7 @@
 
 /* Draws the featured ones of `count` series on one scale. They must all be rates, or none. Values with no order get no
  * curve. */
-void plot_curves(const Terminal *terminal, const Grid *grid, const Series *series, int32_t count);
-void plot_map(const Terminal *terminal, const Grid *grid, const SeriesList *list, const Series *series);
+void plot_curves(const Terminal *terminal, const SweepGrid *grid, const Series *series, int32_t count);
+void plot_map(const Terminal *terminal, const SweepGrid *grid, const SeriesList *list, const Series *series);
 
 #endif

@@ -165,7 +165,7 @@ void series_free(SeriesList *list) {
   free(list->series);
 }
 
-void series_range(const Series *series, const Grid *grid, double *least, double *greatest) {
+void series_range(const Series *series, const SweepGrid *grid, double *least, double *greatest) {
   *least = INFINITY;
   *greatest = -INFINITY;
   for (int32_t i = 0; i < grid_size(grid); i++) {
@@ -193,7 +193,7 @@ int32_t crossing_team_count(const SeriesList *list) {
 /* How far a rate is above 50%. What odds in doubles cannot tell from it counts as 0. */
 static double lead_of(const Estimate *rate) { return fabs(rate->value - 0.5) < 1e-12 ? 0 : rate->value - 0.5; }
 
-Crossings find_crossings(const Series *series, const Grid *grid) {
+Crossings find_crossings(const Series *series, const SweepGrid *grid) {
   Crossings found = {must_allocate((size_t)grid_size(grid), sizeof(Crossing)), 0};
   for (int32_t row = 0; row < grid_rows(grid) && !grid->sweeps[0].is_unordered; row++) {
     for (int32_t column = 0; column < grid->sweeps[0].count; column++) {
@@ -256,7 +256,7 @@ static void write_extremes(FILE *file, const Series *series, const Study *study)
 }
 
 char *sweep_sentence(const Series *series, const Study *study) {
-  const Grid *grid = &study->grid;
+  const SweepGrid *grid = &study->grid;
   Crossings found = find_crossings(series, grid);
   TextBuilder sentence;
   builder_start(&sentence);

@@ -38,11 +38,11 @@ typedef struct {
 SeriesList series_of_study(const Study *study);
 void series_free(SeriesList *list);
 
-static inline const Estimate *series_at(const Series *series, const Grid *grid, int32_t column, int32_t row) {
+static inline const Estimate *series_at(const Series *series, const SweepGrid *grid, int32_t column, int32_t row) {
   return series->values[column * grid_rows(grid) + row];
 }
 /* The least and the greatest of a series; both 0 if it has no values. */
-void series_range(const Series *series, const Grid *grid, double *least, double *greatest);
+void series_range(const Series *series, const SweepGrid *grid, double *least, double *greatest);
 /* Whether it is the second of two teams, whose picture would only mirror the first's. */
 bool series_mirrors(const SeriesList *list, const Series *series);
 
@@ -52,7 +52,7 @@ Phrase series_text(const Series *series, double value);
 /* How many teams need a sentence on their crossings: where one of two always wins, the first tells of both. */
 int32_t crossing_team_count(const SeriesList *list);
 /* The caller frees the array. */
-Crossings find_crossings(const Series *series, const Grid *grid);
+Crossings find_crossings(const Series *series, const SweepGrid *grid);
 /* For one sweep, a sentence on where the series crosses 50%, or which name suits it best. The caller frees it. */
 char *sweep_sentence(const Series *series, const Study *study);
 /* The point at which the teams' win rates are nearest to even; SK_NONE with fewer than two teams, or unplayed points.

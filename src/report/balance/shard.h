@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
   json_t *document; /* holds the header's strings */
   ShardHeader header;
-  Grid grid;
+  SweepGrid grid;
   Sample *samples; /* one for each point of the grid */
   int32_t sample_count;
 } ShardFile;
@@ -38,7 +38,7 @@ uint64_t shard_start(uint64_t runs, uint64_t count, uint64_t index);
 
 json_t *sample_json(const Sample *sample);
 /* The value of the key "shard". Takes over `points`, an array from sample_json. */
-json_t *shard_json(const ShardHeader *header, const Grid *grid, json_t *points);
+json_t *shard_json(const ShardHeader *header, const SweepGrid *grid, json_t *points);
 
 json_int_t shard_checksum(const json_t *shard);
 

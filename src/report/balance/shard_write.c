@@ -153,7 +153,7 @@ static json_t *words_json(const char *const *words) {
   return array;
 }
 
-json_t *shard_json(const ShardHeader *header, const Grid *grid, json_t *points) {
+json_t *shard_json(const ShardHeader *header, const SweepGrid *grid, json_t *points) {
   json_t *object = must_exist(json_pack("{sisssIsIsIsososososo}", "version", SHARD_VERSION, "release", SK_VERSION,
                                         "index", (json_int_t)header->index, "count", (json_int_t)header->count, "runs",
                                         (json_int_t)header->runs, "seed", wide_json(header->seed), "settings",

@@ -62,7 +62,7 @@ char *study_method(const Study *study) {
   return builder_finish(&method);
 }
 
-char *point_label(const Grid *grid, int32_t point) {
+char *point_label(const SweepGrid *grid, int32_t point) {
   TextBuilder text;
   builder_start(&text);
   for (int32_t i = 0; i < grid->sweep_count; i++) {

@@ -11,7 +11,7 @@ typedef struct {
   const char *const *settings; /* --set, ending with NULL */
   const char *steps;           /* -e, or NULL */
   const char *const *searches; /* --search, ending with NULL; or NULL */
-  Grid grid;
+  SweepGrid grid;
   Summary **points;
   int32_t count; /* at least 1 to be reported; fewer than the grid has if it was interrupted */
   bool interrupted;
@@ -24,7 +24,7 @@ void study_free(Study *study);
 /* How the figures came about, such as "10,000 battles, seed 1". The caller frees these. */
 char *study_method(const Study *study);
 /* "iron_axe.power=18, grom.hp=60". */
-char *point_label(const Grid *grid, int32_t point);
+char *point_label(const SweepGrid *grid, int32_t point);
 
 void print_study(const Terminal *terminal, const Study *study);
 json_t *study_json(const Study *study);

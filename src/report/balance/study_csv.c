@@ -54,7 +54,7 @@ static void write_cells(FILE *file, const Estimate *estimate, bool sampled) {
 }
 
 void write_study_csv(FILE *file, const Study *study) {
-  const Grid *grid = &study->grid;
+  const SweepGrid *grid = &study->grid;
   SeriesList list = series_of_study(study);
   Matrix matrix;
   bool is_matrix = matrix_of_study(study, &matrix);

@@ -227,7 +227,7 @@ static json_t *sweep_json(const Sweep *sweep) {
   return json_pack("{soso}", "name", json_text(sweep->name), "values", values);
 }
 
-static json_t *settings_json(const Grid *grid, double first, double second) {
+static json_t *settings_json(const SweepGrid *grid, double first, double second) {
   json_t *settings = new_object();
   for (int32_t i = 0; i < grid->sweep_count; i++)
     json_put(settings, grid->sweeps[i].name, swept_json(&grid->sweeps[i], i == 0 ? first : second));
@@ -235,7 +235,7 @@ static json_t *settings_json(const Grid *grid, double first, double second) {
 }
 
 static json_t *crossings_json(const Study *study) {
-  const Grid *grid = &study->grid;
+  const SweepGrid *grid = &study->grid;
   json_t *array = new_array();
   if (grid->sweeps[0].is_unordered) return array;
   SeriesList list = series_of_study(study);
@@ -282,7 +282,7 @@ static json_t *matrix_json(const Matrix *matrix) {
 }
 
 static void put_sweeps(json_t *object, const Study *study) {
-  const Grid *grid = &study->grid;
+  const SweepGrid *grid = &study->grid;
   const Summary *first = study->points[0];
   json_t *sweeps = new_array();
   for (int32_t i = 0; i < grid->sweep_count; i++) json_push(sweeps, sweep_json(&grid->sweeps[i]));

@@ -67,7 +67,7 @@ static void write_outcomes(FILE *file, const Study *study, const SeriesList *lis
 
 static void write_series(FILE *file, const Study *study, const SeriesList *list, int32_t index, ChartSize size) {
   const Series *series = &list->series[index];
-  const Grid *grid = &study->grid;
+  const SweepGrid *grid = &study->grid;
   MARKUP(file, "<section class=\"card series\"><h2>$ <span>$by $$$</span></h2>\n", series->label,
          series->is_rate ? "" : "mean, ", grid->sweeps[0].name, grid->sweep_count > 1 ? " and " : "",
          grid->sweeps[1].name);
@@ -99,7 +99,7 @@ static void write_pictures(FILE *file, const Study *study, const SeriesList *lis
 }
 
 static void write_point(FILE *file, const Study *study, const SeriesList *list, int32_t point) {
-  const Grid *grid = &study->grid;
+  const SweepGrid *grid = &study->grid;
   for (int32_t i = 0; i < grid->sweep_count; i++) {
     char label[SWEEP_LABEL_SIZE];
     fprintf(file, "<td data-value=\"%d\">", grid_position(grid, point, i));

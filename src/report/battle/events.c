@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bytecode/grids.h"
 #include "report/battle/units.h"
 #include "report/formats/json.h"
 #include "report/script/diagnostics.h"
@@ -307,7 +308,7 @@ static json_t *map_json(const sk_battle *battle) {
   free(listed);
   json_t *map = json_pack("{si si so so}", "width", width, "height", height, "terrains", terrains, "cells", rows);
   const int32_t grid = sk_battle_get(battle, SK_BATTLE_GRID);
-  if (grid != SK_GRID_SQUARE) json_put(map, "grid", json_text(grid == SK_GRID_HEX ? "hex" : "diagonal"));
+  if (grid != SK_GRID_SQUARE) json_put(map, "grid", json_text((const char *const[]){GRIDS(GRID_WORD)}[grid]));
   return map;
 }
 

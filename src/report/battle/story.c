@@ -124,7 +124,7 @@ static void tell_trace(const Telling *telling) {
 static char *series_text(const Series *series) {
   TextBuilder text;
   builder_start(&text);
-  for (const Listed *one = series->listed; one < series->listed + series->count; one++) {
+  for (const Mention *one = series->listed; one < series->listed + series->count; one++) {
     if (one > series->listed) fputs(", ", text.file);
     if (one->copies > 1) fprintf(text.file, "%" PRId64 " ", one->copies);
     if (series->first.kind == SK_EVENT_LAY)
@@ -160,7 +160,7 @@ static void add_to_series(Series *series, const sk_event *event) {
   if (index == MOST_LISTED)
     series->unlisted += copies;
   else if (index == series->count)
-    series->listed[series->count++] = (Listed){event->name, {event->x, event->y}, copies};
+    series->listed[series->count++] = (Mention){event->name, {event->x, event->y}, copies};
   else
     series->listed[index].copies += copies;
 }
@@ -173,7 +173,7 @@ static bool follow_card(Story *story, const sk_event *event) {
   Series *series = &story->series;
   if (event->kind == SK_EVENT_CAST) story->cast = event->name;
   if (event->kind == SK_EVENT_CAST_END && is_named(story->card, event)) {
-    Listed *last = &series->listed[greater(series->count - 1, 0)];
+    Mention *last = &series->listed[greater(series->count - 1, 0)];
     if (series->first.kind == SK_EVENT_PUT && is_named(last->name, event)) series->count -= --last->copies == 0;
     story->card = NULL;
   }

@@ -36,7 +36,7 @@ typedef struct {
   const char *name; /* of a card */
   sk_cell cell;
   int64_t copies;
-} Listed;
+} Mention;
 
 enum { MOST_OBSTACLES = 4, MOST_IDLE_TURNS = 64 };
 
@@ -49,7 +49,7 @@ typedef struct {
 /* Events in a row that differ only in their card or cell make one line, which waits until they end. */
 typedef struct {
   sk_event first;
-  Listed listed[MOST_LISTED];
+  Mention listed[MOST_LISTED];
   int32_t count;
   int64_t unlisted;
 } Series;
