@@ -37,12 +37,12 @@ typedef struct {
   pthread_cond_t worker_ended;
   int32_t ended;
   bool out_of_memory;
-} Stint;
+} Shift;
 
 typedef struct {
   _Atomic uint64_t done;
   char padding[CACHE_LINE]; /* no two counts share a line */
-  Stint *stint;
+  Shift *shift;
   pthread_t thread;
 } Worker;
 
@@ -56,38 +56,38 @@ static bool is_interrupted(const SimPlan *plan) {
   return plan->interrupted && atomic_load_explicit(plan->interrupted, memory_order_relaxed);
 }
 
-static void stop_at(Stint *stint, uint64_t index) {
-  uint64_t stop = atomic_load(&stint->stop);
-  while (index < stop && !atomic_compare_exchange_weak(&stint->stop, &stop, index)) continue;
+static void stop_at(Shift *shift, uint64_t index) {
+  uint64_t stop = atomic_load(&shift->stop);
+  while (index < stop && !atomic_compare_exchange_weak(&shift->stop, &stop, index)) continue;
 }
 
-static sk_status play(const Stint *stint, sk_battle *battle, Lookahead *lookahead, uint64_t index) {
-  sk_battle_restart(battle, battle_seed(stint->plan->seed, index));
+static sk_status play(const Shift *shift, sk_battle *battle, Lookahead *lookahead, uint64_t index) {
+  sk_battle_restart(battle, battle_seed(shift->plan->seed, index));
   return lookahead_advance(lookahead, battle);
 }
 
-static bool play_battle(Stint *stint, sk_battle *battle, Lookahead *lookahead, Recorder *recorder, uint64_t index) {
-  const sk_status status = play(stint, battle, lookahead, index);
+static bool play_battle(Shift *shift, sk_battle *battle, Lookahead *lookahead, Recorder *recorder, uint64_t index) {
+  const sk_status status = play(shift, battle, lookahead, index);
   if (status == SK_ERROR_MEMORY) return false;
-  if (status == SK_ERROR_LIMIT && sk_battle_work_left(battle) <= 0) stop_at(stint, index);
+  if (status == SK_ERROR_LIMIT && sk_battle_work_left(battle) <= 0) stop_at(shift, index);
   bool recorded = status == SK_FINISHED ? record_finish(recorder, index) : record_error(recorder, index, status);
   while (recorded && recorder_next_replay(recorder, &index))
-    recorded = play(stint, battle, lookahead, index) == SK_FINISHED;
+    recorded = play(shift, battle, lookahead, index) == SK_FINISHED;
   return recorded;
 }
 
 static bool play_batches(Worker *worker, sk_battle *battle, Lookahead *lookahead, Recorder *recorder) {
-  Stint *stint = worker->stint;
-  const SimPlan *plan = stint->plan;
+  Shift *shift = worker->shift;
+  const SimPlan *plan = shift->plan;
   Stint stint = stint_start(plan->accelerator, battle, plan->jobs);
-  for (uint64_t played = stint->batch;; played += stint->batch) {
-    uint64_t first = atomic_fetch_add_explicit(&stint->next, stint->batch, memory_order_relaxed);
-    for (uint64_t index = first; index < first + stint->batch; index++) {
-      if (index >= atomic_load_explicit(&stint->stop, memory_order_relaxed) || is_interrupted(stint->plan)) return true;
-      if (!play_battle(stint, battle, lookahead, recorder, index)) return false;
+  for (uint64_t played = shift->batch;; played += shift->batch) {
+    uint64_t first = atomic_fetch_add_explicit(&shift->next, shift->batch, memory_order_relaxed);
+    for (uint64_t index = first; index < first + shift->batch; index++) {
+      if (index >= atomic_load_explicit(&shift->stop, memory_order_relaxed) || is_interrupted(shift->plan)) return true;
+      if (!play_battle(shift, battle, lookahead, recorder, index)) return false;
       atomic_store_explicit(&worker->done, recorder->totals.battles, memory_order_relaxed);
     }
-    const double left = (double)stint->planned - (double)(first + stint->batch - plan->first);
+    const double left = (double)shift->planned - (double)(first + shift->batch - plan->first);
     stint_review(&stint, battle, fmax(left, 0) / plan->jobs / (double)played);
   }
 }
@@ -99,72 +99,72 @@ static sk_status new_battle(const sk_program *program, int32_t encounter, const 
 /* A thread allocates for itself, which keeps its memory away from that of the others. */
 static void *work(void *argument) {
   Worker *worker = argument;
-  Stint *stint = worker->stint;
+  Shift *shift = worker->shift;
   sk_battle *battle = NULL;
   Recorder recorder = {0};
-  bool played = new_battle(stint->program, stint->encounter, stint->plan, &battle) == SK_OK &&
-                recorder_init(&recorder, battle, &stint->sample->roster);
-  if (played && stint->plan->max_steps) sk_battle_limit(battle, stint->plan->max_steps);
+  bool played = new_battle(shift->program, shift->encounter, shift->plan, &battle) == SK_OK &&
+                recorder_init(&recorder, battle, &shift->sample->roster);
+  if (played && shift->plan->max_steps) sk_battle_limit(battle, shift->plan->max_steps);
   Lookahead lookahead = {0};
-  if (played) lookahead_start(&lookahead, battle, stint->plan->efforts);
+  if (played) lookahead_start(&lookahead, battle, shift->plan->efforts);
   played = played && play_batches(worker, battle, &lookahead, &recorder);
   lookahead_free(&lookahead);
   if (played) recorder_settle(&recorder);
 
-  pthread_mutex_lock(&stint->lock);
-  if (!played || !totals_merge(&stint->sample->totals, &recorder.totals)) {
-    stint->out_of_memory = true;
-    stop_at(stint, 0);
+  pthread_mutex_lock(&shift->lock);
+  if (!played || !totals_merge(&shift->sample->totals, &recorder.totals)) {
+    shift->out_of_memory = true;
+    stop_at(shift, 0);
   }
-  stint->ended++;
-  pthread_cond_signal(&stint->worker_ended);
-  pthread_mutex_unlock(&stint->lock);
+  shift->ended++;
+  pthread_cond_signal(&shift->worker_ended);
+  pthread_mutex_unlock(&shift->lock);
   recorder_free(&recorder);
   sk_battle_free(battle);
   return NULL;
 }
 
-static void show_progress(Stint *stint, Worker *workers, int32_t count, uint64_t earlier) {
-  pthread_mutex_lock(&stint->lock);
-  while (stint->ended < count) {
+static void show_progress(Shift *shift, Worker *workers, int32_t count, uint64_t earlier) {
+  pthread_mutex_lock(&shift->lock);
+  while (shift->ended < count) {
     uint64_t done = earlier;
     for (int32_t i = 0; i < count; i++) done += atomic_load_explicit(&workers[i].done, memory_order_relaxed);
-    stint->plan->progress(stint->plan->context, done, stint->planned);
+    shift->plan->progress(shift->plan->context, done, shift->planned);
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_sec += (until.tv_nsec + TICK_NANOSECONDS) / SECOND_NANOSECONDS;
     until.tv_nsec = (until.tv_nsec + TICK_NANOSECONDS) % SECOND_NANOSECONDS;
-    pthread_cond_timedwait(&stint->worker_ended, &stint->lock, &until);
+    pthread_cond_timedwait(&shift->worker_ended, &shift->lock, &until);
   }
-  pthread_mutex_unlock(&stint->lock);
+  pthread_mutex_unlock(&shift->lock);
 }
 
-/* Plays from the battles done so far up to `stint->end`. */
-static sk_status play_stint(Stint *stint) {
-  uint64_t earlier = stint->sample->totals.battles, first = stint->plan->first + earlier, size = stint->end - first;
-  uint64_t jobs = (uint64_t)stint->plan->jobs < size ? (uint64_t)stint->plan->jobs : size;
+/* Plays from the battles done so far up to `shift->end`. */
+static sk_status play_shift(Shift *shift) {
+  uint64_t earlier = shift->sample->totals.battles, first = shift->plan->first + earlier, size = shift->end - first;
+  uint64_t jobs = (uint64_t)shift->plan->jobs < size ? (uint64_t)shift->plan->jobs : size;
   if (size == 0) return SK_OK;
   Worker *workers = calloc((size_t)jobs, sizeof *workers);
   if (!workers) return SK_ERROR_MEMORY;
-  stint->batch = size / jobs / BATCHES_PER_JOB + 1;
-  if (stint->batch > LARGEST_BATCH) stint->batch = LARGEST_BATCH;
-  stint->ended = 0;
-  atomic_store(&stint->next, first);
-  atomic_store(&stint->stop, stint->end);
+  shift->batch = size / jobs / BATCHES_PER_JOB + 1;
+  if (shift->batch > LARGEST_BATCH) shift->batch = LARGEST_BATCH;
+  shift->ended = 0;
+  atomic_store(&shift->next, first);
+  atomic_store(&shift->stop, shift->end);
 
   /* Where the system refuses a thread, those that did start do its share. */
   int32_t started = 0;
-  workers[0].stint = stint;
-  for (; (uint64_t)started < jobs && (jobs > 1 || stint->plan->progress); started++) {
-    workers[started] = (Worker){.stint = stint};
+  workers[0].shift = shift;
+  for (; (uint64_t)started < jobs && (jobs > 1 || shift->plan->progress); started++) {
+    workers[started] = (Worker){.shift = shift};
     if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0) break;
   }
   if (started == 0) work(&workers[0]);
-  if (stint->plan->progress) show_progress(stint, workers, started, earlier);
+  if (shift->plan->progress) show_progress(shift, workers, started, earlier);
   for (int32_t i = 0; i < started; i++) pthread_join(workers[i].thread, NULL);
   free(workers);
-  if (stint->out_of_memory) return SK_ERROR_MEMORY;
-  return atomic_load(&stint->stop) < stint->end ? SK_ERROR_LIMIT : SK_OK;
+  if (shift->out_of_memory) return SK_ERROR_MEMORY;
+  return atomic_load(&shift->stop) < shift->end ? SK_ERROR_LIMIT : SK_OK;
 }
 
 /* Wilson's interval is lopsided near 0 and 1. */
@@ -188,17 +188,17 @@ double sample_precision(const Sample *sample) {
   return widest;
 }
 
-/* Each stint's size follows from the totals of those before it, so the last battle does not depend on the threads. */
-static sk_status play_until_precise(Stint *stint) {
-  const SimPlan *plan = stint->plan;
+/* Each shift's size follows from the totals of those before it, so the last battle does not depend on the threads. */
+static sk_status play_until_precise(Shift *shift) {
+  const SimPlan *plan = shift->plan;
   double most = (double)(plan->end - plan->first);
   double size = STAGE_SIZE, planned = 1 / (plan->precision * plan->precision);
   for (;;) {
-    stint->planned = (uint64_t)fmin(fmax(planned, size), most);
-    stint->end = size < most ? plan->first + (uint64_t)size : plan->end;
-    sk_status status = play_stint(stint);
-    double excess = sample_precision(stint->sample) / plan->precision;
-    if (status != SK_OK || excess <= 1 || stint->end == plan->end || is_interrupted(plan)) return status;
+    shift->planned = (uint64_t)fmin(fmax(planned, size), most);
+    shift->end = size < most ? plan->first + (uint64_t)size : plan->end;
+    sk_status status = play_shift(shift);
+    double excess = sample_precision(shift->sample) / plan->precision;
+    if (status != SK_OK || excess <= 1 || shift->end == plan->end || is_interrupted(plan)) return status;
     /* An interval narrows with the root of the runs, or faster at a rate near 0 or 1: so no more than double them. */
     planned = STAGE_SIZE * (floor(size * excess * excess / STAGE_SIZE) + 1);
     size = fmin(planned, 2 * size);
@@ -217,7 +217,7 @@ sk_status simulate(const sk_program *program, int32_t encounter, const SimPlan *
   sk_battle_free(battle);
   if (!ready) return SK_ERROR_MEMORY;
 
-  Stint stint = {.program = program,
+  Shift shift = {.program = program,
                  .encounter = encounter,
                  .plan = plan,
                  .sample = sample,
@@ -225,10 +225,10 @@ sk_status simulate(const sk_program *program, int32_t encounter, const SimPlan *
                  .planned = plan->end - plan->first,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .worker_ended = PTHREAD_COND_INITIALIZER};
-  status = plan->precision > 0 ? play_until_precise(&stint) : play_stint(&stint);
-  *runaway = atomic_load(&stint.stop);
-  pthread_cond_destroy(&stint.worker_ended);
-  pthread_mutex_destroy(&stint.lock);
+  status = plan->precision > 0 ? play_until_precise(&shift) : play_shift(&shift);
+  *runaway = atomic_load(&shift.stop);
+  pthread_cond_destroy(&shift.worker_ended);
+  pthread_mutex_destroy(&shift.lock);
   return status;
 }
 
