@@ -26,7 +26,8 @@ static OUT_OF_LINE const Instruction *apply_to_fractions(HANDLER_PARAMETERS, Ope
 /* clang-format off */
 DO(CONSTANT) { R(a) = at->k; NEXT(); }
 DO(WIDE) { R(a) = (int64_t)((uint64_t)(uint32_t)at->k << 32 | (uint32_t)at->j); NEXT(); }
-DO(UNIT) { R(a) = handle_of(world, unit_in_slot(world, at->k)); NEXT(); }
+/* Not wrapped to this battle's slots, since its quick step serves every battle. A handle is wrapped where it is used. */
+DO(UNIT) { R(a) = (int64_t)(at->k & (2 * MAX_UNITS - 1)) << UNIT_SHIFT(world); NEXT(); }
 DO(MOVE) { R(a) = R(b); NEXT(); }
 DO(AFFINE) { R(a) = weighted(R(b), at->k, at->j, 1); NEXT(); }
 DO(LOAD) { R(a) = weighted(FIELD(b, c), at->k, at->j, 1); NEXT(); }
