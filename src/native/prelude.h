@@ -7,11 +7,11 @@
 #ifndef SKIRMISH_NATIVE_PRELUDE_H
 #define SKIRMISH_NATIVE_PRELUDE_H
 
-#include "base/platform.h"
-
 #ifdef __GNUC__
 #pragma GCC diagnostic ignored "-Wunused-function"
 #endif
+
+#include "base/platform.h"
 
 /* These hints are for an interpreter. */
 #undef OUT_OF_LINE
