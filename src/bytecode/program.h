@@ -388,6 +388,8 @@ int32_t sk_type_name(const Ruleset *rules, sk_type type, int32_t number);
 int32_t sk_type_find(const Ruleset *rules, sk_type type, const char *name);
 /* Such as "skill". */
 const char *sk_type_word(sk_type type);
+/* Where a host finds the names of a type, if it is not a number, a bool or a cell. */
+sk_sort sk_type_sort(sk_type type);
 const char *sk_trait_word(Trait trait);
 
 /* The lower (0) or upper (1) end of what a measure's mean is expected to be. */

@@ -8,22 +8,23 @@ typedef struct {
   char word[8];
   uint16_t table; /* in the ruleset, or 0; each row starts with its name */
   uint8_t row_size;
+  uint8_t sort; /* the sk_sort by which a host knows those names */
 } ValueType;
 
 #define NAMES_IN(table) COLUMN(Ruleset, table), sizeof *((Ruleset *)NULL)->table.rows
 
 static const ValueType value_types[VALUE_TYPE_COUNT] = {
-    [SK_TYPE_NUMBER] = {"number", 0, 0},
-    [SK_TYPE_BOOL] = {"bool", 0, 0},
-    [SK_TYPE_UNIT] = {"unit", 0, 0},
-    [SK_TYPE_CELL] = {"cell", 0, 0},
-    [SK_TYPE_TEAM] = {"team", NAMES_IN(teams)},
-    [SK_TYPE_TAG] = {"tag", NAMES_IN(tags)},
-    [SK_TYPE_SKILL] = {"skill", NAMES_IN(skills)},
-    [SK_TYPE_STATUS] = {"status", NAMES_IN(statuses)},
-    [SK_TYPE_ITEM] = {"item", NAMES_IN(items)},
-    [SK_TYPE_TERRAIN] = {"terrain", NAMES_IN(terrains)},
-    [SK_TYPE_CLASS] = {"class", NAMES_IN(templates)},
+    [SK_TYPE_NUMBER] = {"number", .table = 0},
+    [SK_TYPE_BOOL] = {"bool", .table = 0},
+    [SK_TYPE_UNIT] = {"unit", .sort = SK_SORT_UNIT},
+    [SK_TYPE_CELL] = {"cell", .table = 0},
+    [SK_TYPE_TEAM] = {"team", NAMES_IN(teams), SK_SORT_TEAM},
+    [SK_TYPE_TAG] = {"tag", NAMES_IN(tags), SK_SORT_TAG},
+    [SK_TYPE_SKILL] = {"skill", NAMES_IN(skills), SK_SORT_SKILL},
+    [SK_TYPE_STATUS] = {"status", NAMES_IN(statuses), SK_SORT_STATUS},
+    [SK_TYPE_ITEM] = {"item", NAMES_IN(items), SK_SORT_ITEM},
+    [SK_TYPE_TERRAIN] = {"terrain", NAMES_IN(terrains), SK_SORT_TERRAIN},
+    [SK_TYPE_CLASS] = {"class", NAMES_IN(templates), SK_SORT_CLASS},
 };
 
 static AnyTable names_of(const Ruleset *rules, sk_type type) {
@@ -50,6 +51,7 @@ int32_t sk_type_find(const Ruleset *rules, sk_type type, const char *name) {
   return number;
 }
 
+sk_sort sk_type_sort(sk_type type) { return (sk_sort)value_types[type].sort; }
 const char *sk_type_word(sk_type type) { return value_types[type].word; }
 
 #define TRAIT_WORD(name, word) word,

@@ -117,7 +117,7 @@ static const char *check_tables(const Ruleset *rules) {
   EVERY_ROW(TemplateRow, rules, templates, NAMED(rules) && template_holds(rules, row))
   EVERY_ROW(ValueRow, rules, values, is_writable_run(rules, row->field, 1))
   EVERY_ROW(PileRow, rules, piles,
-            NAMED(rules) && is_between(row->type, SK_TYPE_TAG, SK_TYPE_CLASS) &&
+            NAMED(rules) && is_between(row->type, SK_TYPE_TAG, VALUE_TYPE_COUNT - 1) &&
                 is_writable_run(rules, row->first_field, sk_type_size(rules, (sk_type)row->type)))
   EVERY_ROW(FieldRow, rules, fields, NAMED(rules) && field_holds(rules, row, index))
   EVERY_ROW(FieldRow, rules, variables, NAMED(rules) && value_holds(row))

@@ -81,7 +81,7 @@ static bool refuse_shape(const Reader *reader, const char *wanted) {
 }
 
 static bool find_name(const Options *options, const sk_battle *battle, sk_type type, const char *word, int32_t *index) {
-  const sk_sort sort = sort_of_type(type);
+  const sk_sort sort = sk_type_sort(type);
   *index = sk_name_find(battle, sort, word);
   if (*index != SK_NONE) return true;
   fail(options, STATUS_USAGE, "this battle has no %s named `%s`", sk_type_word(type), word);
@@ -244,7 +244,7 @@ bool parse_option(const Options *options, sk_battle *battle, const char *text, i
 void write_order_start(FILE *file, const sk_battle *battle, const sk_order *order) {
   const OrderVerb *verb = &ORDER_VERBS[order->kind];
   fputs(verb->word, file);
-  if (verb->has_subject) fprintf(file, " %s", sk_name(battle, sort_of_type(verb->subject_type), order->subject));
+  if (verb->has_subject) fprintf(file, " %s", sk_name(battle, sk_type_sort(verb->subject_type), order->subject));
   if (verb->preposition) fprintf(file, " %s", verb->preposition);
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bytecode/grids.h"
+#include "bytecode/program.h"
 #include "report/battle/units.h"
 #include "report/formats/json.h"
 #include "report/script/diagnostics.h"
@@ -134,7 +134,7 @@ static json_t *value_json(const sk_battle *battle, sk_type type, int32_t value) 
   const int32_t width = sk_battle_get(battle, SK_BATTLE_WIDTH);
   if (type == SK_TYPE_NUMBER) return json_integer(value);
   if (type == SK_TYPE_BOOL) return json_boolean(value);
-  if (type != SK_TYPE_CELL) return name_json(battle, sort_of_type(type), value);
+  if (type != SK_TYPE_CELL) return name_json(battle, sk_type_sort(type), value);
   return value == SK_NONE ? json_null() : json_pack("{si si}", "x", value % width, "y", value / width);
 }
 
@@ -217,7 +217,7 @@ static void put_unless_empty(json_t *object, const char *key, json_t *members) {
 static json_t *piles_json(const sk_battle *battle, int32_t unit) {
   json_t *piles = json_object();
   for (int32_t pile = 0; pile < sk_name_count(battle, SK_SORT_PILE); pile++) {
-    const sk_sort sort = sort_of_type(sk_type_of(battle, SK_SORT_PILE, pile));
+    const sk_sort sort = sk_type_sort(sk_type_of(battle, SK_SORT_PILE, pile));
     json_t *contents = json_object();
     for (int32_t subject = 0; subject < sk_name_count(battle, sort); subject++) {
       const int32_t copies = sk_pile_get(battle, unit, pile, subject);

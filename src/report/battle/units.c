@@ -91,14 +91,6 @@ bool is_other_pool(const sk_battle *battle, int32_t stat) {
          strcmp(name, "hp") != 0;
 }
 
-sk_sort sort_of_type(sk_type type) {
-  static const sk_sort sorts[] = {
-      [SK_TYPE_UNIT] = SK_SORT_UNIT,       [SK_TYPE_TEAM] = SK_SORT_TEAM,     [SK_TYPE_TAG] = SK_SORT_TAG,
-      [SK_TYPE_SKILL] = SK_SORT_SKILL,     [SK_TYPE_STATUS] = SK_SORT_STATUS, [SK_TYPE_ITEM] = SK_SORT_ITEM,
-      [SK_TYPE_TERRAIN] = SK_SORT_TERRAIN, [SK_TYPE_CLASS] = SK_SORT_CLASS};
-  return sorts[type];
-}
-
 bool are_allies(const sk_battle *battle, int32_t one, int32_t other) {
   return sk_team_side(battle, sk_unit_get(battle, one, SK_UNIT_TEAM, 0)) ==
          sk_team_side(battle, sk_unit_get(battle, other, SK_UNIT_TEAM, 0));
@@ -110,7 +102,7 @@ bool is_cast_at_cell(const sk_battle *battle, const sk_event *event) {
 }
 
 int64_t list_pile(FILE *file, const sk_battle *battle, int32_t unit, int32_t pile) {
-  const sk_sort sort = sort_of_type(sk_type_of(battle, SK_SORT_PILE, pile));
+  const sk_sort sort = sk_type_sort(sk_type_of(battle, SK_SORT_PILE, pile));
   int64_t total = 0;
   for (int32_t subject = 0; subject < sk_name_count(battle, sort); subject++) {
     const int32_t copies = sk_pile_get(battle, unit, pile, subject);

@@ -24,8 +24,6 @@ int32_t team_colour(const sk_battle *battle, int32_t team);
 const char *battle_name(const sk_battle *battle);
 /* Whether a stat is a pool other than hp. Its maximum is the next stat. */
 bool is_other_pool(const sk_battle *battle, int32_t stat);
-/* Where the names of a type are, if it is not a number, a bool or a cell. */
-sk_sort sort_of_type(sk_type type);
 bool are_allies(const sk_battle *battle, int32_t one, int32_t other);
 static inline bool aims_at_cell(const sk_battle *battle, int32_t skill) {
   return sk_skill_get(battle, skill, SK_SKILL_AIM) == SK_AIM_CELL;
