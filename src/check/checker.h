@@ -21,9 +21,8 @@ typedef enum { HUB_DESTINATIONS, HUB_ITEM_POWER, HUB_COUNT } Hub;
 
 typedef uint32_t Types;
 #define TYPE_BIT(name) ((Types)1 << TYPE_##name)
-#define NAME_TYPES \
-  (TYPE_BIT(TEAM) | TYPE_BIT(TAG) | TYPE_BIT(SKILL) | TYPE_BIT(STATUS) | TYPE_BIT(ITEM) | TYPE_BIT(TERRAIN) | \
-   TYPE_BIT(CLASS))
+#define OR_TYPE_BIT(name, ...) | TYPE_BIT(name)
+#define NAME_TYPES (0 NAMED_TYPES(OR_TYPE_BIT))
 #define SINGLE_TYPES (NAME_TYPES | TYPE_BIT(NUMBER) | TYPE_BIT(BOOL) | TYPE_BIT(UNIT) | TYPE_BIT(CELL))
 
 typedef struct {

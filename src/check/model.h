@@ -402,7 +402,8 @@ typedef uint32_t Sorts;
 #define ONLY(sort) ((Sorts)1 << SORT_##sort)
 #define UNIT_SORTS (ONLY(CLASS) | ONLY(UNIT))
 #define STAT_SORTS (ONLY(STAT) | ONLY(POOL))
-#define VALUE_SORTS (UNIT_SORTS | ONLY(TEAM) | ONLY(TAG) | ONLY(SKILL) | ONLY(STATUS) | ONLY(ITEM) | ONLY(TERRAIN))
+#define OR_SORTS(name, word, phrase, sorts, ...) | (sorts)
+#define VALUE_SORTS (0 NAMED_TYPES(OR_SORTS))
 #define ENCOUNTER_SORTS (ONLY(ENCOUNTER) | ONLY(TEST))
 #define HOLDER_SORTS (UNIT_SORTS | ONLY(KIND) | ONLY(ITEM) | ONLY(STATUS) | ONLY(TERRAIN) | ONLY(SKILL))
 

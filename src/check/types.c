@@ -1,7 +1,10 @@
-/* The types of values. To add one, add a row here, and one to sk_type if a host may see it. */
+/* The types of values. Those of names come from NAMED_TYPES. */
 #include "check/checker.h"
 
 #include <string.h>
+
+#define NAMED_SHAPE(name, word, phrase, sorts, sort, set_type) \
+  [TYPE_##name] = {word, phrase, sorts, SORT_##sort, SK_TYPE_##name, .set = TYPE_##set_type},
 
 static const TypeShape shapes[TYPE_COUNT] = {
     [TYPE_UNKNOWN] = {.description = "a value"},
@@ -9,13 +12,6 @@ static const TypeShape shapes[TYPE_COUNT] = {
     [TYPE_BOOL] = {"bool", "true or false", .public_type = SK_TYPE_BOOL},
     [TYPE_UNIT] = {"unit", "a unit", .public_type = SK_TYPE_UNIT, .set = TYPE_UNITS},
     [TYPE_CELL] = {"cell", "a cell", .public_type = SK_TYPE_CELL, .set = TYPE_CELLS},
-    [TYPE_TEAM] = {"team", "a team", ONLY(TEAM), SORT_TEAM, .public_type = SK_TYPE_TEAM},
-    [TYPE_TAG] = {"tag", "a tag", ONLY(TAG), SORT_TAG, SK_TYPE_TAG, .set = TYPE_TAGS},
-    [TYPE_SKILL] = {"skill", "a skill", ONLY(SKILL), SORT_SKILL, SK_TYPE_SKILL, .set = TYPE_SKILLS},
-    [TYPE_STATUS] = {"status", "a status", ONLY(STATUS), SORT_STATUS, SK_TYPE_STATUS, .set = TYPE_STATUSES},
-    [TYPE_ITEM] = {"item", "an item", ONLY(ITEM), SORT_ITEM, SK_TYPE_ITEM, .set = TYPE_ITEMS},
-    [TYPE_TERRAIN] = {"terrain", "a terrain", ONLY(TERRAIN), SORT_TERRAIN, .public_type = SK_TYPE_TERRAIN},
-    [TYPE_CLASS] = {"class", "a class", UNIT_SORTS, SORT_UNIT, SK_TYPE_CLASS, .set = TYPE_CLASSES},
     [TYPE_NOTHING] = {NULL, "`nothing`", .public_type = SK_TYPE_TAG},
     [TYPE_UNITS] = {"units", "a set of units", .public_type = SK_TYPE_UNIT, .member = TYPE_UNIT},
     [TYPE_CELLS] = {"cells", "a set of cells", .public_type = SK_TYPE_CELL, .member = TYPE_CELL},
@@ -24,7 +20,7 @@ static const TypeShape shapes[TYPE_COUNT] = {
     [TYPE_STATUSES] = {NULL, "a set of statuses", .public_type = SK_TYPE_STATUS, .member = TYPE_STATUS},
     [TYPE_ITEMS] = {NULL, "a set of items", .public_type = SK_TYPE_ITEM, .member = TYPE_ITEM},
     [TYPE_CLASSES] = {NULL, "a set of classes", .public_type = SK_TYPE_CLASS, .member = TYPE_CLASS},
-};
+    NAMED_TYPES(NAMED_SHAPE)};
 
 const TypeShape *type_shape(Type type) { return &shapes[type]; }
 

@@ -109,6 +109,20 @@ typedef enum {
 } Comparison;
 typedef enum { RELATION_IS, RELATION_IS_NOT, RELATION_HAS, RELATION_WIELDS, RELATION_KNOWS, RELATION_IN } Relation;
 typedef enum { BLOCK_PLAIN, BLOCK_COMBINED, BLOCK_SEQUENTIAL, BLOCK_FIRST, BLOCK_TRY } BlockKind;
+/* The types whose values are names: the sorts of declaration that a name may have, the one under which a ruleset lists
+ * them, and the type of a set of them. Each is also an sk_type, with a row in bytecode/types.c. */
+/* clang-format off */
+#define NAMED_TYPES(X) \
+  X(TEAM,    "team",    "a team",    ONLY(TEAM),    TEAM,    UNKNOWN) \
+  X(TAG,     "tag",     "a tag",     ONLY(TAG),     TAG,     TAGS) \
+  X(SKILL,   "skill",   "a skill",   ONLY(SKILL),   SKILL,   SKILLS) \
+  X(STATUS,  "status",  "a status",  ONLY(STATUS),  STATUS,  STATUSES) \
+  X(ITEM,    "item",    "an item",   ONLY(ITEM),    ITEM,    ITEMS) \
+  X(TERRAIN, "terrain", "a terrain", ONLY(TERRAIN), TERRAIN, UNKNOWN) \
+  X(CLASS,   "class",   "a class",   UNIT_SORTS,    UNIT,    CLASSES)
+/* clang-format on */
+#define TYPE_ENUMERATOR(name, ...) TYPE_##name,
+
 /* check/types.c describes each. */
 typedef enum {
   TYPE_UNKNOWN,
@@ -116,14 +130,7 @@ typedef enum {
   TYPE_BOOL,
   TYPE_UNIT,
   TYPE_CELL,
-  TYPE_TEAM,
-  TYPE_TAG,
-  TYPE_SKILL,
-  TYPE_STATUS,
-  TYPE_ITEM,
-  TYPE_TERRAIN,
-  TYPE_CLASS,
-  TYPE_NOTHING, /* of `nothing` itself, until its place gives it another */
+  NAMED_TYPES(TYPE_ENUMERATOR) TYPE_NOTHING, /* of `nothing` itself, until its place gives it another */
   TYPE_UNITS,
   TYPE_CELLS,
   TYPE_TAGS,
