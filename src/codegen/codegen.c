@@ -65,7 +65,7 @@ static void generate_function(Assembly *assembly, Routine *routine) {
   for (int32_t i = 0; i < function.ops.count; i++) assemble_op(assembly, function.ops.items[i], i);
   PUSH(stage->arena, assembly->rows, (FunctionRow){function.ops.count});
   if (assembly->code.count > MAX_INSTRUCTIONS)
-    report_fatal(stage->session, stage->span, "this encounter is past the limit of 8,388,608 instructions");
+    report_fatal(stage->session, stage->span, "these rules are past the limit of 8,388,608 instructions");
   coder->function = NULL;
 }
 

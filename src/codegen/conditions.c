@@ -178,7 +178,7 @@ static int32_t matchup_table(Coder *coder, bool is_weak) {
   if (coder->matchups[is_weak]) return coder->matchups[is_weak] - 1;
   if (side > MOST_KINDS)
     report_fatal(coder->stage->session, coder->stage->span,
-                 "this is past the limit of 2,000 kinds of item in one encounter");
+                 "this is past the limit of 2,000 kinds of item in one ruleset");
   int32_t *table = NEW_ARRAY(coder->function->arena, int32_t, side * side);
   for (int32_t row = 1; row < side; row++) {
     for (int32_t column = 1; column < side; column++)

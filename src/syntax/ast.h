@@ -130,7 +130,8 @@ typedef enum {
   TYPE_BOOL,
   TYPE_UNIT,
   TYPE_CELL,
-  NAMED_TYPES(TYPE_ENUMERATOR) TYPE_NOTHING, /* of `nothing` itself, until its place gives it another */
+  NAMED_TYPES(TYPE_ENUMERATOR) /* and then: */
+  TYPE_NOTHING,                /* of `nothing` itself, until its place gives it another */
   TYPE_UNITS,
   TYPE_CELLS,
   TYPE_TAGS,

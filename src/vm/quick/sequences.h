@@ -1,6 +1,6 @@
 /* The sequences of steps that run as one piece of code. They are what the compiler emits for common constructs,
- * picked greedily by the handlers that they save in traces of the examples and the benchmarks, both sealed and shared.
- * Each also occurs in at least two different scripts. Of two that do equally well, the later is used, and leaving one
+ * picked greedily by the handlers that they save in traces of the examples and the benchmarks, sealed, hosted and open.
+ * Each occurs in at least two different games. Of two that do equally well, the later is used, and leaving one
  * out only costs time. Each adds about 250 bytes to the runtime. */
 #ifndef SKIRMISH_VM_QUICK_SEQUENCES_H
 #define SKIRMISH_VM_QUICK_SEQUENCES_H
