@@ -52,7 +52,7 @@ typedef struct {
 
 /* The answer to a question whose answer is a cell: the best stop of a move, or the least of some distances. */
 typedef struct {
-  uint64_t key; /* a hash of the question and the ground */
+  uint64_t key; /* a hash of the question */
   int32_t cell;
   int32_t work; /* charged each time, as if it were worked out afresh */
 } Recollection;
@@ -64,7 +64,7 @@ typedef struct {
   int32_t steps; /* if nothing were solid */
   int32_t bit;
   int16_t lead; /* what a sweep's time lacks of the distance */
-  int16_t y;
+  int16_t x, y; /* on the map, and in the sweep's view once it is gathered */
 } Target;
 
 /* The map as world/sweep.c reads it, a row at a time. A row is made of parts: two for the cells reached and one for

@@ -120,17 +120,19 @@ static void work_out(World *world, const Question *question) {
   if (!is_swept) search_for_list(world, question);
 }
 
-/* The battles of a simulation, and the branches of a search, keep asking the same from the same places. */
+/* The battles of a simulation, and the branches of a search, keep asking the same from the same places,
+ * as long as the ground is as drawn. */
 static void recall_least(World *world, const Question *question) {
   Atlas *atlas = &world->atlas;
-  uint64_t key = hash_step(question->tag, atlas->changed_prices ? *atlas->ground : 0);
-  key = hash_step(key, (uint64_t)question->origin << 2 | question->payment);
-  for (int32_t i = 0; i < atlas->list_length; i++) {
-    key = hash_step(key, (uint64_t)atlas->list[i]);
-    atlas->found[atlas->list[i]] = unreachable(question->payment);
-  }
+  uint64_t key = hash_step(hash_step(question->tag, 0), (uint64_t)question->origin << 2 | question->payment);
+  const int32_t *listed = atlas->list, *end = listed + atlas->list_length;
+  /* Each step of a hash waits for the last, so three cells go in at once. */
+  for (; end - listed >= 3; listed += 3)
+    key = hash_step(key, (uint64_t)listed[0] << 42 | (uint64_t)listed[1] << 21 | (uint64_t)listed[2]);
+  while (listed < end) key = hash_step(key, (uint64_t)*listed++);
   Recollection *known = recollection_for(atlas, key);
   if (known->key == (key | 1)) {
+    for (int32_t i = 0; i < atlas->list_length; i++) atlas->found[atlas->list[i]] = unreachable(question->payment);
     atlas->found[known->cell] = 0;
     world->work -= known->work;
     return;
@@ -144,8 +146,8 @@ static void recall_least(World *world, const Question *question) {
 static const uint32_t *answer_for_list(World *world, const Question *question) {
   Atlas *atlas = &world->atlas;
   if (!question->straight) {
-    const bool recalls =
-        atlas->cell_count > REMEMBERED_CELLS && question->bound == ONLY_THE_LEAST && atlas->list_length > 0;
+    const bool recalls = atlas->cell_count > REMEMBERED_CELLS && !atlas->changed_prices &&
+                         question->bound == ONLY_THE_LEAST && atlas->list_length > 0;
     (recalls ? recall_least : work_out)(world, question);
     return atlas->found;
   }

@@ -191,7 +191,7 @@ static int32_t gather_targets(const Atlas *atlas, Sweep *sweep, int32_t count, i
   for (int32_t i = 0; i < count; i++) {
     const Target target = views.targets[i];
     if (target.steps > nearest_steps + nearest_steps / 2 + 4) continue;
-    const CellFacts at = in_view(&views, atlas->cells[target.cell], from.view);
+    const CellFacts at = in_view(&views, (CellFacts){.x = target.x, .y = target.y}, from.view);
     const int32_t ahead = runs ? at.x - from.x : abs(at.y - from.y);
     if (3 * ahead + 3 < nearest_steps) continue;
     int32_t lead = runs ? ahead : 0;
@@ -201,7 +201,7 @@ static int32_t gather_targets(const Atlas *atlas, Sweep *sweep, int32_t count, i
     bottom = (int32_t)greater(bottom, at.y - lead);
     set_bit(from.rows + GOALS_PART, view_bit(at));
     views.targets[i] = views.targets[gathered];
-    views.targets[gathered++] = (Target){target.cell, target.steps, view_bit(at), (int16_t)lead, at.y};
+    views.targets[gathered++] = (Target){target.cell, target.steps, view_bit(at), (int16_t)lead, at.x, at.y};
   }
   /* A target that lies behind the foremost ones needs a lower level, so its row can afford to lag. */
   sweep->top = top - least_lead;
@@ -264,9 +264,16 @@ static bool reach_targets(Atlas *atlas, Sweep *sweep, Quest *quest) {
   for (int32_t i = 0; i < quest->count; i++) clear_bit(sweep->rows + GOALS_PART, targets[i].bit);
   for (ptrdiff_t y = sweep->highest; y <= sweep->lowest; y++) {
     memset(sweep->rows + y * VIEW_PITCH, 0, (PART_WORDS - 1) * sizeof(uint64_t));
-    memset(sweep->rows + y * VIEW_PITCH + PART_WORDS, 0, (PART_WORDS - 1) * sizeof(uint64_t));
+    if (sweep->pace != SQUARE_RUNS)
+      memset(sweep->rows + y * VIEW_PITCH + PART_WORDS, 0, (PART_WORDS - 1) * sizeof(uint64_t));
   }
   return is_paying || time > deadline;
+}
+
+/* On a large map, working this out is quicker than waiting for `atlas->cells`. */
+static ALWAYS_INLINE CellFacts place_of(int32_t cell, int32_t stride, uint64_t reciprocal) {
+  const int32_t row = (int32_t)((uint32_t)cell * reciprocal >> 32);
+  return (CellFacts){.x = (int16_t)(cell - row * stride), .y = (int16_t)(row - 1)};
 }
 
 static bool sweep_to_cells(World *world, int32_t origin, const int32_t *cells, Quest quest, int32_t level) {
@@ -274,11 +281,16 @@ static bool sweep_to_cells(World *world, int32_t origin, const int32_t *cells, Q
   Target *targets = atlas->views.targets;
   const Grid grid = *atlas->grid;
   const CellFacts from = atlas->cells[origin];
+  const int32_t stride = atlas->stride;
+  const uint64_t reciprocal = UINT32_MAX / (uint32_t)stride + 1;
   int32_t count = quest.count;
   for (int32_t i = 0; i < count; i++) {
     if (!has_bit(atlas->open, cells[i])) return false;
+    const CellFacts at = place_of(cells[i], stride, reciprocal);
     targets[i].cell = cells[i];
-    targets[i].steps = steps_between(&grid, from, atlas->cells[cells[i]]);
+    targets[i].steps = steps_between(&grid, from, at);
+    targets[i].x = at.x;
+    targets[i].y = at.y;
     atlas->found[cells[i]] = NO_WAY_THROUGH;
   }
   for (;;) {
