@@ -45,6 +45,14 @@ static Value dealer_of(Coder *coder, Value actor, Value victim) {
   return dealer;
 }
 
+/* Damage that has once been aimed at its own dealer has none, wherever it goes from there. */
+static Value dealer_after(Coder *coder, Value actor, const Redirection *redirection) {
+  if (is_constant(actor)) return slot_value(0);
+  const Label came_back = LABEL();
+  branch_is_member(coder, redirection->visited, actor, true, came_back);
+  return either(coder, actor, came_back, slot_value(0));
+}
+
 static void after_damage(Coder *coder, const Cause *cause, const Value *values, Value dealer, Value victim,
                          Value lost) {
   Slot amount = {.value = lost};
@@ -112,7 +120,7 @@ static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inp
   Value offered = negotiate(coder, routine, pin(coder, inputs->arguments[0]), before[0]);
   const Redirection redirection = redirection_begin(coder, EVENT_TAKING_DAMAGE, victim);
   victim = redirection.unit;
-  if (redirection.label) dealer = dealer_of(coder, actor, victim);
+  if (redirection.label) dealer = dealer_after(coder, actor, &redirection);
   before[1].unit = victim;
   before[1].other = dealer;
   before[1].redirection = &redirection;

@@ -109,7 +109,11 @@ void branch_on_relation(Coder *coder, const Node *node, bool sense, Label label)
   Value left = lower_value(coder, node->left);
   if (relation == RELATION_IN && right->type != TYPE_UNKNOWN && right->type != TYPE_TERRAIN) {
     const Value set = lower_set(coder, right);
+    const Label is_away = sense ? LABEL() : label;
+    /* A unit that has left the field keeps its last cell, but stands on none. */
+    if (left.type == TYPE_UNIT && set.type == TYPE_CELLS) jump_if_field(coder, left, FIELD_ABLE, false, is_away);
     branch_is_member(coder, set, as_type(coder, left, type_shape(set.type)->member), sense, label);
+    if (sense) PLACE(is_away);
   } else if (right->kind == NODE_NAME && right->type == TYPE_UNKNOWN && !right->declaration) {
     branch_on_standing(coder, left, (Builtin)right->variant, sense, label);
   } else {

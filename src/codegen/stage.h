@@ -116,9 +116,7 @@ static inline bool can_be_ordered(const Stage *stage, const Declaration *skill) 
 }
 /* For a skill or an item, or with NULL by the rules alone. */
 static inline bool needs_sight(const Model *model, const Declaration *declaration) {
-  const bool has_no_check = is_of(declaration, ONLY(SKILL)) && !find_property(declaration, PROPERTY_RANGE);
-  return property_number(declaration, PROPERTY_SIGHT,
-                         !has_no_check && property_number(model->rules, PROPERTY_SIGHT, 0));
+  return property_number(declaration, PROPERTY_SIGHT, property_number(model->rules, PROPERTY_SIGHT, 0));
 }
 static inline bool may_have_map(const Stage *stage) { return !stage->sealed || stage->sealed->board; }
 /* The encounter may be NULL, for a plain fight; and so may the result. */
