@@ -1,7 +1,9 @@
 """--search in sim, run and play."""
 import json
+import os
 
 from support import ROOT, CommandTest
+from terminal import CONTROL_C, TerminalTest
 from test_best import DUEL, PIG, solve_duel, wins
 
 MIRROR = ROOT / "examples" / "embed" / "mirror.skill"
@@ -95,3 +97,15 @@ class Search(CommandTest):
                                  ("--search red=lots", "whole number"), ("--search red --search red=5", "twice")]:
                 with self.subTest(command=command, flags=flags):
                     self.assertIn(words, self.skirmish(*command, "duel.skill", *flags.split(), status=2).stderr)
+
+
+class AtATerminal(TerminalTest):
+    def test_ctrl_c_does_not_wait_for_the_end_of_a_battle(self):
+        for command in (["sim", MIRROR], ["tune", MIRROR], ["compare", MIRROR, MIRROR]):
+            with self.subTest(command[0]):
+                keyboard = self.keyboard(*command, "--search", "red=100000000", "--jobs", 1, "--no-native")
+                keyboard.expect(" 0 battles")
+                os.write(keyboard.descriptor, CONTROL_C.encode())
+                self.assertEqual(keyboard.wait(), 130)
+                self.assertIn(b"interrupted", keyboard.raw)
+                self.assertNotIn(b"error", keyboard.raw)

@@ -5,7 +5,7 @@ import os
 
 import balance_scripts
 from balance_scripts import DICE, FORD, RISKY
-from support import CommandTest
+from support import ROOT, CommandTest
 from terminal import CONTROL_C, TerminalTest
 
 DUEL = balance_scripts.DUEL.replace("measure share = d1000 / d999", "")
@@ -330,3 +330,13 @@ class Interrupts(TerminalTest):
             keyboard.expect(report)
             self.assertEqual(keyboard.wait(), 130)
         self.assertEqual(path.read_bytes(), script)
+
+
+class DuringExactOdds(TerminalTest):
+    def test_it_shows_progress_and_stops_on_ctrl_c(self):
+        keyboard = self.keyboard("tune", ROOT / "tests" / "bench" / "brawl.skill", "--max-states", 10 ** 10,
+                                 "--vary", "main.rounds=50..51", "--goal", "rounds=..60")
+        keyboard.expect(" 0 battles")
+        os.write(keyboard.descriptor, CONTROL_C.encode())
+        self.assertEqual(keyboard.wait(), 130)
+        self.assertIn(b"interrupted", keyboard.raw)

@@ -103,6 +103,10 @@ static Candidate *list_candidates(Lookahead *lookahead, const sk_battle *battle,
   return lookahead->candidates;
 }
 
+static bool is_interrupted(const Lookahead *lookahead) {
+  return lookahead->interrupted && atomic_load_explicit(lookahead->interrupted, memory_order_relaxed);
+}
+
 const Candidate *lookahead_choose(Lookahead *lookahead, const sk_battle *battle, int64_t effort) {
   if (!list_candidates(lookahead, battle, effort)) return NULL;
   const uint64_t seed = seed_for(battle);
@@ -111,7 +115,7 @@ const Candidate *lookahead_choose(Lookahead *lookahead, const sk_battle *battle,
   if (count == 0) return usual;
   const int32_t phases = count > 1 ? highest_bit((uint64_t)count - 1) + 2 : 1;
   for (int32_t phase = 0, left = count; phase < phases; phase++, left = (left + 1) / 2) {
-    for (int64_t each = greater(effort / phases / (left + 1), 1); each > 0; each--) {
+    for (int64_t each = greater(effort / phases / (left + 1), 1); each > 0 && !is_interrupted(lookahead); each--) {
       const double standard = roll_out(lookahead, battle, seed, usual);
       for (int32_t i = 0; i < left; i++) {
         const double gain = roll_out(lookahead, battle, seed, &rivals[i]) - standard;
@@ -145,6 +149,7 @@ sk_status lookahead_advance(Lookahead *lookahead, sk_battle *battle) {
     const Candidate *best = has_dithered(lookahead, battle) ? list_candidates(lookahead, battle, effort)
                                                             : lookahead_choose(lookahead, battle, effort);
     if (!best) return SK_ERROR_MEMORY;
+    if (is_interrupted(lookahead)) return status;
     choice_take(&lookahead->choice, battle, best->option);
   }
 }

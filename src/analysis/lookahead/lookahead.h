@@ -8,6 +8,8 @@
 #include "analysis/common/choice.h"
 #include "analysis/sampling/accelerator.h"
 
+#include <stdatomic.h>
+
 enum { DEFAULT_LOOKAHEAD_EFFORT = 400, MAX_LOOKAHEAD_EFFORT = 100000000 };
 
 /* One option, and how it has done so far. */
@@ -20,6 +22,7 @@ typedef struct {
 typedef struct {
   const int64_t *efforts; /* by team: the roll-outs for each choice, or 0 if it does not play that team; may be NULL */
   Accelerator *accelerator; /* may be set after the start, for the roll-outs of a battle that has no native code */
+  const atomic_bool *interrupted; /* may be set after the start */
   Stint stint;
   sk_battle *scratch;
   Choice choice;
@@ -32,7 +35,8 @@ typedef struct {
 /* Takes over the teams that have an effort. The efforts must outlast it. */
 void lookahead_start(Lookahead *lookahead, sk_battle *battle, const int64_t *efforts);
 void lookahead_free(Lookahead *lookahead);
-/* Runs a battle on until it ends, or waits for someone else. Returns as sk_advance does, but never SK_OK. */
+/* Runs a battle on until it ends, waits for someone else, or is interrupted at a choice. Returns as sk_advance does,
+ * but never SK_OK. */
 sk_status lookahead_advance(Lookahead *lookahead, sk_battle *battle);
 /* The best option of the choice that the battle waits for, which `lookahead->choice` then lists. It lasts until the
  * next call. NULL without memory. */

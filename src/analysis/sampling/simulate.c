@@ -69,6 +69,11 @@ static sk_status play(const Shift *shift, sk_battle *battle, Lookahead *lookahea
 static bool play_battle(Shift *shift, sk_battle *battle, Lookahead *lookahead, Recorder *recorder, uint64_t index) {
   const sk_status status = play(shift, battle, lookahead, index);
   if (status == SK_ERROR_MEMORY) return false;
+  if (is_choice(status)) {
+    /* The search was interrupted, and half a battle does not count. */
+    recorder_discard(recorder);
+    return true;
+  }
   if (status == SK_ERROR_LIMIT && sk_battle_work_left(battle) <= 0) stop_at(shift, index);
   bool recorded = status == SK_FINISHED ? record_finish(recorder, index) : record_error(recorder, index, status);
   while (recorded && recorder_next_replay(recorder, &index))
@@ -107,6 +112,8 @@ static void *work(void *argument) {
   if (played && shift->plan->max_steps) sk_battle_limit(battle, shift->plan->max_steps);
   Lookahead lookahead = {0};
   if (played) lookahead_start(&lookahead, battle, shift->plan->efforts);
+  lookahead.interrupted = shift->plan->interrupted;
+  recorder.reads_every_battle = shift->plan->efforts != NULL;
   played = played && play_batches(worker, battle, &lookahead, &recorder);
   lookahead_free(&lookahead);
   if (played) recorder_settle(&recorder);

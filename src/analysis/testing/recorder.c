@@ -151,9 +151,9 @@ static void read_skill_tallies(Recorder *recorder) {
   recorder->unread_count = 0;
 }
 
-static void discard_skill_tallies(Recorder *recorder) {
+void recorder_discard(Recorder *recorder) {
   sk_clear_skill_tallies(recorder->battle);
-  recorder->was_spoilt = true;
+  recorder->reads_every_battle = true;
   recorder->is_replaying = recorder->unread_count > 0;
 }
 
@@ -231,7 +231,7 @@ bool record_finish(Recorder *recorder, uint64_t index) {
   totals->battles++;
   if (recorder->has_given && !given_holds(recorder->battle)) {
     totals->excluded++;
-    discard_skill_tallies(recorder);
+    recorder_discard(recorder);
     return true;
   }
   totals->finished++;
@@ -239,7 +239,7 @@ bool record_finish(Recorder *recorder, uint64_t index) {
   record_units(recorder);
   record_knowledge(recorder);
   recorder->unread[recorder->unread_count++] = index;
-  if (recorder->was_spoilt || recorder->unread_count == MOST_UNREAD_BATTLES) read_skill_tallies(recorder);
+  if (recorder->reads_every_battle || recorder->unread_count == MOST_UNREAD_BATTLES) read_skill_tallies(recorder);
   return histogram_add(&totals->endings[ending], round, index) && record_measures(recorder, index) &&
          record_summons(recorder) && record_turns(recorder) && record_fights(recorder);
 }
@@ -255,7 +255,7 @@ bool record_error(Recorder *recorder, uint64_t index, sk_status status) {
                    .line = placed ? place.line : 0,
                    .column = placed ? place.column : 0};
   recorder->totals.battles++;
-  discard_skill_tallies(recorder);
+  recorder_discard(recorder);
   return totals_add_mishap(&recorder->totals, &mishap);
 }
 

@@ -27,7 +27,8 @@ typedef struct {
 
   uint64_t unread[MOST_UNREAD_BATTLES]; /* the battles that are in the skills' tallies */
   int32_t unread_count, replayed_count;
-  bool was_spoilt, is_replaying;
+  bool reads_every_battle; /* may be set from the start, where a battle is too dear to play again */
+  bool is_replaying;
 } Recorder;
 
 /* These return false if memory ran out; free the recorder either way. */
@@ -35,6 +36,8 @@ bool recorder_init(Recorder *recorder, sk_battle *battle, const Roster *roster);
 /* Counts the battle, which has just finished or has just stopped on an error. */
 bool record_finish(Recorder *recorder, uint64_t index);
 bool record_error(Recorder *recorder, uint64_t index, sk_status status);
+/* Takes what the battle has done so far out of the skills' tallies. */
+void recorder_discard(Recorder *recorder);
 bool recorder_next_replay(Recorder *recorder, uint64_t *index);
 /* Completes `totals` after the last battle. */
 void recorder_settle(Recorder *recorder);

@@ -195,9 +195,16 @@ PlayResult play_battles(Player *player, const Variant *variant, uint64_t first, 
   return status == SK_OK ? PLAY_FAULTY : PLAY_RUNAWAY;
 }
 
-/* NULL if there are too many states. */
-static Odds *odds_within(const Player *player, const Variant *variant, int64_t max_states) {
-  const OddsOptions limits = {.max_states = max_states, .max_steps = player->options->max_steps};
+static bool watch_odds(void *context, int64_t states) {
+  (void)states;
+  Player *player = context;
+  player_advance(player, player->share, player->stride);
+  return !player_is_interrupted(player);
+}
+
+/* NULL if there are too many states, or the watcher stops it. */
+static Odds *odds_within(const Player *player, const Variant *variant, int64_t max_states, Watcher watcher) {
+  const OddsOptions limits = {.max_states = max_states, .max_steps = player->options->max_steps, .watcher = watcher};
   Odds *odds = NULL;
   if (odds_of_encounter(variant->script.program, variant->script.encounter, &limits, &odds) == SK_ERROR_MEMORY)
     out_of_memory();
@@ -205,7 +212,7 @@ static Odds *odds_within(const Player *player, const Variant *variant, int64_t m
 }
 
 PlayResult work_out_odds(Player *player, const Variant *variant, int64_t max_states, Odds **odds) {
-  *odds = odds_within(player, variant, max_states);
+  *odds = odds_within(player, variant, max_states, (Watcher){watch_odds, player});
   player->exact_answers += *odds != NULL;
   PlayResult result = !*odds ? PLAY_TOO_LARGE : (*odds)->fault_count > 0 ? PLAY_FAULTY : PLAY_DONE;
   if (player_is_interrupted(player)) result = PLAY_INTERRUPTED;
@@ -243,7 +250,7 @@ ExitStatus report_trouble(Player *player, const Variant *variant) {
     report_battle(options, variant, battle_seed(player->plan.seed, player->trouble.battle));
     return STATUS_RUNTIME;
   }
-  Odds *odds = odds_within(player, variant, player->trouble.max_states);
+  Odds *odds = odds_within(player, variant, player->trouble.max_states, (Watcher){0});
   if (odds && odds->fault_count > 0) {
     print_fault_error(&options->err, odds->faults, variant->input->name);
     print_rolls(&options->err, odds->faults);
