@@ -128,3 +128,16 @@ class Spreadsheets(CommandTest):
                 self.skirmish("tune", "game.skill", *self.TUNING)
                 self.assertEqual([path.read_bytes() for path in paths], [gear(new), units(more_hp, "80%")])
                 self.assertEqual((self.folder / "game.skill").read_bytes(), script)
+
+    def test_a_number_keeps_its_marks(self):
+        self.write("game.skill", 'import "units.csv" as unit\nstat gold\nencounter main { team red { troll } }')
+        for separator, old, value, new in ((";", "1.200,0", 1350, "1.350,0"), (";", "1.200,0", 950, "950,0"),
+                                           (";", "1.200.000", 2500000, "2.500.000"), (";", "1.200.000", 5000, "5000"),
+                                           (";", "1 200", 135000, "135 000"), (";", "12,000", 1300, "1300,000"),
+                                           (",", '"1,200.00"', 1350, '"1,350.00"'), (",", '"-1,200"', -135, '"-135"'),
+                                           (",", '"-1,200"', -1350, '"-1,350"'), (",", "1_200", 1350, "1_350")):
+            with self.subTest(old=old, value=value):
+                sheet = lambda cell: f"name{separator}gold\r\ntroll{separator}{cell}\r\n".encode()
+                path = self.write("units.csv", sheet(old))
+                self.skirmish("tune", "game.skill", "--vary", f"troll.gold={value}..{value}", "--goal", "rounds=0..", "--write")
+                self.assertEqual(path.read_bytes(), sheet(new))

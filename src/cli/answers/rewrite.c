@@ -6,7 +6,6 @@
 #include "cli/files/authored.h"
 #include "cli/files/idle_settings.h"
 #include "cli/files/output.h"
-#include "report/formats/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,42 +78,60 @@ static bool has_digits_around(const char *text, char mark) {
 }
 
 /* A spreadsheet that parts its cells with semicolons is from a place that writes 0,5, unless it shows otherwise. */
-static char decimal_mark(const Input *input, const SourceFile *file, Text literal) {
-  for (int32_t i = literal.length - 1; i >= 0; i--)
-    if (is_among(literal.bytes[i], ".,")) return literal.bytes[i];
+static char usual_decimal_mark(const Input *input, const SourceFile *file, Text literal) {
   if (is_main_file(input, file) || has_script_name(file->path)) return '.';
   const char *text = file->text.bytes, *cell = literal.bytes;
   while (cell > text && is_among(cell[-1], "(\" +")) cell--;
   return cell > text && cell[-1] == ';' && (has_digits_around(text, ',') || !has_digits_around(text, '.')) ? ',' : '.';
 }
 
-/* Whether its commas part thousands, as in a spreadsheet's 1,200. */
-static bool is_grouped(const ScriptNumber *number) {
-  const Text literal = literal_of(number);
-  const Phrase grouped = number_text(fraction_number(written_value(number)));
-  return strchr(grouped.text, ',') && strlen(grouped.text) == (size_t)literal.length &&
-         memcmp(grouped.text, literal.bytes, strlen(grouped.text)) == 0;
+typedef struct {
+  char decimal_mark, group_mark; /* the latter is 0 if it has none */
+  size_t padded_places;          /* its decimals, if they end in a zero */
+} Spelling;
+
+/* Only its value tells whether the mark in 1,200 or 1.200 parts thousands or decimals. */
+static Spelling spelling_of(const Input *input, const ScriptNumber *number) {
+  const Text old = literal_of(number);
+  Spelling spelling = {.decimal_mark = usual_decimal_mark(input, number->file, old)};
+  if (memchr(old.bytes, '/', (size_t)old.length)) return spelling;
+  const char *at = old.bytes + (*old.bytes == '-'), *end = old.bytes + old.length;
+  const Fraction value = written_value(number);
+  int64_t whole = llabs(value.numerator) / value.denominator;
+  while (at + 1 < end && *at == '0' && is_digit(at[1])) at++;
+  do {
+    if (!is_digit(*at)) spelling.group_mark = *at++;
+    at++;
+  } while ((whole /= 10) > 0 && at < end);
+  if (is_among(spelling.group_mark, ".,")) spelling.decimal_mark = spelling.group_mark == '.' ? ',' : '.';
+  if (at >= end) return spelling;
+  spelling.decimal_mark = *at;
+  if (end[-1] == '0') spelling.padded_places = strspn(at + 1, DIGITS);
+  return spelling;
 }
 
-/* It keeps the old one's decimal mark and its trailing zeros, so 7,00 gives 9,00. */
+/* It keeps the old one's marks and its trailing zeros, so 1.200,00 gives 1.350,00. */
 static char *spell(const Input *input, const Edit *edit) {
   ScriptNumber number = *edit->number;
+  const Spelling old = spelling_of(input, &number);
   number.value = edit->value;
-  const Text old = literal_of(&number);
   char text[FRACTION_TEXT_SIZE];
   sk_fraction_format(written_value(&number), text);
   if (strchr(text, '/')) return format_text(number.is_percent ? "(%s)" : "%s", text);
-  if (is_grouped(edit->number))
-    return format_text("%s", strpbrk(text, ".-") ? text : count_text((uint64_t)written_value(&number).numerator).text);
-  size_t whole = strcspn(text, "."), old_whole = strcspn(old.bytes, ".,");
+  const size_t whole = strcspn(text, ".");
   const char *decimals = text + whole + (text[whole] == '.');
-  const bool is_padded = old_whole < (size_t)old.length && old.bytes[old.length - 1] == '0';
-  const size_t places = is_padded ? strspn(old.bytes + old_whole + 1, DIGITS) : 0;
+  const bool has_decimals = *decimals || old.padded_places > 0;
+  /* A spreadsheet's 1.200 is refused as unclear. */
+  const bool is_grouped =
+      old.group_mark && (old.group_mark != '.' || has_decimals || strspn(text + (*text == '-'), DIGITS) > 6);
   TextBuilder spelling;
   builder_start(&spelling);
-  fprintf(spelling.file, "%.*s", (int)whole, text);
-  if (*decimals || places > 0) fprintf(spelling.file, "%c%s", decimal_mark(input, number.file, old), decimals);
-  for (size_t place = strlen(decimals); place < places; place++) fputc('0', spelling.file);
+  for (size_t i = 0; i < whole; i++) {
+    if (is_grouped && i > 0 && is_digit(text[i - 1]) && (whole - i) % 3 == 0) fputc(old.group_mark, spelling.file);
+    fputc(text[i], spelling.file);
+  }
+  if (has_decimals) fprintf(spelling.file, "%c%s", old.decimal_mark, decimals);
+  for (size_t place = strlen(decimals); place < old.padded_places; place++) fputc('0', spelling.file);
   return builder_finish(&spelling);
 }
 
