@@ -90,6 +90,12 @@ class Changes(CompareTest):
         self.write("weak.skill", FORD.replace("  fight", "fight; measure long = round < 0"))
         self.assertEqual(list(self.changes("tough.skill", "weak.skill", "--fail-over", "0%")), [("ford", "measure.long")])
 
+    def test_fail_over_says_when_the_runs_are_too_few_to_judge(self):
+        self.write("rout.skill", FORD.replace("  fight", "win guard"))
+        arguments = ["compare", "old.skill", "rout.skill", "--fail-over", "5%", "--runs"]
+        self.assertIn("raise --runs", self.skirmish(*arguments, 5).stderr)
+        self.assertNotIn("raise --runs", self.skirmish(*arguments, 500, status=1).stderr)
+
     def test_an_error_fails_only_the_new_side(self):
         self.write("risky.skill", RISKY)
         self.write("mended.skill", RISKY.replace("- 1)", "+ 1)"))

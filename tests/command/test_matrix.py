@@ -70,7 +70,8 @@ class Lists(WithArms):
         self.assertEqual(self.values("left.wields=@blade", "arms.skb"), list(POWERS))
 
     def test_a_wrong_list_is_refused_before_any_work(self):
-        for values, cause in [("@blad", "did you mean `@blade`"), ("twig,,rod", "empty"), ("twig,twig", "repeated"),
+        for values, cause in [("@blad", "did you mean `@blade`"), ("blade", "write --sweep left.wields=@blade"),
+                              ("twig,,rod", "empty"), ("twig,twig", "repeated"),
                               ("twig,sabr,rod", "sabre"), ("1,000", "1_000"), ("0,5..1,5", "LO..HI"), ("x" * 200 + ",y", "too long")]:
             done = self.skirmish("sim", "arms.skill", "--runs", 10 ** 12, "--sweep", f"left.wields={values}", status=2)
             self.assertIn(cause, done.stderr)

@@ -9,7 +9,7 @@
 static const int64_t LARGEST_NUMBER = 1000000000000, LARGEST_DENOMINATOR = 1000000;
 
 static const char BAD_FORM[] =
-    "write it as NAME=LO..HI[:STEP] or NAME=A,B,C, such as iron_axe.power=10..30:2 or lyn.wields=rapier,iron_axe";
+    "write it as NAME=LO..HI[:STEP] or NAME=A,B,C, such as iron_axe.power=10..30:2 or lyn.hp=30,60,120";
 
 static bool is_digit(char character) { return character >= '0' && character <= '9'; }
 

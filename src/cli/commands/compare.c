@@ -110,7 +110,12 @@ static ExitStatus give_verdict(const Options *options, const PatchReport *report
   for (ComparedEncounter *encounter = report->encounters; encounter < encounters_end(report); encounter++) {
     for (ComparedFigure *figure = encounter->figures; figure < figures_end(encounter); figure++) {
       const Contrast *contrast = &figure->contrast;
-      if (figure->is_outcome && contrast->is_real && fabs(contrast_shift(contrast)) > threshold + 1e-12)
+      const bool is_over = figure->is_outcome && fabs(contrast_shift(contrast)) > threshold + 1e-12;
+      if (is_over && !contrast->is_real && threshold > 0 && !options->quiet)
+        caution(options, "%s:%s went from %s to %s, which is within noise: raise --runs for --fail-over %s to judge it",
+                encounter->name, figure->name, percent_text(contrast->before, 1).text,
+                percent_text(contrast->after, 1).text, options->fail_over);
+      if (is_over && contrast->is_real)
         status = fail(options, STATUS_BAD_INPUT, "%s:%s moved from %s to %s, which is more than --fail-over %s",
                       encounter->name, figure->name, percent_text(contrast->before, 1).text,
                       percent_text(contrast->after, 1).text, options->fail_over);

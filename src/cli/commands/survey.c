@@ -5,6 +5,7 @@
 #include "cli/files/idle_settings.h"
 #include "cli/files/output.h"
 #include "report/formats/json.h"
+#include "syntax/source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,6 +70,17 @@ static bool is_set(const Options *options, const char *name) {
   return false;
 }
 
+static ExitStatus refuse_sweep(const Options *options, const char *text, const char *problem) {
+  fail(options, STATUS_USAGE, "--sweep %s: %s", text, problem);
+  const int start = (int)strcspn(text, "=") + 1;
+  const char *value = text + start;
+  if (is_name_character((uint8_t)*value) && !strchr("0123456789", *value) && !strpbrk(value, ",.:"))
+    advise(options,
+           "for all that are, descend from or are tagged `%s`, write --sweep %.*s@%s; for one value, use --set", value,
+           start, text, value);
+  return STATUS_USAGE;
+}
+
 static ExitStatus read_sweeps(Survey *survey) {
   const Options *options = survey->options;
   SweepGrid *grid = &survey->study.grid;
@@ -78,7 +90,7 @@ static ExitStatus read_sweeps(Survey *survey) {
     if (status != STATUS_OK) return status;
     const char *problem = grid_add(grid, survey->sweeps[i]);
     if (!problem && is_set(options, grid->sweeps[i].name)) problem = "--set gives that name a value too";
-    if (problem) return fail(options, STATUS_USAGE, "--sweep %s: %s", options->sweeps.items[i], problem);
+    if (problem) return refuse_sweep(options, options->sweeps.items[i], problem);
   }
   return STATUS_OK;
 }
