@@ -158,7 +158,7 @@ void replay_await(ReplayPage *replay, int32_t unit) { replay->awaited = unit; }
 
 static void add_last_step(ReplayPage *replay, sk_battle *battle, bool failed) {
   const sk_event nothing = {.unit = SK_NONE, .other = SK_NONE};
-  Line line = {.kind = LINE_OUTCOME, .event = &nothing};
+  Line line = {.kind = LINE_OUTCOME, .active = replay->awaited, .event = &nothing};
   sk_place place;
   if (replay->skipped > 0)
     sentence_add(&line.sentence, STYLE_WARNING, "%lld more steps are left out. ", (long long)replay->skipped);
