@@ -3,7 +3,7 @@
 # To make a variant with more in it, name another PACKAGE folder and give any of these:
 #   EXTRA_SOURCES  more C files for command.wasm, relative to the source tree
 #   EXTRA_EXPORTS  C functions to export from it, which are then on what `start()` returns, each with `_` in front
-#   EXTRA_LDFLAGS  more flags for its link
+#   LEFT_OUT       C files of the command that those replace
 PACKAGE = javascript
 # Empty for engines that lack them, which makes a battle about half as long again.
 WASM_FEATURES = -mtail-call -msimd128
@@ -45,19 +45,20 @@ wasm/cc: $(emscripten)
 
 objects_of = $(patsubst %.c, wasm/%.o, $(sort $(filter %.c, $1)))
 callbacks = src/bindings/javascript/callbacks.c
-runtime_objects = $(call objects_of, $(RUNTIME_SOURCES) $(EXPLORER_SOURCES) $(callbacks))
+runtime_objects = $(call objects_of, $(RUNTIME_SOURCES) $(EXPLORER_SOURCES) $(callbacks) \
+  src/bindings/javascript/formatting.c)
 
 wasm/runtime.wasm: $(runtime_objects) $(generator)
 	$(GENERATE)/exports.py $(game_headers) >$@.exports
 	sed -n 's/.* \([a-z_]*_address\)(void);/_\1/p' $(ROOT)/$(callbacks) >>$@.exports
 	$(EMCC) $(wasm_link_flags) $(runtime_objects) -o $@ --no-entry -sSTANDALONE_WASM -sMALLOC=emmalloc -sSUPPORT_LONGJMP=wasm \
-	  -sINITIAL_HEAP=1MB -sEXPORTED_FUNCTIONS=@$@.exports -sERROR_ON_UNDEFINED_SYMBOLS=0 -Wno-js-compiler
+	  -sINITIAL_HEAP=1MB -sEXPORTED_FUNCTIONS=@$@.exports -sERROR_ON_UNDEFINED_SYMBOLS=0 -Wno-js-compiler -Wl,--wrap=vsnprintf
 
 $(PACKAGE)/runtime.wasm: wasm/runtime.wasm
 	mkdir -p $(@D) && cp $< $@
 
-command_objects = $(call objects_of, $(RUNTIME_SOURCES) $(EXPLORER_SOURCES) $(COMMAND_SOURCES) $(EXTRA_SOURCES)) \
-  $(libraries:%=wasm/libraries/%.o)
+command_objects = $(call objects_of, $(RUNTIME_SOURCES) $(EXPLORER_SOURCES) $(EXTRA_SOURCES) \
+  $(filter-out $(LEFT_OUT), $(COMMAND_SOURCES))) $(libraries:%=wasm/libraries/%.o)
 compile_wasm = sh wasm/cc $(wasm_flags) -std=gnu11 -D_GNU_SOURCE -DSK_NO_LIBEDIT -I.. \
   $(library_flags) -Werror=implicit-function-declaration -MMD -MP -c $< -o $@
 $(command_objects) $(runtime_objects): $(BINDINGS)/javascript/rules.mk
@@ -77,7 +78,7 @@ $(PACKAGE)/command.js: $(command_objects) $(generator)
 	$(EMCC) $(wasm_link_flags) $(command_objects) -o $@ -sSUPPORT_LONGJMP=wasm -sSTACK_SIZE=8MB -sINITIAL_HEAP=4MB \
 	  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sINVOKE_RUN=0 -sFORCE_FILESYSTEM \
 	  -sEXPORTED_FUNCTIONS=@wasm/$(notdir $(PACKAGE)).exports \
-	  -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,callMain,ccall,UTF8ToString $(EXTRA_LDFLAGS)
+	  -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,callMain,ccall,UTF8ToString
 
 # ---- TypeScript, which is compiled in a copy that also holds what is generated ----
 
