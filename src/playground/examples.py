@@ -23,7 +23,8 @@ def main(folder: Path) -> None:
     for script, texts in needs.items():
         if script not in imported:
             home = os.path.commonpath([path.parent for path in texts])
-            examples.append({"name": script.relative_to(folder).with_suffix("").as_posix(),
+            named = script.parent if script.stem == script.parent.name else script.with_suffix("")
+            examples.append({"name": named.relative_to(folder).as_posix(),
                              "main": script.relative_to(home).as_posix(),
                              "files": {path.relative_to(home).as_posix(): text for path, text in texts.items()}})
     json.dump(examples, sys.stdout)

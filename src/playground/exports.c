@@ -17,6 +17,9 @@ char *playground_encounters(const char *path);
  * team. */
 char *playground_game(const char *path, const char *encounter, const char *team, uint32_t seed, const char *moves);
 
+/* The page never writes native code, so it goes without the copy of the runtime's source that such code starts with. */
+const unsigned char native_prelude[] = "";
+
 enum { MOST_FORECASTS = 40, COLUMNS = 100 };
 
 static char *finish(json_t *answer, const char *key, TextBuilder *text) {

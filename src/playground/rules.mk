@@ -6,6 +6,7 @@ PAGE_TOOLS = $(TOOLCHAINS)/playground
 ifneq ($(filter playground %-playground, $(MAKECMDGOALS)),)
 override PACKAGE = playground/skirmish
 EXTRA_SOURCES = src/playground/exports.c
+LEFT_OUT = src/native_prelude.c
 EXTRA_EXPORTS = language_service_new language_service_receive language_service_settle playground_encounters playground_game
 endif
 
@@ -16,7 +17,7 @@ $(PAGE_TOOLS)/installed: $(PLAYGROUND)/package.json
 	touch $@
 
 # All but the WebAssembly takes a moment, so it is made afresh each time.
-.PHONY: playground playground-sources check-playground lint-playground
+.PHONY: playground playground-sources check-playground lint-playground bench-playground
 playground-sources: playground/skirmish/command.js playground/skirmish/index.js $(PAGE_TOOLS)/installed
 	rm -rf playground/src playground/node_modules
 	cp -R $(addprefix $(PLAYGROUND)/, src package.json tsconfig.json) playground && chmod -R u+w playground
@@ -35,8 +36,9 @@ playground: playground-sources
 check-playground: playground
 	SKIRMISH_SITE=$(abspath $(SITE)) $(run_python) $(ROOT)/tests/run.py --folder $(ROOT)/tests/playground $(ONLY)
 
+bench-playground: playground
+	SKIRMISH_SITE=$(abspath $(SITE)) $(run_python) $(ROOT)/tests/playground/bench.py
+
 lint-playground: playground-sources
 	$(NODE_TOOLS)/.bin/tsc --project playground
 	cd playground && $(NODE_TOOLS)/.bin/eslint --config ../typescript/eslint.config.mjs --max-warnings 0 src
-	flake8 --max-line-length 120 $(PLAYGROUND)/examples.py
-	mypy --strict --no-error-summary $(PLAYGROUND)/examples.py

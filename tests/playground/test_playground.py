@@ -45,6 +45,8 @@ class Playground(BrowserTest):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
+        # The editor draws only the lines that are in sight.
+        cls.browser.call("/window/rect", {"width": 1280, "height": 1200})
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=SITE.parent))
         cls.addClassCleanup(server.server_close)
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -108,8 +110,8 @@ class Playground(BrowserTest):
         self.shortcut("a")
         self.devtools("Input.insertText", text=text)
 
-    def script(self):
-        return "\n".join(self.browser.texts(".cm-line"))
+    def assert_script(self, text):
+        self.until(r"[...document.querySelectorAll('.cm-line')].map(line => line.textContent).join('\n') === arguments[0]", text)
 
     def drop(self, name, content):
         self.browser.evaluate("""{
@@ -146,21 +148,21 @@ class Playground(BrowserTest):
         self.rewrite(edited)
         self.wait_for("#headline", self.native_rate(edited))
         self.visit()
-        self.assertEqual(self.script(), edited)
+        self.assert_script(edited)
         self.choose("duel")
-        self.assertEqual(self.script(), DUEL)
+        self.assert_script(DUEL)
         self.rewrite("# another\n")
         self.visit(link_to({"duel.skill": "# from a friend\n"}, name="my duel"))
         self.wait_for(".cm-line", "from a friend")
         self.choose("my duel")
-        self.assertEqual(self.script(), edited)
+        self.assert_script(edited)
 
     def test_the_slider_edits_the_number_and_moves_the_win_rate(self):
         self.browser.evaluate("slider.focus()")
         for _ in range(10):
             self.browser.press("Left")
         edited = DUEL.replace("power: 25", "power: 15")
-        self.assertEqual(self.script(), edited)
+        self.assert_script(edited)
         self.assertNotEqual(self.native_rate(edited), self.native_rate(DUEL))
         self.wait_for("#headline", self.native_rate(edited))
 
@@ -169,7 +171,7 @@ class Playground(BrowserTest):
         self.wait_for(".cm-lintRange-error", "iron_axx")
         self.wait_for("#output a", "duel.skill:12")
         self.browser.click("#problems .fix")
-        self.assertEqual(self.script(), DUEL)
+        self.assert_script(DUEL)
         self.until("output.hidden && !problems.textContent")
 
     def test_completion_hover_and_format(self):
@@ -214,6 +216,7 @@ class Playground(BrowserTest):
                 self.browser.evaluate("offers.replaceChildren()")
                 self.choose(example["name"])
                 self.wait_for("#offers button")
+                self.wait_for(".unit.active", self.wait_for("#prompt b"), FRAME)
                 self.assertEqual(self.browser.texts("#files button"), list(example["files"]))
                 self.assertEqual(self.browser.texts("#output, #problems .error"), [""])
 
@@ -223,9 +226,9 @@ class Playground(BrowserTest):
 
     def test_a_team_is_played_by_clicking_on_the_board_and_by_keyboard(self):
         self.browser.click("#play")
-        self.wait_for(".offered", "move to (1, 1)", FRAME)
+        self.wait_for(".offered", "move 1 1", FRAME)
         cells = self.browser.evaluate(f"[...{FRAME}.querySelectorAll('.offered')].map(cell => cell.textContent)")
-        self.click_on_board(".offered", cells.index("move to (1, 1)"))
+        self.click_on_board(".offered", cells.index("move 1 1"))
         self.wait_for("#log", "(1, 1)", FRAME)
         self.settle()
         self.press_button("End turn")
@@ -261,7 +264,7 @@ class Playground(BrowserTest):
         self.forget_everything()
         self.visit(link[link.index("#"):])
         self.assertEqual(self.browser.texts("#files button"), list(files))
-        self.assertEqual(self.script(), files["main.skill"])
+        self.assert_script(files["main.skill"])
         self.browser.click("#play")
         self.wait_for("#prompt", "brakka")
         for move in ["move to (1, 1)", "end", "cast haymaker on isolde"]:
@@ -277,7 +280,7 @@ class Playground(BrowserTest):
                                 (link_to({"a.skill": " " * 3_000_000}), "2 MB")]:
             self.visit(fragment)
             self.wait_for("#notice", cause)
-            self.assertEqual(self.script(), DUEL)
+            self.assert_script(DUEL)
 
     def test_dropped_files_replace_nothing_and_come_back_as_downloads(self):
         self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(self.folder))
@@ -300,7 +303,7 @@ class Playground(BrowserTest):
         self.assertRegex(self.skirmish("odds", "game.skb").stdout, r"raiders wins")
         self.choose("game")
         self.press_button("rules.skill")
-        self.assertEqual(self.script(), "# empty\n")
+        self.assert_script("# empty\n")
 
     def test_it_fits_a_phone_in_the_dark(self):
         self.devtools("Emulation.setDeviceMetricsOverride", width=360, height=740, deviceScaleFactor=1, mobile=False)

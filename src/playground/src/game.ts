@@ -22,7 +22,7 @@ const STYLE = `
   #log { height: 7.5em; }
   main:has(#field[hidden]) #teams { order: 0; }
   #map, #map.large { max-height: 66vh; }
-  .offered { fill: var(--accent); fill-opacity: 0.25; stroke: var(--card); stroke-width: 0.05; cursor: pointer; }
+  .offered { fill: var(--accent); fill-opacity: 0.25; stroke: var(--accent); stroke-width: 0.025; cursor: pointer; }
   .offered:hover, .offered:focus { fill-opacity: 0.65; outline: none; }
   .token.target, .unit.target { cursor: pointer; }
   .token.target .ring { opacity: 1; stroke: var(--bad); stroke-width: 0.06; stroke-dasharray: 0.12 0.075; }

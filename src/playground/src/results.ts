@@ -129,9 +129,12 @@ export class Results {
   #print(text: string): void {
     const output = element("output");
     output.hidden = !text.trim();
-    const parts = text.trim().replace(/^skirmish: /gm, "").split(/(\S+\.(?:skill|csv|tsv):\d+(?::\d+)?|^ *(?:ok|FAIL\w*|error)\b)/m);
+    const parts = text.trim().replace(/^skirmish: /gm, "")
+      .split(/(^ +\d* \| .*|\S+\.(?:skill|csv|tsv):\d+(?::\d+)?|^ *(?:ok|FAIL\w*|error)\b)/m);
     output.replaceChildren(...parts.map((part, index) => {
       if (index % 2 === 0) return part;
+      // A quoted line that wrapped would part from the marks under it.
+      if (part.includes(" | ")) return make("span", { className: "excerpt" }, part);
       const [file = "", line, column = 1] = part.split(":");
       if (!line) return make("b", { className: part.endsWith("ok") ? "passed" : "error" }, part);
       const onclick = () => {
