@@ -33,9 +33,11 @@ static Fraction apply(Evaluation *evaluation, const Node *node, Operation operat
 
 static Fraction look_up_entry(Evaluation *evaluation, const Node *node) {
   const Table *table = node->declaration->table;
-  const int32_t row = table_place(table, 0, evaluate(evaluation, node->right));
-  const Fraction entry =
-      table_entry(table, row, node->right->next ? table_place(table, 1, evaluate(evaluation, node->right->next)) : 1);
+  int32_t places[] = {1, 1};
+  int32_t axis = 0;
+  for (const Node *key = node->right; key && axis < COUNT_OF(places); key = key->next, axis++)
+    places[axis] = table_place(table, axis, sk_fraction_round(evaluate(evaluation, key), evaluation->checker->model->rounding));
+  const Fraction entry = table_entry(table, places[0], places[1]);
   if (entry.denominator) return entry;
   Checker *checker = evaluation->checker;
   return fail(evaluation, node,

@@ -55,6 +55,20 @@ static Type check_part(Checker *checker, Node *node, Type owner) {
   return TYPE_UNKNOWN;
 }
 
+/* On a declaration a built-in property wins over a stat of its name, and most are no number. */
+static bool is_unreadable(Checker *checker, const Node *node, Type owner, const Declaration *stat) {
+  const Type holder = owner == TYPE_CELL ? TYPE_TERRAIN : owner;
+  const char *word = node->right->name->text;
+  bool is_number = false;
+  if (owner == TYPE_UNIT || owner == TYPE_CLASS || (stat && stat->builtin != STAT_DECLARED) ||
+      !property_called(word, type_shape(holder)->sort, &is_number) || (is_number && (!stat || stat->type == TYPE_NUMBER)))
+    return false;
+  add_help(checker->session,
+           report_error(checker->session, node->right->span, "`%s` is a built-in property of %s, which a script cannot read", word, describe_type(holder)),
+           "declare a stat with another name, and set that beside it");
+  return true;
+}
+
 Type check_dot(Checker *checker, Node *node) {
   Type owner = check_before_dot(checker, node->left);
   const bool has_stats = owner == TYPE_CELL || (is_name_type(owner) && owner != TYPE_TAG && owner != TYPE_TEAM);
@@ -62,6 +76,7 @@ Type check_dot(Checker *checker, Node *node) {
   if (!has_stats) owner = TYPE_UNIT;
   node->rolls = node->left->rolls;
   Declaration *stat = look_up(node->right, NAMESPACE_STAT);
+  if (is_unreadable(checker, node, owner, stat)) return TYPE_UNKNOWN;
   if (!stat) return check_part(checker, node, owner);
   if (!has_stat(owner, stat)) return report_lack(checker, node, owner);
   node->declaration = node->right->declaration = stat;

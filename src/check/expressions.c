@@ -26,6 +26,8 @@ void advise_on_type(Checker *checker, Diagnostic *error, const Node *node, Type 
   if (node->type == TYPE_CELL && (wanted == TYPE_UNIT || wanted == TYPE_UNITS))
     add_help(session, error, "write `%s.unit` for the unit that stands there, or `units within 1 of %s` for an area",
              text, text);
+  if (node->type == TYPE_TEAM && wanted == TYPE_UNITS)
+    advise_writing(session, error, arena_format(checker->arena, "(units where it.team == %s)", text));
   if (node->type == TYPE_NOTHING && (wanted == TYPE_UNIT || wanted == TYPE_UNITS))
     advise_writing(session, error, "nobody");
   if (node->kind == NODE_NOBODY && is_name_type(wanted)) advise_writing(session, error, "nothing");

@@ -448,7 +448,7 @@ const Declaration *steps_of(const Declaration *skill);
 bool is_verb(const Node *node, VerbKind verb);
 bool holds_verb(const Node *node, VerbKind verb);
 
-int32_t table_place(const Table *table, int32_t axis, Fraction key);
+int32_t table_place(const Table *table, int32_t axis, int64_t key);
 /* Its denominator is 0 if there is neither an entry nor a default. */
 Fraction table_entry(const Table *table, int32_t row, int32_t column);
 
@@ -457,6 +457,8 @@ const Node *find_property(const Declaration *declaration, Property property);
 const Node *own_property(const Declaration *declaration, Property property);
 int32_t property_number(const Declaration *declaration, Property property, int32_t otherwise);
 Declaration *property_declaration(const Declaration *declaration, Property property);
+/* The built-in property of that word that a sort takes, or PROPERTY_NONE. `*is_number`: it is always one constant. */
+Property property_called(const char *word, Sort sort, bool *is_number);
 /* Whether a child's value is added to its parent's, rather than replacing it. */
 bool property_adds_up(Property property);
 /* The value that a class or unit starts a stat with. */

@@ -106,6 +106,15 @@ static const Rule *find_rule(const Node *name, Sorts takers) {
   return NULL;
 }
 
+Property property_called(const char *word, Sort sort, bool *is_number) {
+  for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+    if (!(rule->takers >> sort & 1) || strcmp(rule->word, word) != 0) continue;
+    *is_number = rule->shape == SHAPE_NUMBER || rule->shape == SHAPE_LIMIT || rule->shape == SHAPE_DURATION;
+    return rule->property;
+  }
+  return PROPERTY_NONE;
+}
+
 bool property_adds_up(Property property) {
   if (property == PROPERTY_PILE) return true;
   for (int32_t i = 0; i < COUNT_OF(rules); i++) {

@@ -106,8 +106,9 @@ static void check_membership(Checker *checker, Node *node) {
                                                                 : type_shape(type)->member;
   check_typed(checker, node->left, member);
   if (type == TYPE_UNKNOWN || member != TYPE_UNKNOWN) return;
-  report_error(checker->session, right->span, "`in` needs a terrain or a set, but `%s` is %s",
+  Diagnostic *error = report_error(checker->session, right->span, "`in` needs a terrain or a set, but `%s` is %s",
                span_text(checker->session, right->span), describe_type(type));
+  if (type == TYPE_TEAM) advise_on_type(checker, error, right, TYPE_UNITS);
 }
 
 void check_relation(Checker *checker, Node *node) {

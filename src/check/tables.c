@@ -123,10 +123,10 @@ void check_table(Checker *checker, Declaration *declaration) {
   declaration->is_broken = checker->session->error_count > errors;
 }
 
-int32_t table_place(const Table *table, int32_t axis, Fraction key) {
-  const int32_t whole = (int32_t)key.numerator;
+int32_t table_place(const Table *table, int32_t axis, int64_t key) {
+  const int32_t whole = (int32_t)key;
   const MapEntry *entry =
-      key.denominator == 1 && fits_32_bits(key.numerator) ? map_find(&table->places[axis], &whole, sizeof whole) : NULL;
+      fits_32_bits(key) ? map_find(&table->places[axis], &whole, sizeof whole) : NULL;
   return entry ? entry->number : 0;
 }
 

@@ -76,7 +76,7 @@ static Value number_place_body(Coder *coder, const Routine *routine, const Input
   const Table *table = routine->subject->table;
   const int32_t *keys = table->keys[routine->variant];
   const int32_t count = table->counts[routine->variant];
-  const Value key = pin(coder, round_as(coder, inputs->arguments[0], ROUND_DOWN));
+  const Value key = pin(coder, inputs->arguments[0]);
   const Value place = register_value(duplicate(coder, whole_value(0)).base, 0, count);
   const Label end = LABEL();
   int64_t low = INT32_MAX;
@@ -85,7 +85,6 @@ static Value number_place_body(Coder *coder, const Routine *routine, const Input
     low = lesser(low, keys[i]);
     high = greater(high, keys[i]);
   }
-  if (denominator_of(inputs->arguments[0]) != 1) jump_if(coder, key, COMPARE_NOT_EQUAL, inputs->arguments[0], end);
   jump_if(coder, key, COMPARE_LESS, whole_value(low), end);
   jump_if(coder, key, COMPARE_GREATER, whole_value(high), end);
   if (count > 0 && high - low < count + MOST_GAPS) {
@@ -110,7 +109,8 @@ static Value place_of_key(Coder *coder, const Declaration *declaration, int32_t 
   const Table *table = declaration->table;
   if (key.type != TYPE_NUMBER)
     return fact_about(coder, key, type_shape(key.type)->sort, place_of_name, &table->places[axis]);
-  if (is_constant(key)) return whole_value(table_place(table, axis, key.constant));
+  key = rounded(coder, key);
+  if (is_constant(key)) return whole_value(table_place(table, axis, key.constant.numerator));
   const Routine routine = {.body = number_place_body, .subject = declaration, .variant = axis, .result = TYPE_NUMBER};
   return invoke(coder, routine, (Inputs){.self = slot_value(0), .arguments = &key, .argument_count = 1}, NO_LABEL);
 }
