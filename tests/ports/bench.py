@@ -33,10 +33,11 @@ def main():
     node = ["node", "--input-type=module", "--eval", f'import fs from "node:fs";{SIMULATE}', package / "tools.js"]
     for name in "brawl", "field", "nested":
         script = ROOT / "tests" / "bench" / f"{name}.skill"
-        turns = [(seconds(SKIRMISH, "sim", script, "--runs", RUNS, "--jobs", 1, "--json"), seconds(*node, script, RUNS))
+        turns = [(seconds(SKIRMISH, "sim", script, "--runs", RUNS, "--jobs", 1, "--no-native", "--json"),
+                  seconds(*node, script, RUNS))
                  for _ in range(REPEATS)]
         native, ported = map(min, zip(*turns))
-        print(f"{name:14}{ported / native:6.2f} times the native time, start-up included")
+        print(f"{name:14}{ported / native:6.2f} times the time of the native interpreter, start-up included")
 
 
 if __name__ == "__main__":
