@@ -36,7 +36,8 @@ static Fraction look_up_entry(Evaluation *evaluation, const Node *node) {
   int32_t places[] = {1, 1};
   int32_t axis = 0;
   for (const Node *key = node->right; key && axis < COUNT_OF(places); key = key->next, axis++)
-    places[axis] = table_place(table, axis, sk_fraction_round(evaluate(evaluation, key), evaluation->checker->model->rounding));
+    places[axis] =
+        table_place(table, axis, sk_fraction_round(evaluate(evaluation, key), evaluation->checker->model->rounding));
   const Fraction entry = table_entry(table, places[0], places[1]);
   if (entry.denominator) return entry;
   Checker *checker = evaluation->checker;

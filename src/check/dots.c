@@ -61,10 +61,12 @@ static bool is_unreadable(Checker *checker, const Node *node, Type owner, const 
   const char *word = node->right->name->text;
   bool is_number = false;
   if (owner == TYPE_UNIT || owner == TYPE_CLASS || (stat && stat->builtin != STAT_DECLARED) ||
-      !property_called(word, type_shape(holder)->sort, &is_number) || (is_number && (!stat || stat->type == TYPE_NUMBER)))
+      !property_called(word, type_shape(holder)->sort, &is_number) ||
+      (is_number && (!stat || stat->type == TYPE_NUMBER)))
     return false;
   add_help(checker->session,
-           report_error(checker->session, node->right->span, "`%s` is a built-in property of %s, which a script cannot read", word, describe_type(holder)),
+           report_error(checker->session, node->right->span,
+                        "`%s` is a built-in property of %s, which a script cannot read", word, describe_type(holder)),
            "declare a stat with another name, and set that beside it");
   return true;
 }

@@ -107,7 +107,7 @@ static void check_membership(Checker *checker, Node *node) {
   check_typed(checker, node->left, member);
   if (type == TYPE_UNKNOWN || member != TYPE_UNKNOWN) return;
   Diagnostic *error = report_error(checker->session, right->span, "`in` needs a terrain or a set, but `%s` is %s",
-               span_text(checker->session, right->span), describe_type(type));
+                                   span_text(checker->session, right->span), describe_type(type));
   if (type == TYPE_TEAM) advise_on_type(checker, error, right, TYPE_UNITS);
 }
 

@@ -125,8 +125,7 @@ void check_table(Checker *checker, Declaration *declaration) {
 
 int32_t table_place(const Table *table, int32_t axis, int64_t key) {
   const int32_t whole = (int32_t)key;
-  const MapEntry *entry =
-      fits_32_bits(key) ? map_find(&table->places[axis], &whole, sizeof whole) : NULL;
+  const MapEntry *entry = fits_32_bits(key) ? map_find(&table->places[axis], &whole, sizeof whole) : NULL;
   return entry ? entry->number : 0;
 }
 

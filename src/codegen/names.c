@@ -100,8 +100,11 @@ static int32_t declared_stat(Stage *stage, const Declaration *declaration, const
   if (stat->builtin == STAT_POWER && declaration->sort == SORT_ITEM)
     return has_fixed_power(declaration, &power) ? power : 0;
   bool is_number;
-  const Property property = stat->builtin == STAT_DECLARED && !is_of(declaration, UNIT_SORTS) ? property_called(name_of(stat), declaration->sort, &is_number) : PROPERTY_NONE;
-  if (property) return property_number(declaration, property, property == PROPERTY_MAX_STACKS || property == PROPERTY_MAX_LEVEL);
+  const Property property = stat->builtin == STAT_DECLARED && !is_of(declaration, UNIT_SORTS)
+                                ? property_called(name_of(stat), declaration->sort, &is_number)
+                                : PROPERTY_NONE;
+  if (property)
+    return property_number(declaration, property, property == PROPERTY_MAX_STACKS || property == PROPERTY_MAX_LEVEL);
   return stage_number(stage, stat->type, starting_value(declaration, stat->sort == SORT_POOL ? stat->partner : stat));
 }
 

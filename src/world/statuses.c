@@ -48,6 +48,5 @@ void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
   for (int32_t status = first; status < first + count && status < world->rules->statuses.count; status++) {
     if (timers[status] == 1) expire_status(world, unit, status);
   }
-  stop_spent_timers(timers + first, (uint32_t)count);
-  world->work -= count / TIMERS_IN_A_STEP;
+  expire_timers(world, unit, timers_from(&world->rules->settings, world->rules->statuses.count, first, count));
 }

@@ -37,27 +37,40 @@ static inline void forget_status(const World *world, Unit *unit, int32_t status)
   note_field(world, unit, settings->stacks_field + status);
 }
 
-static inline void stop_spent_timers(Unit *timers, uint32_t count) {
-  const Unit *end = timers + count;
-  for (; UNLIKELY(count % TIMERS_IN_A_GROUP); count--, timers++) *timers -= *timers == 1;
-  for (Lanes *group = (Lanes *)timers; group != (const Lanes *)end; group++) *group += LANE_MASK(*group == 1);
+/* A run of timers, of which the first `statuses` have stacks and a source so many fields away. */
+typedef struct {
+  int32_t first_field, count, statuses;
+  ptrdiff_t to_stacks, to_source;
+} Timers;
+
+static ALWAYS_INLINE Timers timers_from(const Settings *settings, int32_t status_count, int32_t first, int32_t count) {
+  const int32_t source_field = settings->source_field ? settings->source_field : settings->stacks_field;
+  return (Timers){settings->timer_field + first, count, (int32_t)clamped(status_count - first, 0, count),
+                  settings->stacks_field - settings->timer_field, source_field - settings->timer_field};
 }
 
-/* sk_expire, with nobody listening, in a ruleset without holdings. It has no branch on a timer to mispredict. */
-static ALWAYS_INLINE void expire_timers(World *world, Unit *unit, int32_t first, int32_t count) {
-  const Settings *settings = SETTINGS(world);
-  const ptrdiff_t to_stacks = settings->stacks_field - settings->timer_field;
-  const ptrdiff_t to_source = settings->source_field ? settings->source_field - settings->timer_field : to_stacks;
-  Unit *timers = unit + settings->timer_field + first;
-  const int32_t statuses = (int32_t)clamped(STATUS_COUNT(world) - first, 0, count);
-  Lanes statuses_left = statuses - LANE_NUMBERS;
-  for (Unit *timer = timers; timer < timers + statuses; timer += LANE_COUNT, statuses_left -= (int32_t)LANE_COUNT) {
-    const Lanes kept = ~(LANE_MASK(*(const Lanes *)timer == 1) & LANE_MASK(statuses_left > 0));
-    *(Lanes *)(timer + to_stacks) &= kept;
-    *(Lanes *)(timer + to_source) &= kept;
+/* Stops those of a group that have run out, among the lanes that have some `left`. Gives which. */
+static ALWAYS_INLINE Lanes stop_spent_timers(Unit *group, Lanes left) {
+  const Lanes timers = *(const Lanes *)group;
+  const Lanes spent = LANE_MASK(timers == 1) & LANE_MASK(left > 0);
+  *(Lanes *)group = timers + spent;
+  return spent;
+}
+
+/* sk_expire, with nobody listening, in a ruleset without holdings. It has no branch on a timer to mispredict. The last
+ * group may reach past the run, where it writes back what it read. */
+static ALWAYS_INLINE void expire_timers(World *world, Unit *unit, Timers run) {
+  Unit *group = unit + run.first_field;
+  const Unit *statuses_end = group + run.statuses, *end = group + run.count;
+  const int32_t cooldowns = run.count - run.statuses;
+  Lanes left = run.count - LANE_NUMBERS;
+  for (; group < statuses_end; group += LANE_COUNT, left -= (int32_t)LANE_COUNT) {
+    const Lanes kept = ~(stop_spent_timers(group, left) & LANE_MASK(left > cooldowns));
+    *(Lanes *)(group + run.to_stacks) &= kept;
+    if (UNLIKELY(run.to_source != run.to_stacks)) *(Lanes *)(group + run.to_source) &= kept;
   }
-  stop_spent_timers(timers, (uint32_t)count);
-  world->work -= (uint32_t)count / TIMERS_IN_A_STEP;
+  for (; group < end; group += LANE_COUNT, left -= (int32_t)LANE_COUNT) stop_spent_timers(group, left);
+  world->work -= (uint32_t)run.count / TIMERS_IN_A_STEP;
 }
 
 #endif

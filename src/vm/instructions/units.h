@@ -151,7 +151,7 @@ DO(REMOVE) { MARK(); sk_remove_status(world, UNIT(a), at->c, R(b)); NEXT(); }
 DO(EXPIRE) {
   MARK();
   if (IS_HEARD(world) || SETTINGS(world)->holdings_field) sk_expire(world, UNIT(a), at->b, at->c);
-  else expire_timers(world, UNIT(a), at->b, at->c);
+  else expire_timers(world, UNIT(a), timers_from(SETTINGS(world), STATUS_COUNT(world), at->b, at->c));
   CHECK_WORK();
   NEXT();
 }

@@ -386,7 +386,7 @@ static ALWAYS_INLINE Way start_turn(Cursor *cursor, bool has_holdings) {
 ACTION(TURN) { return start_turn(cursor, false); }
 ACTION(TURN_WITH_HOLDINGS) { return start_turn(cursor, true); }
 ACTION(TURN_END) { finish_turn(WORLD); return WAY_NEXT; }
-ACTION_OF_ONE(EXPIRE, a) { HAND_OVER_IF(WORLD->work < AT->e); expire_timers(WORLD, unit, AT->b, AT->c); return WAY_NEXT; }
+ACTION_OF_ONE(EXPIRE, a) { HAND_OVER_IF(WORLD->work < AT->e); expire_timers(WORLD, unit, (Timers){AT->b, AT->c, AT->d, (ptrdiff_t)AT->k, (ptrdiff_t)AT->j}); return WAY_NEXT; }
 ACTION(EXPIRE_HOLDINGS) { HAND_OVER_IF(WORLD->work < 0); sk_expire(WORLD, UNIT(a), AT->b, AT->c); return WAY_NEXT; }
 
 /* Casting */

@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "vm/quick/steps.h"
 #include "world/piles.h"
+#include "world/statuses.h"
 
 static void of_one(Draft *draft, StepKind kind, uint16_t unit) {
   draft->kind = (uint8_t)kind;
@@ -301,12 +302,17 @@ static void translate_pile(Draft *draft, Step *step, const Instruction *at, cons
   }
 }
 
-/* e is the work. */
+/* e is the work, and b, c, d, k and j are the Timers. */
 static void expire(Draft *draft, Step *step, const Ruleset *rules) {
   draft->kind = STEP_EXPIRE_HOLDINGS;
   if (rules->settings.holdings_field) return;
   of_one(draft, STEP_EXPIRE, step->a);
+  const Timers run = timers_from(&rules->settings, rules->statuses.count, step->b, step->c);
+  step->b = (uint16_t)run.first_field;
+  step->d = (uint16_t)run.statuses;
   step->e = step->c / TIMERS_IN_A_STEP;
+  step->k = run.to_stacks;
+  step->j = run.to_source;
 }
 
 static void translate_change(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
