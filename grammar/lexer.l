@@ -70,6 +70,7 @@ SHORT_TEXT  ([^"\\\n\0]|\\[^\n\0])*
 {DIGITS}?d{DIGITS}"!" |
 {DIGITS}d{DIGITS}k[hl]{DIGITS} |
 {DIGITS}?d{DIGITS}    { read_dice(yyextra, token, MATCH); return TOKEN_DICE; }
+{DIGITS}d{DIGITS}(k[hl]?|k{DIGITS}|d{DIGITS}|d[hl]{DIGITS}?) { read_foreign_dice(yyextra, token, MATCH); return TOKEN_DICE; }
 {WORD}                { read_word(yyextra, token, MATCH); return TOKEN_NAME; }
 {NUMBER}              { read_number(yyextra, token, MATCH); return TOKEN_NUMBER; }
 \.{DIGITS}            { HABIT("a number cannot start with its point", arena_format(&yyextra->session->arena, "0%s", yytext));

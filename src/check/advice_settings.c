@@ -103,7 +103,26 @@ static void advise_on_modifier(Adviser *adviser, const Declaration *modifier) {
        "remove it; to double the stat, write `modify %s * 200%%`", name_of(modifier->stat));
 }
 
+static void advise_on_header(Adviser *adviser, const Declaration *table) {
+  const SheetCell *header = table->node->sheet->cells;
+  if (table->parameters.count != 1 || apparent_type(adviser->session, &header[0]) != table->parameters.items[0]->type ||
+      apparent_type(adviser->session, &header[1]) != table->type)
+    return;
+  HELP(ADVISE(NO_EFFECT, table->span, "the row for `%s` is taken as this table's header, and ignored",
+              header->text.bytes),
+       "put a header above it, with a word for each of the two columns");
+}
+
+static void advise_on_row(Adviser *adviser, const Declaration *row) {
+  if (*name_of(row) < '0' || *name_of(row) > '9') return;
+  HELP(ADVISE(HIDDEN_NAME, row->node->sheet->import, "no script can name the row `%s`, since `%s` starts with a digit",
+              row->display_name, name_of(row)),
+       "start the row's name with a letter");
+}
+
 void advise_on_settings(Adviser *adviser, const Declaration *declaration) {
+  if (declaration->sort == SORT_TABLE) advise_on_header(adviser, declaration);
+  if (declaration->display_name) advise_on_row(adviser, declaration);
   for (int32_t i = 0; i < declaration->modifiers.count; i++)
     advise_on_modifier(adviser, declaration->modifiers.items[i]);
   for (int32_t i = 0; i < declaration->properties.count; i++) {

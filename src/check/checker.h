@@ -94,6 +94,8 @@ bool check_pile(Checker *checker, Node *node);
 void fill_imported_rows(Checker *checker);
 Node *name_in_cell(Checker *checker, const SheetCell *cell, Text part, Namespace space);
 Node *value_in_cell(Checker *checker, const Sheet *sheet, const SheetCell *cell);
+/* What a cell holds, if it is plainly a number or a declaration's name. */
+Type apparent_type(Session *session, const SheetCell *cell);
 void read_table(Checker *checker, Declaration *declaration);
 void check_table(Checker *checker, Declaration *declaration);
 

@@ -33,10 +33,13 @@ static Type report_lack(Checker *checker, const Node *node, Type owner) {
   Session *session = checker->session;
   const char *left = span_text(session, node->left->span);
   const char *word = node->right->name->text;
+  /* What stands before the dot has been reported, and was only taken for a unit. */
+  if (node->left->type != owner) return TYPE_UNKNOWN;
   Diagnostic *error =
       report_error(session, node->right->span, "`%s` is %s, which has no `%s`", left, describe_type(owner), word);
   if (owner == TYPE_CELL) add_help(session, error, "for the unit that stands there, write `%s.unit.%s`", left, word);
-  if (owner == TYPE_UNIT) advise_writing(session, error, arena_format(checker->arena, "cell.%s", word));
+  if (owner == TYPE_UNIT) add_help(session, error, "for the cell that it stands on, write `%s.cell.%s`", left, word);
+  if (owner == TYPE_UNIT) add_fix(error, span_before(error->span), "cell.");
   return TYPE_UNKNOWN;
 }
 

@@ -23,7 +23,19 @@ void advise_on_type(Checker *checker, Diagnostic *error, const Node *node, Type 
     add_help(session, error, "choose one, as with `pick(%s)`, or go through them with `for`", text);
   if (wanted == TYPE_BOOL && (is_name_type(node->type) || node->type == TYPE_CELL))
     add_help(session, error, "ask something about it, such as `%s != nothing`", text);
-  if (node->type == TYPE_CELL && (wanted == TYPE_UNIT || wanted == TYPE_UNITS))
+  if (node->type == TYPE_CELL && wanted == TYPE_UNIT)
+    add_help(session, error, "write `%s.unit` for the unit that stands there", text);
+  if (node->type == TYPE_CELLS && wanted == TYPE_UNITS)
+    add_help(session, error,
+             node->kind == NODE_NAME || node->kind == NODE_CALL
+                 ? "for those who stand there, write `units where it in %s`"
+                 : "for those who stand there, write `units where it in (%s)`",
+             text);
+  if (node->type == TYPE_TERRAIN && (wanted == TYPE_UNIT || wanted == TYPE_CELL || wanted == TYPE_CELLS))
+    add_help(session, error, "a unit or a cell is `in` a terrain, as in `cells where it in %s`", text);
+  if (node->type == TYPE_NOTHING && is_set_type(wanted))
+    add_help(session, error, "to ask whether a set is empty, write `count(...) == 0`");
+  if (node->type == TYPE_CELL && wanted == TYPE_UNITS)
     add_help(session, error, "write `%s.unit` for the unit that stands there, or `units within 1 of %s` for an area",
              text, text);
   if (node->type == TYPE_TEAM && wanted == TYPE_UNITS)

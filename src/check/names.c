@@ -117,6 +117,10 @@ void report_unknown(Checker *checker, const Node *name, Sorts sorts, const char 
     add_help(session, error, "a status is given with `apply %s`", text);
   } else if (is_of(other, ONLY(ITEM) | ONLY(KIND)) && sorts & ONLY(ROLE) && sorts & ONLY(TEAM)) {
     add_help(session, error, "ask about items with `has %s` or `wields %s`", text, text);
+  } else if (is_of(other, ONLY(TERRAIN)) && sorts & ONLY(ROLE) && sorts & ONLY(TEAM)) {
+    add_help(session, error, "ask where a unit stands with `in %s`", text);
+  } else if (is_of(other, ONLY(ITEM)) && sorts == ONLY(SKILL) && !guess.best) {
+    add_help(session, error, "an item is used with `use %s`, and goes in a pile declared like `pile bag: item`", text);
   } else if (is_of(other, ONLY(KIND)) && sorts == ONLY(ITEM)) {
     add_help(session, error, "declare an item of that kind: `item iron_%s: %s { power: 10 }`", text, text);
   } else if (is_of(other, ONLY(STAT)) && sorts == ONLY(POOL)) {

@@ -201,6 +201,10 @@ void report_unknown_property(Checker *checker, const Declaration *declaration, c
                    is_unit ? " or stat" : "", word);
   Guess guess = guess_start(checker->session, word);
   guess_property(checker, &guess, declaration->sort);
+  if (is_of(declaration, ENCOUNTER_SORTS) && find_rule(name, ONLY(RULES))) {
+    add_help(session, error, "it holds for the whole game, so it goes in `rules { }` at the top level");
+    return;
+  }
   if (advise_guess(session, error, &guess) || advise_from_phrasebook(session, error, MEANT_PROPERTY, word) ||
       advise_from_phrasebook(session, error, meant_as_property_of(declaration->sort), word))
     return;
@@ -230,13 +234,17 @@ static int32_t check_choice(Checker *checker, const Rule *rule, const Node *valu
   Guess guess = guess_start(checker->session,
                             value->kind == NODE_NAME ? value->name->text : span_text(checker->session, value->span));
   const char *list = "";
+  const char *stem = NULL;
   for (int32_t i = 0; rule->choices[i]; i++) {
     if (strcmp(rule->choices[i], guess.wanted) == 0) return i;
     guess_consider(&guess, rule->choices[i]);
+    /* `hexagonal` is nearer to `diagonal`, but means `hex`. */
+    if (strncmp(rule->choices[i], guess.wanted, strlen(rule->choices[i])) == 0) stem = rule->choices[i];
     list = arena_format(checker->arena, "%s%s`%s`", list, i == 0 ? "" : (rule->choices[i + 1] ? ", " : " or "),
                         rule->choices[i]);
   }
   Diagnostic *error = report_error(checker->session, value->span, "`%s` takes %s", rule->word, list);
+  if (stem) guess = (Guess){.wanted = guess.wanted, .best = stem, .distance = 1};
   const Meant meant = rule->property == PROPERTY_AIM ? MEANT_AIM : MEANT_CHOICE;
   if (!advise_from_phrasebook(checker->session, error, meant, guess.wanted))
     advise_guess(checker->session, error, &guess);
@@ -344,6 +352,15 @@ static void check_copies(Checker *checker, Node *line, Declaration *pile) {
   note_use(checker, pile, USE_PLAIN);
   EACH_NODE (entry, pile->type != TYPE_UNKNOWN ? line->right : NULL) {
     const bool has_count = entry->kind == NODE_PHRASE && !entry->extra;
+    const bool starts_with_name = entry->kind == NODE_PHRASE && entry->left->kind == NODE_NAME &&
+                                  !is_of(look_up(entry->left, NAMESPACE_SHARED), ONLY(CONST));
+    if (entry->kind == NODE_ARITHMETIC || starts_with_name) {
+      add_help(checker->session,
+               report_error(checker->session, entry->span,
+                            "each entry is a name, with a number or a const before it if there are several"),
+               "write it like `%s: 5 strike, guard`", name_of(pile));
+      continue;
+    }
     Fraction name;
     entry->variant = 1;
     if (has_count) check_whole_constant(checker, entry->left, 0, INT32_MAX, &entry->variant);

@@ -213,7 +213,11 @@ static void check_for(Checker *checker, Node *node) {
     check_typed(checker, set->left, TYPE_NUMBER);
     check_typed(checker, set->right, TYPE_NUMBER);
   }
-  check_scoped(checker, node, node->otherwise, set->kind == NODE_RANGE ? TYPE_NUMBER : check_set(checker, set));
+  if (set->kind == NODE_NUMBER)
+    advise_writing(checker->session, report_error(checker->session, set->span, "`for` goes through a set or a range"),
+                   arena_format(checker->arena, "1..%s", span_text(checker->session, set->span)));
+  const bool counts = set->kind == NODE_RANGE || set->kind == NODE_NUMBER;
+  check_scoped(checker, node, node->otherwise, counts ? TYPE_NUMBER : check_set(checker, set));
 }
 
 static void check_note(Checker *checker, Node *node, bool is_at_top) {

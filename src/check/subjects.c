@@ -104,11 +104,59 @@ static void check_membership(Checker *checker, Node *node) {
   const Type member = type == TYPE_TERRAIN || type == TYPE_CELL ? TYPE_CELL
                       : type == TYPE_UNIT                       ? type
                                                                 : type_shape(type)->member;
-  check_typed(checker, node->left, member);
+  if (is_set_type(check_wanting(checker, node->left, member)) && member != TYPE_UNKNOWN) {
+    const char *set = span_text(checker->session, node->left->span);
+    add_help(checker->session,
+             report_error(checker->session, node->left->span, "`in` asks about one, but `%s` is %s", set,
+                          describe_type(node->left->type)),
+             "to narrow a set, write `%s where it in %s`", set, span_text(checker->session, right->span));
+  } else {
+    has_type(checker, node->left, member);
+  }
   if (type == TYPE_UNKNOWN || member != TYPE_UNKNOWN) return;
   Diagnostic *error = report_error(checker->session, right->span, "`in` needs a terrain or a set, but `%s` is %s",
                                    span_text(checker->session, right->span), describe_type(type));
   if (type == TYPE_TEAM) advise_on_type(checker, error, right, TYPE_UNITS);
+}
+
+/* Unless the script has given the word a meaning of its own. */
+static bool is_nothing(const Node *node) {
+  return unhidden_builtin(node) == BUILTIN_NOTHING && !node->name->variable && !look_up(node, NAMESPACE_SKILL);
+}
+
+static void report_is_nothing(Checker *checker, Node *node) {
+  Session *session = checker->session;
+  const bool is_damage = is_cause(node->left) && type_of_cause(checker) == TYPE_TAG;
+  const Type type = is_damage ? TYPE_TAGS : check_expression(checker, node->left);
+  const char *left = is_damage ? "tags_of(cause)" : span_text(session, node->left->span);
+  add_help(session,
+           report_error(session, node->right->span, "`is` cannot ask about `nothing`: the answer would never change"),
+           is_set_type(type)   ? "write `count(%s) %s 0`"
+           : type == TYPE_UNIT ? "write `%s %s nobody`"
+                               : "write `%s %s nothing`",
+           left, node->variant == RELATION_IS ? "==" : "!=");
+}
+
+static void check_cause_is(Checker *checker, Node *name) {
+  const bool is_plain = name->kind == NODE_NAME && !name->name->variable && !unhidden_builtin(name);
+  const Declaration *found = is_plain ? look_up(name, NAMESPACE_SHARED) : NULL;
+  if (is_plain && !found) found = look_up(name, NAMESPACE_SKILL);
+  if (type_of_cause(checker) != TYPE_TAG || !is_of(found, HOLDER_SORTS)) {
+    check_subject(checker, name, kin_of(type_of_cause(checker)));
+    return;
+  }
+  add_help(checker->session,
+           report_error(checker->session, name->span, "the `cause` of damage is its tags, and `%s` is %s",
+                        name->name->text, describe_sorts(checker, 1U << found->sort)),
+           "tag the damage where it is dealt, as in `damage 5 as fire`, and ask about that tag");
+}
+
+/* Whether only a unit can be it. */
+static bool describes_units(const Node *name) {
+  if (name->kind != NODE_NAME || name->name->variable) return false;
+  const Builtin builtin = unhidden_builtin(name);
+  return builtin ? builtin_has(builtin, BUILTIN_FOLLOWS_IS)
+                 : is_of(look_up(name, NAMESPACE_SHARED), UNIT_SORTS | ONLY(ROLE) | ONLY(STATUS) | ONLY(TEAM));
 }
 
 void check_relation(Checker *checker, Node *node) {
@@ -125,11 +173,14 @@ void check_relation(Checker *checker, Node *node) {
              report_error(checker->session, node->right->span, "`is` asks about a class, tag, role, status or team"),
              "to compare, write `%s %s`",
              node->variant == RELATION_IS ? "==" : "!=", span_text(checker->session, node->right->span));
+  } else if (is_nothing(node->right)) {
+    report_is_nothing(checker, node);
   } else if (is_cause(node->left)) {
-    if (check_cause(checker, node->left)) check_subject(checker, node->right, kin_of(type_of_cause(checker)));
+    if (check_cause(checker, node->left)) check_cause_is(checker, node->right);
   } else {
     const Type type = check_before_dot(checker, node->left);
-    const bool is_thing = is_name_type(type) || type == TYPE_CELL || type == TYPE_NOTHING;
+    const bool is_thing =
+        is_name_type(type) || (type == TYPE_CELL && !describes_units(node->right)) || type == TYPE_NOTHING;
     if (is_thing) check_subject(checker, node->right, kin_of(type));
     if (!is_thing && (type == TYPE_UNKNOWN || has_type(checker, node->left, TYPE_UNIT))) check_unit_is(checker, node);
   }

@@ -15,6 +15,32 @@ static Node *read_table_cell(Checker *checker, const Sheet *sheet, const SheetCe
                             : value_in_cell(checker, sheet, cell);
 }
 
+Type apparent_type(Session *session, const SheetCell *cell) {
+  const char *text = cell->text.bytes;
+  if (!text[strspn(text, "0123456789+-.,/% ")]) return strpbrk(text, "0123456789") ? TYPE_NUMBER : TYPE_UNKNOWN;
+  Name *const spellings[] = {intern_text(session, text), sheet_name(session, cell->text)};
+  for (int32_t i = 0; i < COUNT_OF(spellings) && !strpbrk(text, "+-*/("); i++) {
+    const Node name = {.span = cell->span, .name = spellings[i]};
+    const Declaration *found = look_up(&name, look_up(&name, NAMESPACE_SHARED) ? NAMESPACE_SHARED : NAMESPACE_SKILL);
+    if (found) return is_of(found, VALUE_SORTS) ? type_of_sort(found->sort) : TYPE_UNKNOWN;
+  }
+  return TYPE_UNKNOWN;
+}
+
+/* For keys or values that are names, where no type was given. Going on with theirs makes one error do for all. */
+static Type type_as_meant(Checker *checker, const SheetCell *first, const Variable *parameter, Type type) {
+  Session *session = checker->session;
+  const Type meant = apparent_type(session, first);
+  if (type != TYPE_NUMBER || !is_name_type(meant)) return type;
+  Diagnostic *error =
+      report_error(session, first->span, "`%s` is %s, but a table's %s are numbers unless it says otherwise",
+                   first->text.bytes, describe_type(meant), parameter ? "keys" : "values");
+  if (parameter)
+    add_help(session, error, "declare the parameter as `%s: %s`", parameter->name->text, type_shape(meant)->word);
+  if (!parameter) add_help(session, error, "add `: %s` after the `)` of its parameters", type_shape(meant)->word);
+  return meant;
+}
+
 static bool has_sound_shape(Checker *checker, const Declaration *declaration) {
   const Sheet *sheet = declaration->node->sheet;
   const int32_t keys = declaration->parameters.count;
@@ -50,6 +76,11 @@ void read_table(Checker *checker, Declaration *declaration) {
   for (int32_t i = 0; i < declaration->parameters.count; i++)
     declaration->is_broken |= declaration->parameters.items[i]->type == TYPE_UNKNOWN;
   if (declaration->is_broken) return;
+  for (int32_t axis = 0; axis < declaration->parameters.count && sheet->height > 1; axis++) {
+    Variable *key = declaration->parameters.items[axis];
+    key->type = type_as_meant(checker, sheet_cell(sheet, 1 - axis, axis), key, key->type);
+  }
+  if (sheet->height > 1) declaration->type = type_as_meant(checker, sheet_cell(sheet, 1, 1), NULL, declaration->type);
   NodeList all = {0};
   table->nodes = NEW_ARRAY(checker->arena, Node *, (ptrdiff_t)sheet->width * sheet->height);
   for (int32_t i = declaration->parameters.count == 1 ? sheet->width : 1; i < sheet->width * sheet->height; i++) {
@@ -80,9 +111,14 @@ static void check_keys(Checker *checker, const Declaration *declaration, int32_t
     const int32_t place = axis == 0 ? (i + 1) * sheet->width : i + 1;
     Node *cell = table->nodes[place];
     int32_t *key = &table->keys[axis][i];
-    if (sheet->cells[place].text.length == 0)
-      report_error(checker->session, sheet->cells[place].span, "%s of the table has no key",
-                   axis == 0 ? "this row" : "a column");
+    if (sheet->cells[place].text.length == 0) {
+      Diagnostic *error = report_error(checker->session, sheet->cells[place].span, "%s of the table has no key",
+                                       axis == 0 ? "this row" : "a column");
+      if (place == sheet->width - 1 && sheet->cells[0].text.length > 0)
+        add_help(checker->session, error,
+                 "the header's first cell is the corner, above the rows' keys: if it is missing, start the header with "
+                 "a comma");
+    }
     if (!cell || (is_name_type(type) ? !resolve(checker, cell, type_shape(type)->sorts)
                                      : !check_whole_constant(checker, cell, INT32_MIN, INT32_MAX, key)))
       continue;

@@ -85,7 +85,12 @@ static void report_unknown_value(Checker *checker, const Node *node, Type hint) 
   const char *text = node->name->text;
   const Declaration *other = look_up(node, NAMESPACE_SHARED);
   if (node->name->is_doubtful) return;
-  if (is_name_type(hint) && !look_up(node, NAMESPACE_STAT)) {
+  if (hint == TYPE_UNIT && checker->scope.is_property) {
+    add_help(
+        session,
+        report_error(session, node->span, "a property is set before there are units, so it cannot name `%s`", text),
+        "leave it out, and assign the stat in the encounter's steps or in `on spawned`");
+  } else if (is_name_type(hint) && !look_up(node, NAMESPACE_STAT)) {
     Guess guess = guess_start(session, text);
     for (int32_t i = checker->variables.count - 1; i >= 0; i--) {
       if (checker->variables.items[i]->type == hint) guess_consider(&guess, checker->variables.items[i]->name->text);

@@ -324,7 +324,9 @@ static void supply_object(Sentence *sentence, const Part *part) {
     add_help(checker->session,
              report_error(checker->session, sentence->node->span,
                           "this skill is aimed at a cell, so this `%s` must say whom it is for", word),
-             "add `%s target.unit` for the unit that stands there, or `%s units within 1 of target` for an area",
+             strcmp(part->kind, "WHO") == 0
+                 ? "add `%s target.unit` for the unit that stands there, or `%s units within 1 of target` for an area"
+                 : "add `%s target.unit` for the unit that stands there",
              part->preposition, part->preposition);
   } else if (kind == VERB_HEAL && routine->sort == SORT_SKILL &&
              property_number(routine, PROPERTY_AIM, AIM_ENEMY) == AIM_ENEMY) {

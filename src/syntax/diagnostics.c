@@ -50,6 +50,20 @@ static bool is_repeat(const Session *session, const Diagnostic *diagnostic) {
   return false;
 }
 
+/* The cells of a spreadsheet are written alike, so one habit would make the same error in every row. */
+static bool is_echo(Session *session, const Diagnostic *diagnostic) {
+  const int32_t file = diagnostic->span.file;
+  for (int32_t i = 0; i < session->diagnostics.count && file >= 0 && session->files.items[file].is_sheet; i++) {
+    Diagnostic *earlier = session->diagnostics.items[i];
+    const char *message = earlier->first_message ? earlier->first_message : earlier->message;
+    if (earlier->span.file != file || strcmp(message, diagnostic->message) != 0) continue;
+    if (!earlier->first_message) earlier->message = arena_format(&session->arena, "%s (in other cells too)", message);
+    earlier->first_message = message;
+    return true;
+  }
+  return false;
+}
+
 Diagnostic *report_error(Session *session, Span span, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -57,7 +71,13 @@ Diagnostic *report_error(Session *session, Span span, const char *format, ...) {
   va_end(arguments);
   if (session->trial_errors) ++*session->trial_errors;
   if (session->trial_errors || is_repeat(session, diagnostic)) return diagnostic;
-  if (session->error_count >= MAX_ERRORS) report_fatal(session, span, "stopping after %d errors", MAX_ERRORS);
+  if (is_echo(session, diagnostic)) {
+    session->error_count++;
+    session->echo_count++;
+    return diagnostic;
+  }
+  if (session->error_count - session->echo_count >= MAX_ERRORS)
+    report_fatal(session, span, "stopping after %d errors", MAX_ERRORS);
   session->error_count++;
   return PUSH(&session->arena, session->diagnostics, diagnostic);
 }

@@ -151,7 +151,7 @@ static Node *read_import(Loader *loader, const Node *import, int32_t file) {
   return NULL;
 }
 
-static const Sheet *open_sheet(Loader *loader, const Node *name) {
+static Sheet *open_sheet(Loader *loader, const Node *name) {
   static const char *const workbooks[] = {".xlsx", ".xls", ".ods", ".numbers"};
   Session *session = loader->session;
   const int32_t errors = session->error_count;
@@ -199,8 +199,9 @@ static Sort sort_of_rows(Session *session, const Node *word) {
 static void import_rows(Loader *loader, const Node *import) {
   Session *session = loader->session;
   const Sort sort = sort_of_rows(session, import->right);
-  const Sheet *sheet = sort == SORT_COUNT ? NULL : open_sheet(loader, import->left);
+  Sheet *sheet = sort == SORT_COUNT ? NULL : open_sheet(loader, import->left);
   loader->lacks_files |= !sheet;
+  if (sheet) sheet->import = import->left->span;
   for (int32_t row = 1; sheet && row < sheet->height; row++) {
     const SheetCell *cell = sheet_cell(sheet, row, 0);
     Node *name = node_make(session, NODE_NAME, 0, cell->span, NULL);

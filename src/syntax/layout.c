@@ -218,7 +218,9 @@ static void open_level(Reader *reader, Token opener) {
   if (outer->head.kind == TOKEN_TEAM) inside = INSIDE_TEAM;
   if (outer->head.kind == TOKEN_CHOOSE) inside = INSIDE_CHOOSE;
   if (reader->levels.count > 4 * MAX_DEPTH) report_too_deep(reader->session, opener.span);
-  PUSH(&reader->session->arena, reader->levels, (Level){.inside = inside, .opener = opener});
+  const Level level = {
+      .inside = inside, .opener = opener, .is_decision = inside == INSIDE_CHOOSE && outer->head.variant};
+  PUSH(&reader->session->arena, reader->levels, level);
 }
 
 static bool is_head(const Level *level, Token token) {

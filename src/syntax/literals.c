@@ -112,6 +112,22 @@ void read_dice(Reader *reader, Token *token, Text text) {
   report_error(reader->session, token->span, "%s", sides < 1 ? "a die needs at least 1 side" : too_many);
 }
 
+void read_foreign_dice(Reader *reader, Token *token, Text text) {
+  token->number = whole_fraction(1);
+  int32_t offset = 0;
+  const int64_t count = take_count(text, &offset);
+  offset++;
+  take_count(text, &offset);
+  const int32_t ending = offset;
+  const bool drops = text.bytes[offset++] == 'd';
+  const bool keeps_lowest = text.bytes[offset] == (drops ? 'h' : 'l');
+  offset += text.bytes[offset] == 'h' || text.bytes[offset] == 'l';
+  const int64_t named = offset < text.length ? take_count(text, &offset) : 1;
+  report_habit(reader, token->span, "dice say how many of the highest or the lowest they keep, with `kh` or `kl`",
+               arena_format(&reader->session->arena, "%.*sk%c%lld", ending, text.bytes, keeps_lowest ? 'l' : 'h',
+                            (long long)greater(lesser(drops ? count - named : named, count), 1)));
+}
+
 void read_string(Reader *reader, Token *token, Text inside, bool has_escapes) {
   token->text = (Text){"", 0};
   if (reader->is_quiet) return;

@@ -45,7 +45,7 @@ static bool stray_character(const Mistake *mistake) {
   if (first == '?') add_help(session, error, "to choose between two values, write `if C then A else B`");
   if (first == '\'' && mistake->before.kind == TOKEN_PRONOUN)
     add_help(session, error, "a unit's stat follows a dot: `target.hp`");
-  if (first == '^') add_help(session, error, "there are no powers; multiply instead: `x * x`");
+  if (first == '^') add_help(session, error, "a power is written like `pow(x, 2)`");
   if (session->files.items[mistake->found.span.file].not_utf8.count > 0 && (uint8_t)first >= 0x80) {
     add_help(session, error, "the file is not UTF-8, and may be in Latin-1 or a like encoding: save it as UTF-8");
   }
@@ -274,10 +274,14 @@ static bool misplaced_in_list(const Mistake *mistake) {
     return explain(mistake, mistake->found.span, "a cell goes in parentheses", "write it like `lyn at (4, 0)`");
   if (line->inside != INSIDE_CHOOSE || line->is_past_weight || line->first.kind != TOKEN_NAME) return false;
   const Keyword *keyword = line->first.name->keyword;
-  return keyword && keyword->word_class == WORD_STEP &&
-         explain(
-             mistake, line->first.span, "each step of a `choose` needs a weight before it",
-             arena_format(&mistake->session->arena, "for even odds, give each the same: `1: %s ...`", keyword->text));
+  if (!keyword || keyword->word_class != WORD_STEP) return false;
+  return explain(mistake, line->first.span,
+                 line->is_decision ? "each step of a `decide` needs a key before it"
+                                   : "each step of a `choose` needs a weight before it",
+                 arena_format(&mistake->session->arena, "%s: `1: %s ...`",
+                              line->is_decision ? "when no one is asked, the highest key wins"
+                                                : "for even odds, give each the same",
+                              keyword->text));
 }
 
 static bool misplaced_sign(const Mistake *mistake) {
@@ -290,6 +294,9 @@ static bool misplaced_sign(const Mistake *mistake) {
     return explain(mistake, span, "a modifier adds, subtracts or multiplies",
                    "write it like `modify atk + 2` or `modify atk * 150%`");
   }
+  if (found == '*' && mistake->before.kind == '*')
+    return explain(mistake, span_between(mistake->before.span, span), "there is no `**`",
+                   "a power is written like `pow(x, 2)`");
   if (found == '=' && follows_value) {
     report_habit(mistake->reader, span, "one `=` assigns, but this is a place to compare", "==");
     return true;
@@ -378,7 +385,7 @@ static const char *example_of(const Level *line) {
   case TOKEN_MODIFY: return "modify atk + 2";
   case TOKEN_ON: return "on turn_start { heal 2 }";
   case TOKEN_TEAM: return "team red { lyn; grom }";
-  case TOKEN_CONST: return "const bonus = 5";
+  case TOKEN_CONST: return line->head.variant == SORT_CONST ? "const bonus = 5" : "var score = 0";
   case TOKEN_FUNC: return "func twice(x) = x * 2";
   case TOKEN_TEST: return "test \"what it shows\" { }";
   case TOKEN_IMPORT: return "import \"items.skill\"";

@@ -38,6 +38,7 @@ static const Phrase phrases[] = {
     {MEANT_STEP, "kill", "write `target.hp = 0`"},
     {MEANT_STEP, "attack attacks hit hits", "write `combat U` to strike with a weapon, or `damage 10`"},
     {MEANT_STEP, "shuffle", "a pile has no order, so it is always shuffled"},
+    {MEANT_STEP, "discard", "move a card between piles with `take slash from self.hand; put slash in self.discard`"},
     {MEANT_STEP, "teleport", "write `place self at (2, 3)`"},
     {MEANT_STEP, "random", "write `choose { 1: STEP; 1: STEP }`, or `chance 50% { }`"},
 
@@ -51,6 +52,7 @@ static const Phrase phrases[] = {
     {MEANT_LINK, "do", "a body goes between `{` and `}`"},
     {MEANT_LINK, "per", "for something that happens every turn, write `on turn_start { }`"},
     {MEANT_LINK, "percent", "%"},
+    {MEANT_LINK, "sees", "write it like `sees(self, target)`"},
 
     {MEANT_PROPERTY, "description name text title", "about"},
     {MEANT_SKILL_PROPERTY, "target targets", "aim"},
@@ -70,6 +72,7 @@ static const Phrase phrases[] = {
     {MEANT_UNIT_PROPERTY, "spells abilities", "skills"},
     {MEANT_UNIT_PROPERTY, "class", "a unit's class follows its name: `unit lyn: hero { }`"},
     {MEANT_UNIT_PROPERTY, "team", "a unit joins a team in an encounter: `team red { lyn }`"},
+    {MEANT_UNIT_PROPERTY, "side", "a whole team takes a side: `team red { lyn }; team guests { side: red; grom }`"},
     {MEANT_STATUS_PROPERTY, "stacks", "max_stacks"},
     {MEANT_STATUS_PROPERTY, "turns", "write it like `duration: 3 turns`"},
     {MEANT_STATUS_PROPERTY, "damage", "say when it happens: `on turn_start { damage 2 }`"},
@@ -97,11 +100,13 @@ static const Phrase phrases[] = {
     {MEANT_VALUE, "no", "false"},
     {MEANT_VALUE, "everyone all", "units"},
     {MEANT_VALUE, "melee adjacent", "write a distance in cells, such as `range: 1`"},
-    {MEANT_VALUE, "forever permanent infinite unlimited", "leave a duration or a skill's range out, and it has no end"},
+    {MEANT_VALUE, "forever permanent infinite unlimited",
+     "leave out `duration`, `uses` or a skill's `range`, and it has no end"},
 
     {MEANT_STAT, "health life", "hp"},
     {MEANT_STAT, "max_health", "max_hp"},
     {MEANT_STAT, "alive is_alive dead is_dead defeated", "ask with `is`: `target is alive`, `target is defeated`"},
+    {MEANT_STAT, "side", "ask with `target is ally` or `target is enemy`, which go by side, or compare its `team`"},
     {MEANT_STAT, "level", "a skill's own level is plain `level`; to give units one, declare `stat level`"},
 
     {MEANT_FUNC, "root", "sqrt"},

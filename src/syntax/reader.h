@@ -26,6 +26,7 @@ typedef struct {
   Token first;         /* of the line; kind 0 before it starts */
   Token head;          /* the keyword or sign that says what sort of line it is; kind 0 until there is one */
   bool is_past_weight; /* in a `choose`, where the step after the colon counts as a line */
+  bool is_decision;    /* the `choose` is a `decide` */
   bool has_lines, has_clause;
   bool is_indented; /* its lines stand to the right of its opener's */
 } Level;
@@ -70,6 +71,8 @@ Token lexer_next(Reader *reader);
 void read_word(Reader *reader, Token *token, Text text);
 void read_number(Reader *reader, Token *token, Text text);
 void read_dice(Reader *reader, Token *token, Text text);
+/* `4d6k3`, `2d20kh` or `4d6dl1`, which it reports. */
+void read_foreign_dice(Reader *reader, Token *token, Text text);
 void read_string(Reader *reader, Token *token, Text inside, bool has_escapes);
 
 /* layout.c */

@@ -55,6 +55,7 @@ typedef struct {
   Span span, fix;
   const char *warning; /* its name; NULL for an error */
   const char *message, *help, *replacement;
+  const char *first_message; /* once other cells have had the same error, and `message` says so */
   int32_t sequence;
 } Diagnostic;
 
@@ -64,8 +65,8 @@ typedef struct {
   int64_t source_bytes;
   Map names;
   VECTOR(Diagnostic *) diagnostics;
-  int32_t error_count;
-  int32_t *trial_errors; /* while this is set, errors are only counted there */
+  int32_t error_count, echo_count; /* the echoes are among the errors, but have no diagnostic of their own */
+  int32_t *trial_errors;           /* while this is set, errors are only counted there */
   const char *const *silenced;
   struct Notebook *notebook; /* NULL unless an editor asked for one */
 } Session;

@@ -16,6 +16,7 @@ typedef struct Sheet {
   int32_t width, height;
   SheetCell *cells;
   bool has_decimal_commas;
+  Span import; /* where a script imports its rows: a spreadsheet has no comments, to allow a warning with */
 } Sheet;
 
 static inline const SheetCell *sheet_cell(const Sheet *sheet, int32_t row, int32_t column) {

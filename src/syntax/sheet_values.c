@@ -42,7 +42,10 @@ static int32_t take_digits(Numeral *numeral) {
   return count;
 }
 
-static bool take_minus(Numeral *numeral) { return take(numeral, '-') || take(numeral, MINUS_SIGN); }
+/* True for a minus. */
+static bool take_sign(Numeral *numeral) {
+  return !take(numeral, '+') && (take(numeral, '-') || take(numeral, MINUS_SIGN));
+}
 
 /* `1,200`, `1.200.000`, `1 200` or `1'200`, after the first group. */
 static void take_groups(Numeral *numeral, char group_mark) {
@@ -57,7 +60,7 @@ static void take_groups(Numeral *numeral, char group_mark) {
 
 /* False if the text does not start with a number that fits. */
 static bool take_number(Numeral *numeral, bool has_decimal_commas, Fraction *value) {
-  const bool is_negative = take_minus(numeral);
+  const bool is_negative = take_sign(numeral);
   const int32_t first_group = take_digits(numeral);
   if (first_group <= GROUP && numeral->digits > 0) take_groups(numeral, has_decimal_commas ? '.' : ',');
   int64_t power = 0;
@@ -66,7 +69,7 @@ static bool take_number(Numeral *numeral, bool has_decimal_commas, Fraction *val
   if (numeral->digit_count == 0 || numeral->digit_count > MOST_DIGITS) return false;
   *value = whole_fraction(is_negative ? -numeral->digits : numeral->digits);
   if (take(numeral, 'E') || take(numeral, 'e')) {
-    const bool shrinks = !take(numeral, '+') && take_minus(numeral);
+    const bool shrinks = take_sign(numeral);
     numeral->digits = numeral->digit_count = 0;
     if (take_digits(numeral) == 0 || numeral->digit_count > GROUP) return false;
     power += shrinks ? -numeral->digits : numeral->digits;
@@ -128,7 +131,7 @@ static bool is_placeholder(Text text) {
 
 static bool has_doubtful_point(Text text) {
   Numeral numeral = {.text = text};
-  take_minus(&numeral);
+  take_sign(&numeral);
   if (take_digits(&numeral) > GROUP || numeral.digits == 0) return false;
   return take(&numeral, '.') && take_digits(&numeral) == GROUP && !strpbrk(text.bytes + numeral.at, ".,");
 }
@@ -145,7 +148,7 @@ static const struct {
                {is_bracketed, "may be a negative number, as accounts show one",
                 "take off the brackets, and add `-` if it is", false},
                {is_money, "has a currency sign", "give the column the format of a plain number", false},
-               {is_placeholder, "is not a value", "leave the cell blank, or write 0", false},
+               {is_placeholder, "only stands in for a value", "leave the cell blank, or write 0", false},
                {has_doubtful_point, "is unclear in a file separated by semicolons: the point may group thousands",
                 "take out the point if it does, or write a comma in its place for a fraction", true}};
 
@@ -153,8 +156,7 @@ Node *sheet_value(Session *session, const Sheet *sheet, const SheetCell *cell) {
   const bool is_digits = count_digits(cell->text.bytes) == cell->text.length;
   for (int32_t i = 0; i < COUNT_OF(misfits) && !is_digits; i++) {
     if ((misfits[i].needs_decimal_commas && !sheet->has_decimal_commas) || !misfits[i].fits(cell->text)) continue;
-    add_help(session, report_error(session, cell->span, "`%s` %s", span_text(session, cell->span), misfits[i].problem),
-             "%s", misfits[i].help);
+    add_help(session, report_error(session, cell->span, "this cell %s", misfits[i].problem), "%s", misfits[i].help);
     return NULL;
   }
   Node *value = read_numeral(session, sheet, cell);

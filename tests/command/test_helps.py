@@ -44,6 +44,7 @@ let bonus = 5
 STAGE = """
 stat atk, might, crit, armour, strength
 pool mana
+pile hand, discard
 tag fire
 status poison { max_stacks: 9 }
 item potion

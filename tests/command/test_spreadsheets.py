@@ -102,7 +102,26 @@ class Spreadsheets(CommandTest):
             with self.subTest(cell):
                 self.expect_one_error(f'Name,Price\nCinder Pup,"{cell}"\nÉlan,1\n', "units.csv:2:13", cause)
 
+    def test_one_habit_in_a_column_gives_one_error(self):
+        self.write("a.skill", 'pool mana; import "a.csv" as skill')
+        for header, cell, cause in [("cooldown", "%d", "needs its unit"), ("cost", "%d", "the pool that pays"),
+                                    ("range", "1-%d", "two dots"), ("uses", "$%d", "currency")]:
+            self.write("a.csv", f"name,{header}\n" + "".join(f"s{i},{cell % i}\n" for i in range(2, 300)))
+            (error,) = self.json("check", "a.skill", status=1)["files"][0]["diagnostics"]
+            self.assertRegex(error["message"], cause + ".*in other cells too")
+
+    def test_a_number_may_have_a_plus_sign(self):
+        self.assertIn(SAID, self.play(saved(UNITS).replace(",39,95,", ",+39,+95%,")).stdout)
+
+    def test_a_row_that_no_script_can_name(self):
+        self.write("a.csv", "name,hp\n2 Headed,5\n")
+        self.write("a.skill", 'import "a.csv" as unit')
+        self.assertIn("`2_headed` starts with a digit", self.skirmish("check", "--strict", "a.skill").stderr)
+        self.write("a.skill", 'import "a.csv" as unit  # allow: hidden-name')
+        self.skirmish("check", "--pedantic", "a.skill")
+
     def test_a_point_that_may_group_thousands(self):
+        self.expect_one_error("Name;HP\nCinder Pup;+2.000\nÉlan;1\n", "units.csv:2:12", "may group thousands")
         self.expect_one_error("Name;HP\nCinder Pup;2.000\nÉlan;1\n", "units.csv:2:12", "may group thousands")
         self.expect_one_error(saved(UNITS), "chart.csv:2:6", "may group thousands", chart=";Fire\nFire;1.250\n")
 
