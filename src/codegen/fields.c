@@ -3,7 +3,7 @@
 #include "syntax/diagnostics.h"
 
 /* Past this many skills, statuses and items, going through those that a unit holds beats testing for each. */
-enum { MOST_TESTED_HOLDINGS = 32 };
+enum { MOST_TESTED_HOLDINGS = 64 };
 
 static FieldRow row_for(Stage *stage, const Declaration *declaration, Trait trait, int32_t high) {
   return (FieldRow){.name = stage_name(stage, declaration), .trait = (int32_t)trait, .high = high};
@@ -216,7 +216,9 @@ static void lay_out_holding(Stage *stage, const Declaration *held) {
 static void lay_out_holdings(Stage *stage) {
   const int32_t count =
       stage->present[SORT_SKILL].count + stage->present[SORT_STATUS].count + stage->present[SORT_ITEM].count;
-  if (count <= (stage->options.optimises ? MOST_TESTED_HOLDINGS : 0)) return;
+  int32_t with_fields = count;
+  EACH_PRESENT(skill, stage, SORT_SKILL) with_fields -= !reached(stage, skill)->field && !reached(stage, skill)->timer;
+  if (stage->options.optimises ? with_fields <= MOST_TESTED_HOLDINGS : count == 0) return;
   stage->rules->holdings.rows = NEW_ARRAY(stage->arena, HoldingRow, count);
   stage->rules->settings.holdings_field = take_unnamed(stage, holdings_size(count));
   for (int32_t i = 0; i < stage->reached.count; i++) {
