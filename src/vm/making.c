@@ -122,6 +122,8 @@ static void begin(sk_battle *battle) {
     sk_place_unit(world, row->template_index, row->team, cell_at(&world->atlas, row->x, row->y), row->is_benched);
   }
   world->work = battle->limit;
+  /* A forged service could draw, and a generator of zeros would reject for ever. */
+  generator_seed(&battle->generator, 0);
   for (int32_t slot = 1; slot <= setup->placements.count; slot++)
     sk_serve(battle, SERVICE_FILL, unit_in_slot(world, slot));
   memcpy(battle->fresh, world->state, used_state_size(battle, world->state));
