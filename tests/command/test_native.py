@@ -1,6 +1,7 @@
 """Native code: that it plays the interpreter's fights to the byte, and how it is compiled, cached and linked."""
 import os
 import shlex
+import shutil
 import subprocess
 
 from random_programs import random_program
@@ -74,6 +75,8 @@ class Caching(CommandTest):
     def test_random_programs(self):
         for seed in range(RANDOM_PROGRAMS):
             with self.subTest(seed=seed):
+                # Two programs that do nothing can come to the same code.
+                shutil.rmtree(self.cache, ignore_errors=True)
                 command = ["sim", self.write("random.skill", random_program(1000 + seed)), "--runs", 100, "--json"]
                 native, interpreted = (self.skirmish(*command, flag, env=self.env, status=None)
                                        for flag in ("--native", "--no-native"))
