@@ -213,6 +213,8 @@ class Playground(BrowserTest):
         self.browser.click("#play")
         for example in examples:
             with self.subTest(example["name"]):
+                # The game before must be showing, or its offers could be taken for this one's.
+                self.wait_for("#offers button")
                 self.browser.evaluate("offers.replaceChildren()")
                 self.choose(example["name"])
                 self.wait_for("#offers button")
