@@ -37,10 +37,9 @@ SK_TRY_FLAG([RUNTIME_CFLAGS], [-falign-functions=8])
 SK_TRY_FLAG([RUNTIME_CFLAGS], [-falign-jumps=1])
 SK_TRY_FLAG([RUNTIME_CFLAGS], [-falign-loops=1])
 
-dnl The quick interpreter never calls the host, so nothing unwinds through it. Left alone, GCC would make no tail calls
-dnl at -O1, slow the generator down with vector instructions, and merge jumps that are best predicted apart.
-SK_TRY_FLAG([QUICK_CFLAGS], [-fno-asynchronous-unwind-tables])
-SK_TRY_FLAG([QUICK_CFLAGS], [-foptimize-sibling-calls])
+dnl Left alone, GCC would keep the quick interpreter's place on the stack, slow the generator down with vector instructions,
+dnl and merge jumps that are best predicted apart.
+SK_TRY_FLAG([QUICK_CFLAGS], [-fira-region=one])
 SK_TRY_FLAG([QUICK_CFLAGS], [-fno-tree-slp-vectorize])
 SK_TRY_FLAG([QUICK_CFLAGS], [-fno-crossjumping])
 SK_TRY_FLAG([QUICK_CFLAGS], [-fno-tree-tail-merge])

@@ -23,8 +23,6 @@
 #define ASSUME_UNREACHABLE() __builtin_unreachable()
 /* Stops the branch that it stands in from becoming a conditional move. */
 #define KEEP_BRANCH() __asm__ volatile("")
-/* Makes the compiler believe that the value is needed, in a machine register. */
-#define KEEP_VALUE(value) __asm__ volatile("" : : "r"(value))
 /* For hot code that is short of machine registers, where loading a value again is cheaper than keeping it. */
 static inline ATTRIBUTE(always_inline) void forget_loads(void) { __asm__ volatile("" ::: "memory"); }
 #else
@@ -33,7 +31,6 @@ static inline ATTRIBUTE(always_inline) void forget_loads(void) { __asm__ volatil
 #define TRAP() abort()
 #define ASSUME_UNREACHABLE() abort()
 #define KEEP_BRANCH() (void)0
-#define KEEP_VALUE(value) (void)(value)
 static inline void forget_loads(void) {}
 #endif
 
@@ -46,6 +43,7 @@ static inline void forget_loads(void) {}
 #define ALWAYS_INLINE inline ATTRIBUTE(always_inline)
 #define OUT_OF_LINE ATTRIBUTE(noinline)
 #define RARELY_RUN ATTRIBUTE(cold)
+#define FALL_THROUGH ATTRIBUTE(fallthrough)
 #define MAYBE_UNUSED ATTRIBUTE(unused)
 #define NEVER_NULL ATTRIBUTE(returns_nonnull)
 #define PRINTF_LIKE(format_position) ATTRIBUTE(format(PRINTF_DIALECT, (format_position), (format_position) + 1))
@@ -65,17 +63,15 @@ static inline void forget_loads(void) {}
 #define UNREACHABLE() ASSUME_UNREACHABLE()
 #endif
 
-/* ---- Tail calls ---- */
+/* ---- Addresses of labels ---- */
 
-/* TAIL_CALL stands for `return`, and is defined only where such a call can be expected to become a jump. */
-#if HAS_EXTENSIONS && defined(__OPTIMIZE__) && \
-    (defined(__x86_64__) || defined(__aarch64__) || defined(__wasm_tail_call__)) && !defined(__SANITIZE_ADDRESS__) && \
-    !defined(__SANITIZE_THREAD__)
-#if __has_attribute(musttail)
-#define TAIL_CALL ATTRIBUTE(musttail) return
+/* WebAssembly can only jump through a switch. USES_LABEL_ADDRESSES goes before a function that may take them. */
+#if HAS_EXTENSIONS && !defined(__wasm__) && !defined(SK_PORTABLE_DISPATCH)
+#define HAS_LABEL_ADDRESSES 1
+#define USES_LABEL_ADDRESSES __extension__
 #else
-#define TAIL_CALL return
-#endif
+#define HAS_LABEL_ADDRESSES 0
+#define USES_LABEL_ADDRESSES
 #endif
 
 /* ---- Vectors ---- */

@@ -295,7 +295,13 @@ typedef enum {
   X(MODIFY,           PURE,   OUT,     IN,        IN,      FIELD,   NUMBER,  NUMBER,   NUMBER,   "a = b * k + e, which is signed, if c.d >= 1; else b * j") \
   X(FRACTION_SCALE,   QUIET,  OUT,     OUT,       IN,      IN,      NO,      NUMBER,   POSITIVE, "a/b = c/d * k/j, checked") \
   X(WHERE_SUM,        PURE,   SET_OUT, SET_IN,    FIELD,   FIELD,   NUMBER,  NUMBER,   NUMBER,   "a = b where it.c and it.d pass IF_SUM_BELOW's test or, with j = 1, do not") \
-  X(LOWEST_RATIO,     QUIET,  OUT,     SET_IN,    FIELD,   FIELD,   NUMBER,  NO,       NO,       "a = the first of b with the lowest it.c / it.d or, with e = 1, the highest, checked")
+  X(LOWEST_RATIO,     QUIET,  OUT,     SET_IN,    FIELD,   FIELD,   NUMBER,  NO,       NO,       "a = the first of b with the lowest it.c / it.d or, with e = 1, the highest, checked") \
+  X(IF_EMPTY,         PURE,   SET_IN,  NO,        NO,      NO,      NO,      NO,       JUMP,     "jump if a has no unit") \
+  X(IF_NOT_EMPTY,     PURE,   SET_IN,  NO,        NO,      NO,      NO,      NO,       JUMP,     "jump if a has one") \
+  X(FRACTION_TIMES,   QUIET,  OUT,     OUT,       IN,      IN,      IN,      POSITIVE, NUMBER,   "a/b = c/d * ((e + j) / k), checked") \
+  X(FRACTION_OVER,    QUIET,  OUT,     OUT,       IN,      IN,      IN,      POSITIVE, NUMBER,   "a/b = (c/d) / ((e + j) / k), checked") \
+  X(KEEP_LOWEST,      PURE,   INOUT,   INOUT,     IN,      IN,      NUMBER,  NO,       NO,       "a = c and b = d, if a is 0 or d is below b or, with e = 1, above it") \
+  X(BAG_BEST,         PURE,   OUT,     BAG_IN,    IN,      NO,      WIDTH,   TABLE,    NO,       "a = the low 16 bits of the greatest numbers[k + c + name - 1] of b's names, or 0")
 /* clang-format on */
 
 #define OPCODE_ENUMERATOR(name, ...) OP_##name,

@@ -54,7 +54,7 @@ static void release_ruleset(const sk_allocator *allocator, Ruleset *owner) {
   sk_release(allocator, owner->strings.bytes);
   sk_release(allocator, owner->debug_strings.bytes);
   sk_release(allocator, owner->function_starts);
-  sk_release(allocator, owner->step_memory);
+  sk_release(allocator, owner->steps);
 }
 
 void sk_release_setup(const sk_allocator *allocator, Setup *owner) {

@@ -280,9 +280,8 @@ typedef struct {
   int32_t longest_class_name;
   bool lays;
   FieldRun plain_runs[PLAIN_RUNS]; /* between them they cover every field that is in no holding */
-  const struct Step *steps;        /* see vm/quick/steps.h; NULL if there are none */
-  void *step_memory;
-  const sk_native *native; /* see vm/native.h; or NULL */
+  struct Steps *steps;             /* see vm/quick/steps.h; NULL if there are none */
+  const sk_native *native;         /* see vm/native.h; or NULL */
 } Ruleset;
 
 typedef struct {

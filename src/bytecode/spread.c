@@ -22,7 +22,7 @@ bool sk_spread_registers(Encounter *encounter, const sk_allocator *allocator) {
   rules->code.rows = code;
   rules->settings.window *= rules->spread;
   rules->most_slide *= rules->spread;
-  rules->steps = rules->step_memory = NULL;
+  rules->steps = NULL;
   return true;
 }
 

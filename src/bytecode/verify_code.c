@@ -58,6 +58,15 @@ static bool cases_hold(const Instruction *first, int32_t after) {
   return true;
 }
 
+/* The table has a field for each name, from 1. */
+static bool lists_fields(const Ruleset *rules, int32_t table, int32_t names) {
+  if ((int64_t)table + names >= rules->numbers.count) return false;
+  for (int32_t name = 1; name <= names; name++) {
+    if (!is_field(rules, rules->numbers.rows[table + name])) return false;
+  }
+  return true;
+}
+
 /* What an operand's kind alone does not say. */
 static bool numbers_hold(const Ruleset *rules, const Instruction *instruction, int32_t after) {
   switch (instruction->opcode) {
@@ -75,7 +84,7 @@ static bool numbers_hold(const Ruleset *rules, const Instruction *instruction, i
     return rules->settings.holdings_field &&
            (int64_t)instruction->k + rules->holdings.count + holdings_size(rules->holdings.count) <
                rules->numbers.count;
-  case OP_BAG_FIELDS: return (int64_t)instruction->k + instruction->e < rules->numbers.count;
+  case OP_BAG_FIELDS: return lists_fields(rules, instruction->k, instruction->e);
   case OP_ARGUMENT: return instruction->c < SK_MAX_ARGUMENTS;
   case OP_PILE_MOVE: return rules->piles.rows[instruction->d].type == rules->piles.rows[instruction->e].type;
   case OP_DECIDE_STEP: return (int64_t)instruction->k + instruction->c <= rules->numbers.count;

@@ -164,10 +164,11 @@ typedef enum {
   FEATURE_SIDES = 8,
   FEATURE_HASTE = 16,
   FEATURE_SUMMONS = 32,
+  FEATURE_TRAINING = 64,
   /* With a value in place of a name. */
-  FEATURE_LEARNS_ANY = 64,
-  FEATURE_LAYS_ANY = 128,
-  FEATURE_CASTS_ANY = 256
+  FEATURE_LEARNS_ANY = 128,
+  FEATURE_LAYS_ANY = 256,
+  FEATURE_CASTS_ANY = 512
 } Feature;
 
 /* Beside the bits for events in Declaration.raises. */

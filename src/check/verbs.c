@@ -417,11 +417,10 @@ static uint32_t events_raised_by(VerbKind verb) {
 }
 
 static void note_verb(Declaration *routine, VerbKind verb) {
-  static const uint32_t features[VERB_COUNT] = {[VERB_SUMMON] = FEATURE_SUMMONS,
-                                                [VERB_BENCH] = FEATURE_BENCH,
-                                                [VERB_DEPLOY] = FEATURE_BENCH,
-                                                [VERB_JOIN] = FEATURE_SIDES,
-                                                [VERB_HASTEN] = FEATURE_HASTE};
+  static const uint32_t features[VERB_COUNT] = {
+      [VERB_SUMMON] = FEATURE_SUMMONS, [VERB_BENCH] = FEATURE_BENCH,       [VERB_DEPLOY] = FEATURE_BENCH,
+      [VERB_JOIN] = FEATURE_SIDES,     [VERB_HASTEN] = FEATURE_HASTE,      [VERB_LEARN] = FEATURE_TRAINING,
+      [VERB_TRAIN] = FEATURE_TRAINING, [VERB_LEVEL_UP] = FEATURE_TRAINING, [VERB_FORGET] = FEATURE_TRAINING};
   routine->features |= features[verb];
   routine->redirects |= verb == VERB_REDIRECT;
   /* A subskill raises no events of its own. */

@@ -9,7 +9,7 @@ static bool is_small_constant(Value value) {
 static bool is_zero(Value value) { return is_constant(value) && value.constant.numerator == 0; }
 
 /* It has the pair's sign, since a denominator is positive. */
-static Value numerator_of(Value pair) { return register_value(pair.base, INT64_MIN, INT64_MAX); }
+static Value numerator_of(Value pair) { return register_value(pair.base, pair.low, INT64_MAX); }
 
 static Value through_pairs(Coder *coder, Operation operation, Value left, Value right) {
   const bool are_whole = denominator_of(left) == 1 && denominator_of(right) == 1;
@@ -31,6 +31,21 @@ static Value through_pairs(Coder *coder, Operation operation, Value left, Value 
     const Value scaled = as_pair(coder, is_small_constant(right) ? left : right);
     EMIT(FRACTION_SCALE, .a = top, .b = result.bottom, .c = scaled.base, .d = scaled.bottom,
          .k = (int32_t)scale.numerator, .j = (int32_t)scale.denominator);
+    return result;
+  }
+  const bool swaps = operation == OPERATION_MULTIPLY && left.form == FORM_SCALED && right.form == FORM_PAIR;
+  if ((operation == OPERATION_MULTIPLY || operation == OPERATION_DIVIDE) && (swaps || right.form == FORM_SCALED)) {
+    const Value pair = as_pair(coder, swaps ? right : left);
+    const Value by = swaps ? left : right;
+    const bool is_at_hand = !by.field && by.factor == 1;
+    emit(coder->function, (Op){.opcode = operation == OPERATION_MULTIPLY ? OP_FRACTION_TIMES : OP_FRACTION_OVER,
+                               .a = top,
+                               .b = result.bottom,
+                               .c = pair.base,
+                               .d = pair.bottom,
+                               .e = is_at_hand ? by.base : in_register(coder, by),
+                               .k = by.denominator,
+                               .j = is_at_hand ? by.offset : 0});
     return result;
   }
   left = as_pair(coder, left);
@@ -131,6 +146,27 @@ static bool try_multiplying(Coder *coder, Value left, Value right, Value *result
   return true;
 }
 
+static bool try_clearing(Value value, int64_t by, Value *whole) {
+  if (!is_constant(value)) return try_scaling(value, whole_fraction(by), whole);
+  *whole = value;
+  return sk_fraction_apply(OPERATION_MULTIPLY, value.constant, whole_fraction(by), &whole->constant) == ARITHMETIC_OK;
+}
+
+/* By a number that is known to be positive, the two sides are the pair. */
+static bool try_dividing(Coder *coder, Value left, Value right, Value *result) {
+  const int64_t common = saturated_product(denominator_of(left), denominator_of(right));
+  Value *parts = NEW_ARRAY(coder->function->arena, Value, 2);
+  if (right.low < 1 || common > 1 << 29 || !try_clearing(left, common, &parts[0]) ||
+      !try_clearing(right, common, &parts[1]))
+    return false;
+  const Register top = in_register(coder, parts[0]);
+  *result = pair_value(top, in_register(coder, parts[1]));
+  result->low = lowest_numerator(left) < 0 ? INT64_MIN : 0;
+  result->is_borrowed = left.is_borrowed || right.is_borrowed;
+  result->parts = parts;
+  return true;
+}
+
 static bool try_integers(Coder *coder, Operation operation, Value left, Value right, Value *result) {
   Fraction inverse;
   switch (operation) {
@@ -138,8 +174,8 @@ static bool try_integers(Coder *coder, Operation operation, Value left, Value ri
   case OPERATION_SUBTRACT: return try_adding(coder, left, right, operation == OPERATION_SUBTRACT, result);
   case OPERATION_MULTIPLY: return try_multiplying(coder, left, right, result);
   case OPERATION_DIVIDE:
-    return is_constant(right) &&
-           sk_fraction_make(right.constant.denominator, right.constant.numerator, &inverse) == ARITHMETIC_OK &&
+    if (!is_constant(right)) return try_dividing(coder, left, right, result);
+    return sk_fraction_make(right.constant.denominator, right.constant.numerator, &inverse) == ARITHMETIC_OK &&
            try_scaling(left, inverse, result);
   case OPERATION_MODULO: break;
   }
@@ -161,7 +197,9 @@ Value calculate(Coder *coder, Operation operation, Value left, Value right) {
              try_integers(coder, operation, left, right, &result)) {
     return result;
   }
-  return through_pairs(coder, operation, left, right);
+  result = through_pairs(coder, operation, left, right);
+  if (operation != OPERATION_SUBTRACT && lowest_numerator(left) >= 0 && lowest_numerator(right) >= 0) result.low = 0;
+  return result;
 }
 
 static int64_t floor_divide(int64_t value, int64_t divisor) {
@@ -175,7 +213,7 @@ Value round_as(Coder *coder, Value value, Rounding rounding) {
   if (value.form == FORM_PAIR || !is_safe_numerator(value.low) || !is_safe_numerator(value.high)) {
     value = as_pair(coder, value);
     EMIT(FRACTION_ROUND, .a = whole, .b = (int32_t)rounding, .c = value.base, .d = value.bottom);
-    return register_value(whole, INT64_MIN, INT64_MAX);
+    return register_value(whole, value.low < 0 ? INT64_MIN : 0, INT64_MAX);
   }
   const int32_t divisor = value.denominator;
   const int32_t biases[] = {[ROUND_DOWN] = 0, [ROUND_UP] = divisor - 1, [ROUND_NEAREST] = divisor / 2};
@@ -225,7 +263,10 @@ Value extreme(Coder *coder, bool is_maximum, Value left, Value right) {
     return extreme_of_scaled(coder, is_maximum, first, second);
   }
   if (left.form == FORM_PAIR && is_zero(right)) {
+    if (left.low >= 0) return is_maximum ? left : right;
     left.base = extreme_of_scaled(coder, is_maximum, numerator_of(left), right).base;
+    left.low = is_maximum ? 0 : INT64_MIN;
+    left.parts = NULL;
     return left;
   }
   const Label otherwise = LABEL();
@@ -290,13 +331,16 @@ static void jump_on_constant(Coder *coder, Value value, Comparison comparison, V
 }
 
 void jump_if(Coder *coder, Value left, Comparison comparison, Value right, Label label) {
-  Value difference;
+  Value difference, crossed[2];
   if (is_constant(left) && is_constant(right)) {
     if (comparison_holds(comparison, sk_fraction_compare(left.constant, right.constant))) JUMP(label);
   } else if (is_constant(left)) {
     jump_if(coder, right, mirrored(comparison), left, label);
   } else if (left.form == FORM_PAIR && is_zero(right)) {
     jump_on_constant(coder, numerator_of(left), comparison, right, label);
+  } else if (left.parts && is_constant(right) && try_clearing(left.parts[0], right.constant.denominator, &crossed[0]) &&
+             try_clearing(left.parts[1], right.constant.numerator, &crossed[1])) {
+    jump_if(coder, crossed[0], comparison, crossed[1], label);
   } else if (!share_denominator(coder, &left, &right)) {
     left = as_pair(coder, left);
     right = as_pair(coder, right);

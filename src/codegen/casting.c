@@ -259,6 +259,18 @@ static Value skill_body(Coder *coder, const Routine *routine, const Inputs *inpu
   return whole_value(0);
 }
 
+static Routine skill_routine(const Stage *stage, const Declaration *skill) {
+  const int32_t meddlers = stage->handlers[EVENT_DEFEAT].count + stage->handlers[EVENT_CASTING].count +
+                           stage->handlers[EVENT_TARGETED].count;
+  const bool both_live = stage->sealed && meddlers == 0 && aim_of(skill) != AIM_FALLEN && aim_of(skill) != AIM_CELL;
+  /* A host's order is another caller. */
+  return (Routine){.body = skill_body,
+                   .subject = skill,
+                   .is_nested = true,
+                   .premise = both_live ? PREMISE_BOTH_LIVE : PREMISE_NONE,
+                   .has_one_caller = stage->options.is_unattended && reached(stage, skill)->callers <= 1};
+}
+
 static bool is_bare(const Stage *stage, const Declaration *skill) {
   static const Property checks[] = {PROPERTY_RANGE,       PROPERTY_COST, PROPERTY_COOLDOWN, PROPERTY_WHEN,
                                     PROPERTY_XP_PER_CAST, PROPERTY_USES, PROPERTY_SIGHT};
@@ -357,7 +369,7 @@ static void perform(Coder *coder, Cast *cast, const Payment *payments, Label fai
   const Label end = LABEL();
   const Inputs inputs = {actor, cast->target, property_number(skill, PROPERTY_MAX_LEVEL, 1) > 1 ? level : (Value){0},
                          cast->arguments, skill->parameters.count};
-  invoke(coder, (Routine){.body = skill_body, .subject = skill, .is_nested = true}, inputs, failed);
+  invoke(coder, skill_routine(coder->stage, skill), inputs, failed);
   while (visits.count > 0) leave(coder, visits.items[--visits.count]);
   coder->function->span = span;
   end_cast(coder, cast, chain, CAST_SUCCEEDS, end);
@@ -433,16 +445,26 @@ static Value cast_any_body(Coder *coder, const Routine *routine, const Inputs *i
   return whole_value(0);
 }
 
+static void cast_any(Coder *coder, Value actor, const Declaration *example, const void *detail) {
+  const Attempt *attempt = detail;
+  const Routine routine = {.body = cast_any_body,
+                           .classes = example ? classes_of(coder, actor) : NULL,
+                           .variant = attempt->spends,
+                           .has_one_caller = example && coder->stage->options.is_unattended};
+  invoke(coder, routine, (Inputs){.self = actor}, attempt->fail);
+}
+
 void lower_cast(Coder *coder, const Verb *verb, Attempt *attempt) {
   if (!verb->what) {
-    invoke(coder, (Routine){.body = cast_any_body, .variant = attempt->spends}, (Inputs){.self = attempt->actor},
-           attempt->fail);
+    if (!classes_of(coder, attempt->actor) || coder->stage->rules->settings.holdings_field || coder->stage->has_hands ||
+        !lower_by_class(coder, attempt->actor, know_the_same_skills, cast_any, attempt))
+      cast_any(coder, attempt->actor, NULL, attempt);
     return;
   }
   if (!verb->subject) {
     const Subject skill = lower_subject(coder, verb->what);
     const Value target = verb->object ? lower_object(coder, verb) : (Value){0};
-    const Inputs inputs = {.extra = attempt->is_order ? whole_value(1) : current_level(coder),
+    const Inputs inputs = {.extra = attempt->is_order ? (Value){0} : current_level(coder),
                            .arguments = &target,
                            .argument_count = verb->object != NULL};
     /* Even a skill that is known by now goes through the shared routine, which is what keeps lowering from recurring.

@@ -63,6 +63,7 @@ static void generate_function(Assembly *assembly, Routine *routine) {
                  "this is past the limit of 65,000 values in use at once");
   }
   for (int32_t i = 0; i < function.ops.count; i++) assemble_op(assembly, function.ops.items[i], i);
+  coder->finished_ops = assembly->code.count;
   PUSH(stage->arena, assembly->rows, (FunctionRow){function.ops.count});
   if (assembly->code.count > MAX_INSTRUCTIONS)
     report_fatal(stage->session, stage->span, "these rules are past the limit of 8,388,608 instructions");

@@ -67,7 +67,8 @@ struct Routine {
   Deed deed;
   const Declaration *subject, *holder;
   const Cause *cause;
-  uint64_t signature; /* of the types of its inputs; invoke sets it */
+  const Listed *classes; /* that `self` is known to be one of, for a routine that is lowered for those alone */
+  uint64_t signature;    /* of the types of its inputs; invoke sets it */
   int32_t variant;
   int32_t denominator; /* of its number arguments, or 0 for pairs; invoke sets it */
   bool is_narrow;      /* those arguments are known to be small; likewise */
@@ -77,7 +78,11 @@ struct Routine {
   bool is_nested;           /* counts towards the limit of calls inside one another */
   Inputs shape;             /* only the types matter */
   int32_t number, function; /* the latter from 1, once it has one */
+  Premise premise;
   bool is_too_big, is_active, is_for_host;
+  /* One that seems to be called from just this place may be lowered here at a much greater length. */
+  bool has_one_caller, is_far_too_big;
+  int32_t placed_in; /* the draft that has it at that length */
 };
 
 struct Coder {
@@ -85,14 +90,20 @@ struct Coder {
   Function *function;
   Frame *frame;
   VECTOR(Routine *) routines, functions;
-  Map routine_index, causes, general_slots, selections, totals;
+  Map routine_index, causes, general_slots, selections, totals, class_lists;
   int32_t matchups[2];           /* the tables for `strong` and `weak`, plus 1 */
   const Declaration *initiative; /* of the steps that are being lowered */
-  bool awaits_orders;
+  bool has_tactics;
   /* Steps that a checkpoint can resume hold their values in forms that no edit of a const can change. */
   bool is_resumable;
   VECTOR(Value) kept;
 
+  /* What is known of the unit in a register, for now: see classes.c and rankings.c. */
+  Register own_unit;
+  const Listed *own_classes;
+  struct Trial *trial;
+
+  int32_t drafts, finished_ops; /* tries at lowering a function, and the ops of those that were kept */
   bool inlines, must_retry, all_slots_general;
   int32_t depth, inline_depth, nesting, loop_depth, silence;
   int64_t effort;
@@ -195,6 +206,26 @@ Value fact_about(Coder *coder, Value number, Sort sort, FactFinder find, const v
 /* All of those answers, in the ruleset's numbers. Both remember them by the address of `detail`. */
 int32_t facts_table(Coder *coder, Sort sort, FactFinder find, const void *detail);
 
+/* classes.c */
+/* Narrows the range of a field of the unit whose classes are known. */
+void narrow_by_class(const Coder *coder, int32_t field, int64_t *low, int64_t *high);
+/* NULL if nothing is known. */
+const Listed *classes_of(const Coder *coder, Value unit);
+typedef bool (*Likeness)(const Stage *stage, const Declaration *one, const Declaration *other);
+typedef void (*ClassCase)(Coder *coder, Value unit, const Declaration *example, const void *detail);
+/* Lowers a case for each group of like classes that the unit may be of. False, with nothing done, if there are too
+ * many. */
+bool lower_by_class(Coder *coder, Value unit, Likeness are_alike, ClassCase lower, const void *detail);
+/* As far as can be told beforehand. */
+bool know_the_same_skills(const Stage *stage, const Declaration *one, const Declaration *other);
+
+/* rankings.c */
+/* Finds the best of a set of names by a table, if the key allows: that goes in `best`, and on to `end`. What follows is
+ * reached where it does not. */
+void rank_by_table(Coder *coder, Value set, const Node *key, bool wants_highest, Value best, Label end);
+/* While a key is being tried out, this may make a constant of a field. */
+void suppose_field(Coder *coder, Value *field);
+
 /* names.c */
 Value name_value(const Coder *coder, const Declaration *declaration);
 Value constant_value(Coder *coder, Type type, Fraction constant);
@@ -271,6 +302,8 @@ void each_end(Coder *coder, const Each *each);
 typedef void (*UnitTest)(Coder *coder, Value unit, const void *detail, Label reject);
 Value filter_set(Coder *coder, Value set, UnitTest test, const void *detail);
 Value lowest_by_fields(Coder *coder, Value set, int32_t added, int32_t subtracted);
+/* With `it` standing for the member. */
+Value lower_key(Coder *coder, Value member, const Node *key);
 Value lower_where(Coder *coder, const Node *node);
 Value lower_best(Coder *coder, const Node *node);
 /* `sum` or `product`. */

@@ -155,7 +155,7 @@ Value look_up_number(Coder *coder, const int32_t *table, int32_t count, Value in
 
 typedef struct {
   const int32_t *numbers;
-  int32_t low, high;
+  int32_t low, high, least_of_a_name;
   int32_t table; /* plus 1, once it is needed */
 } Facts;
 
@@ -168,9 +168,11 @@ static Facts *facts_of(Coder *coder, Sort sort, FactFinder find, const void *det
   int32_t *numbers = NEW_ARRAY(stage->arena, int32_t, present->count + 1);
   Facts *facts = entry->pointer = NEW(stage->arena, Facts);
   facts->numbers = numbers;
+  facts->least_of_a_name = INT32_MAX;
   for (int32_t i = 1; i <= present->count; i++) {
     numbers[i] = find(stage, present->items[i - 1], detail);
     facts->low = (int32_t)lesser(facts->low, numbers[i]);
+    facts->least_of_a_name = (int32_t)lesser(facts->least_of_a_name, numbers[i]);
     facts->high = (int32_t)greater(facts->high, numbers[i]);
   }
   return facts;
@@ -192,7 +194,8 @@ Value fact_about(Coder *coder, Value number, Sort sort, FactFinder find, const v
   const Facts *facts = facts_of(coder, sort, find, detail);
   if (facts->low == facts->high) return whole_value(0);
   const Label is_listed = LABEL();
-  const Value found = register_value(REGISTER(), facts->low, facts->high);
+  const bool is_something = number.low > 0 && number.high <= present->count;
+  const Value found = register_value(REGISTER(), is_something ? facts->least_of_a_name : facts->low, facts->high);
   const Register index = in_register(coder, number);
   EMIT(LOOKUP, .a = found.base, .b = index, .k = facts_table(coder, sort, find, detail));
   if (sort != SORT_TEAM || coder->stage->sealed) return found;

@@ -27,6 +27,7 @@ static void run_passive(Coder *coder, const Happening *happening, Passive passiv
   const Mark start = mark_of(coder->function);
   const Label skip = LABEL();
   branch_holds(coder, unit, passive.holder, false, skip);
+  if (happening->spares_other) jump_if(coder, unit, COMPARE_EQUAL, happening->other, skip);
   if (happening->event == EVENT_SPAWNED) {
     jump_if_some(coder, hp_of_unit(coder, unit), false, skip);
   } else if (has_unit && happening->event != EVENT_DEFEAT) {

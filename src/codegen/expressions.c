@@ -129,7 +129,29 @@ static Value lower_truth(Coder *coder, const Node *node) {
   return either(coder, bool_value(true), otherwise, bool_value(false));
 }
 
+static bool is_operation(const Node *node, Operation operation) {
+  return node->kind == NODE_ARITHMETIC && node->variant == (int32_t)operation;
+}
+
+/* `a * 100 / b` is `a / (b / 100)`, which takes one step on a pair and not two. */
+static Value lower_proportion(Coder *coder, const Node *node) {
+  const Value left = lower_value(coder, node->left->left);
+  const Value share = number_value(node->left->right->number);
+  if (left.form == FORM_PAIR)
+    return calculate(coder, OPERATION_DIVIDE, left,
+                     calculate(coder, OPERATION_DIVIDE, lower_value(coder, node->right), share));
+  const Span outer = coder->function->span;
+  coder->function->span = node->left->span;
+  const Value product = calculate(coder, OPERATION_MULTIPLY, left, share);
+  coder->function->span = outer;
+  return calculate(coder, OPERATION_DIVIDE, product, lower_value(coder, node->right));
+}
+
 static Value lower_arithmetic(Coder *coder, const Node *node) {
+  if (coder->stage->options.optimises && is_operation(node, OPERATION_DIVIDE) &&
+      is_operation(node->left, OPERATION_MULTIPLY) && node->left->right->kind == NODE_NUMBER &&
+      node->left->right->number.numerator > 0)
+    return lower_proportion(coder, node);
   const Value left = lower_value(coder, node->left);
   if (node->kind == NODE_NEGATE) return calculate(coder, OPERATION_MULTIPLY, left, whole_value(-1));
   if (node->kind == NODE_PERCENT) return calculate(coder, OPERATION_DIVIDE, left, whole_value(100));

@@ -5,7 +5,15 @@
 
 #include <string.h>
 
-enum { MOST_FACTS = 14, IN_THE_REGISTER = -1, MOST_HOPS = 16 };
+enum { MOST_FACTS = 14, MOST_HOPS = 16, LONGEST_LOOP_SEEN_THROUGH = 256 };
+
+/* In place of a field. */
+enum {
+  IN_THE_REGISTER = -1,
+  SIZE_OF_SET = -2,
+  HP_OF_MEMBERS = -3,
+  CHOSEN_FROM = -4 /* the register of a set of the living: the unit is one of them, unless there are none */
+};
 
 /* That a register, or a field of the unit in it, lies in a range. */
 typedef struct {
@@ -22,8 +30,8 @@ typedef struct Facts {
 
 typedef struct {
   Function *function;
-  Facts **arriving; /* by op: what holds on all the jumps to it */
-  bool *is_loop_head;
+  Facts **arriving;   /* by op: what holds on all the jumps to it */
+  int32_t *loop_ends; /* by op: the last that jumps back to it, or 0 */
   Facts *spare;
 } Pass;
 
@@ -45,13 +53,51 @@ static void forget(Facts *facts, int32_t index) {
   for (facts->count--; index < facts->count; index++) facts->facts[index] = facts->facts[index + 1];
 }
 
+/* The oldest, but those about a turn are asked after for as long as it lasts. */
+static int32_t least_needed(const Facts *facts) {
+  for (int32_t i = 0; i < facts->count; i++) {
+    const int32_t field = facts->facts[i].field;
+    if (field != FIELD_HP && field != FIELD_IN_TURN && field != FIELD_ACTED && field != FIELD_MOVED) return i;
+  }
+  return 0;
+}
+
 static void learn(Facts *facts, Fact fact) {
   for (int32_t i = facts->count - 1; i >= 0; i--) {
     if (facts->facts[i].holder == fact.holder && facts->facts[i].field == fact.field) forget(facts, i);
   }
   if (fact.holder < 0 || (fact.low == INT64_MIN && fact.high == INT64_MAX)) return;
-  if (facts->count == MOST_FACTS) forget(facts, 0);
+  if (facts->count == MOST_FACTS) forget(facts, least_needed(facts));
   facts->facts[facts->count++] = fact;
+}
+
+static void learn_is_positive(Facts *facts, Register holder, int32_t field) {
+  Fact fact = look_up(facts, holder, field);
+  fact.low = greater(fact.low, 1);
+  learn(facts, fact);
+}
+
+static void learn_with_consequences(Facts *facts, Fact fact) {
+  learn(facts, fact);
+  if (fact.field == FIELD_IN_TURN && fact.low > 0) learn_is_positive(facts, fact.holder, FIELD_HP);
+}
+
+static void learn_turn_begins(Facts *facts, Register unit) {
+  learn_with_consequences(facts, (Fact){unit, FIELD_IN_TURN, 1, 1});
+  learn(facts, (Fact){unit, FIELD_ACTED, 0, 0});
+  learn(facts, (Fact){unit, FIELD_MOVED, 0, 0});
+}
+
+/* SK_NONE if there is none. */
+static Register set_chosen_from(const Facts *facts, Register unit) {
+  const Fact set = look_up(facts, unit, CHOSEN_FROM);
+  return set.low == set.high ? (Register)set.low : SK_NONE;
+}
+
+static Fact look_up_hp(const Facts *facts, Register unit) {
+  Fact hp = look_up(facts, unit, FIELD_HP);
+  if (hp.low < 1 && look_up(facts, set_chosen_from(facts, unit), SIZE_OF_SET).low > 0) hp.low = 1;
+  return hp;
 }
 
 static void keep_common(Facts *facts, const Facts *others) {
@@ -65,32 +111,36 @@ static void keep_common(Facts *facts, const Facts *others) {
 }
 
 static bool compares_with_constant(const Op *op) {
-  return op->opcode >= OP_IF_BELOW && op->opcode <= OP_IF_NOT_FIELD_IS;
+  return (op->opcode >= OP_IF_BELOW && op->opcode <= OP_IF_NOT_FIELD_IS) || tests_emptiness(op);
 }
 
 static Fact tested_by(const Facts *facts, const Op *op) {
-  return look_up(facts, op->a, op->opcode >= OP_IF_FIELD_BELOW ? op->b : IN_THE_REGISTER);
+  if (tests_emptiness(op)) return look_up(facts, op->a, SIZE_OF_SET);
+  if (op->opcode < OP_IF_FIELD_BELOW) return look_up(facts, op->a, IN_THE_REGISTER);
+  return op->b == FIELD_HP ? look_up_hp(facts, op->a) : look_up(facts, op->a, op->b);
 }
 
 /* What is known of the tested value if the test jumps, or if it does not. An empty range means that it cannot. */
 static inline Fact assume(Fact fact, const Op *op, bool jumps) {
-  const int32_t variant = op->opcode - OP_IF_BELOW;
+  const int32_t variant = op->opcode - (tests_emptiness(op) ? OP_IF_EMPTY : OP_IF_BELOW);
+  const int64_t bound = tests_emptiness(op) ? 1 : op->k;
   const bool holds = jumps == (variant % 2 == 0);
   const bool is_equality = variant / 2 % 2 == 1;
   if (is_equality && !holds) {
-    fact.low += fact.low == op->k;
-    fact.high -= fact.high == op->k;
+    fact.low += fact.low == bound;
+    fact.high -= fact.high == bound;
     return fact;
   }
-  if (is_equality || !holds) fact.low = greater(fact.low, op->k);
-  if (holds) fact.high = lesser(fact.high, (int64_t)op->k - !is_equality);
+  if (is_equality || !holds) fact.low = greater(fact.low, bound);
+  if (holds) fact.high = lesser(fact.high, bound - !is_equality);
   return fact;
 }
 
 static Answer answer(const Facts *facts, const Op *op) {
   if (op->opcode == OP_JUMP) return ANSWER_JUMPS;
   if (op->opcode == OP_SOMEBODY)
-    return look_up(facts, op->a, IN_THE_REGISTER).low > 0 ? ANSWER_GOES_ON : ANSWER_UNKNOWN;
+    return look_up(facts, op->a, IN_THE_REGISTER).low > 0 || look_up_hp(facts, op->a).low > 0 ? ANSWER_GOES_ON
+                                                                                              : ANSWER_UNKNOWN;
   if (!compares_with_constant(op)) return ANSWER_UNKNOWN;
   const Fact tested = tested_by(facts, op);
   const Fact jumping = assume(tested, op, true);
@@ -101,7 +151,7 @@ static Answer answer(const Facts *facts, const Op *op) {
 
 /* Returns where a jump that knows these facts can really go. */
 static int32_t send(Pass *pass, const Facts *facts, int32_t target) {
-  for (int32_t hops = 0; hops < MOST_HOPS && !pass->is_loop_head[target]; hops++) {
+  for (int32_t hops = 0; hops < MOST_HOPS && !pass->loop_ends[target]; hops++) {
     const Op *op = &pass->function->ops.items[target];
     const Answer known = answer(facts, op);
     if (known == ANSWER_UNKNOWN) break;
@@ -119,16 +169,21 @@ static int32_t send(Pass *pass, const Facts *facts, int32_t target) {
 }
 
 static bool may_change(const Op *op, int32_t field) {
+  if (field == HP_OF_MEMBERS || field == CHOSEN_FROM) return op->opcode != OP_HEAL && may_change(op, FIELD_HP);
+  if (field < 0) return false;
   if (effect_of(op) == EFFECT_STORE) return field == op->b && op->opcode != OP_NOTE;
-  if (effect_of(op) != EFFECT_CHANGE) return false;
-  const bool is_vital = field == FIELD_HP || field == FIELD_ABLE || field == FIELD_IN_TURN || field == FIELD_ACTED;
+  const bool is_budget = field == FIELD_ACTED || field == FIELD_MOVED;
+  const bool is_vital = field == FIELD_HP || field == FIELD_ABLE || field == FIELD_IN_TURN;
   switch (op->opcode) {
   case OP_HEAL: return field == FIELD_HP;
-  case OP_DAMAGE: return field != FIELD_ACTED && field != FIELD_ROLE;
+  case OP_DAMAGE:
+  case OP_BURY: return !is_budget && field != FIELD_ROLE;
+  case OP_PILE_CHANGE:
+  case OP_PILE_MOVE: return field >= FIELD_FIRST_FREE;
   case OP_APPLY:
   case OP_REMOVE:
   case OP_EXPIRE:
-  case OP_WALK: return !is_vital;
+  case OP_WALK: return !is_vital && !is_budget;
   default: return true;
   }
 }
@@ -136,7 +191,7 @@ static bool may_change(const Op *op, int32_t field) {
 static void forget_changed_fields(Facts *facts, const Op *op) {
   for (int32_t i = facts->count - 1; i >= 0; i--) {
     Fact *fact = &facts->facts[i];
-    if (fact->field == IN_THE_REGISTER || !may_change(op, fact->field)) continue;
+    if (!may_change(op, fact->field)) continue;
     if (op->opcode == OP_HEAL && fact->low > 0) {
       fact->high = INT64_MAX;
     } else {
@@ -150,8 +205,31 @@ static void forget_what_changes(Facts *facts, const Op *op) {
   for (uint32_t written = written_operands(op); written; written &= written - 1) {
     const Register changed = op->operands[lowest_bit(written)];
     for (int32_t i = facts->count - 1; i >= 0; i--) {
-      if (facts->facts[i].holder == changed) forget(facts, i);
+      const Fact *fact = &facts->facts[i];
+      if (fact->holder == changed || (fact->field == CHOSEN_FROM && fact->low == changed)) forget(facts, i);
     }
+  }
+}
+
+/* That its result is a set of the living, or one of such a set. Otherwise a fact about no register. */
+static Fact fact_about_members(const Facts *facts, const Op *op) {
+  const Fact none = {.holder = SK_NONE};
+  switch (op->opcode) {
+  case OP_LIVING:
+  case OP_ALLIES:
+  case OP_ENEMIES:
+  case OP_TEAM: return (Fact){op->a, HP_OF_MEMBERS, 1, INT64_MAX};
+  case OP_SET_COPY:
+  case OP_SET_WITHOUT:
+  case OP_WHERE:
+  case OP_WHERE_SUM:
+  case OP_WITHIN:
+  case OP_REACHED:
+    return look_up(facts, op->b, HP_OF_MEMBERS).low > 0 ? (Fact){op->a, HP_OF_MEMBERS, 1, INT64_MAX} : none;
+  case OP_LOWEST:
+  case OP_LOWEST_RATIO:
+  case OP_PICK: return look_up(facts, op->b, HP_OF_MEMBERS).low > 0 ? (Fact){op->a, CHOSEN_FROM, op->b, op->b} : none;
+  default: return none;
   }
 }
 
@@ -159,33 +237,66 @@ static void learn_from(Facts *facts, const Op *op) {
   if (op->opcode == OP_CONSTANT) learn(facts, (Fact){op->a, IN_THE_REGISTER, op->k, op->k});
   if (op->opcode == OP_STORE_CONSTANT) learn(facts, (Fact){op->a, op->b, op->k, op->k});
   if (op->opcode == OP_SOMEBODY) learn(facts, (Fact){op->a, IN_THE_REGISTER, 1, INT64_MAX});
-  if (compares_with_constant(op)) learn(facts, assume(tested_by(facts, op), op, false));
+  if (op->opcode == OP_TURN) learn_turn_begins(facts, op->a);
+  if (compares_with_constant(op)) learn_with_consequences(facts, assume(tested_by(facts, op), op, false));
+}
+
+/* A test of the set, rather than of the unit chosen from it, leaves the choice free to wait: see sinking.c. */
+static void rewrite(const Facts *facts, Op *op) {
+  if ((op->opcode == OP_IF_FIELD_BELOW || op->opcode == OP_IF_NOT_FIELD_BELOW) && op->b == FIELD_HP && op->k == 1 &&
+      set_chosen_from(facts, op->a) != SK_NONE) {
+    op->opcode = op->opcode == OP_IF_FIELD_BELOW ? OP_IF_EMPTY : OP_IF_NOT_EMPTY;
+    op->a = set_chosen_from(facts, op->a);
+  }
+  if (op->opcode != OP_LOAD && op->opcode != OP_STORE) return;
+  const Fact read = op->opcode == OP_LOAD ? look_up(facts, op->b, op->c) : look_up(facts, op->c, IN_THE_REGISTER);
+  const int64_t value = op->opcode == OP_LOAD ? weighted(read.low, op->k, op->j, 1) : read.low;
+  if (read.low != read.high || !fits_32_bits(value)) return;
+  op->opcode = op->opcode == OP_LOAD ? OP_CONSTANT : OP_STORE_CONSTANT;
+  op->k = (int32_t)value;
 }
 
 /* Returns whether the next op can be reached from this one. */
 static bool visit(Pass *pass, Facts *facts, Op *op) {
   const Answer known = answer(facts, op);
   if (known != ANSWER_UNKNOWN) op->opcode = known == ANSWER_JUMPS ? OP_JUMP : OP_NOTHING;
+  rewrite(facts, op);
+  const Fact members = fact_about_members(facts, op);
   forget_what_changes(facts, op);
+  if (members.holder != SK_NONE) learn(facts, members);
   for (int32_t position = SMALL_OPERAND_COUNT; position < OPERAND_COUNT; position++) {
     if (operand_kind(op, position) != OPERAND_JUMP) continue;
     Facts jumping;
     copy_facts(&jumping, facts);
-    if (compares_with_constant(op)) learn(&jumping, assume(tested_by(facts, op), op, true));
+    if (compares_with_constant(op)) learn_with_consequences(&jumping, assume(tested_by(facts, op), op, true));
     op->operands[position] = send(pass, &jumping, op->operands[position]);
   }
   learn_from(facts, op);
   return effect_of(op) != EFFECT_LEAVE;
 }
 
+/* Keeps what no pass can change. */
+static void enter_loop(Facts *facts, const Op *loop, int32_t length) {
+  if (length > LONGEST_LOOP_SEEN_THROUGH) facts->count = 0;
+  for (int32_t i = 0; i < length && facts->count > 0; i++) forget_what_changes(facts, &loop[i]);
+}
+
+static Facts premises_of(const Function *function) {
+  Facts facts = {0};
+  if (function->premise == PREMISE_TURN_BEGINS) learn_turn_begins(&facts, 0);
+  for (Register unit = 0; unit < 2 && function->premise == PREMISE_BOTH_LIVE; unit++)
+    learn_is_positive(&facts, unit, FIELD_HP);
+  return facts;
+}
+
 void apply_facts(Function *function) {
   const int32_t count = function->ops.count;
-  Pass pass = {function, NEW_ARRAY(function->arena, Facts *, count), NEW_ARRAY(function->arena, bool, count), NULL};
+  Pass pass = {function, NEW_ARRAY(function->arena, Facts *, count), NEW_ARRAY(function->arena, int32_t, count), NULL};
   for (int32_t i = 0; i < count; i++) {
     if (operand_kind(&function->ops.items[i], OPERAND_COUNT - 1) == OPERAND_BACK)
-      pass.is_loop_head[function->ops.items[i].j] = true;
+      pass.loop_ends[function->ops.items[i].j] = i;
   }
-  Facts facts = {0};
+  Facts facts = premises_of(function);
   bool is_reached = true;
   for (int32_t i = 0; i < count; i++) {
     Facts *arriving = pass.arriving[i];
@@ -196,7 +307,7 @@ void apply_facts(Function *function) {
       arriving->next_spare = pass.spare;
       pass.spare = arriving;
     }
-    if (pass.is_loop_head[i]) facts.count = 0;
+    if (pass.loop_ends[i]) enter_loop(&facts, function->ops.items + i, pass.loop_ends[i] - i + 1);
     if (!is_reached) function->ops.items[i].opcode = OP_NOTHING;
     if (is_reached) is_reached = visit(&pass, &facts, &function->ops.items[i]);
   }

@@ -16,6 +16,7 @@ static int32_t take_field(Stage *stage, FieldRow row) {
                  "statuses, skills and items");
   }
   PUSH(stage->arena, stage->fields, row);
+  PUSH(stage->arena, stage->steadiness, FIELD_MAY_CHANGE);
   return stage->fields.count - 1;
 }
 
@@ -40,14 +41,16 @@ static int32_t fixed_field(const Declaration *stat) {
 }
 
 /* A stat that nothing assigns stays within what the units start with. */
-static void narrow(const Stage *stage, const Declaration *stat, Reached *own) {
+static void narrow(Stage *stage, const Declaration *stat, Reached *own) {
   if (!stage->options.optimises || own->is_assigned || fixed_field(stat) || stat->sort == SORT_POOL ||
-      stat->type != TYPE_NUMBER || stage->present[SORT_UNIT].count == 0)
+      (stat->type != TYPE_NUMBER && (!is_name_type(stat->type) || stat->type == TYPE_TEAM)) ||
+      stage->present[SORT_UNIT].count == 0)
     return;
+  stage->steadiness.items[own->field] = FIELD_IS_FIXED;
   own->low = INT32_MAX;
   own->high = INT32_MIN;
   EACH_PRESENT(unit, stage, SORT_UNIT) {
-    const int32_t value = starting_value(unit, stat);
+    const int32_t value = stage_number(stage, stat->type, starting_value(unit, stat));
     own->low = lesser(own->low, value);
     own->high = greater(own->high, value);
   }
@@ -109,6 +112,8 @@ static void lay_out_skill(Stage *stage, const Declaration *skill) {
   Reached *own = reached(stage, skill);
   const int32_t max_level = property_number(skill, PROPERTY_MAX_LEVEL, 1);
   if (own->is_known) own->field = take_field(stage, row_for(stage, skill, TRAIT_LEVEL, max_level));
+  if (own->is_known && stage->sealed && !(stage->features & FEATURE_TRAINING))
+    stage->steadiness.items[own->field] = find_property(skill, PROPERTY_XP_PER_CAST) ? FIELD_MAY_RISE : FIELD_IS_FIXED;
   if (own->is_known && max_level > 1) own->kept = take_field(stage, row_for(stage, skill, TRAIT_XP, INT32_MAX));
   if (find_property(skill, PROPERTY_USES))
     own->spent = take_field(stage, row_for(stage, skill, TRAIT_SPENT, property_number(skill, PROPERTY_USES, 0)));

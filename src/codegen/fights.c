@@ -6,10 +6,6 @@ static const Declaration *tactic_of(const Stage *stage, const Declaration *unit)
   return own ? own : stage->model->standard_tactic;
 }
 
-static bool follows(const Stage *stage, const Declaration *unit, const void *tactic) {
-  return tactic_of(stage, unit) == tactic;
-}
-
 static int32_t tactic_number(Stage *stage, const Declaration *unit, const void *detail) {
   (void)detail;
   return number_of(stage, tactic_of(stage, unit));
@@ -18,28 +14,28 @@ static int32_t tactic_number(Stage *stage, const Declaration *unit, const void *
 static bool is_followed(const Stage *stage, const Declaration *tactic, const void *detail) {
   (void)detail;
   EACH_PRESENT(unit, stage, SORT_UNIT) {
-    if (follows(stage, unit, tactic)) return true;
+    if (tactic_of(stage, unit) == tactic) return true;
   }
   return false;
 }
 
+static bool share_a_tactic(const Stage *stage, const Declaration *one, const Declaration *other) {
+  return tactic_of(stage, one) == tactic_of(stage, other);
+}
+
+static void run_tactic_of(Coder *coder, Value unit, const Declaration *example, const void *detail) {
+  (void)detail;
+  run_tactic(coder, tactic_of(coder->stage, example), unit, NO_LABEL);
+}
+
 static void run_own_tactic(Coder *coder, Value unit) {
+  if (lower_by_class(coder, unit, share_a_tactic, run_tactic_of, NULL)) return;
   const Passives *tactics = present_among(coder, ONLY(TACTIC), is_followed, NULL);
-  if (tactics->count >= LEAST_SWITCHED) {
-    EACH_CASE(cases, fact_about(coder, count_in(coder, unit, FIELD_TEMPLATE), SORT_UNIT, tactic_number, NULL), tactics,
-              NO_LABEL)
-    run_tactic(coder, cases.subject, unit, NO_LABEL);
-    return;
-  }
-  const Label end = LABEL();
-  for (int32_t i = 0; i < tactics->count; i++) {
-    const Label other = LABEL();
-    if (i + 1 < tactics->count) branch_among(coder, unit, SORT_UNIT, follows, tactics->items[i].holder, false, other);
-    run_tactic(coder, tactics->items[i].holder, unit, NO_LABEL);
-    JUMP(end);
-    PLACE(other);
-  }
-  PLACE(end);
+  const Value number = tactics->count > 1
+                           ? fact_about(coder, count_in(coder, unit, FIELD_TEMPLATE), SORT_UNIT, tactic_number, NULL)
+                           : unit;
+  EACH_CASE(cases, number, tactics, tactics->count > 1 ? NO_LABEL : NO_OTHER_CASE)
+  run_tactic(coder, cases.subject, unit, NO_LABEL);
 }
 
 /* An order returns to the PAUSE. A team that is handed back in mid-turn finds its tactic at the next AWAIT. */
@@ -47,7 +43,6 @@ static void take_orders(Coder *coder, Value unit, Label cut) {
   const Label by_tactic = LABEL();
   const Label done = LABEL();
   const Label head = place_loop_head(coder->function);
-  coder->awaits_orders = true;
   EMIT(AWAIT, .b = unit.base, .k = done, .j = by_tactic);
   EMIT(PAUSE);
   jump_if_field(coder, unit, FIELD_IN_TURN, false, cut);
@@ -68,7 +63,9 @@ static void play_turn(Coder *coder, Value unit, bool has_tactics, Label cut) {
   expire_statuses(coder, unit, EXPIRES_AT_TURN_START, cut);
   raise_in_turn(coder, EVENT_TURN_START, unit, cut);
   if (has_tactics) {
-    take_orders(coder, unit, cut);
+    coder->has_tactics = true;
+    if (coder->stage->options.is_unattended) run_own_tactic(coder, unit);
+    if (!coder->stage->options.is_unattended) take_orders(coder, unit, cut);
     jump_if_field(coder, unit, FIELD_IN_TURN, false, cut);
   }
   raise_in_turn(coder, EVENT_TURN_END, unit, cut);
@@ -107,7 +104,12 @@ Value keep_copy(Coder *coder, Value value) {
 static void take_turn(Coder *coder, const Verb *fight, Label round_over) {
   const Value unit = unit_value(REGISTER(), false);
   EMIT(TURN, .a = unit.base, .j = round_over);
-  invoke(coder, (Routine){.body = turn_body, .variant = fight != NULL, .is_too_big = coder->is_resumable},
+  invoke(coder,
+         (Routine){.body = turn_body,
+                   .variant = fight != NULL,
+                   .premise = PREMISE_TURN_BEGINS,
+                   .is_too_big = coder->is_resumable,
+                   .has_one_caller = !coder->is_resumable},
          (Inputs){.self = unit}, NO_LABEL);
   if (fight && coder->is_resumable) {
     EMIT(RESUMES, .k = fight->ordinal);

@@ -53,8 +53,17 @@ static Value dealer_after(Coder *coder, Value actor, const Redirection *redirect
   return either(coder, actor, came_back, slot_value(0));
 }
 
-static void after_damage(Coder *coder, const Cause *cause, const Value *values, Value dealer, Value victim,
+/* The dealer's own handlers ask first whether they work for the actor, which mostly settles it. */
+static Happening to_dealer(Happening happening, Value actor, Value dealer) {
+  happening.spares_other = !is_constant(dealer) && actor.type == TYPE_UNIT;
+  happening.unit = happening.spares_other ? actor : dealer;
+  return happening;
+}
+
+/* The actor is left out if the damage may have been sent on. */
+static void after_damage(Coder *coder, const Cause *cause, const Value *values, Value actor, Value dealer, Value victim,
                          Value lost) {
+  const Happening hit = to_dealer((Happening){.other = victim, .cause = cause, .cause_values = values}, actor, dealer);
   Slot amount = {.value = lost};
   const Label fell = LABEL();
   const Label end = LABEL();
@@ -62,12 +71,10 @@ static void after_damage(Coder *coder, const Cause *cause, const Value *values, 
   const Mark start = mark_of(coder->function);
   const Value noted = pin(coder, left);
   const Mark dealt = mark_of(coder->function);
-  raise_event(coder, &(Happening){.event = EVENT_DAMAGE_DEALT,
-                                  .unit = dealer,
-                                  .other = victim,
-                                  .amount = &amount,
-                                  .cause = cause,
-                                  .cause_values = values});
+  Happening dealing = hit;
+  dealing.event = EVENT_DAMAGE_DEALT;
+  dealing.amount = &amount;
+  raise_event(coder, &dealing);
   if (coder->function->ops.count == dealt.op_count) {
     roll_back(coder->function, start);
   } else {
@@ -83,8 +90,9 @@ static void after_damage(Coder *coder, const Cause *cause, const Value *values, 
   JUMP(end);
   PLACE(fell);
   finish_defeat(coder, victim, dealer, cause, values);
-  raise_event(coder, &(Happening){
-                         .event = EVENT_KILL, .unit = dealer, .other = victim, .cause = cause, .cause_values = values});
+  Happening kill = hit;
+  kill.event = EVENT_KILL;
+  raise_event(coder, &kill);
   PLACE(end);
 }
 
@@ -110,14 +118,9 @@ static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inp
   Value victim = unit_value(in_register(coder, inputs->target), false);
   Value dealer = dealer_of(coder, actor, victim);
   Happening before[] = {
-      {.event = EVENT_DEALING_DAMAGE,
-       .unit = dealer,
-       .other = victim,
-       .cause = routine->cause,
-       .cause_values = values,
-       .cancel = fail},
+      {.event = EVENT_DEALING_DAMAGE, .other = victim, .cause = routine->cause, .cause_values = values, .cancel = fail},
       {.event = EVENT_TAKING_DAMAGE, .cause = routine->cause, .cause_values = values, .cancel = fail}};
-  Value offered = negotiate(coder, routine, pin(coder, inputs->arguments[0]), before[0]);
+  Value offered = negotiate(coder, routine, pin(coder, inputs->arguments[0]), to_dealer(before[0], actor, dealer));
   const Redirection redirection = redirection_begin(coder, EVENT_TAKING_DAMAGE, victim);
   victim = redirection.unit;
   if (redirection.label) dealer = dealer_after(coder, actor, &redirection);
@@ -143,7 +146,7 @@ static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inp
                     inputs->extra);
   if (has_handlers(coder, EVENT_DAMAGE_TAKEN) || has_handlers(coder, EVENT_KILL) ||
       coder->stage->rules->settings.defers_burial)
-    after_damage(coder, routine->cause, values, dealer, victim, lost);
+    after_damage(coder, routine->cause, values, redirection.label ? (Value){0} : actor, dealer, victim, lost);
   return lost;
 }
 

@@ -77,7 +77,7 @@ void add_host_functions(Coder *coder) {
   if (stage->unfilled || stage->starts_with_cells)
     services[SERVICE_FILL] = add_function(coder, pool_service(SERVICE_FILL), (Inputs){0});
   if (!stage->sealed) services[SERVICE_SETTLE] = add_function(coder, pool_service(SERVICE_SETTLE), (Inputs){0});
-  if (!coder->awaits_orders || is_of(stage->sealed, ONLY(TEST))) return;
+  if (!coder->has_tactics || is_of(stage->sealed, ONLY(TEST))) return;
   if (may_have_map(stage))
     services[SERVICE_SURVEY] = add_function(coder, (Routine){.body = survey_body, .result = TYPE_NUMBER}, (Inputs){0});
   for (sk_order_kind kind = 0; (int32_t)kind < ORDER_KIND_COUNT; kind++) {

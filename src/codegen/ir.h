@@ -26,11 +26,15 @@ typedef struct {
       int32_t a, b, c, d, e, k, j;
     };
   };
-  /* A SUM_FIELDS whose result fits 32 bits; a CAST or a DAMAGE whose two units are known to have hp. */
+  /* A SUM_FIELDS whose result fits 32 bits; a CAST or a DAMAGE whose two units are known to have hp; a LOWEST_RATIO
+   * that cannot fail. */
   bool is_vouched_for;
   Span span;
   Context *context;
 } Op;
+
+/* What every caller of a function has made sure of. */
+typedef enum { PREMISE_NONE, PREMISE_BOTH_LIVE, PREMISE_TURN_BEGINS } Premise;
 
 typedef struct {
   Arena *arena; /* lasts until the function is assembled */
@@ -40,7 +44,8 @@ typedef struct {
   int32_t fixed_registers;    /* the parameters and results, which keep their places */
   int32_t outgoing_registers; /* the most that one of its calls passes or gets back */
   int32_t settled;            /* the ops before the latest mark stay as they are */
-  bool is_dead;               /* nothing leads here, so nothing is emitted */
+  Premise premise;
+  bool is_dead; /* nothing leads here, so nothing is emitted */
   Span span;
   Context *context;
 } Function;
@@ -82,9 +87,22 @@ static inline uint32_t read_operands(const Op *op) { return op_roles[op->opcode]
 static inline uint32_t written_operands(const Op *op) { return op_roles[op->opcode].written; }
 static inline uint32_t target_operands(const Op *op) { return op_roles[op->opcode].targets; }
 
+static inline bool names_register(const Op *op, uint32_t positions, Register reg) {
+  for (; positions; positions &= positions - 1) {
+    if (op->operands[lowest_bit(positions)] == reg) return true;
+  }
+  return false;
+}
+
 /* These tests come in pairs in the opcode table, each beside its opposite. */
-static inline bool has_opposite(const Op *op) { return op->opcode >= OP_IF_LESS && op->opcode <= OP_IF_NOT_IN_RANGE; }
-static inline int32_t opposite_of(int32_t opcode) { return OP_IF_LESS + ((opcode - OP_IF_LESS) ^ 1); }
+static inline bool tests_emptiness(const Op *op) { return op->opcode == OP_IF_EMPTY || op->opcode == OP_IF_NOT_EMPTY; }
+static inline bool has_opposite(const Op *op) {
+  return (op->opcode >= OP_IF_LESS && op->opcode <= OP_IF_NOT_IN_RANGE) || tests_emptiness(op);
+}
+static inline int32_t opposite_of(int32_t opcode) {
+  const int32_t first = opcode >= OP_IF_EMPTY ? OP_IF_EMPTY : OP_IF_LESS;
+  return first + ((opcode - first) ^ 1);
+}
 
 /* The weights of a SUM_FIELDS, as IF_SUM_BELOW and WHERE_SUM hold them. */
 static inline bool has_small_weights(const Op *sum) { return sum->k == (int8_t)sum->k && sum->j == (int8_t)sum->j; }
@@ -95,12 +113,13 @@ void resolve_labels(Function *function);
 /* Removes the OP_NOTHING ops. */
 void compact(Function *function);
 
-/* optimise.c and facts.c */
+/* optimise.c, facts.c and sinking.c */
 void optimise(Function *function);
 void apply_facts(Function *function);
+void sink_selections(Function *function);
 /* Once registers have their places. */
 void remove_idle_moves(Function *function);
-enum { LEAST_SWITCHED = 5 };
+enum { LEAST_SWITCHED = 3 };
 void form_switches(Function *function);
 
 /* registers.c: gives the registers their places. Returns the size of the frame, and raises `*window` to fit it. */

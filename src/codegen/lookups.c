@@ -2,7 +2,7 @@
  */
 #include "codegen/coder.h"
 
-enum { NO_ENTRY = INT32_MIN, GREATEST_SHARED_DENOMINATOR = 1 << 20, MOST_GAPS = 1024 };
+enum { NO_ENTRY = INT32_MIN, GREATEST_SHARED_DENOMINATOR = 1 << 20, MOST_GAPS = 1024, MOST_LOOKED_AT = 1024 };
 
 /* With a row and a column for missing keys. */
 typedef struct {
@@ -70,6 +70,31 @@ static int32_t place_of_name(Stage *stage, const Declaration *name, const void *
   return entry ? entry->number : 0;
 }
 
+/* Whether each name that the key may be has the place of its own number, as when both follow the declarations. */
+static bool lists_in_order(Coder *coder, const Map *places, Value key) {
+  const Listed *names = listed_as(coder->stage, key.type);
+  if (is_constant(key) || !coder->stage->options.optimises || key.high > lesser(names->count, MOST_LOOKED_AT))
+    return false;
+  for (int64_t number = greater(key.low, 1); number <= key.high; number++) {
+    if (place_of_name(coder->stage, names->items[number - 1], places) != number) return false;
+  }
+  return true;
+}
+
+static bool may_be_missing(const Table *table, Value row, Value column) {
+  if (table->fallback.denominator) return false;
+  if (lowest_numerator(row) < 1 || lowest_numerator(column) < 1 || highest_numerator(row) > table->counts[0] ||
+      highest_numerator(column) > table->counts[1] ||
+      highest_numerator(row) * highest_numerator(column) > MOST_LOOKED_AT)
+    return true;
+  for (int64_t down = lowest_numerator(row); down <= highest_numerator(row); down++) {
+    for (int64_t across = lowest_numerator(column); across <= highest_numerator(column); across++) {
+      if (!table_entry(table, (int32_t)down, (int32_t)across).denominator) return true;
+    }
+  }
+  return false;
+}
+
 /* The subject is the table, and the variant the axis. Keys that lie far apart are tested for one by one. */
 static Value number_place_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   (void)fail;
@@ -107,6 +132,10 @@ static Value number_place_body(Coder *coder, const Routine *routine, const Input
 
 static Value place_of_key(Coder *coder, const Declaration *declaration, int32_t axis, Value key) {
   const Table *table = declaration->table;
+  if (key.type != TYPE_NUMBER && lists_in_order(coder, &table->places[axis], key)) {
+    key.type = TYPE_NUMBER;
+    return key;
+  }
   if (key.type != TYPE_NUMBER)
     return fact_about(coder, key, type_shape(key.type)->sort, place_of_name, &table->places[axis]);
   key = rounded(coder, key);
@@ -140,7 +169,7 @@ Value lower_lookup(Coder *coder, const Node *node) {
                        calculate(coder, OPERATION_MULTIPLY, row, whole_value(table->counts[1] + 1)), column));
   Value value = register_value(REGISTER(), entries->low, entries->high);
   EMIT(LOOKUP, .a = value.base, .b = index, .k = entries->numerators);
-  if (!table->fallback.denominator) {
+  if (may_be_missing(table, row, column)) {
     const Label is_there = LABEL();
     EMIT(IF_NOT_IS, .a = value.base, .k = NO_ENTRY, .j = is_there);
     report_no_entry(coder, declaration, keys);

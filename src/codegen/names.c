@@ -159,9 +159,8 @@ Value lower_dot(Coder *coder, const Node *node) {
   const Value unit = lower_somebody(coder, node->left);
   if (!stat) return read_unit_part(coder, unit, (UnitPart)node->variant);
   if (stat->sort == SORT_PILE) return bag_of_fields(coder, unit, node->type, copies_field, stat, false);
-  const Value value = stat->type == TYPE_NUMBER
-                          ? read_stat(coder, unit, stat)
-                          : read_typed_field(coder, unit, reached(coder->stage, stat)->field, stat->type);
+  const Value value = stat->type == TYPE_NUMBER ? read_stat(coder, unit, stat)
+                                                : typed_as(coder, read_base(coder, unit, stat), stat->type);
   trace(coder, SK_EVENT_TRACE, "$v.$s is $v", unit, name_of(stat), value);
   return value;
 }

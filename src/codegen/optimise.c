@@ -71,6 +71,13 @@ static bool simplify_pair(const Survey *survey, Op *first, const Op *second) {
     first->j = second->j;
     return true;
   }
+  if (first->opcode == OP_COUNT && (second->opcode == OP_IF_BELOW || second->opcode == OP_IF_NOT_BELOW) &&
+      second->k == 1 && second->a == first->a && is_temporary(survey, first->a)) {
+    first->opcode = second->opcode == OP_IF_BELOW ? OP_IF_EMPTY : OP_IF_NOT_EMPTY;
+    first->a = first->b;
+    first->j = second->j;
+    return true;
+  }
   if ((second->opcode == OP_MOVE || second->opcode == OP_SET_COPY) && only_writes_a(first) && first->a == second->b &&
       is_temporary(survey, first->a)) {
     first->a = second->a;
@@ -106,7 +113,7 @@ static bool fuse_comparison(const Survey *survey, Op *sum, const Op *test) {
 
 static bool fuse_pair(const Survey *survey, Op *first, const Op *second) {
   if (fuse_comparison(survey, first, second)) return true;
-  if (tests_lack(first) && tests_lack(second) && first->j == second->j) {
+  if (tests_lack(first) && first->b < FIELD_FIRST_FREE && tests_lack(second) && first->j == second->j) {
     first->opcode = OP_IF_EITHER_LACKS;
     first->c = second->a;
     first->d = second->b;
@@ -215,6 +222,7 @@ void optimise(Function *function) {
   fuse_flags(function);
   apply_facts(function);
   remove_dead_code(function);
+  sink_selections(function);
   sink_life_tests(function);
   merge_pairs(function, fuse_pair);
 }

@@ -45,6 +45,10 @@ static void follow(Search *search, const Declaration *declaration) {
   Stage *stage = search->stage;
   for (int32_t i = 0; i < declaration->uses.count; i++)
     follow_use(search, declaration->uses.items[i].declaration, declaration->uses.items[i].kind);
+  for (int32_t i = 0; i < declaration->dependencies.count; i++) {
+    Reached *callee = reached(stage, declaration->dependencies.items[i].declaration);
+    callee->callers += callee->is_reached;
+  }
   stage->features |= declaration->features;
   /* A host names a stat of a skill or an item by its place among the stats of a unit. */
   for (int32_t i = 0; i < declaration->properties.count && !stage->sealed; i++) {

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <string.h>
 
+/* Routines with one caller are lowered in place until the ruleset has so many ops. */
+enum { ROOM_FOR_LONG_ROUTINES = 2500 };
 enum { INLINE_OPS = 90, INLINE_EFFORT = 600, INLINE_DEPTH = 24, GREATEST_PASSED_DENOMINATOR = 10000 };
 static const int64_t greatest_passed_numerator = (int64_t)1 << 44;
 
@@ -168,13 +170,20 @@ static Value call(Coder *coder, const Routine *routine, const Inputs *given, Lab
   return is_constant(result) ? result : duplicate(coder, result);
 }
 
-static bool may_inline(const Coder *coder, const Routine *routine) {
+/* The most ops that it may come to in place; 0 if it is not to be tried. */
+static int32_t room_for(const Coder *coder, const Routine *routine, bool has_one_caller) {
   const int32_t depth = routine->subject && routine->subject->node ? routine->subject->node->depth : 0;
-  return coder->inlines && !routine->is_too_big && !routine->is_active && coder->inline_depth < INLINE_DEPTH &&
-         coder->depth + depth < MAX_DEPTH / 4;
+  const int32_t spare = ROOM_FOR_LONG_ROUTINES - coder->finished_ops - coder->function->ops.count;
+  if (!coder->inlines || routine->is_active || coder->inline_depth >= INLINE_DEPTH ||
+      coder->depth + depth >= MAX_DEPTH / 4)
+    return 0;
+  if (has_one_caller && !routine->is_far_too_big && routine->placed_in != coder->drafts && spare > INLINE_OPS)
+    return spare;
+  return routine->is_too_big ? 0 : INLINE_OPS;
 }
 
-static bool try_in_place(Coder *coder, Routine *routine, const Inputs *inputs, Label fail, Value *result) {
+static bool try_in_place(Coder *coder, Routine *routine, const Inputs *inputs, Label fail, int32_t room,
+                         Value *result) {
   const Mark mark = mark_of(coder->function);
   const int64_t effort = coder->effort;
   routine->is_active = true;
@@ -182,9 +191,12 @@ static bool try_in_place(Coder *coder, Routine *routine, const Inputs *inputs, L
   *result = routine->body(coder, routine, inputs, fail);
   coder->inline_depth--;
   routine->is_active = false;
-  routine->is_too_big =
-      coder->function->ops.count - mark.op_count > INLINE_OPS || coder->effort - effort > INLINE_EFFORT;
-  if (!routine->is_too_big) return true;
+  const int64_t length =
+      greater(coder->function->ops.count - mark.op_count, (coder->effort - effort) * INLINE_OPS / INLINE_EFFORT);
+  routine->is_too_big |= length > INLINE_OPS;
+  if (room > INLINE_OPS) routine->placed_in = coder->drafts;
+  if (length <= room) return true;
+  routine->is_far_too_big |= room > INLINE_OPS;
   roll_back(coder->function, mark);
   coder->effort = effort;
   return false;
@@ -195,8 +207,9 @@ Value invoke(Coder *coder, Routine wanted, Inputs inputs, Label fail) {
   if (coder->function->is_dead) return result;
   Routine *routine = routine_for(coder, wanted, &inputs);
   const Label after = fail ? fail : LABEL();
+  const int32_t room = room_for(coder, routine, wanted.has_one_caller);
   coder->effort++;
-  if (!may_inline(coder, routine) || !try_in_place(coder, routine, &inputs, after, &result))
+  if (room == 0 || !try_in_place(coder, routine, &inputs, after, room, &result))
     result = call(coder, routine, &inputs, after);
   if (!fail) PLACE(after);
   return result;
@@ -208,6 +221,10 @@ void lower_function(Coder *coder, Routine *routine) {
   const Value result = lay_out_window(&window, routine, &inputs);
   const Label fail = LABEL();
   coder->function->fixed_registers = coder->function->widths.count;
+  coder->function->premise = routine->premise;
+  coder->own_unit = inputs.self.base;
+  coder->own_classes = routine->classes;
+  coder->drafts++;
   /* Its caller has counted it already. */
   coder->nesting = -routine->is_nested;
   routine->is_active = true;

@@ -48,6 +48,17 @@ static Op where_op(int32_t variant, int32_t added, int32_t subtracted, int32_t n
               .j = variant < 2 ? INT32_MAX : number};
 }
 
+/* A ratio that is only compared leaves the loads of its parts unread. */
+static void pass_over_unread_loads(const Coder *coder, Pass *pass) {
+  const Op *ops = coder->function->ops.items;
+  for (int32_t *first = &pass->body.op_count; *first < coder->function->ops.count && ops[*first].opcode == OP_LOAD;
+       ++*first) {
+    for (int32_t later = *first + 1; later < coder->function->ops.count; later++) {
+      if (names_register(&ops[later], read_operands(&ops[later]), ops[*first].a)) return;
+    }
+  }
+}
+
 static bool find_filter(const Coder *coder, const Pass *pass, Label reject, Op *found) {
   const Register unit = pass->each.member.base;
   const Op *op = body_of(coder, pass, 1);
@@ -85,6 +96,7 @@ Value filter_set(Coder *coder, Value set, UnitTest test, const void *detail) {
   Op shortcut;
   pass_begin(coder, &pass, set);
   test(coder, pass.each.member, detail, reject);
+  pass_over_unread_loads(coder, &pass);
   if (body_of(coder, &pass, 0)) {
     take_back(coder, &pass);
     return set;
@@ -121,9 +133,9 @@ Value lower_where(Coder *coder, const Node *node) {
   return filter_by(coder, lower_set(coder, node->left), node->right);
 }
 
-static Value lower_key(Coder *coder, const Pass *pass, const Node *key) {
+Value lower_key(Coder *coder, Value member, const Node *key) {
   const Value outer = coder->frame->it;
-  coder->frame->it = pass->each.member;
+  coder->frame->it = member;
   const Value value = lower_value(coder, key);
   coder->frame->it = outer;
   return value;
@@ -148,16 +160,14 @@ static bool loads_plainly(const Op *op, Register unit, Register into) {
 
 static bool find_ratio(const Coder *coder, const Pass *pass, Value key, bool wants_highest, Op *found) {
   const Register unit = pass->each.member.base;
-  const Op *op = body_of(coder, pass, 3);
-  if (!op || op[2].opcode != OP_FRACTION || op[2].a != key.base || !loads_plainly(&op[0], unit, op[2].c) ||
-      !loads_plainly(&op[1], unit, op[2].d))
+  const Op *op = body_of(coder, pass, key.parts ? 2 : 3);
+  if (!op || (!key.parts && (op[2].opcode != OP_FRACTION || op[2].a != key.base)) ||
+      !loads_plainly(&op[0], unit, key.parts ? key.base : op[2].c) ||
+      !loads_plainly(&op[1], unit, key.parts ? key.bottom : op[2].d))
     return false;
-  *found = (Op){.opcode = OP_LOWEST_RATIO,
-                .c = op[0].c,
-                .d = op[1].c,
-                .e = wants_highest,
-                .span = op[2].span,
-                .context = op[2].context};
+  *found = (Op){
+      .opcode = OP_LOWEST_RATIO, .c = op[0].c, .d = op[1].c, .e = wants_highest, .is_vouched_for = key.parts != NULL};
+  if (!key.parts) found->span = op[2].span, found->context = op[2].context;
   return true;
 }
 
@@ -202,24 +212,32 @@ static Value find_best(Coder *coder, const Node *node, Value set) {
   const bool wants_highest = node->variant != BUILTIN_LOWEST;
   Pass pass = {.start = mark_of(coder->function)};
   const Value best = typed_value(coder, duplicate(coder, whole_value(0)).base, node->type);
+  const Label end = LABEL();
+  if (is_name_type(node->type)) rank_by_table(coder, set, node->right->next, wants_highest, best, end);
   Value best_key = carrier(coder);
   Op shortcut;
   pass_begin(coder, &pass, set);
   if (!node->right->next->rolls && !coder->stage->power_rolls) pass_over_copies(coder);
-  Value key = lower_key(coder, &pass, node->right->next);
+  Value key = lower_key(coder, pass.each.member, node->right->next);
   if (find_chooser(coder, &pass, key, wants_highest, &shortcut)) {
     take_back(coder, &pass);
     return choose_with(coder, set, shortcut);
   }
   key = duplicate(coder, key);
   best_key = carrying(best_key, key, key.low, key.high);
-  const Label take = LABEL();
-  jump_if(coder, best, COMPARE_EQUAL, slot_value(0), take);
-  jump_if(coder, key, wants_highest ? COMPARE_AT_MOST : COMPARE_AT_LEAST, best_key, pass.each.skip);
-  PLACE(take);
-  copy_value(coder, best_key, key);
-  copy_value(coder, best, pass.each.member);
+  if (best_key.form == FORM_SCALED && coder->stage->options.optimises) {
+    EMIT(KEEP_LOWEST, .a = best.base, .b = best_key.base, .c = pass.each.member.base, .d = key.base,
+         .e = wants_highest);
+  } else {
+    const Label take = LABEL();
+    jump_if(coder, best, COMPARE_EQUAL, slot_value(0), take);
+    jump_if(coder, key, wants_highest ? COMPARE_AT_MOST : COMPARE_AT_LEAST, best_key, pass.each.skip);
+    PLACE(take);
+    copy_value(coder, best_key, key);
+    copy_value(coder, best, pass.each.member);
+  }
   pass_end(coder, &pass);
+  PLACE(end);
   return best;
 }
 
@@ -280,7 +298,7 @@ static bool fold_over_tags(Coder *coder, const Node *node, Value name, Value *to
   const int64_t effort = coder->effort;
   for (int32_t i = 0; i < tags->count; i++) {
     const Mark mark = mark_of(coder->function);
-    const Value key = lower_key(coder, &(Pass){.each.member = name_value(coder, tags->items[i])}, node->right->next);
+    const Value key = lower_key(coder, name_value(coder, tags->items[i]), node->right->next);
     const bool is_plain = is_constant(key) && coder->function->ops.count == mark.op_count;
     roll_back(coder->function, mark);
     if (!is_constant(key)) return false;
@@ -312,7 +330,7 @@ Value lower_total(Coder *coder, const Node *node) {
   if (multiplies) copy_value(coder, total, whole_value(1));
   Pass pass = {0};
   pass_begin(coder, &pass, set);
-  const Value key = lower_key(coder, &pass, node->right->next);
+  const Value key = lower_key(coder, pass.each.member, node->right->next);
   const int64_t low = saturated_product(lesser(lowest_numerator(key), 0), most_members(set.type));
   const int64_t high = saturated_product(greater(highest_numerator(key), 0), most_members(set.type));
   if (!multiplies && key.form != FORM_PAIR && is_safe_numerator(low) && is_safe_numerator(high))

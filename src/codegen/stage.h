@@ -28,6 +28,7 @@ typedef struct {
   int32_t running;   /* how many casts of a skill are under way, if a cast by value could meet one */
   int32_t tags;      /* where its list of them is, plus 1, once it is needed */
   int32_t holding;   /* see world/holdings.h */
+  int32_t callers;   /* the places that cast or follow it by name */
   int32_t title;     /* in the debug strings, once it is needed */
   int64_t low, high; /* of a stat's base */
   Passives modifiers;
@@ -39,9 +40,13 @@ typedef enum {
   BREADTH_OPEN    /* likewise, every declaration */
 } Breadth;
 
+/* What can become of a field of a unit. One that may rise only does so from 1 or more. */
+typedef enum { FIELD_MAY_CHANGE, FIELD_MAY_RISE, FIELD_IS_FIXED } Steadiness;
+
 typedef struct {
   bool optimises, explains, strips;
   Breadth breadth;
+  bool is_unattended; /* no host will give an order */
 } CodeOptions;
 
 typedef struct {
@@ -70,6 +75,7 @@ typedef struct {
   VECTOR(ChainRow) chains;
   VECTOR(PlaceRow) places;
   VECTOR(FieldRow) fields, variables;
+  VECTOR(Steadiness) steadiness; /* by field */
   Map string_index, debug_string_index, table_index, chain_index, place_index;
 } Stage;
 

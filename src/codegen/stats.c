@@ -150,6 +150,11 @@ static Value work_out(Coder *coder, const Routine *routine, const Inputs *inputs
   const Value unit = unit_value(in_register(coder, inputs->self), false);
   const Label unlimited = LABEL();
   Value value = read_base(coder, unit, stat);
+  if (is_constant(value) && !coder->trial && !is_range(stat)) {
+    /* A modifier on a field needs no branch, where one on a constant would. */
+    value = register_value(unit.base, value.constant.numerator, value.constant.numerator);
+    value.field = reached(coder->stage, stat)->field;
+  }
   if (stat->builtin == STAT_CAPACITY) jump_if(coder, value, COMPARE_EQUAL, whole_value(UNLIMITED), unlimited);
   trace(coder, SK_EVENT_TRACE, "$v.$s has the base $v", unit, name_of(stat), value);
   if (stat->builtin == STAT_POWER) value = add_item_power(coder, unit, value);

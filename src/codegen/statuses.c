@@ -136,8 +136,28 @@ static bool are_in_few_runs(const Stage *stage, const Passives *due) {
 }
 
 static void expire_run(Coder *coder, Value unit, int32_t *first, int32_t end) {
+  const Label lasts = LABEL();
+  if (end == *first + 1)
+    jump_if(coder, count_in(coder, unit, coder->stage->rules->settings.timer_field + *first), COMPARE_NOT_EQUAL,
+            whole_value(1), lasts);
   if (end > *first) EMIT(EXPIRE, .a = unit.base, .b = *first, .c = end - *first);
+  PLACE(lasts);
   *first = end + 1;
+}
+
+/* While none of the statuses that break the run of timers has run out, that run can be ended as one. */
+static void try_whole_run(Coder *coder, Value unit, Label done) {
+  const Expiry expiry = EXPIRES_AT_TURN_END;
+  const Stage *stage = coder->stage;
+  const Label in_parts = LABEL();
+  EACH_PRESENT(status, stage, SORT_STATUS) {
+    if (!is_due(stage, status, &expiry) || has_aftermath(status))
+      jump_if(coder, count_in(coder, unit, stage->rules->settings.timer_field + reached(stage, status)->index),
+              COMPARE_EQUAL, whole_value(1), in_parts);
+  }
+  expire_run(coder, unit, &(int32_t){0}, stage->rules->settings.timer_count);
+  JUMP(done);
+  PLACE(in_parts);
 }
 
 /* The VM ends whole runs of timers at once; only a status with something to do afterwards breaks a run. */
@@ -147,6 +167,9 @@ void expire_statuses(Coder *coder, Value unit, Expiry expiry, Label cut) {
   const Listed *statuses = &stage->present[SORT_STATUS];
   const Passives *due = present_among(coder, ONLY(STATUS), is_due, &expiries[expiry]);
   int32_t first = are_in_few_runs(stage, due) ? 0 : statuses->count;
+  const Label done = LABEL();
+  if (expiry == EXPIRES_AT_TURN_END && stage->options.optimises && !stage->rules->settings.holdings_field)
+    try_whole_run(coder, unit, done);
   if (first > 0) {
     EACH_HELD(held, unit, due) expire_one(coder, unit, held.passive.holder, cut);
   }
@@ -157,4 +180,5 @@ void expire_statuses(Coder *coder, Value unit, Expiry expiry, Label cut) {
     if (is_due(stage, status, &expiry)) expire_one(coder, unit, status, cut);
   }
   expire_run(coder, unit, &first, expiry == EXPIRES_AT_TURN_END ? stage->rules->settings.timer_count : statuses->count);
+  PLACE(done);
 }

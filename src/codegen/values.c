@@ -28,7 +28,8 @@ Value unit_value(Register reg, bool may_be_nobody) {
 }
 
 Value pair_value(Register top, Register bottom) {
-  return (Value){.type = TYPE_NUMBER, .form = FORM_PAIR, .base = top, .bottom = bottom};
+  return (Value){
+      .type = TYPE_NUMBER, .form = FORM_PAIR, .low = INT64_MIN, .high = INT64_MAX, .base = top, .bottom = bottom};
 }
 
 Value typed_value(const Coder *coder, Register reg, Type type) {
@@ -40,9 +41,11 @@ Value typed_value(const Coder *coder, Register reg, Type type) {
 
 Value field_value(Coder *coder, Value unit, int32_t field, int64_t low, int64_t high) {
   if (field == FIELD_ZERO || (is_constant(unit) && unit.may_be_nobody)) return whole_value(0);
+  if (classes_of(coder, unit)) narrow_by_class(coder, field, &low, &high);
   if (low == high) return whole_value(low);
   Value value = register_value(in_register(coder, unit), low, high);
   value.field = field;
+  if (coder->trial) suppose_field(coder, &value);
   return value;
 }
 
@@ -130,12 +133,14 @@ Value as_type(Coder *coder, Value value, Type type) {
 }
 
 Value duplicate(Coder *coder, Value value) {
-  const Value copy = blank_like(coder, value);
+  Value copy = blank_like(coder, value);
   copy_value(coder, copy, value);
+  if (value.form == FORM_PAIR) copy.low = value.low;
   return copy;
 }
 
 Value pin(Coder *coder, Value value) {
+  value.parts = NULL;
   return is_constant(value) || (!value.field && !value.is_borrowed) ? value : duplicate(coder, value);
 }
 

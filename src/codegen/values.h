@@ -13,19 +13,20 @@ typedef enum {
 } Form;
 
 /* A value that has not been computed any further than it had to be. */
-typedef struct {
+typedef struct Value {
   Type type;
   Form form;
   union {
     Fraction constant;
     struct {
-      int64_t low, high; /* of a scaled value's numerator */
+      int64_t low, high; /* of the numerator; of a pair's, only whether `low` is 0 */
     };
   };
   Register base, bottom;
   int32_t field; /* 0 if the base is the register itself */
   int32_t factor, offset, denominator;
-  bool is_borrowed; /* its register is a variable's, which may change */
+  const struct Value *parts; /* of a pair that is one whole number over a positive other, until it is pinned */
+  bool is_borrowed;          /* its register is a variable's, which may change */
   bool may_be_nobody;
 } Value;
 

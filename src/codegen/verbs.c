@@ -79,6 +79,7 @@ void do_to_subject(Coder *coder, const Attempt *attempt, Subject subject, Deed d
                    .deed = deed,
                    .variant = flags | (int32_t)attempt->verb << VERB_SHIFT,
                    .is_too_big = true,
+                   .has_one_caller = attempt->spends && coder->stage->options.is_unattended,
                    .is_nested = attempt->verb == VERB_CAST},
          inputs, attempt->fail);
 }
@@ -96,8 +97,12 @@ static Value tactic_body(Coder *coder, const Routine *routine, const Inputs *inp
 }
 
 void run_tactic(Coder *coder, const Declaration *tactic, Value unit, Label fail) {
-  if (tactic->body)
-    invoke(coder, (Routine){.body = tactic_body, .subject = tactic, .is_nested = true}, (Inputs){.self = unit}, fail);
+  const Routine routine = {.body = tactic_body,
+                           .subject = tactic,
+                           .classes = classes_of(coder, unit),
+                           .is_nested = true,
+                           .has_one_caller = reached(coder->stage, tactic)->callers <= (fail != NO_LABEL)};
+  if (tactic->body) invoke(coder, routine, (Inputs){.self = unit}, fail);
 }
 
 static void stop_if_cut_short(Coder *coder) {

@@ -38,6 +38,7 @@ Label commit(Coder *coder, const Attempt *attempt, int32_t budget_field);
 typedef struct {
   Event event;
   Value unit, other;
+  bool spares_other; /* no handler runs if the two are one */
   Slot *amount;
   const Cause *cause;
   const Declaration *status; /* for `applied` and `removed` */

@@ -128,9 +128,10 @@ static void generate_rulesets(sk_compilation *compilation, const CompileRequest 
   const uint32_t flags = request->options.flags;
   const bool explains = flags & SK_COMPILE_EXPLAIN;
   CodeOptions options = {!request->unoptimised && !explains, explains, flags & SK_COMPILE_STRIP,
-                         flags & SK_COMPILE_OPEN ? BREADTH_OPEN : BREADTH_HOSTED};
+                         flags & SK_COMPILE_OPEN ? BREADTH_OPEN : BREADTH_HOSTED, false};
   const bool is_one = request->scope == COMPILE_ONE_ENCOUNTER;
   if (is_one && !request->is_hosted && !(flags & SK_COMPILE_OPEN)) options.breadth = BREADTH_SEALED;
+  options.is_unattended = options.breadth == BREADTH_SEALED && request->is_unattended;
   Listed encounters = {0};
   for (int32_t i = 0; i < model->declarations.count; i++) {
     const Declaration *declaration = model->declarations.items[i];

@@ -40,6 +40,7 @@ typedef struct {
   const char *given;                     /* with it too: a condition, which becomes its last measure */
   const char *const *placeable;          /* more classes and units for the ruleset to reach, ending with NULL */
   bool is_hosted;                        /* so that setups, setters and checkpoints work on it */
+  bool is_unattended;                    /* with it sealed: only tactics will give orders */
 
   bool unoptimised;
   bool keep_paths;   /* name files as they were opened, rather than relative to the main file */

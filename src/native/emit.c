@@ -42,7 +42,7 @@ static bool is_inlined(Opcode opcode) {
                                      {OP_SWITCH, OP_KEEP_UNITS},
                                      {OP_VARIABLE, OP_ASSIGN_VALUE},
                                      {OP_PILE_SIZE, OP_PILE_MOVE},
-                                     {OP_SET_HOLDS, OP_LOWEST_RATIO}};
+                                     {OP_SET_HOLDS, OP_KEEP_LOWEST}};
   for (int32_t i = 0; i < COUNT_OF(runs); i++)
     if (opcode >= runs[i][0] && opcode <= runs[i][1]) return true;
   return false;
@@ -159,7 +159,8 @@ static int32_t operand_end(const Emitter *emitter, const Instruction *at, int32_
 /* One that works on the battle's own registers. */
 static void emit_in_frame(Emitter *emitter, int32_t position, const Instruction *at) {
   FILE *file = emitter->file;
-  const bool is_in_place = at->opcode >= OP_BAG_LIST && at->opcode <= OP_BAG_PICK && !is_loose(emitter, position);
+  const bool is_in_place = ((at->opcode >= OP_BAG_LIST && at->opcode <= OP_BAG_PICK) || at->opcode == OP_BAG_BEST) &&
+                           !is_loose(emitter, position);
   if (at->opcode == OP_PAUSE) emit_puts(emitter, position, 0, INT32_MAX);
   for (int32_t operand = 0; operand < OPERAND_COUNT; operand++)
     if (kind_bit(at, operand) & REGISTER_KINDS)

@@ -28,6 +28,7 @@ static const Instruction native_code[] = {NATIVE_CODE};
 #define SETTINGS(world) ((void)(world), &native_settings)
 #define STATUS_COUNT(world) NATIVE_STATUS_COUNT
 #define UNIT_SHIFT(world) NATIVE_UNIT_SHIFT
+#define UNIT_SIZE(world) (1U << NATIVE_UNIT_SHIFT)
 #define PILE(world, pile) ((void)(world), (const Pile[]){NATIVE_PILES}[pile])
 #define SET_WORDS(world) 1
 #define IS_HEARD(world) false

@@ -233,11 +233,6 @@ void sk_clear_skill_tallies(sk_battle *battle) {
   memset(battle->world.tally.chains, 0, skill_tallies_end(battle->world.rules) - chain_tallies_at());
 }
 
-uint32_t sk_turns_under(const sk_battle *battle, int32_t unit, int32_t status) {
-  const World *world = &battle->world;
-  return turns_under(&world->tally, unit_in_slot(world, unit + 1) + world->rules->settings.stacks_field)[status];
-}
-
 const Tally *sk_battle_tally(const sk_battle *battle) { return &battle->world.tally; }
 const UnitTally *sk_unit_tally(const sk_battle *battle, int32_t unit) {
   return tally_of(&battle->world.tally, unit_in_slot(&battle->world, unit + 1));

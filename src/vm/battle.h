@@ -24,10 +24,9 @@ struct sk_battle {
   bool asks_draws, asks_decisions, asks_turns, paces, is_running;
   Query query;
   sk_status verdict; /* why the run stopped */
-  const struct Step *steps;
-  const sk_native *native; /* see vm/native.h; it is used only where there are steps too */
-  int64_t reserve;         /* the work that is set aside while quick steps run, so that they stop to ask for more */
-  int32_t quick_calls;     /* calls this deep are within every limit, and their registers are ready */
+  const struct Steps *steps;
+  const sk_native *native;              /* see vm/native.h; it is used only where there are steps too */
+  int32_t quick_calls;                  /* calls this deep are within every limit, and their registers are ready */
   int32_t ready_calls, ready_registers; /* see sk_ready_registers */
 
   const sk_program *program;

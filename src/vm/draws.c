@@ -8,7 +8,7 @@ void sk_battle_ask_draws(sk_battle *battle, bool ask) { battle->asks_draws = ask
 
 static Copies copies_to_pick(const sk_battle *battle, const Instruction *at) {
   const int64_t *registers = battle->registers + battle->world.state->base;
-  if (at->opcode == OP_BAG_PICK) return (Copies){NULL, registers + at->b, at->e};
+  if (at->opcode == OP_BAG_PICK) return copies_in_bag(registers + at->b, at->e);
   return pile_copies(&battle->world, unit_of(&battle->world, registers[at->b]), at->k);
 }
 

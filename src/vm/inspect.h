@@ -15,8 +15,6 @@ const Encounter *sk_battle_encounter(const sk_battle *battle);
  * large ruleset, so they add up from battle to battle until they are cleared. */
 void sk_battle_keep_tallies(sk_battle *battle);
 void sk_clear_skill_tallies(sk_battle *battle);
-/* The turns that a unit began under a status. */
-uint32_t sk_turns_under(const sk_battle *battle, int32_t unit, int32_t status);
 const Tally *sk_battle_tally(const sk_battle *battle);
 const UnitTally *sk_unit_tally(const sk_battle *battle, int32_t unit);
 /* What remains of the limit. sk_battle_limit refills it. */

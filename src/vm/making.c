@@ -69,6 +69,7 @@ static void point_into_state(sk_battle *battle, char *state) {
   battle->calls = (void *)(state + layout->calls);
   battle->registers = (void *)(state + layout->registers);
   world->unit_shift = battle->encounter.rules.unit_shift;
+  world->unit_size = 1U << world->unit_shift;
   world->handle_mask = (uint32_t)(layout->slot_count - 1) << world->unit_shift;
   world->slot_bits = UINT64_MAX >> greater(64 - layout->slot_count, 0);
   world->set_words = layout->set_words;
@@ -183,7 +184,7 @@ void sk_battle_free(sk_battle *battle) {
   const sk_allocator *allocator = &battle->program->allocator;
   if (battle->encounter.rules.spread > 1) {
     sk_release(allocator, battle->encounter.rules.code.rows);
-    sk_release(allocator, battle->encounter.rules.step_memory);
+    sk_release(allocator, battle->encounter.rules.steps);
   }
   sk_release(allocator, battle->memory);
 }

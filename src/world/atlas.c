@@ -71,7 +71,7 @@ static void enter_cell(Atlas *atlas, int32_t cell, int32_t change) {
 }
 
 static void choose_what_to_remember(Atlas *atlas) {
-  const bool is_small = atlas->distances.rows != NULL;
+  const bool is_small = atlas->cell_count > 0 && atlas->distances.rows != NULL;
   atlas->remembers_distances = is_small && (atlas->changed_walls == 0 || atlas->rules.distance != DISTANCE_WALKING);
   atlas->remembers_ways = is_small && atlas->changed_prices == 0;
 }

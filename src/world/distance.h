@@ -41,7 +41,7 @@ static inline int32_t first_least(const Atlas *atlas, const uint32_t *row, uint3
 /* The remembered row for a cell, or NULL. */
 static inline const uint32_t *known_distances(const World *world, int32_t origin) {
   const Atlas *atlas = &world->atlas;
-  if (UNLIKELY(!HAS_MAP(world) || !atlas->remembers_distances || !atlas->distances.tags[origin])) return NULL;
+  if (UNLIKELY(!atlas->remembers_distances || !atlas->distances.tags[origin])) return NULL;
   return atlas->distances.rows + (ptrdiff_t)origin * atlas->cell_count;
 }
 

@@ -13,7 +13,7 @@ bool sk_change_pile(World *world, Unit *unit, int32_t pile, int64_t name, int64_
 }
 
 static void move_name(World *world, Unit *from, int32_t from_pile, Unit *to, int32_t to_pile, int64_t name,
-                      int64_t most) {
+                      uint32_t most) {
   const int64_t moved = move_copies(world, from, PILE(world, from_pile), to, PILE(world, to_pile), name, most);
   if (moved > 0)
     REPORT(world, from, to, name_in_pile(world, from_pile, name), .kind = SK_EVENT_DRAW, .x = from_pile, .y = to_pile,
@@ -27,7 +27,7 @@ void sk_move_copies(World *world, Unit *from, int32_t from_pile, Unit *to, int32
   }
   const Copies copies = pile_copies(world, from, from_pile);
   for (name = 1; name <= copies.names; name++) {
-    if (copies_of(copies, name) > 0) move_name(world, from, from_pile, to, to_pile, name, INT32_MAX);
+    if (copies_of(copies, name) > 0) move_name(world, from, from_pile, to, to_pile, name, ALL_COPIES);
   }
   world->work -= copies.names / NAMES_IN_A_STEP;
 }

@@ -5,15 +5,20 @@
 
 #include "world/holdings.h"
 
-/* One of the two is NULL. */
 typedef struct {
-  const Unit *fields;
-  const int64_t *registers;
+  const void *counts;
   int32_t names;
+  bool is_bag;
 } Copies;
+
+static ALWAYS_INLINE Copies copies_in_fields(const Unit *fields, int32_t names) {
+  return (Copies){fields, names, false};
+}
+static ALWAYS_INLINE Copies copies_in_bag(const int64_t *bag, int32_t names) { return (Copies){bag, names, true}; }
 
 /* Going through this many names is one step of work. */
 enum { NAMES_IN_A_STEP = 16 };
+#define ALL_COPIES UINT32_MAX
 
 typedef struct {
   int32_t first_field, names;
@@ -32,18 +37,22 @@ static inline Pile pile_at(const Ruleset *rules, int32_t index) {
 
 static ALWAYS_INLINE Copies pile_copies(const World *world, const Unit *unit, int32_t pile) {
   const Pile place = PILE(world, pile);
-  return (Copies){unit + place.first_field, NULL, place.names};
+  return copies_in_fields(unit + place.first_field, place.names);
 }
 
-/* A save may hold any number, which the mask makes harmless. */
+/* A save may hold any number, which is harmless as 32 bits with no sign. */
+static ALWAYS_INLINE int64_t copies_at(Copies copies, ptrdiff_t place) {
+  return copies.is_bag ? (uint32_t)((const int64_t *)copies.counts)[place]
+                       : (uint32_t)((const Unit *)copies.counts)[place];
+}
+
 static ALWAYS_INLINE int64_t copies_of(Copies copies, int64_t name) {
-  if (name < 1 || name > copies.names) return 0;
-  return (copies.fields ? copies.fields[name - 1] : copies.registers[name - 1]) & INT32_MAX;
+  return name < 1 || name > copies.names ? 0 : copies_at(copies, (ptrdiff_t)name - 1);
 }
 
 static ALWAYS_INLINE int64_t count_copies(Copies copies) {
   int64_t count = 0;
-  for (int32_t name = 1; name <= copies.names; name++) count += copies_of(copies, name);
+  for (ptrdiff_t place = copies.names - 1; place >= 0; place--) count += copies_at(copies, place);
   return count;
 }
 
@@ -59,21 +68,30 @@ static ALWAYS_INLINE int32_t find_copy(Copies copies, int64_t *number) {
   return 0;
 }
 
-/* find_copy for a number that came from the dice, where a branch would be mispredicted. */
-static ALWAYS_INLINE int32_t name_of_copy(Copies copies, int64_t number) {
-  int32_t before = 0;
-  for (int32_t name = 1; name <= copies.names; name++) before += (number -= copies_of(copies, name)) > 0;
-  return before < copies.names ? before + 1 : 0;
+/* The name of the copy that has so many others after it, which must be fewer than there are. The number came from the
+ * dice, so a branch would be mispredicted. */
+static ALWAYS_INLINE int64_t name_of_copy(Copies copies, int64_t after) {
+  int64_t name = 1;
+  for (ptrdiff_t place = copies.names - 1; place > 0; place--) name -= (after -= copies_at(copies, place)) >> 63;
+  return name;
 }
 
 /* `fields` has each name's field of the unit, from 1. */
-static ALWAYS_INLINE void fields_into_bag(const World *world, const Unit *unit, const int32_t *fields, bool is_set,
-                                          int64_t *bag, int32_t names) {
-  const int32_t field_count = SETTINGS(world)->field_count;
-  for (int32_t name = 1; name <= names; name++) {
-    const int32_t copies = is_index(fields[name], field_count) ? unit[fields[name]] : 0;
-    bag[name - 1] = is_set ? copies > 0 : copies & INT32_MAX;
+static ALWAYS_INLINE void fields_into_bag(const Unit *unit, const int32_t *fields, bool is_set, int64_t *bag,
+                                          int32_t names) {
+  const uint32_t most = is_set ? 1 : ALL_COPIES;
+  for (ptrdiff_t name = names; name > 0; name--)
+    bag[name - 1] = (uint32_t)unit[fields[name]] < most ? (uint32_t)unit[fields[name]] : most;
+}
+
+/* Each name has a score, whose low 16 bits say which it is. */
+static ALWAYS_INLINE int64_t best_in_bag(const int64_t *bag, int32_t names, const int32_t *scores) {
+  uint32_t best = 0;
+  for (ptrdiff_t place = names - 1; place >= 0; place--) {
+    const uint32_t score = (uint32_t)scores[place] & -(uint32_t)((uint32_t)bag[place] != 0);
+    best = score > best ? score : best;
   }
+  return best & UINT16_MAX;
 }
 
 /* Takes a copy of the first name from `first` on, or every copy of it. Gives the name, or 0. */
@@ -87,42 +105,52 @@ static ALWAYS_INLINE int64_t take_from_bag(World *world, int64_t *bag, int32_t n
   return name;
 }
 
+static ALWAYS_INLINE bool can_hold(const World *world, const Unit *unit, Pile pile, int64_t name) {
+  return unit != world->units && (uint64_t)name - 1 < (uint64_t)pile.names;
+}
+
 /* Gives the change that there was room for, and reports nothing. */
 static ALWAYS_INLINE int64_t add_copies(const World *world, Unit *unit, Pile pile, int64_t name, int64_t change) {
-  if (UNLIKELY(!is_in_play(world, unit) || name < 1 || name > pile.names)) return 0;
+  if (UNLIKELY(!can_hold(world, unit, pile, name))) return 0;
   const int32_t field = pile.first_field + (int32_t)name - 1;
-  const int64_t before = unit[field] & INT32_MAX;
-  const int64_t after = clamped(before + clamped(change, -INT32_MAX, INT32_MAX), 0, INT32_MAX);
+  const int64_t before = (uint32_t)unit[field];
+  int64_t after = weighted(before, 1, change, 1);
+  if (UNLIKELY((uint64_t)after > INT32_MAX)) after = change < 0 ? 0 : INT32_MAX;
   set_field(world, unit, field, (int32_t)after);
   return after - before;
 }
 
-/* Between units that are in play. */
-static ALWAYS_INLINE int64_t shift_copies(const World *world, Unit *from, int32_t from_field, Unit *to,
-                                          int32_t to_field, int64_t most) {
-  const int64_t held = from[from_field] & INT32_MAX;
-  const int64_t moved = lesser(held, most);
-  set_field(world, from, from_field, (int32_t)(held - moved));
-  set_field(world, to, to_field, (int32_t)lesser((to[to_field] & INT32_MAX) + moved, INT32_MAX));
+/* Between two places in the rows of units. Gives how many were moved. */
+static ALWAYS_INLINE uint32_t shift_copies(Unit *from, Unit *to, uint32_t most) {
+  const uint32_t moved = (uint32_t)*from < most ? (uint32_t)*from : most;
+  *from = (int32_t)((uint32_t)*from - moved);
+  *to = (int32_t)lesser((int64_t)(uint32_t)*to + moved, INT32_MAX);
   return moved;
 }
 
 /* The piles are of one type. Gives how many of the name were moved, and reports nothing. */
 static ALWAYS_INLINE int64_t move_copies(const World *world, Unit *from, Pile from_pile, Unit *to, Pile to_pile,
-                                         int64_t name, int64_t most) {
-  if (UNLIKELY(!is_in_play(world, from) || !is_in_play(world, to) || name < 1 || name > from_pile.names)) return 0;
-  const int32_t place = (int32_t)name - 1;
-  return shift_copies(world, from, from_pile.first_field + place, to, to_pile.first_field + place, most);
+                                         int64_t name, uint32_t most) {
+  if (UNLIKELY(!can_hold(world, from, from_pile, name) || to == world->units)) return 0;
+  const int32_t from_field = from_pile.first_field + (int32_t)name - 1,
+                to_field = to_pile.first_field + (int32_t)name - 1;
+  const uint32_t moved = shift_copies(from + from_field, to + to_field, most);
+  if (UNLIKELY(SETTINGS(world)->holdings_field))
+    sk_note_holding(world, from, from_field), sk_note_holding(world, to, to_field);
+  return moved;
 }
 
 static ALWAYS_INLINE void move_all_copies(World *world, Unit *from, Pile from_pile, Unit *to, Pile to_pile) {
-  world->work -= from_pile.names / NAMES_IN_A_STEP;
-  if (UNLIKELY(!is_in_play(world, from) || !is_in_play(world, to))) return;
-  for (int32_t place = 0; place < from_pile.names; place++) {
-    /* Where there are few names, passing over the absent ones would cost more in mispredictions than it saves. */
-    if (from_pile.names < NAMES_IN_A_STEP || from[from_pile.first_field + place] & INT32_MAX)
-      shift_copies(world, from, from_pile.first_field + place, to, to_pile.first_field + place, INT32_MAX);
+  world->work -= (uint32_t)from_pile.names / NAMES_IN_A_STEP;
+  if (UNLIKELY(from == world->units || to == world->units)) return;
+  if (UNLIKELY(SETTINGS(world)->holdings_field)) {
+    for (int32_t name = 1; name <= from_pile.names; name++)
+      if (from[from_pile.first_field + name - 1]) move_copies(world, from, from_pile, to, to_pile, name, ALL_COPIES);
+    return;
   }
+  Unit *source = from + from_pile.first_field, *destination = to + to_pile.first_field;
+  for (ptrdiff_t place = 0; place < from_pile.names; place++)
+    shift_copies(source + place, destination + place, ALL_COPIES);
 }
 
 /* False if nothing changed. */

@@ -20,6 +20,12 @@ static ALWAYS_INLINE int32_t set_size(const uint64_t *set, int32_t words) {
   return size;
 }
 
+static ALWAYS_INLINE bool set_is_empty(const uint64_t *set, int32_t words) {
+  uint64_t any = 0;
+  for (int32_t word = 0; word < words; word++) any |= set[word];
+  return !any;
+}
+
 /* The slot of the member that has `index` members before it, or 0. */
 static inline int32_t set_member(const uint64_t *set, int64_t index, int32_t words) {
   for (int32_t word = 0; word < words; word++) {
@@ -52,6 +58,15 @@ static inline void set_everyone(const World *world, uint64_t *result, int32_t wo
     result[word] = slots >= 64 ? UINT64_MAX : ((uint64_t)1 << greater(slots, 0)) - 1;
   }
   clear_bit(result, 0);
+}
+
+/* One pass of a search for the member with the lowest key or, with `flip` -1, the highest. No processor could predict
+ * a branch here. */
+static ALWAYS_INLINE void keep_lowest(int64_t *best, int64_t *least, int64_t member, int64_t key, int64_t flip) {
+  const int64_t old_best = *best, old_least = *least;
+  const int64_t is_lower = -(int64_t)((old_best == 0) | ((key ^ flip) < (old_least ^ flip)));
+  *least = old_least ^ ((old_least ^ key) & is_lower);
+  *best = old_best ^ ((old_best ^ member) & is_lower);
 }
 
 /* The operands of WHERE, WHERE_SUM and LOWEST. */

@@ -45,8 +45,10 @@ void sk_expire(World *world, Unit *unit, int32_t first, int32_t count) {
     return;
   }
   Unit *timers = unit + world->rules->settings.timer_field;
-  for (int32_t status = first; status < first + count && status < world->rules->statuses.count; status++) {
-    if (timers[status] == 1) expire_status(world, unit, status);
+  for (int32_t timer = first; timer < first + count; timer++) {
+    if (timers[timer] != 1) continue;
+    timers[timer] = 0;
+    if (timer < world->rules->statuses.count) expire_status(world, unit, timer);
   }
-  expire_timers(world, unit, timers_from(&world->rules->settings, world->rules->statuses.count, first, count));
+  world->work -= count / TIMERS_IN_A_STEP;
 }

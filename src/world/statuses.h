@@ -37,40 +37,48 @@ static inline void forget_status(const World *world, Unit *unit, int32_t status)
   note_field(world, unit, settings->stacks_field + status);
 }
 
-/* A run of timers, of which the first `statuses` have stacks and a source so many fields away. */
+/* The timers of a unit, of which the first `statuses` have stacks and a source so many fields away. */
 typedef struct {
-  int32_t first_field, count, statuses;
+  uint32_t first_field, count, statuses;
   ptrdiff_t to_stacks, to_source;
 } Timers;
 
-static ALWAYS_INLINE Timers timers_from(const Settings *settings, int32_t status_count, int32_t first, int32_t count) {
+enum { MOST_STATUSES_EXPIRED_AT_ONCE = 64 };
+
+static ALWAYS_INLINE bool expires_at_once(const Settings *settings, int32_t status_count, int32_t first,
+                                          int32_t count) {
+  return first == 0 && count % TIMERS_IN_A_GROUP == 0 && status_count <= lesser(count, MOST_STATUSES_EXPIRED_AT_ONCE) &&
+         !settings->holdings_field;
+}
+
+static ALWAYS_INLINE Timers timers_of(const Settings *settings, int32_t status_count, int32_t count) {
   const int32_t source_field = settings->source_field ? settings->source_field : settings->stacks_field;
-  return (Timers){settings->timer_field + first, count, (int32_t)clamped(status_count - first, 0, count),
+  return (Timers){(uint32_t)settings->timer_field, (uint32_t)count, (uint32_t)status_count,
                   settings->stacks_field - settings->timer_field, source_field - settings->timer_field};
 }
 
-/* Stops those of a group that have run out, among the lanes that have some `left`. Gives which. */
-static ALWAYS_INLINE Lanes stop_spent_timers(Unit *group, Lanes left) {
-  const Lanes timers = *(const Lanes *)group;
-  const Lanes spent = LANE_MASK(timers == 1) & LANE_MASK(left > 0);
-  *(Lanes *)group = timers + spent;
+/* Stops those of a group that have run out. Gives which. */
+static ALWAYS_INLINE Lanes stop_spent_timers(Unit *group) {
+  const Lanes spent = LANE_MASK(*(const Lanes *)group == 1);
+  *(Lanes *)group += spent;
   return spent;
 }
 
-/* sk_expire, with nobody listening, in a ruleset without holdings. It has no branch on a timer to mispredict. The last
- * group may reach past the run, where it writes back what it read. */
+/* sk_expire, with nobody listening, for a run that expires_at_once. It has no branch on a timer to mispredict. */
 static ALWAYS_INLINE void expire_timers(World *world, Unit *unit, Timers run) {
+#define EIGHT(times) times, times, times, times, times, times, times, times
+  static const int32_t is_a_status[MOST_STATUSES_EXPIRED_AT_ONCE + LANE_COUNT] = {
+      EIGHT(-1), EIGHT(-1), EIGHT(-1), EIGHT(-1), EIGHT(-1), EIGHT(-1), EIGHT(-1), EIGHT(-1)};
+#undef EIGHT
   Unit *group = unit + run.first_field;
-  const Unit *statuses_end = group + run.statuses, *end = group + run.count;
-  const int32_t cooldowns = run.count - run.statuses;
-  Lanes left = run.count - LANE_NUMBERS;
-  for (; group < statuses_end; group += LANE_COUNT, left -= (int32_t)LANE_COUNT) {
-    const Lanes kept = ~(stop_spent_timers(group, left) & LANE_MASK(left > cooldowns));
-    *(Lanes *)(group + run.to_stacks) &= kept;
-    if (UNLIKELY(run.to_source != run.to_stacks)) *(Lanes *)(group + run.to_source) &= kept;
+  const Unit *end = group + run.count;
+  for (ptrdiff_t left = run.statuses; left > 0; left -= LANE_COUNT, group += LANE_COUNT) {
+    const Lanes gone = stop_spent_timers(group) & *(const Lanes *)(is_a_status + MOST_STATUSES_EXPIRED_AT_ONCE - left);
+    *(Lanes *)(group + run.to_stacks) &= ~gone;
+    if (UNLIKELY(run.to_source != run.to_stacks)) *(Lanes *)(group + run.to_source) &= ~gone;
   }
-  for (; group < end; group += LANE_COUNT, left -= (int32_t)LANE_COUNT) stop_spent_timers(group, left);
-  world->work -= (uint32_t)run.count / TIMERS_IN_A_STEP;
+  for (; group != end; group += LANE_COUNT) stop_spent_timers(group);
+  world->work -= run.count / TIMERS_IN_A_STEP;
 }
 
 #endif

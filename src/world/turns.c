@@ -78,7 +78,10 @@ static bool sort_few(World *world, int32_t length) {
     for (int32_t other = 0; other < length; other++) later -= LANE_MASK(keys.groups[group] > keys.each[other]);
     places.groups[group] = later;
   }
-  for (int32_t i = 0; i < length; i++) world->queue[places.each[i]] = slots[i];
+  for (int32_t i = 0; i < length; i++) {
+    world->queue[places.each[i]] = slots[i];
+    world->keys[places.each[i]] = (Fraction){0, 0};
+  }
   return true;
 }
 
@@ -96,12 +99,12 @@ static void sort_any(World *world, int32_t length) {
     }
     world->queue[later] = slots[i];
   }
+  memset(world->keys, 0, (size_t)length * sizeof *world->keys);
 }
 
 void sk_sort_queue(World *world) {
   const int32_t length = world->state->queue_length;
   if (!sort_few(world, length)) sort_any(world, length);
-  memset(world->keys, 0, (size_t)length * sizeof *world->keys);
   world->work -= length * length / 64;
 }
 

@@ -16,6 +16,12 @@ void sk_queue_the_living(World *world);
 void sk_sort_queue(World *world);
 /* Likewise, but the keys stay, each beside its unit, until sk_next_tie has found no more. */
 void sk_sort_keeping_keys(World *world);
+enum { MOST_WORK_OF_A_SORT = (MAX_UNITS + 1) * (MAX_UNITS + 1) / 64 };
+static inline void sort_turns(World *world, Lining lining) {
+  (lining == LINE_AS_PLACED ? sk_queue_the_living
+   : lining == LINE_BY_KEYS ? sk_sort_queue
+                            : sk_sort_keeping_keys)(world);
+}
 /* Moves `*place` down to the next that ties with those after it. Gives how many tie, or 0. */
 int32_t sk_next_tie(World *world, int64_t *place);
 void sk_swap_turns(World *world, int64_t place, int64_t further);
@@ -42,37 +48,43 @@ static inline void enqueue(World *world, const Unit *unit, Fraction initiative) 
 
 void sk_count_down_holdings(const World *world, Unit *unit);
 
-static ALWAYS_INLINE void count_down(World *world, Unit *unit) {
-  const Settings *settings = SETTINGS(world);
+/* Where a unit's stacks and timers lie, and how many there are of each. */
+typedef struct {
+  uint32_t stacks_field, statuses, timer_field, timers;
+} Countdown;
+
+static ALWAYS_INLINE void count_down(World *world, Unit *unit, Countdown run) {
+  /* Going past the last status only counts in places that nothing reads. */
+  const Unit *stacks = unit + run.stacks_field, *stacks_end = stacks + run.statuses;
+  const ptrdiff_t to_tally = world->tally.units;
   if (world->tally.is_kept) {
-    const Unit *stacks = unit + settings->stacks_field;
-    uint32_t *turns = turns_under(&world->tally, stacks);
-    /* Going past the last status only counts in places that nothing reads. */
-    for (ptrdiff_t status = 0, count = STATUS_COUNT(world); status < count; status += LANE_COUNT)
-      *(Lanes *)(turns + status) -= LANE_MASK(*(const Lanes *)(stacks + status) > 0);
+    for (; stacks < stacks_end; stacks += LANE_COUNT)
+      *(Lanes *)((char *)stacks + to_tally) -= LANE_MASK(*(const Lanes *)stacks > 0);
   }
-  Unit *timers = unit + settings->timer_field;
-  uint32_t count = (uint32_t)settings->timer_count;
-  world->work -= count / TIMERS_IN_A_STEP;
-  for (; UNLIKELY(count % TIMERS_IN_A_GROUP); count--, timers++) *timers -= *timers > 1;
-  for (Lanes *group = (Lanes *)timers; group != (Lanes *)(timers + count); group++) *group += LANE_MASK(*group > 1);
+  Unit *timers = unit + run.timer_field;
+  const Unit *end = timers + run.timers;
+  world->work -= run.timers / TIMERS_IN_A_STEP;
+  for (uint32_t odd = run.timers % TIMERS_IN_A_GROUP; odd > 0; odd--, timers++) *timers -= *timers > 1;
+  for (; timers != end; timers += LANE_COUNT) *(Lanes *)timers += LANE_MASK(*(Lanes *)timers > 1);
 }
 
-/* Starts the turn of the next living unit, whose timers drop; NULL if the round has none left. */
-static ALWAYS_INLINE Unit *begin_turn(World *world, bool has_holdings) {
+/* Starts the turn of the next living unit, whose timers drop; NULL if the round has none left. A ruleset with holdings
+ * has no countdown. */
+static ALWAYS_INLINE Unit *begin_turn(World *world, const Countdown *countdown) {
   State *state = world->state;
-  while (state->queue_length > 0) {
-    const int32_t slot = world->queue[--state->queue_length] & ~TURN_IS_SETTLED;
-    Unit *unit = waiting_unit(world, state->queue_length);
-    world->queue[state->queue_length] = 0;
+  for (int32_t place = state->queue_length - 1; place >= 0; place--) {
+    const int32_t slot = world->queue[place] & ~TURN_IS_SETTLED;
+    Unit *unit = waiting_unit(world, place);
+    state->queue_length = place;
+    world->queue[place] = 0;
     if (!unit) continue;
     state->active = slot;
     unit[FIELD_IN_TURN] = 1;
     tally_of(&world->tally, unit)->turns++;
-    if (has_holdings) {
-      sk_count_down_holdings(world, unit);
+    if (countdown) {
+      count_down(world, unit, *countdown);
     } else {
-      count_down(world, unit);
+      sk_count_down_holdings(world, unit);
     }
     return unit;
   }

@@ -70,10 +70,10 @@ Unit *sk_place_unit(World *world, int32_t template_index, int32_t team, int32_t 
   Unit *unit = unit_in_slot(world, ++world->state->unit_count);
   memset(unit, 0, sizeof(Unit) << world->unit_shift);
   clear_unit_tally(world, unit);
-  for (int32_t i = 0; i < template->value_count; i++) {
-    const ValueRow *row = &rules->values.rows[template->first_value + i];
-    set_field(world, unit, row->field, row->value);
-  }
+  const int32_t first = template->first_value, end = first + template->value_count;
+  const ValueRow *values = rules->values.rows;
+  for (int32_t i = first; i < end; i++) unit[values[i].field] = values[i].value;
+  for (int32_t i = first; rules->settings.holdings_field && i < end; i++) sk_note_holding(world, unit, values[i].field);
   unit[FIELD_TEMPLATE] = template_index;
   sk_wield(world, unit, template->wields);
   sk_enter_unit(world, unit, team, cell, starts_benched);

@@ -23,7 +23,7 @@ typedef struct World {
   uint64_t *ground; /* NULL unless ground can change: see world/ground.h */
   /* Copied from the layout, to be one load away. */
   uint64_t slot_bits; /* the bits in a word of a set that stand for slots */
-  uint32_t handle_mask;
+  uint32_t handle_mask, unit_size;
   int32_t unit_shift, set_words, board_words;
   bool has_map;
   const int32_t *team_numbers; /* by value: the team of the setup, from 1, or 0 if it is absent */
@@ -42,6 +42,7 @@ typedef struct World {
 #define SETTINGS(world) (&(world)->rules->settings)
 #define STATUS_COUNT(world) ((world)->rules->statuses.count)
 #define UNIT_SHIFT(world) ((world)->unit_shift)
+#define UNIT_SIZE(world) ((world)->unit_size)
 #define SET_WORDS(world) ((world)->set_words)
 #define IS_HEARD(world) ((world)->listener != NULL)
 #endif
@@ -55,7 +56,7 @@ static inline Unit *unit_of(const World *world, int64_t handle) {
   return world->units + ((uint32_t)handle & HANDLE_MASK(world));
 }
 static inline Unit *unit_in_slot(const World *world, int64_t slot) {
-  return world->units + ((uint32_t)slot << UNIT_SHIFT(world) & HANDLE_MASK(world));
+  return world->units + ((uint32_t)slot * UNIT_SIZE(world) & HANDLE_MASK(world));
 }
 static inline int32_t handle_of(const World *world, const Unit *unit) { return (int32_t)(unit - world->units); }
 static inline int32_t slot_of(const World *world, const Unit *unit) {

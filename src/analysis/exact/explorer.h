@@ -30,7 +30,7 @@ typedef struct {
   DiceCache dice;
   Dictionary blames; /* by position */
   Instruction *paused_code;
-  const struct Step *steps; /* the battle's own, while it runs the paused code */
+  const struct Steps *steps; /* the battle's own, while it runs the paused code */
 } Explorer;
 
 /* A battle equal to `battle` that asks for its draws, and knows nothing of the other's dice. */

@@ -15,6 +15,11 @@ typedef struct ChainSums {
   UnsignedWide damage;
 } ChainSums;
 
+typedef struct StatusPlace {
+  StatusTotals *row;
+  int32_t status_count;
+} StatusPlace;
+
 /* What one battle did to a unit, or to all the summoned units of one sort in one team. */
 typedef struct UnitSums {
   const char *sort;
@@ -31,9 +36,11 @@ bool recorder_init(Recorder *recorder, sk_battle *battle, const Roster *roster) 
                                     sizeof *recorder->summoned),
                  .chains = calloc((size_t)encounter->rules.chains.count + 1, sizeof *recorder->chains),
                  .turns_under = calloc((size_t)encounter->rules.statuses.count + 1, sizeof *recorder->turns_under),
+                 .status_places = calloc((size_t)encounter->rules.statuses.count + 1, sizeof *recorder->status_places),
                  .was_held = calloc((size_t)encounter->rules.settings.field_count, sizeof *recorder->was_held),
                  .unknown = calloc((size_t)encounter->rules.skills.count + 1, sizeof *recorder->unknown)};
-  if (!recorder->chains || !recorder->unknown || !recorder->turns_under || !recorder->summoned || !recorder->was_held)
+  if (!recorder->chains || !recorder->unknown || !recorder->turns_under || !recorder->summoned || !recorder->was_held ||
+      !recorder->status_places)
     return false;
   for (int32_t i = 0; i < encounter->rules.skills.count; i++)
     if (encounter->rules.skills.rows[i].order) recorder->unknown[recorder->unknown_count++] = i;
@@ -84,7 +91,8 @@ static bool record_summons(Recorder *recorder) {
   const sk_battle *battle = recorder->battle;
   UnitSums *end = recorder->summoned;
   for (int32_t unit = sk_name_count(battle, SK_SORT_UNIT) - 1; unit >= recorder->totals.unit_count; unit--) {
-    *end = (UnitSums){.sort = unit_sort_name(battle, unit), .team = sk_unit_get(battle, unit, SK_UNIT_TEAM, SK_NONE)};
+    *end = (UnitSums){.sort = unit_sort_name(battle, unit),
+                      .team = team_of(&battle->world, unit_in_slot(&battle->world, unit + 1)) - 1};
     UnitSums *sums = recorder->summoned;
     while (sums->sort != end->sort || sums->team != end->team) sums++;
     end += sums == end;
@@ -167,13 +175,25 @@ bool recorder_next_replay(Recorder *recorder, uint64_t *index) {
   return recorder->is_replaying;
 }
 
+/* A status's row stays where it was found until another is added. */
+static StatusTotals *totals_of_status(Recorder *recorder, int32_t index) {
+  Totals *totals = &recorder->totals;
+  StatusPlace *known = &recorder->status_places[index];
+  if (known->row && known->status_count == totals->status_count) return known->row;
+  known->row = totals_status(totals, sk_name(recorder->battle, SK_SORT_STATUS, index));
+  known->status_count = totals->status_count;
+  return known->row;
+}
+
 static bool record_status(Recorder *recorder, int32_t index, uint64_t all_turns) {
-  StatusTotals *status = totals_status(&recorder->totals, sk_name(recorder->battle, SK_SORT_STATUS, index));
+  const World *world = &recorder->battle->world;
+  StatusTotals *status = totals_of_status(recorder, index);
   if (!status) return false;
   moments_add(&status->turns, whole_fraction((int64_t)recorder->turns_under[index]));
   status->products += (UnsignedWide)recorder->turns_under[index] * all_turns;
   for (int32_t unit = 0; unit < recorder->totals.unit_count; unit++)
-    status->units[unit] += sk_turns_under(recorder->battle, unit, index);
+    status->units[unit] +=
+        turns_under(&world->tally, unit_in_slot(world, unit + 1) + world->rules->settings.stacks_field)[index];
   recorder->turns_under[index] = 0;
   return true;
 }
@@ -280,4 +300,5 @@ void recorder_free(Recorder *recorder) {
   free(recorder->unknown);
   free(recorder->was_held);
   free(recorder->turns_under);
+  free(recorder->status_places);
 }

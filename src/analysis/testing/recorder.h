@@ -24,6 +24,7 @@ typedef struct {
   bool *was_held;            /* by field, in a ruleset with holdings */
   struct UnitSums *summoned; /* room for the sorts of one battle */
   uint64_t *turns_under;     /* by status, in one battle */
+  struct StatusPlace *status_places;
 
   uint64_t unread[MOST_UNREAD_BATTLES]; /* the battles that are in the skills' tallies */
   int32_t unread_count, replayed_count;

@@ -102,6 +102,7 @@ CompileRequest input_request(const Options *options, const Input *input, Compile
                           .encounter = names_encounter ? options->operands.items[1] : NULL,
                           .steps = input->steps[0] ? input->steps : NULL,
                           .steps_name = "<steps>",
+                          .is_unattended = options->searches.count + options->best.count == 0,
                           .unoptimised = options->unoptimised,
                           .keep_paths = true,
                           .max_steps = options->max_steps};
@@ -211,6 +212,7 @@ ExitStatus load_encounter(const Options *options, bool is_hosted, Input *input, 
   if (status != STATUS_OK) return status;
   CompileRequest request = input_request(options, input, COMPILE_ONE_ENCOUNTER);
   request.is_hosted = is_hosted || input->bytecode;
+  request.is_unattended = false;
   status = script_load(options, input, &request, 0, script);
   if (status == STATUS_OK) warn_of_idle_settings(options, &request, script);
   return status;

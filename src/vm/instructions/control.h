@@ -35,6 +35,8 @@ DO(IF_NOT_IN_RANGE) { JUMP_ON_RANGE(R(c), R(d), false); }
 DO(IF_EITHER_LACKS) { JUMP_IF(FIELD(a, b) < 1 || FIELD(c, d) < 1); }
 DO(IF_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() < at->k); }
 DO(IF_NOT_SUM_BELOW) { JUMP_IF(WEIGHTED_FIELDS() >= at->k); }
+DO(IF_EMPTY) { JUMP_IF(set_is_empty(SET(a), WORDS)); }
+DO(IF_NOT_EMPTY) { JUMP_IF(!set_is_empty(SET(a), WORDS)); }
 DO(IF_DECIDED) { JUMP_IF(world->state->winner || (at->a && world->state->teams_standing <= 1)); }
 DO(IF_UNHEARD) { JUMP_IF(!IS_HEARD(world)); }
 DO(SWITCH) {

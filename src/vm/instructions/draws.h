@@ -58,10 +58,10 @@ static ALWAYS_INLINE const Instruction *pick_copy(sk_battle *battle, const Instr
   const int64_t size = count_copies(copies);
   SPEND(1 + copies.names / NAMES_IN_A_STEP);
   if (size > 1) DRAW();
-  R(a) = name_of_copy(copies, 1 + (int64_t)generator_below(&battle->generator, (uint64_t)greater(size, 1)));
+  R(a) = size > 0 ? name_of_copy(copies, size - 1 - (int64_t)generator_below(&battle->generator, (uint64_t)size)) : 0;
   NEXT();
 }
-DO(BAG_PICK) { return pick_copy(battle, at, registers, (Copies){NULL, &R(b), at->e}); }
+DO(BAG_PICK) { return pick_copy(battle, at, registers, copies_in_bag(&R(b), at->e)); }
 DO(PILE_PICK) { return pick_copy(battle, at, registers, pile_copies(world, UNIT(b), at->k)); }
 
 static OUT_OF_LINE const Instruction *offer_decision(sk_battle *battle, const Instruction *at) {

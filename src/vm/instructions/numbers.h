@@ -53,6 +53,7 @@ DO(MINIMUM) { R(a) = lesser(R(b), R(c)); NEXT(); }
 DO(MAXIMUM) { R(a) = greater(R(b), R(c)); NEXT(); }
 DO(AT_MOST) { R(a) = lesser(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
 DO(AT_LEAST) { R(a) = greater(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
+DO(KEEP_LOWEST) { keep_lowest(&R(a), &R(b), R(c), R(d), at->e ? -1 : 0); NEXT(); }
 DO(LOOKUP) { R(a) = number_at(world->rules, at->k, R(b)); NEXT(); }
 DO(FRACTION) {
   Fraction reduced;
@@ -66,6 +67,8 @@ DO(FRACTION_MULTIPLY) { return apply_to_fractions(battle, at, registers, OPERATI
 DO(FRACTION_DIVIDE) { return apply_to_fractions(battle, at, registers, OPERATION_DIVIDE, FRACTION(e, k)); }
 DO(FRACTION_MODULO) { return apply_to_fractions(battle, at, registers, OPERATION_MODULO, FRACTION(e, k)); }
 DO(FRACTION_SCALE) { return apply_to_fractions(battle, at, registers, OPERATION_MULTIPLY, (Fraction){at->k, at->j}); }
+DO(FRACTION_TIMES) { return apply_to_fractions(battle, at, registers, OPERATION_MULTIPLY, (Fraction){weighted(R(e), 1, at->j, 1), at->k}); }
+DO(FRACTION_OVER) { return apply_to_fractions(battle, at, registers, OPERATION_DIVIDE, (Fraction){weighted(R(e), 1, at->j, 1), at->k}); }
 DO(FRACTION_COMPARE) { R(a) = compare_fractions(FRACTION(c, d), FRACTION(e, k)); NEXT(); }
 DO(FRACTION_ROUND) { R(a) = round_fraction(FRACTION(c, d), (Rounding)at->b); NEXT(); }
 DO(FITS) {

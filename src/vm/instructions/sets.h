@@ -4,7 +4,7 @@
 
 #include "vm/instructions/dispatch.h"
 
-#define BAG(operand) ((Copies){NULL, &R(operand), at->e})
+#define BAG(operand) copies_in_bag(&R(operand), at->e)
 #define BOARD_WORDS world->board_words
 #define SPEND_ON(names) (world->work -= (names) / NAMES_IN_A_STEP)
 
@@ -70,7 +70,7 @@ DO(NEAREST) { R(a) = HANDLE(set_nearest(world, SET(b), UNIT(c), WORDS)); CHECK_W
 DO(UNITS_WITHIN) { set_within_cell(world, SET(a), SET(b), R(c), R(d), WORDS); CHECK_WORK(); NEXT(); }
 
 DO(BAG_LIST) { list_into_bag(world->rules, &R(a), at->e, R(b)); SPEND_ON(at->e); NEXT(); }
-DO(BAG_FIELDS) { fields_into_bag(world, UNIT(b), world->rules->numbers.rows + at->k, at->c, &R(a), at->e); SPEND_ON(at->e); NEXT(); }
+DO(BAG_FIELDS) { fields_into_bag(UNIT(b), world->rules->numbers.rows + at->k, at->c, &R(a), at->e); SPEND_ON(at->e); NEXT(); }
 DO(BAG_COPY) { memmove(&R(a), &R(b), at->e * sizeof(int64_t)); SPEND_ON(at->e); NEXT(); }
 DO(BAG_ADD) {
   if (R(b) >= 1 && R(b) <= at->e) registers[at->a + R(b) - 1] = copies_of(BAG(a), R(b)) + 1;
@@ -78,6 +78,13 @@ DO(BAG_ADD) {
 }
 DO(BAG_COUNT) { R(a) = count_copies(BAG(b)); SPEND_ON(at->e); NEXT(); }
 DO(BAG_HOLDS) { R(a) = copies_of(BAG(b), R(c)); NEXT(); }
+DO(BAG_BEST) {
+  const Ruleset *rules = world->rules;
+  const bool fits = is_index(R(c), rules->numbers.count - at->k - at->e + 1);
+  R(a) = fits ? best_in_bag(&R(b), at->e, rules->numbers.rows + at->k + R(c)) : 0;
+  SPEND_ON(at->e);
+  NEXT();
+}
 DO(BAG_TAKE) {
   const int64_t name = take_from_bag(world, &R(b), at->e, R(a), at->c);
   if (!name) GO(at->j);

@@ -28,11 +28,7 @@ DO(NEW_ROUND) {
   NEXT();
 }
 DO(ENQUEUE) { enqueue(world, UNIT(a), FRACTION(b, c)); NEXT(); }
-DO(SORT_TURNS) {
-  (at->a == LINE_AS_PLACED ? sk_queue_the_living : at->a == LINE_BY_KEYS ? sk_sort_queue : sk_sort_keeping_keys)(world);
-  CHECK_WORK();
-  NEXT();
-}
+DO(SORT_TURNS) { sort_turns(world, (Lining)at->a); CHECK_WORK(); NEXT(); }
 DO(NEXT_TIE) {
   const int32_t count = sk_next_tie(world, &R(b));
   R(a) = count;
@@ -45,7 +41,9 @@ DO(TURN) {
   MARK();
   CHECK_WORK();
   if (UNLIKELY(ASKS_TURNS) && sk_has_decision(battle, at)) STOP(SK_NEEDS_DECISION);
-  const Unit *unit = begin_turn(world, SETTINGS(world)->holdings_field);
+  const Settings *settings = SETTINGS(world);
+  const Countdown countdown = {(uint32_t)settings->stacks_field, (uint32_t)STATUS_COUNT(world), (uint32_t)settings->timer_field, (uint32_t)settings->timer_count};
+  const Unit *unit = begin_turn(world, settings->holdings_field ? NULL : &countdown);
   if (!unit) GO(at->j);
   REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN);
   R(a) = handle_of(world, unit);

@@ -150,8 +150,8 @@ DO(APPLY) {
 DO(REMOVE) { MARK(); sk_remove_status(world, UNIT(a), at->c, R(b)); NEXT(); }
 DO(EXPIRE) {
   MARK();
-  if (IS_HEARD(world) || SETTINGS(world)->holdings_field) sk_expire(world, UNIT(a), at->b, at->c);
-  else expire_timers(world, UNIT(a), timers_from(SETTINGS(world), STATUS_COUNT(world), at->b, at->c));
+  if (IS_HEARD(world) || !expires_at_once(SETTINGS(world), STATUS_COUNT(world), at->b, at->c)) sk_expire(world, UNIT(a), at->b, at->c);
+  else expire_timers(world, UNIT(a), timers_of(SETTINGS(world), STATUS_COUNT(world), at->c));
   CHECK_WORK();
   NEXT();
 }

@@ -11,199 +11,181 @@
 #include "world/turns.h"
 #include "world/units.h"
 
-/* After a return, `at` is the call, and WAY_BACK is its edge for success. */
-typedef enum { WAY_NEXT, WAY_JUMP, WAY_BACK, WAY_HAND_OVER } Way;
+/* Where the quick interpreter is, and what it has at hand. */
+typedef struct {
+  sk_battle *battle;
+  const Step *at;
+  int64_t *registers;
+  Unit *first, *second;
+  int64_t value;
+} Cursor;
+
+/* With WAY_ELSEWHERE, the action has moved the cursor itself. */
+typedef enum { WAY_NEXT, WAY_JUMP, WAY_ELSEWHERE, WAY_HAND_OVER } Way;
 
 /* clang-format off */
 #define WORLD (&cursor->battle->world)
+#define GENERATOR (&cursor->battle->generator)
 #define AT cursor->at
 #define VALUE cursor->value
 #define R(operand) cursor->registers[AT->operand]
 #define UNIT(operand) unit_of(WORLD, R(operand))
 #define SET() ((const uint64_t[]){(uint64_t)VALUE})
 #define COUNTER(Type) ((Type *)((char *)cursor->battle + AT->k))
-#define GIVE(result) R(a) = VALUE = (result); return WAY_NEXT
+#define GIVE(result) VALUE = (result); return WAY_NEXT
 #define NEXT_IF(condition) return (condition) ? WAY_NEXT : WAY_JUMP
 #define HAND_OVER_IF(condition) do { if (UNLIKELY(condition)) return WAY_HAND_OVER; } while (0)
 #define SPEND(steps) if (UNLIKELY((WORLD->work -= (steps)) < 0)) return forget_loads(), WORLD->work += (steps), WAY_HAND_OVER
 #define DRAW() HAND_OVER_IF(cursor->battle->asks_draws)
 /* For a step that counts the units it visits. */
 #define NEED_WORK_FOR_A_SET() HAND_OVER_IF(WORLD->work < 64)
+#define ACTION(name) \
+  static ALWAYS_INLINE Way act_##name(MAYBE_UNUSED Cursor *cursor, MAYBE_UNUSED Unit *unit, MAYBE_UNUSED Unit *other)
 
-#define ACTION(name) static ALWAYS_INLINE Way act_##name(MAYBE_UNUSED Cursor *cursor)
-#define ACTION_OF_ONE(name, operand) \
-  static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit); \
-  ACTION(name) { return act_on_##name(cursor, UNIT(operand)); } \
-  ACTION(name##_1) { return act_on_##name(cursor, cursor->first); } \
-  ACTION(name##_2) { return act_on_##name(cursor, cursor->second); } \
-  static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit)
-#define ACTION_OF_TWO(name, operand, other_operand) \
-  static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit, Unit *other); \
-  ACTION(name) { return act_on_##name(cursor, UNIT(operand), UNIT(other_operand)); } \
-  ACTION(name##_12) { return act_on_##name(cursor, cursor->first, cursor->second); } \
-  static ALWAYS_INLINE Way act_on_##name(Cursor *cursor, Unit *unit, Unit *other)
+static ALWAYS_INLINE const Step *step_along(const Step *from, int32_t way) { return (const void *)((const char *)from + way); }
 
 static ALWAYS_INLINE Way find(Cursor *cursor, int32_t slot) {
-  const uint32_t handle = (uint32_t)slot << WORLD->unit_shift;
+  const uint32_t handle = (uint32_t)slot * WORLD->unit_size;
   R(a) = handle;
   cursor->second = unit_of(WORLD, handle);
   return WAY_NEXT;
 }
 
-ACTION(NOTHING) { return WAY_NEXT; }
 ACTION(HAND_OVER) { return WAY_HAND_OVER; }
 ACTION(SKIP) { return WAY_NEXT; }
-/* Once the run has stopped, it hands over at the end of the steps. */
-ACTION(PERFORM) {
-  sk_battle *battle = cursor->battle;
-  const Instruction *instruction = battle->code + AT->k;
-  WORLD->work += battle->reserve;
-  const Instruction *next = sk_perform(battle, instruction, cursor->registers);
-  WORLD->work -= battle->reserve;
-  if (UNLIKELY(!next)) return AT = battle->steps + WORLD->rules->code.count, WAY_HAND_OVER;
-  cursor->first = UNIT(first);
-  cursor->second = UNIT(second);
-  NEXT_IF(next == instruction + 1);
-}
 ACTION(DECIDE) { HAND_OVER_IF(cursor->battle->asks_decisions); return WAY_NEXT; }
 
 /* Numbers */
-ACTION(CONSTANT) { GIVE(AT->k); }
-ACTION(MOVE) { GIVE(VALUE); }
+ACTION(CONSTANT) { R(a) = AT->k; return WAY_NEXT; }
+ACTION(MOVE) { return WAY_NEXT; }
 ACTION(AFFINE) { GIVE(weighted(VALUE, AT->k, AT->j, 1)); }
-ACTION_OF_ONE(LOAD, b) { GIVE(weighted(unit[AT->c], AT->k, AT->j, 1)); }
+ACTION(LOAD) { GIVE(weighted(unit[AT->c], AT->k, AT->j, 1)); }
+ACTION(READ) { GIVE(unit[AT->c]); }
 ACTION(SUM) { GIVE(weighted(VALUE, AT->k, R(c), AT->j)); }
-ACTION_OF_ONE(SUM_FIELD, c) { GIVE(weighted(VALUE, AT->k, unit[AT->d], AT->j)); }
-ACTION_OF_ONE(SUM_OWN_FIELDS, b) { GIVE(weighted(unit[AT->c], AT->k, unit[AT->e], AT->j)); }
-ACTION_OF_TWO(SUM_FIELDS, b, d) { GIVE(weighted(unit[AT->c], AT->k, other[AT->e], AT->j)); }
-ACTION_OF_ONE(MODIFY, c) { GIVE(weighted(VALUE, AT->factors[unit[AT->d] > 0], AT->addends[unit[AT->d] > 0], 1)); }
+ACTION(SUM_FIELD) { GIVE(weighted(VALUE, AT->k, unit[AT->d], AT->j)); }
+ACTION(SUM_FIELDS) { GIVE(weighted(unit[AT->c], AT->k, other[AT->e], AT->j)); }
+ACTION(MODIFY) { GIVE(weighted(VALUE, AT->factors[unit[AT->d] > 0], AT->addends[unit[AT->d] > 0], 1)); }
 ACTION(DIVIDE) {
-  const uint64_t dividend = (uint64_t)weighted(VALUE, AT->c, AT->k, 1);
+  const uint64_t dividend = (uint64_t)weighted(VALUE, AT->c, AT->offset, 1);
   HAND_OVER_IF(dividend >= 1U << DIVIDEND_BITS);
-  GIVE((int64_t)(dividend * (uint64_t)AT->j >> RECIPROCAL_BITS) - QUOTIENT_BIAS);
+  GIVE((int64_t)(dividend * AT->wide >> RECIPROCAL_BITS) - QUOTIENT_BIAS);
 }
 ACTION(MODULO) {
-  const uint64_t dividend = (uint64_t)VALUE + (uint64_t)AT->k;
+  const uint64_t dividend = (uint64_t)weighted(VALUE, 1, AT->offset, 1);
   HAND_OVER_IF(dividend >= 1U << DIVIDEND_BITS);
-  GIVE((int64_t)(dividend - (dividend * (uint64_t)AT->j >> RECIPROCAL_BITS) * AT->d));
+  GIVE((int64_t)(dividend - (dividend * AT->wide >> RECIPROCAL_BITS) * AT->d));
 }
-ACTION(CLAMP) { GIVE(clamped(weighted(VALUE, 1, (int16_t)AT->c, 1), AT->k, AT->j)); }
-ACTION(CHECKED) { HAND_OVER_IF(!fits_32_bits(VALUE) || !fits_32_bits(R(c))); GIVE(VALUE + R(c) * AT->k); }
-ACTION(MULTIPLY) {
-  int64_t product;
-  HAND_OVER_IF(product_overflows(VALUE, R(c), &product));
-  GIVE(product);
-}
+ACTION(AT_MOST) { GIVE(lesser(weighted(VALUE, 1, AT->j, 1), AT->k)); }
+ACTION(AT_LEAST) { GIVE(greater(weighted(VALUE, 1, AT->j, 1), AT->k)); }
+ACTION(ADD) { int64_t sum; HAND_OVER_IF(product_overflows(R(c), AT->k, &sum) || sum_overflows(VALUE, sum, &sum)); GIVE(sum); }
+ACTION(MULTIPLY) { int64_t product; HAND_OVER_IF(product_overflows(VALUE, R(c), &product)); GIVE(product); }
 ACTION(MINIMUM) { GIVE(lesser(VALUE, R(c))); }
 ACTION(MAXIMUM) { GIVE(greater(VALUE, R(c))); }
-ACTION(OTHER) { GIVE(R(b) == R(c) ? 0 : R(b)); }
+ACTION(KEEP_LOWEST) { keep_lowest(&R(a), &R(b), R(c), VALUE, AT->k); return WAY_NEXT; }
+ACTION(OTHER) { R(a) = R(b) == R(c) ? 0 : R(b); return WAY_NEXT; }
 ACTION(ROUND) { GIVE(WORLD->state->round); }
-ACTION(ENSURE) { HAND_OVER_IF((uint64_t)VALUE - (uint64_t)AT->k > (uint64_t)AT->j); return WAY_NEXT; }
-ACTION(LOOKUP) { HAND_OVER_IF((uint64_t)VALUE >= (uint64_t)AT->k); GIVE(AT->table[VALUE]); }
+ACTION(SOMEBODY) { HAND_OVER_IF(!VALUE); return WAY_NEXT; }
+ACTION(FITS) { HAND_OVER_IF(!fits_32_bits(VALUE)); return WAY_NEXT; }
+ACTION(LOOKUP) { HAND_OVER_IF((uint64_t)VALUE >= (uint32_t)AT->offset); GIVE(AT->table[VALUE]); }
 ACTION(VARIABLE) { GIVE(WORLD->variables[AT->k]); }
 ACTION(LOAD_AT) { GIVE((uint64_t)VALUE < (uint64_t)AT->k ? UNIT(b)[VALUE] : 0); }
 
-/* Fractions */
-#define FRACTION(top, bottom) ((Fraction){R(top), R(bottom)})
-static ALWAYS_INLINE Way give_pair(const Cursor *cursor, Fraction result) {
-  const uint16_t bottom = AT->b;
-  R(a) = result.numerator;
-  cursor->registers[bottom] = result.denominator;
-  return WAY_NEXT;
-}
-static ALWAYS_INLINE Way calculate_pair(const Cursor *cursor, Operation operation, Fraction right) {
+/* Fractions. The value at hand is one of the numerators. */
+#define LEFT ((Fraction){VALUE, R(d)})
+#define RIGHT ((Fraction){R(e), R(k)})
+static ALWAYS_INLINE Way calculate_pair(Cursor *cursor, Operation operation, Fraction left, Fraction right) {
   Fraction result;
-  HAND_OVER_IF(!apply_to_small_fractions(operation, FRACTION(c, d), right, &result));
-  return give_pair(cursor, result);
+  HAND_OVER_IF(!apply_to_small_fractions(operation, left, right, &result));
+  R(b) = result.denominator;
+  GIVE(result.numerator);
 }
-ACTION(FRACTION) { HAND_OVER_IF(R(d) <= 0); return give_pair(cursor, FRACTION(c, d)); }
-ACTION(FRACTION_ADD) { return calculate_pair(cursor, OPERATION_ADD, FRACTION(e, k)); }
-ACTION(FRACTION_SUBTRACT) { return calculate_pair(cursor, OPERATION_SUBTRACT, FRACTION(e, k)); }
-ACTION(FRACTION_MULTIPLY) { return calculate_pair(cursor, OPERATION_MULTIPLY, FRACTION(e, k)); }
-ACTION(FRACTION_DIVIDE) { return calculate_pair(cursor, OPERATION_DIVIDE, FRACTION(e, k)); }
-ACTION(FRACTION_SCALE) { return calculate_pair(cursor, OPERATION_MULTIPLY, (Fraction){AT->k, AT->j}); }
-ACTION(FRACTION_COMPARE) { GIVE(compare_fractions(FRACTION(c, d), FRACTION(e, k))); }
-ACTION(FRACTION_ROUND) { HAND_OVER_IF(!rounds_simply(FRACTION(c, d))); GIVE(round_simply(FRACTION(c, d), (Rounding)AT->b)); }
+ACTION(FRACTION) { HAND_OVER_IF(R(d) <= 0); R(b) = R(d); return WAY_NEXT; }
+ACTION(FRACTION_ADD) { return calculate_pair(cursor, OPERATION_ADD, LEFT, RIGHT); }
+ACTION(FRACTION_SUBTRACT) { return calculate_pair(cursor, OPERATION_SUBTRACT, LEFT, RIGHT); }
+ACTION(FRACTION_MULTIPLY) { return calculate_pair(cursor, OPERATION_MULTIPLY, LEFT, RIGHT); }
+ACTION(FRACTION_DIVIDE) { return calculate_pair(cursor, OPERATION_DIVIDE, LEFT, RIGHT); }
+ACTION(FRACTION_SCALE) { return calculate_pair(cursor, OPERATION_MULTIPLY, LEFT, (Fraction){AT->k, AT->j}); }
+#define SCALED ((Fraction){weighted(VALUE, 1, AT->j, 1), AT->k})
+ACTION(FRACTION_TIMES) { return calculate_pair(cursor, OPERATION_MULTIPLY, (Fraction){R(c), R(d)}, SCALED); }
+ACTION(FRACTION_OVER) { return calculate_pair(cursor, OPERATION_DIVIDE, (Fraction){R(c), R(d)}, SCALED); }
+ACTION(FRACTION_COMPARE) { GIVE(compare_fractions(LEFT, RIGHT)); }
+ACTION(FRACTION_ROUND) { HAND_OVER_IF(!rounds_simply(LEFT)); GIVE(round_simply(LEFT, (Rounding)AT->b)); }
 
 /* Draws. A word that is too close to call is left in the generator for the general interpreter. */
 ACTION(CHANCE) {
   DRAW();
-  const uint64_t word = generator_peek(&cursor->battle->generator);
-  HAND_OVER_IF(word == (uint64_t)AT->k);
-  generator_next(&cursor->battle->generator);
-  NEXT_IF(word < (uint64_t)AT->k);
+  const uint64_t word = generator_peek(GENERATOR);
+  HAND_OVER_IF(word == AT->wide);
+  generator_next(GENERATOR);
+  NEXT_IF(word < AT->wide);
 }
 ACTION(CHANCE_OVER) {
-  if (UNLIKELY((uint64_t)VALUE - 1 >= (uint64_t)AT->k - 1)) NEXT_IF(VALUE > 0);
+  if (UNLIKELY((uint64_t)VALUE - 1 >= AT->c)) NEXT_IF(VALUE > 0);
   DRAW();
-  const uint64_t word = generator_peek(&cursor->battle->generator);
-  const uint64_t bound = (uint64_t)VALUE * (uint64_t)AT->j;
+  const uint64_t word = generator_peek(GENERATOR);
+  const uint64_t bound = (uint64_t)VALUE * AT->wide;
   HAND_OVER_IF(word - bound <= INT32_MAX);
-  generator_next(&cursor->battle->generator);
+  generator_next(GENERATOR);
   NEXT_IF(word < bound);
 }
-ACTION(DIE) {
-  DRAW();
-  const Wide scaled = unsigned_product(generator_peek(&cursor->battle->generator), (uint64_t)AT->k);
-  HAND_OVER_IF(wide_low(scaled) < (uint64_t)AT->k);
-  SPEND(1);
-  generator_next(&cursor->battle->generator);
-  GIVE((int64_t)wide_high(scaled) + 1);
-}
-ACTION(DICE) { DRAW(); SPEND(AT->b); GIVE(generator_dice(&cursor->battle->generator, AT->b, AT->k)); }
+/* Declares `drawn`, which is below a count of 2 or more. */
+#define DRAW_BELOW(count, work) \
+  DRAW(); \
+  const Wide scaled = unsigned_product(generator_peek(GENERATOR), (uint64_t)(count)); \
+  const int64_t drawn = (int64_t)wide_high(scaled); \
+  HAND_OVER_IF(wide_low(scaled) < (uint64_t)(count)); \
+  if (work) { SPEND(work); } \
+  generator_next(GENERATOR)
+ACTION(DIE) { DRAW_BELOW(AT->k, 1); GIVE(drawn + 1); }
+ACTION(DICE) { DRAW(); SPEND(AT->b); GIVE(generator_dice(GENERATOR, AT->b, AT->k)); }
 ACTION(RANDOM) {
-  DRAW();
-  HAND_OVER_IF(R(b) > R(c));
-  GIVE(generator_between(&cursor->battle->generator, R(b), R(c)));
+  const int64_t low = R(b);
+  int64_t span;
+  HAND_OVER_IF(difference_overflows(R(c), low, &span) || span < 1);
+  DRAW_BELOW((uint64_t)span + 1, 0);
+  GIVE(low + drawn);
 }
 ACTION(PICK) {
   DRAW();
   const int32_t size = set_size(SET(), 1);
   SPEND(size);
-  return find(cursor, set_member(SET(), (int64_t)generator_below(&cursor->battle->generator, (uint64_t)greater(size, 1)), 1));
+  return find(cursor, set_member(SET(), (int64_t)generator_below(GENERATOR, (uint64_t)greater(size, 1)), 1));
 }
 
 /* Tests */
-ACTION(TEST) { NEXT_IF((uint64_t)VALUE - (uint64_t)AT->k <= (uint64_t)AT->j); }
-/* Skips to the test that holds, or else the last. A test's k is 1 more than the value at which it jumps. */
+ACTION(TEST) { NEXT_IF((uint64_t)VALUE - AT->wide <= AT->span); }
+/* Skips to the test that holds, or else the last. A test's run starts 1 after the value at which it jumps. */
 ACTION(SWITCH) {
-  const Step *last = AT + AT->b - 1;
-  for (int32_t count = AT->b; count > 1; count -= count / 2) AT += AT[count / 2].k - 1 <= VALUE ? count / 2 : 0;
-  if (UNLIKELY(AT->k - 1 != VALUE)) AT = last;
-  cursor->second = UNIT(second);
-  NEXT_IF(AT->k - 1 != VALUE);
+  const Step *last = AT + AT->f - 1;
+  for (int32_t count = AT->f; count > 1; count -= count / 2) AT += (int64_t)AT[count / 2].wide - 1 <= VALUE ? count / 2 : 0;
+  if (UNLIKELY((int64_t)AT->wide - 1 != VALUE)) AT = last;
+  NEXT_IF((int64_t)AT->wide - 1 != VALUE);
 }
 ACTION(DENSE_SWITCH) {
-  const uint64_t place = (uint64_t)VALUE + 1 - (uint64_t)AT->k;
-  const bool is_missing = UNLIKELY(place >= AT->b);
-  AT += is_missing ? AT->b - 1U : place;
-  cursor->second = UNIT(second);
-  NEXT_IF(is_missing);
+  const uint64_t place = (uint64_t)VALUE + 1 - AT->wide;
+  AT = UNLIKELY(place >= AT->f) ? AT + AT->f : step_along(AT + place, AT[place].jump);
+  return WAY_ELSEWHERE;
 }
-ACTION(LESS) { NEXT_IF(VALUE < R(b)); }
-ACTION(EQUAL) { NEXT_IF(VALUE == R(b)); }
-ACTION_OF_ONE(CHECK, a) { NEXT_IF((uint32_t)unit[AT->b] - (uint32_t)AT->k <= (uint32_t)AT->j); }
-ACTION_OF_ONE(GUARD, a) { return act_on_CHECK(cursor, unit); }
-ACTION_OF_TWO(BOTH_HAVE, a, c) { NEXT_IF(unit[AT->b] > 0 && other[AT->d] > 0); }
-ACTION_OF_ONE(HAS_BOTH, a) { return act_on_BOTH_HAVE(cursor, unit, unit); }
-ACTION_OF_ONE(LACKS, a) { NEXT_IF(unit[AT->b] < 1 || unit[AT->d] < 1); }
-ACTION_OF_TWO(SUM_BELOW, a, c) { NEXT_IF(weighted(unit[AT->b], (int8_t)AT->e, other[AT->d], (int8_t)(AT->e >> 8)) < AT->k); }
-ACTION_OF_ONE(OWN_SUM_BELOW, a) { return act_on_SUM_BELOW(cursor, unit, unit); }
-static ALWAYS_INLINE Way look_up(const Cursor *cursor, int64_t index) {
-  HAND_OVER_IF((uint64_t)index >= (uint64_t)AT->k);
-  NEXT_IF(AT->table[index]);
+/* f is the answer that goes on. */
+ACTION(LESS) { NEXT_IF((VALUE < R(b)) == AT->f); }
+ACTION(EQUAL) { NEXT_IF((VALUE == R(b)) == AT->f); }
+ACTION(CHECK) { NEXT_IF((uint32_t)unit[AT->b] - (uint32_t)AT->k <= (uint32_t)AT->j); }
+ACTION(BOTH_HAVE) { NEXT_IF(unit[AT->b] > 0 && other[AT->d] > 0); }
+ACTION(SUM_BELOW) { NEXT_IF(weighted(unit[AT->b], (int16_t)AT->e, other[AT->d], (int16_t)AT->f) < AT->k); }
+ACTION(LISTED) {
+  const int64_t index = weighted(unit[AT->b], 1, other[AT->d], AT->e);
+  HAND_OVER_IF((uint64_t)index >= (uint32_t)AT->j);
+  NEXT_IF((WORLD->rules->numbers.rows[AT->k + index] != 0) == AT->f);
 }
-ACTION_OF_TWO(LISTED, c, a) { return look_up(cursor, weighted(other[AT->b], 1, unit[AT->d], AT->e)); }
-ACTION_OF_ONE(OWN_LISTED, a) { return look_up(cursor, unit[AT->b]); }
 static ALWAYS_INLINE Way test_range(const Cursor *cursor, const Unit *unit, const Unit *other, int64_t low, int64_t high) {
   const uint32_t *row = known_distances(WORLD, unit[FIELD_CELL]);
-  HAND_OVER_IF(WORLD->work < 0 || (WORLD->has_map && !row));
-  if (!WORLD->has_map && unit != other) return WAY_NEXT;
-  const int64_t distance = WORLD->has_map ? row[other[FIELD_CELL]] : 0;
-  NEXT_IF(distance >= low && distance <= high);
+  HAND_OVER_IF(WORLD->work < 0 || (!row && WORLD->has_map));
+  if (!row && unit != other) NEXT_IF(AT->f);
+  const int64_t distance = row ? row[other[FIELD_CELL]] : 0;
+  NEXT_IF(((distance >= low) & (distance <= high)) == AT->f);
 }
-ACTION_OF_TWO(REACHES, a, b) { return test_range(cursor, unit, other, unit[FIELD_MIN_RANGE], unit[FIELD_MAX_RANGE]); }
-ACTION(IN_RANGE) { return test_range(cursor, UNIT(a), UNIT(b), R(c), R(d)); }
+ACTION(REACHES) { return test_range(cursor, unit, other, unit[FIELD_MIN_RANGE], unit[FIELD_MAX_RANGE]); }
+ACTION(IN_RANGE) { return test_range(cursor, unit, other, R(c), R(d)); }
 ACTION(UNDECIDED) { NEXT_IF(!WORLD->state->winner && (WORLD->state->teams_standing > 1 || !AT->a)); }
 
 /* Control */
@@ -214,31 +196,30 @@ ACTION(REPEAT) {
   R(a)--;
   return WAY_JUMP;
 }
-ACTION(FIRST) {
-  const uint64_t set = (uint64_t)VALUE;
-  if (!set) return WAY_JUMP;
+static ALWAYS_INLINE Way take_member(Cursor *cursor, uint64_t set) {
   R(b) = (int64_t)(set & (set - 1));
   return find(cursor, lowest_bit(set));
 }
+ACTION(FIRST) { return VALUE ? take_member(cursor, (uint64_t)VALUE) : WAY_JUMP; }
 ACTION(NEXT) {
-  VALUE = R(b);
-  if (!VALUE) return WAY_JUMP;
+  const uint64_t set = (uint64_t)R(b);
+  if (!set) return WAY_JUMP;
   SPEND(AT->e);
-  return act_FIRST(cursor);
+  return take_member(cursor, set);
 }
 ACTION(NEXT_HELD) {
-  R(a) = VALUE = next_listed_holding(WORLD, UNIT(c), AT->table, &R(b));
-  NEXT_IF(VALUE);
+  const int32_t entry = next_listed_holding(WORLD, unit, AT->table, &R(b));
+  if (!entry) return R(a) = 0, WAY_JUMP;
+  GIVE(entry);
 }
 /* The state's base and nesting are left for sk_run_steps to put right. */
-ACTION_OF_TWO(CALL, b, c) {
+ACTION(CALL) {
   State *state = WORLD->state;
   const int32_t count = state->call_count;
   HAND_OVER_IF(count >= cursor->battle->quick_calls);
   SPEND(AT->e);
   state->call_count = count + 1;
-  cursor->battle->calls[count] = (int32_t)AT->k;
-  forget_loads();
+  cursor->battle->calls[count] = AT->k;
   const int64_t self = R(b);
   const int64_t target = R(c);
   cursor->registers += AT->a;
@@ -248,106 +229,75 @@ ACTION_OF_TWO(CALL, b, c) {
   cursor->second = other;
   return WAY_NEXT;
 }
-static ALWAYS_INLINE Way end_cast(const Cursor *cursor, const Unit *caster) {
-  count_ending(COUNTER(EndingTally), tally_of(&WORLD->tally, caster));
-  return WAY_NEXT;
-}
-static ALWAYS_INLINE Way leave_function(Cursor *cursor, Way way) {
+static ALWAYS_INLINE Way leave_function(Cursor *cursor, bool succeeds) {
   State *state = WORLD->state;
   HAND_OVER_IF(state->call_count == 0);
-  AT = cursor->battle->steps + cursor->battle->calls[--state->call_count];
-  cursor->registers -= AT->a;
-  cursor->first = UNIT(first);
-  cursor->second = UNIT(c);
-  if (!AT->ends_cast) return way;
-  /* Where a function returns to is hard to predict, and ending its cast here means guessing once rather than twice. */
-  AT = (const Step *)(way == WAY_BACK ? AT->back : AT->jump);
-  R(c) = (R(c) & AT->j) | (AT->j + 1);
-  return end_cast(cursor, cursor->first);
+  const StepEntry *call = &cursor->battle->steps->entries[cursor->battle->calls[--state->call_count]];
+  cursor->registers -= call->step->a;
+  cursor->first = unit_of(WORLD, cursor->registers[call->first]);
+  AT = succeeds ? call[1].step : step_along(call->step, call->step->jump);
+  return WAY_ELSEWHERE;
 }
-ACTION(RETURN) { return leave_function(cursor, WAY_BACK); }
-ACTION(FAIL) { return leave_function(cursor, WAY_JUMP); }
-ACTION(AWAIT) { HAND_OVER_IF(cursor->battle->hosted[team_of(WORLD, UNIT(b))]); return WAY_NEXT; }
+ACTION(RETURN) { return leave_function(cursor, true); }
+ACTION(FAIL) { return leave_function(cursor, false); }
+ACTION(AWAIT) { HAND_OVER_IF(cursor->battle->hosted[team_of(WORLD, unit)]); return WAY_NEXT; }
 
 /* Sets */
 #define FORMULA() ((Formula){AT->c, AT->d, AT->k, AT->j})
+#define GIVE_SET(filter, ...) uint64_t kept; NEED_WORK_FOR_A_SET(); filter(WORLD, &kept, SET(), __VA_ARGS__, 1); GIVE((int64_t)kept)
+#define NEED_DISTANCES() HAND_OVER_IF(!known_distances(WORLD, unit[FIELD_CELL]) && WORLD->has_map)
+ACTION(TEAM) { GIVE((int64_t)WORLD->living[side_of_team(WORLD, team_number(WORLD, AT->k)) + 1]); }
 ACTION(LIVING) { GIVE((int64_t)WORLD->living[0]); }
-ACTION_OF_ONE(ALLIES, b) { GIVE((int64_t)WORLD->living[unit[FIELD_SIDE] + 1]); }
-ACTION_OF_ONE(ENEMIES, b) { GIVE((int64_t)(WORLD->living[0] & ~WORLD->living[unit[FIELD_SIDE] + 1])); }
-ACTION(WITHOUT) { GIVE((int64_t)((uint64_t)VALUE & ~((uint64_t)1 << slot_of(WORLD, UNIT(c))))); }
+ACTION(ALLIES) { GIVE((int64_t)WORLD->living[(ptrdiff_t)unit[FIELD_SIDE] + 1]); }
+ACTION(ENEMIES) { GIVE((int64_t)(WORLD->living[0] & ~WORLD->living[(ptrdiff_t)unit[FIELD_SIDE] + 1])); }
+ACTION(WITHOUT) { GIVE((int64_t)((uint64_t)VALUE & ~((uint64_t)1 << slot_of(WORLD, unit)))); }
 ACTION(COUNT) { GIVE(set_size(SET(), 1)); }
-ACTION(WHERE) {
-  uint64_t result;
-  NEED_WORK_FOR_A_SET();
-  set_where(WORLD, &result, SET(), FORMULA(), AT->e, 1);
-  GIVE((int64_t)result);
-}
-ACTION(WHERE_SUM) {
-  uint64_t result;
-  NEED_WORK_FOR_A_SET();
-  set_where_below(WORLD, &result, SET(), (Formula){AT->c, AT->d, (int8_t)AT->e, (int8_t)(AT->e >> 8)}, AT->k, AT->j, 1);
-  GIVE((int64_t)result);
-}
-ACTION(WITHIN) {
-  const Unit *from = UNIT(c);
-  uint64_t result;
-  NEED_WORK_FOR_A_SET();
-  HAND_OVER_IF(WORLD->has_map && !known_distances(WORLD, from[FIELD_CELL]));
-  set_between(WORLD, &result, SET(), from, 0, R(d), R(d) >= 1, 1);
-  GIVE((int64_t)result);
-}
-ACTION(REACHED) {
-  const Unit *from = UNIT(c);
-  uint64_t result;
-  NEED_WORK_FOR_A_SET();
-  HAND_OVER_IF(WORLD->has_map && !known_distances(WORLD, from[FIELD_CELL]));
-  set_between(WORLD, &result, SET(), from, from[FIELD_MIN_RANGE], from[FIELD_MAX_RANGE], true, 1);
-  GIVE((int64_t)result);
-}
+ACTION(WHERE) { GIVE_SET(set_where, FORMULA(), AT->e); }
+ACTION(WHERE_SUM) { GIVE_SET(set_where_below, ((Formula){AT->c, AT->d, (int8_t)AT->e, (int8_t)(AT->e >> 8)}), AT->k, AT->j); }
+ACTION(WITHIN) { NEED_DISTANCES(); GIVE_SET(set_between, unit, 0, R(d), R(d) >= 1); }
+ACTION(REACHED) { NEED_DISTANCES(); GIVE_SET(set_between, unit, unit[FIELD_MIN_RANGE], unit[FIELD_MAX_RANGE], true); }
 ACTION(LOWEST) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, FORMULA())); }
 ACTION(LOWEST_FIELD) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, (Formula){AT->c, FIELD_ZERO, AT->k, 0})); }
 ACTION(LOWEST_RATIO) {
   NEED_WORK_FOR_A_SET();
   const Unit *best = set_lowest_ratio(WORLD, SET(), AT->c, AT->d, AT->k, 1);
   HAND_OVER_IF(!best);
-  return find(cursor, slot_of(WORLD, best));
+  cursor->second = (Unit *)best;
+  R(a) = handle_of(WORLD, best);
+  return WAY_NEXT;
 }
-ACTION(NEAREST) {
-  const Unit *from = UNIT(c);
-  NEED_WORK_FOR_A_SET();
-  HAND_OVER_IF(WORLD->has_map && !known_distances(WORLD, from[FIELD_CELL]));
-  return find(cursor, set_nearest(WORLD, SET(), from, 1));
-}
+ACTION(NEAREST) { NEED_DISTANCES(); NEED_WORK_FOR_A_SET(); return find(cursor, set_nearest(WORLD, SET(), unit, 1)); }
 
-/* Bags and piles. A pile's first field is in k, that of a second in j, and its number of names in e. */
-#define PILE_AT(operand) ((Pile){(int32_t)AT->operand, AT->e})
-#define COPIES() ((Copies){UNIT(b) + AT->k, NULL, AT->e})
-#define SPEND_ON(names) (WORLD->work -= (uint32_t)(names) / NAMES_IN_A_STEP)
-ACTION(BAG_FIELDS) { fields_into_bag(WORLD, UNIT(b), AT->table, AT->c, &R(a), AT->e); SPEND_ON(AT->e); return WAY_NEXT; }
+/* Bags and piles. A pile's first field is in k, that of a second in j, its number of names in e and their work in d. */
+#define PILE_AT(operand) ((Pile){AT->operand, AT->e})
+#define COPIES() copies_in_fields(unit + AT->k, AT->e)
+ACTION(BAG_FIELDS) { fields_into_bag(unit, AT->table, AT->c, &R(a), AT->e); WORLD->work -= AT->d; return WAY_NEXT; }
+ACTION(BAG_BEST) { HAND_OVER_IF(!is_index(VALUE, AT->offset - AT->e + 1)); WORLD->work -= AT->d; GIVE(best_in_bag(&R(b), AT->e, AT->table + VALUE)); }
 ACTION(BAG_TAKE) {
   const int64_t name = take_from_bag(WORLD, &R(b), AT->e, R(a), AT->c);
   if (!name) return WAY_JUMP;
   GIVE(name);
 }
-ACTION(PILE_SIZE) { SPEND_ON(AT->e); GIVE(count_copies(COPIES())); }
+ACTION(PILE_SIZE) { WORLD->work -= AT->d; GIVE(count_copies(COPIES())); }
 ACTION(PILE_PICK) {
-  DRAW();
-  SPEND(1 + AT->e / NAMES_IN_A_STEP);
-  GIVE(name_of_copy(COPIES(), 1 + (int64_t)generator_below(&cursor->battle->generator, (uint64_t)greater(count_copies(COPIES()), 1))));
+  const int64_t size = count_copies(COPIES());
+  HAND_OVER_IF(size < 2);
+  DRAW_BELOW(size, AT->d + 1);
+  GIVE(name_of_copy(COPIES(), size - 1 - drawn));
 }
 ACTION(PILE_MOVE) {
-  if (VALUE) move_copies(WORLD, UNIT(a), PILE_AT(k), UNIT(b), PILE_AT(j), VALUE, 1);
-  else move_all_copies(WORLD, UNIT(a), PILE_AT(k), UNIT(b), PILE_AT(j));
+  if (VALUE) move_copies(WORLD, unit, PILE_AT(k), other, PILE_AT(j), VALUE, 1);
+  else move_all_copies(WORLD, unit, PILE_AT(k), other, PILE_AT(j));
   return WAY_NEXT;
 }
-ACTION(PILE_CHANGE) { NEXT_IF(add_copies(WORLD, UNIT(a), PILE_AT(k), R(b), VALUE)); }
+ACTION(PILE_CHANGE) { NEXT_IF(add_copies(WORLD, unit, PILE_AT(k), R(b), R(c))); }
 
 /* Stats and hit points */
-ACTION_OF_ONE(STORE, a) { HAND_OVER_IF(!fits_32_bits(VALUE)); unit[AT->b] = (int32_t)VALUE; return WAY_NEXT; }
-ACTION_OF_ONE(SET, a) { unit[AT->b] = (int32_t)AT->k; return WAY_NEXT; }
-ACTION_OF_ONE(ASSIGN_POOL, a) { unit[AT->b] = (int32_t)greater(lesser(VALUE, unit[AT->d]), 0); return WAY_NEXT; }
-ACTION_OF_ONE(PAY, a) { unit[AT->b] = (int32_t)weighted(unit[AT->b], 1, VALUE, -1); return WAY_NEXT; }
-ACTION_OF_TWO(DAMAGE, b, c) {
+ACTION(STORE) { HAND_OVER_IF(!fits_32_bits(VALUE)); unit[AT->b] = (int32_t)VALUE; return WAY_NEXT; }
+ACTION(SET) { unit[AT->b] = AT->k; return WAY_NEXT; }
+ACTION(ASSIGN_POOL) { unit[AT->b] = (int32_t)greater(lesser(VALUE, unit[AT->d]), 0); return WAY_NEXT; }
+ACTION(PAY) { unit[AT->b] = (int32_t)weighted(unit[AT->b], 1, VALUE, -1); return WAY_NEXT; }
+ACTION(DAMAGE) {
   const int64_t lost = greater(VALUE, 0);
   HAND_OVER_IF(lost >= other[FIELD_HP]);
   UnitTally *dealer = tally_of(&WORLD->tally, unit), *victim = tally_of(&WORLD->tally, other);
@@ -356,46 +306,44 @@ ACTION_OF_TWO(DAMAGE, b, c) {
   if (!UNLIKELY(unit == other)) dealer->dealt += (uint64_t)lost;
   GIVE(lost);
 }
-ACTION_OF_TWO(STRIKE, b, c) { return UNLIKELY(unit[FIELD_HP] < 1) ? WAY_JUMP : act_on_DAMAGE(cursor, unit, other); }
-ACTION(HEAL) { restore_hp(WORLD, UNIT(b), UNIT(c), VALUE); return WAY_NEXT; }
-
-ACTION(APPLY) { apply_status(WORLD, UNIT(a), UNIT(b), (Application){AT->c, (int32_t)AT->k, R(d), R(e)}); return WAY_NEXT; }
+ACTION(STRIKE) { return UNLIKELY(unit[FIELD_HP] < 1) ? WAY_JUMP : act_DAMAGE(cursor, unit, other); }
+ACTION(HEAL) { restore_hp(WORLD, unit, other, VALUE); return WAY_NEXT; }
+ACTION(APPLY) { apply_status(WORLD, UNIT(a), unit, (Application){AT->c, AT->k, R(d), R(e)}); return WAY_NEXT; }
 
 /* Movement */
-ACTION(TERRAIN_COST) { set_terrain_cost(&WORLD->atlas, (int32_t)AT->k, VALUE); return WAY_NEXT; }
+ACTION(TERRAIN_COST) { set_terrain_cost(&WORLD->atlas, AT->k, VALUE); return WAY_NEXT; }
 ACTION(PLAN_TOWARD) {
   const int64_t work = WORLD->work;
-  const int32_t cell = sk_plan_toward(WORLD, UNIT(b), R(c), R(d), R(e), R(k));
-  if (UNLIKELY(WORLD->work + cursor->battle->reserve < 0)) { WORLD->work = work; return WAY_HAND_OVER; }
-  R(a) = cell;
-  NEXT_IF(cell);
+  const int32_t cell = sk_plan_toward(WORLD, unit, R(c), R(d), R(e), R(k));
+  if (UNLIKELY(WORLD->work < 0)) return WORLD->work = work, WAY_HAND_OVER;
+  if (!cell) return R(a) = 0, WAY_JUMP;
+  GIVE(cell);
 }
-ACTION(WALK) { sk_walk(WORLD, UNIT(a), R(b)); return WAY_NEXT; }
+ACTION(WALK) { sk_walk(WORLD, unit, VALUE); return WAY_NEXT; }
 
 /* Turns */
 ACTION(NEW_ROUND) { count_round(WORLD); return WAY_NEXT; }
-ACTION(ENQUEUE) { enqueue(WORLD, UNIT(a), (Fraction){VALUE, R(c)}); return WAY_NEXT; }
-static ALWAYS_INLINE Way start_turn(Cursor *cursor, bool has_holdings) {
+ACTION(ENQUEUE) { enqueue(WORLD, unit, (Fraction){VALUE, R(c)}); return WAY_NEXT; }
+ACTION(SORT_TURNS) { HAND_OVER_IF(WORLD->work < MOST_WORK_OF_A_SORT); sort_turns(WORLD, (Lining)AT->a); return WAY_NEXT; }
+static ALWAYS_INLINE Way start_turn(Cursor *cursor, const Countdown *countdown) {
   HAND_OVER_IF(WORLD->work < 0);
-  Unit *unit = begin_turn(WORLD, has_holdings);
+  Unit *unit = begin_turn(WORLD, countdown);
   if (!unit) return WAY_JUMP;
-  cursor->first = cursor->second = unit;
+  cursor->first = unit;
   R(a) = handle_of(WORLD, unit);
   return WAY_NEXT;
 }
-ACTION(TURN) { return start_turn(cursor, false); }
-ACTION(TURN_WITH_HOLDINGS) { return start_turn(cursor, true); }
+ACTION(TURN) { return start_turn(cursor, &(Countdown){AT->b, AT->c, AT->d, AT->e * TIMERS_IN_A_GROUP}); }
+ACTION(TURN_HOLDINGS) { return start_turn(cursor, NULL); }
 ACTION(TURN_END) { finish_turn(WORLD); return WAY_NEXT; }
-ACTION_OF_ONE(EXPIRE, a) { HAND_OVER_IF(WORLD->work < AT->e); expire_timers(WORLD, unit, (Timers){AT->b, AT->c, AT->d, (ptrdiff_t)AT->k, (ptrdiff_t)AT->j}); return WAY_NEXT; }
-ACTION(EXPIRE_HOLDINGS) { HAND_OVER_IF(WORLD->work < 0); sk_expire(WORLD, UNIT(a), AT->b, AT->c); return WAY_NEXT; }
+ACTION(EXPIRE) { HAND_OVER_IF(WORLD->work < UINT16_MAX / TIMERS_IN_A_STEP); expire_timers(WORLD, unit, (Timers){AT->b, AT->c, AT->d, AT->k, AT->j}); return WAY_NEXT; }
+ACTION(EXPIRE_SOME) { HAND_OVER_IF(WORLD->work < 0); sk_expire(WORLD, UNIT(a), AT->b, AT->c); return WAY_NEXT; }
 
 /* Casting */
-ACTION_OF_ONE(CAST, a) { COUNTER(EndingTally)->damage -= tally_of(&WORLD->tally, unit)->dealt; return WAY_NEXT; }
-ACTION_OF_TWO(CAST_IF_ALIVE, a, b) {
-  return UNLIKELY(unit[FIELD_HP] < 1 || other[FIELD_HP] < 1) ? WAY_JUMP : act_on_CAST(cursor, unit);
-}
-ACTION_OF_ONE(CAST_END, a) { return end_cast(cursor, unit); }
-ACTION_OF_ONE(CAST_END_FLAG, a) { R(c) = 1; return end_cast(cursor, unit); }
+ACTION(CAST) { COUNTER(EndingTally)->damage -= tally_of(&WORLD->tally, unit)->dealt; return WAY_NEXT; }
+ACTION(CAST_IF_ALIVE) { return UNLIKELY(unit[FIELD_HP] < 1 || other[FIELD_HP] < 1) ? WAY_JUMP : act_CAST(cursor, unit, NULL); }
+ACTION(CAST_END) { count_ending(COUNTER(EndingTally), tally_of(&WORLD->tally, unit)); return WAY_NEXT; }
+ACTION(CAST_END_FLAG) { R(c) = 1; return act_CAST_END(cursor, unit, NULL); }
 ACTION(DENY) { ++*COUNTER(uint64_t); return WAY_NEXT; }
 /* clang-format on */
 

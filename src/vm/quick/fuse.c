@@ -7,41 +7,39 @@
 #define SEQUENCE_KINDS(...) PADDED(KINDS, __VA_ARGS__),
 /* clang-format on */
 
-/* The step that could run as one with that at `position`, or SK_NONE. */
-static int32_t follower(const Step *steps, const Draft *drafts, int32_t position) {
-  const int32_t next = drafts[position].next;
-  if (drafts[position].kind == STEP_SWITCH || drafts[position].kind == STEP_DENSE_SWITCH) return SK_NONE;
-  if (next == SK_NONE || steps[position].next != &steps[next].ready || drafts[next].always_fetches) return SK_NONE;
-  const bool passes_value =
-      step_facts(drafts[position].kind).flow & GIVES && step_facts(drafts[next].kind).flow & TAKES;
-  return passes_value && steps[next].input != steps[position].a ? SK_NONE : next;
+int32_t sk_follower(const Draft *drafts, const Draft *draft) {
+  if (draft->next == SK_NONE || draft->kind == STEP_SWITCH || draft->kind == STEP_DENSE_SWITCH) return SK_NONE;
+  const Step *next = &drafts[draft->next].step;
+  const StepFacts before = sk_step_facts[draft->kind];
+  const StepFacts after = sk_step_facts[drafts[draft->next].kind];
+  if (!(before.traits & GIVES) || after.input == IN_no) return draft->next;
+  const bool overwrites = !(before.traits & after.traits & CHAINS) || next->a == draft->step.a;
+  return operand_named(next, after.input) == draft->step.a && overwrites ? draft->next : SK_NONE;
 }
 
-/* How many handlers run after that of the step at `last`. Nothing is known yet of those before `position`. */
-static int32_t handlers_after(const Draft *drafts, int32_t last, int32_t position) {
-  return drafts[last].next > position ? drafts[drafts[last].next].handlers_ahead : 0;
+/* Nothing is known yet of those in earlier places, which count as 0. */
+static int32_t handlers_after(const Draft *drafts, const Draft *last) {
+  return last->next == SK_NONE ? 0 : drafts[last->next].handlers_ahead;
 }
 
-void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count) {
+void sk_choose_handlers(const Drafts *all) {
   static const uint8_t sequences[][LONGEST_SEQUENCE] = {SEQUENCES(SEQUENCE_KINDS)};
-  for (int32_t position = count - 1; position >= 0; position--) {
-    const uint8_t kind = drafts[position].kind;
-    int32_t best = kind;
-    int32_t fewest = handlers_after(drafts, position, position);
+  for (int32_t place = all->step_count - 1; place >= 0; place--) {
+    Draft *first = &all->drafts[all->order[place]];
+    int32_t best = first->kind;
+    int32_t fewest = handlers_after(all->drafts, first);
     for (int32_t i = 0; i < COUNT_OF(sequences); i++) {
-      if (sequences[i][0] != kind) continue;
-      int32_t last = position;
-      for (int32_t part = 1; last != SK_NONE && part < LONGEST_SEQUENCE && sequences[i][part]; part++) {
-        last = follower(steps, drafts, last);
-        if (last != SK_NONE && drafts[last].kind != sequences[i][part]) last = SK_NONE;
+      const Draft *last = sequences[i][0] == first->kind ? first : NULL;
+      for (int32_t part = 1; last && part < LONGEST_SEQUENCE && sequences[i][part]; part++) {
+        const int32_t next = sk_follower(all->drafts, last);
+        last = next != SK_NONE && all->drafts[next].kind == sequences[i][part] ? &all->drafts[next] : NULL;
       }
-      if (last == SK_NONE || handlers_after(drafts, last, position) > fewest) continue;
+      if (!last || handlers_after(all->drafts, last) > fewest) continue;
       best = STEP_KIND_COUNT + i;
-      fewest = handlers_after(drafts, last, position);
+      fewest = handlers_after(all->drafts, last);
     }
-    drafts[position].handlers_ahead = fewest + 1;
-    const bool always_fetches = drafts[position].always_fetches;
-    steps[position].ready = sk_step_handler(always_fetches ? HANDLER_ALWAYS_FETCH : best);
-    steps[position].unready = sk_step_handler(always_fetches ? best : HANDLER_FETCH);
+    first->handlers_ahead = fewest + 1;
+    first->step.handler =
+        sk_step_handler(best, first->hand.value == operand_named(&first->step, sk_step_facts[first->kind].input));
   }
 }

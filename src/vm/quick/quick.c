@@ -1,113 +1,123 @@
-/* The quick interpreter: a handler for each kind of step, and one for each common sequence of them.
+/* The quick interpreter: one function, with a handler for each kind of step and for each sequence of them.
  * configure.ac gives this file flags of its own. */
 #include "vm/quick/actions.h"
 #include "vm/quick/sequences.h"
 
-/* A run comes back to its caller this often, which bounds the C stack should a compiler fail to make a tail call. */
-enum { WORK_BETWEEN_RETURNS = 1024 };
-
-#define KIND_CONSTANTS(name, flow, stride) FLOW_##name = (flow), STRIDE_##name = (stride),
-enum { FLOW_NOTHING, STRIDE_NOTHING = 0, STEP_KINDS(KIND_CONSTANTS) };
-
-static inline const Step *step_of(const StepHandler *ready) { return (const Step *)ready; }
-static inline const Step *step_of_unready(const StepHandler *unready) { return step_of(unready - 1); }
-
 /* clang-format off */
-#ifdef STEPS_TAIL_CALL
-#define BEGIN() Cursor local = {battle, step_of(way_in), registers, first, second, 0}, *const cursor = &local
-#define RUN(handler, edge) TAIL_CALL (handler).run(local.battle, edge, local.registers, local.first, local.second)
-#define FOLLOW(edge) RUN(*(edge), edge)
-#define HAND_OVER() return hand_over(local.battle, AT)
-/* As a call, this spares every handler from keeping its step where results are returned. */
-static OUT_OF_LINE const Step *hand_over(sk_battle *battle, const Step *at) {
-  KEEP_VALUE(battle);
-  return at;
-}
+#define NAMED(name) cursor->registers[operand_named(AT, (OperandName)(name))]
+#define UNIT_NO(name) NULL
+#define UNIT_FIRST(name) cursor->first
+#define UNIT_SECOND(name) cursor->second
+#define UNIT_STORED(name) unit_of(WORLD, NAMED(name))
+#define UNIT_FETCHED(name) (cursor->second = UNIT_STORED(name))
+#define KIND(name, action, where, other_where, opcode, input, traits, unit, other) \
+  enum { INPUT_##name = IN_##input, TAKES_##name = IN_##input != IN_no, TRAITS_##name = (traits) }; \
+  static ALWAYS_INLINE Way take_##name(Cursor *cursor) { \
+    return act_##action(cursor, UNIT_##where(IN_##unit), UNIT_##other_where(IN_##other)); \
+  }
+KIND(NOTHING, SKIP, NO, NO, NO, no, PLAIN, no, no)
+STEP_KINDS(KIND)
+
+#if HAS_LABEL_ADDRESSES
+#define ENTRY(name) name:
+#define DISPATCH() goto *AT->handler.label
+#define GO_THROUGH
 #else
-#define HAND_OVER() return AT
-#define BEGIN() (void)0
-#define RUN(handler, edge) return (handler).run(cursor)
-#define FOLLOW(edge) return cursor->at = step_of(edge), NULL
+#define ENTRY(name) case NUMBER_##name:
+#define DISPATCH() continue
+#define GO_THROUGH FALL_THROUGH;
 #endif
 
-/* One step of a sequence, and the way to the one after it. Each way out stays a branch of its own, which
- * is found to be mispredicted sooner than one jump to a chosen place would be. */
+/* One step of a sequence, and the way to the one after it. Each way out stays a branch of its own, which is found to be
+ * mispredicted sooner than one jump to a chosen place would be. */
 #define PERFORM(before, kind, after) \
   if (STEP_##kind != STEP_NOTHING) { \
-    if (FLOW_##kind & TAKES && !(FLOW_##before & GIVES)) VALUE = R(input); \
-    const Way way = act_##kind(cursor); \
-    if (way == WAY_HAND_OVER) HAND_OVER(); \
-    if (way == WAY_BACK) FOLLOW(AT->back); \
+    if (TAKES_##kind && STEP_##before != STEP_NOTHING && !(TRAITS_##before & GIVES)) VALUE = NAMED(INPUT_##kind); \
+    const Way way = take_##kind(cursor); \
+    if (UNLIKELY(way == WAY_HAND_OVER)) { \
+      if (TAKES_##kind && TRAITS_##before & TRAITS_##kind & CHAINS) R(a) = VALUE; \
+      goto hand_over; \
+    } \
+    if (way == WAY_ELSEWHERE) { DISPATCH(); } \
     if (STEP_##after != STEP_NOTHING ? UNLIKELY(way == WAY_JUMP) : way == WAY_JUMP) { \
       KEEP_BRANCH(); \
-      FOLLOW(AT->jump); \
+      AT = step_along(AT, AT->jump); \
+      DISPATCH(); \
     } \
-    AT = STRIDE_##kind > 0 ? AT + STRIDE_##kind : step_of(AT->next); \
+    if (TRAITS_##kind & GIVES && !(TAKES_##after && TRAITS_##kind & TRAITS_##after & CHAINS)) R(a) = VALUE; \
+    AT = TRAITS_##kind & LEAPS ? step_along(AT, AT->j) : AT + 1; \
   }
 
-#define NAME(a, b, c, d, e, f, ...) a##__##b##__##c##__##d##__##e##__##f
-#define NUMBER(a, b, c, d, e, f, ...) SEQUENCE_##a##__##b##__##c##__##d##__##e##__##f
+#define NAME(prefix, a, b, c, d, e, f, ...) prefix##a##__##b##__##c##__##d##__##e##__##f
 #define BODY(a, b, c, d, e, f, ...) \
   PERFORM(NOTHING, a, b) PERFORM(a, b, c) PERFORM(b, c, d) PERFORM(c, d, e) PERFORM(d, e, f) PERFORM(e, f, NOTHING)
-#define SEQUENCE_HANDLER(...) \
-  static const Step *PADDED(NAME, __VA_ARGS__)(STEP_PARAMETERS) { BEGIN(); PADDED(BODY, __VA_ARGS__) FOLLOW(&AT->ready); }
-#define KIND_HANDLER(name, ...) SEQUENCE_HANDLER(name)
+#define FIRST_TAKES(a, ...) TAKES_##a
+#define FIRST_INPUT(a, ...) INPUT_##a
+#define EXPANDED(macro, name) macro(name)
+#define HANDLER(...) \
+  EXPANDED(ENTRY, PADDED(NAME, load_, __VA_ARGS__)) \
+  if (PADDED(FIRST_TAKES, __VA_ARGS__)) VALUE = NAMED(PADDED(FIRST_INPUT, __VA_ARGS__)); \
+  GO_THROUGH \
+  EXPANDED(ENTRY, PADDED(NAME, do_, __VA_ARGS__)) \
+  PADDED(BODY, __VA_ARGS__) \
+  DISPATCH();
+#define KIND_HANDLER(name, ...) HANDLER(name)
+
+/* Where there is no value to load, the two ways in are one. */
+#define ADDRESSES(...) \
+  (int32_t)((const char *)(PADDED(FIRST_TAKES, __VA_ARGS__) ? &&PADDED(NAME, load_, __VA_ARGS__) : &&PADDED(NAME, do_, __VA_ARGS__)) - (const char *)&&hand_over), \
+  (int32_t)((const char *)&&PADDED(NAME, do_, __VA_ARGS__) - (const char *)&&hand_over),
+#define KIND_ADDRESSES(name, ...) ADDRESSES(name)
+#define NUMBERS(...) PADDED(NAME, NUMBER_load_, __VA_ARGS__), PADDED(NAME, NUMBER_do_, __VA_ARGS__),
+#define KIND_NUMBERS(name, ...) NUMBERS(name)
 /* clang-format on */
 
-STEP_KINDS(KIND_HANDLER)
-SEQUENCES(SEQUENCE_HANDLER)
+enum { STEP_KINDS(KIND_NUMBERS) SEQUENCES(NUMBERS) };
 
-static const Step *fetch_units(STEP_PARAMETERS) {
-  BEGIN();
-  AT = step_of_unready(&AT->ready);
-  cursor->first = UNIT(first);
-  cursor->second = UNIT(second);
-  FOLLOW(&AT->ready);
-}
-
-/* For a step that the one before it can reach with the wrong units. Its own handler is in the other place. */
-static const Step *always_fetch_units(STEP_PARAMETERS) {
-  BEGIN();
-  cursor->first = UNIT(first);
-  cursor->second = UNIT(second);
-  RUN(AT->unready, &AT->ready);
+/* With no battle, it only turns `*handler` from a number into what a step holds. */
+USES_LABEL_ADDRESSES static OUT_OF_LINE const Instruction *run_steps(sk_battle *battle, const Instruction *instruction,
+                                                                     StepHandler *handler) {
+  if (!battle) {
+#if HAS_LABEL_ADDRESSES
+    static const int32_t addresses[] = {STEP_KINDS(KIND_ADDRESSES) SEQUENCES(ADDRESSES)};
+    static const void *const origin = &&hand_over;
+    handler->label = (const char *)*(const void *const volatile *)&origin + addresses[handler->number];
+#endif
+    return NULL;
+  }
+  Cursor state = {.battle = battle, .registers = battle->registers + battle->world.state->base};
+  Cursor *const cursor = &state;
+  for (;;) {
+    const StepEntry *entry = &battle->steps->entries[instruction - battle->code];
+    AT = entry->step;
+    cursor->first = unit_of(WORLD, cursor->registers[entry->first]);
+    cursor->second = unit_of(WORLD, cursor->registers[entry->second]);
+    VALUE = cursor->registers[entry->value];
+#if HAS_LABEL_ADDRESSES
+    DISPATCH();
+    STEP_KINDS(KIND_HANDLER)
+    SEQUENCES(HANDLER)
+#else
+    for (;;) {
+      switch (AT->handler.number) { STEP_KINDS(KIND_HANDLER) SEQUENCES(HANDLER) default : UNREACHABLE(); }
+    }
+#endif
+        hand_over : instruction = battle->code + battle->steps->positions[AT - battle->steps->rows];
+    if (needs_true_calls((Opcode)instruction->opcode) || is_decision((Opcode)instruction->opcode)) return instruction;
+    instruction = sk_perform(battle, instruction, cursor->registers);
+    if (!instruction) return NULL;
+  }
 }
 
 const Instruction *sk_run_steps(sk_battle *battle, const Instruction *from) {
   if (battle->world.state->call_count > battle->quick_calls) return from;
-  const Step *at = battle->steps + (from - battle->code);
-  Cursor start = {battle, at, battle->registers + battle->world.state->base, NULL, NULL, 0};
-  Cursor *const cursor = &start;
-  battle->reserve = greater(battle->world.work - WORK_BETWEEN_RETURNS, 0);
-  battle->world.work -= battle->reserve;
-  start.first = UNIT(first);
-  start.second = UNIT(second);
-#ifdef STEPS_TAIL_CALL
-  const Step *end = at->ready.run(battle, &at->ready, start.registers, start.first, start.second);
-#else
-  const Step *end = NULL;
-  while (!end) end = ((const StepHandler *)start.at)->run(cursor);
-#endif
-  battle->world.work += battle->reserve;
+  const Instruction *end = run_steps(battle, from, NULL);
   sk_sum_up_calls(battle);
-  return end - battle->steps == battle->world.rules->code.count ? NULL : battle->code + (end - battle->steps);
+  return end;
 }
 
-/* clang-format off */
-#define SEQUENCE_NUMBER(...) PADDED(NUMBER, __VA_ARGS__),
-#define SEQUENCE_CASE(...) case PADDED(NUMBER, __VA_ARGS__): return (StepHandler){PADDED(NAME, __VA_ARGS__)};
-#define KIND_CASE(name, ...) case STEP_##name: return (StepHandler){PADDED(NAME, name)};
-/* clang-format on */
-
-enum { BEFORE_SEQUENCES = STEP_KIND_COUNT - 1, SEQUENCES(SEQUENCE_NUMBER) };
-
-/* As a switch, this takes a third of the room that a table would. */
-StepHandler sk_step_handler(int32_t number) {
-  switch (number) {
-    STEP_KINDS(KIND_CASE)
-    SEQUENCES(SEQUENCE_CASE)
-  case HANDLER_FETCH: return (StepHandler){fetch_units};
-  case HANDLER_ALWAYS_FETCH: return (StepHandler){always_fetch_units};
-  default: return (StepHandler){NULL};
-  }
+StepHandler sk_step_handler(int32_t number, bool has_value) {
+  StepHandler handler = {.number = (number - STEP_HAND_OVER) * 2 + has_value};
+  run_steps(NULL, NULL, &handler);
+  return handler;
 }

@@ -1,223 +1,246 @@
 /* Quick steps: a ruleset's code, recast for runs that nobody listens to.
  *
- * There is one step for each instruction, so either interpreter can take over from the other at any position. A step
- * does only its instruction's usual case. For all else (an error, a defeat, a pause) it changes nothing and hands over
- * to the general interpreter, which does that one instruction. Both leave the very same state. An opcode that has no
- * step of its own gets PERFORM, which calls the general interpreter's body and goes on.
+ * Each instruction that does anything has a step, so either interpreter can take over from the other at any position. A
+ * step does only its instruction's usual case. For all else (an error, a defeat, a pause) it changes nothing and hands
+ * over to the general interpreter, which does that one instruction. Both leave the very same state.
  *
- * Steps are quicker in three ways. Their operands are worked out beforehand. Two units are kept at hand, in machine
- * registers. And common sequences of steps run as one piece of code. */
+ * Steps are quicker in four ways. Their operands are worked out beforehand. Two units and the latest value are kept at
+ * hand, in machine registers. They lie in the order in which they usually run. And common sequences of them run as one
+ * piece of code. */
 #ifndef SKIRMISH_VM_QUICK_STEPS_H
 #define SKIRMISH_VM_QUICK_STEPS_H
 
 #include "vm/battle.h"
 
-typedef struct Step Step;
+typedef union {
+  const void *label;
+  int32_t number; /* where labels have no addresses */
+} StepHandler;
 
-/* Where the quick interpreter is. */
+/* The operands are as in the instruction, unless translate.c says otherwise. Ways are in bytes from this step. */
 typedef struct {
-  sk_battle *battle;
-  const Step *at;
-  int64_t *registers;
-  Unit *first, *second; /* the units in the registers that the step names so */
-  int64_t value;        /* what the step takes, or what it gave */
-} Cursor;
-
-/* Each handler tail-calls the next, with the cursor as its arguments. Where tail calls cannot be counted on, each moves
- * the cursor and returns NULL to a loop. Either way, what is returned in the end is the step to hand over at. */
-#if defined(SK_PORTABLE_DISPATCH) || !defined(TAIL_CALL)
-#define STEP_PARAMETERS Cursor *cursor
-#else
-#define STEPS_TAIL_CALL
-#define STEP_PARAMETERS sk_battle *battle, const StepHandler *way_in, int64_t *registers, Unit *first, Unit *second
-#endif
-
-/* An edge leads to one of a step's two handlers. */
-typedef struct StepHandler StepHandler;
-struct StepHandler {
-  const Step *(*run)(STEP_PARAMETERS);
-};
-
-struct Step {
-  StepHandler ready;   /* the right units are at hand */
-  StepHandler unready; /* fetches them first */
-  const StepHandler *next, *jump;
+  StepHandler handler;
   union {
-    int64_t k;
-    int32_t factors[2]; /* of a MODIFY, by whether it holds */
+    int32_t jump, offset;
+    int16_t addends[2];
+  };
+  uint16_t a, f;
+  union {
+    struct {
+      uint16_t b, c, d, e;
+    };
+    uint64_t span;
   };
   union {
-    int64_t j;
-    int32_t addends[2];
+    struct {
+      int32_t k, j;
+    };
+    int32_t factors[2];
+    uint64_t wide;
     const int32_t *table;
-    const StepHandler *back; /* of a call: where success leads. `next` is the function, and `jump` is for failure. */
   };
-  uint16_t a, b, c, d, e; /* as in the instruction, unless translate.c says otherwise */
-  union {
-    uint16_t input; /* the register whose value it takes */
-    bool ends_cast; /* of a call: both ways back lead to a CAST_END of the first unit */
-  };
-  uint16_t first, second; /* the registers of the units at hand */
-};
+} Step;
 
-/* Inside a sequence, a step that takes a value has it straight from a step that gives one, in register a. */
-enum { PLAIN = 0, TAKES = 1, GIVES = 2, BOTH = TAKES | GIVES };
+/* How to take over at an instruction: its step, and the registers whose units and whose value that has at hand. */
+typedef struct {
+  const Step *step;
+  uint16_t first, second, value;
+} StepEntry;
 
-/* A kind with one unit comes in three, by where the unit is: in a register, or one of those at hand. A kind with two
- * comes in two: both in registers, or both at hand. */
-#define OF_ONE(X, name, ...) X(name, __VA_ARGS__) X(name##_1, __VA_ARGS__) X(name##_2, __VA_ARGS__)
-#define OF_TWO(X, name, ...) X(name, __VA_ARGS__) X(name##_12, __VA_ARGS__)
+typedef struct Steps {
+  const Step *rows;
+  const int32_t *positions; /* of each step's instruction */
+  StepEntry entries[];      /* by position */
+} Steps;
 
-/* The last column is how far on the next step lies, or 0 if it is wherever `next` leads. Going a fixed way is quicker,
- * since nothing has to be loaded first. */
+typedef enum { IN_a, IN_b, IN_c, IN_d, IN_e, IN_no } OperandName;
+
+typedef enum {
+  PLAIN = 0,
+  GIVES = 1,  /* the value at hand, which goes in register a */
+  FINDS = 2,  /* a unit, which goes in register a and becomes the second at hand */
+  LEAPS = 4,  /* on by the way in j. The others go on to the step after them, which is quicker. */
+  CHAINS = 8, /* in a sequence, what it gives need not be stored if the next step CHAINS to the same register */
+} StepTraits;
+
+/* Each row has a name, the opcode that becomes it unless translate.c says otherwise, the operand that it takes as the
+ * value at hand, its traits, and the operands that are its units. A kind with units comes in several, by where they
+ * are: the plain one fetches its last unit as the second, and the rest are named for the units at hand. */
 /* clang-format off */
+#define OF_NONE(X, name, ...) X(name, name, NO, NO, __VA_ARGS__, no, no)
+#define OF_ONE(X, name, ...) \
+  X(name, name, FETCHED, NO, __VA_ARGS__, no) X(name##_1, name, FIRST, NO, __VA_ARGS__, no) \
+  X(name##_2, name, SECOND, NO, __VA_ARGS__, no)
+#define OF_TWO(X, name, ...) \
+  X(name, name, STORED, FETCHED, __VA_ARGS__) X(name##_11, name, FIRST, FIRST, __VA_ARGS__) \
+  X(name##_12, name, FIRST, SECOND, __VA_ARGS__) X(name##_21, name, SECOND, FIRST, __VA_ARGS__) \
+  X(name##_22, name, SECOND, SECOND, __VA_ARGS__)
+#define OP_NO OPCODE_COUNT
+
 #define STEP_KINDS(X) \
-  X(HAND_OVER, PLAIN, 0) \
-  X(SKIP, PLAIN, 0) \
-  X(PERFORM, PLAIN, 0) \
-  X(DECIDE, PLAIN, 1) \
-  X(CONSTANT, PLAIN, 1) \
-  X(MOVE, BOTH, 1) \
-  X(AFFINE, BOTH, 1) \
-  OF_ONE(X, LOAD, GIVES, 1) \
-  X(SUM, BOTH, 1) \
-  OF_ONE(X, SUM_FIELD, BOTH, 1) \
-  OF_ONE(X, SUM_OWN_FIELDS, GIVES, 1) \
-  OF_TWO(X, SUM_FIELDS, GIVES, 1) \
-  OF_ONE(X, MODIFY, BOTH, 1) \
-  X(DIVIDE, BOTH, 1) \
-  X(MODULO, BOTH, 1) \
-  X(CLAMP, BOTH, 1) \
-  X(CHECKED, BOTH, 1) \
-  X(MULTIPLY, BOTH, 1) \
-  X(MINIMUM, BOTH, 1) \
-  X(MAXIMUM, BOTH, 1) \
-  X(OTHER, PLAIN, 1) \
-  X(ROUND, GIVES, 1) \
-  X(ENSURE, TAKES, 1) \
-  X(LOOKUP, BOTH, 1) \
-  X(VARIABLE, GIVES, 1) \
-  X(LOAD_AT, BOTH, 1) \
-  X(FRACTION, PLAIN, 1) \
-  X(FRACTION_ADD, PLAIN, 1) \
-  X(FRACTION_SUBTRACT, PLAIN, 1) \
-  X(FRACTION_MULTIPLY, PLAIN, 1) \
-  X(FRACTION_DIVIDE, PLAIN, 1) \
-  X(FRACTION_SCALE, PLAIN, 1) \
-  X(FRACTION_COMPARE, GIVES, 1) \
-  X(FRACTION_ROUND, GIVES, 1) \
-  X(CHANCE, PLAIN, 1) \
-  X(CHANCE_OVER, TAKES, 1) \
-  X(DIE, GIVES, 1) \
-  X(DICE, GIVES, 1) \
-  X(RANDOM, GIVES, 1) \
-  X(PICK, TAKES, 1) \
-  X(TEST, TAKES, 0) \
-  X(SWITCH, TAKES, 0) \
-  X(DENSE_SWITCH, TAKES, 0) \
-  X(LESS, TAKES, 0) \
-  X(EQUAL, TAKES, 0) \
-  OF_ONE(X, CHECK, PLAIN, 1) \
-  OF_ONE(X, GUARD, PLAIN, 2) \
-  OF_TWO(X, BOTH_HAVE, PLAIN, 1) \
-  OF_ONE(X, HAS_BOTH, PLAIN, 1) \
-  OF_ONE(X, LACKS, PLAIN, 0) \
-  OF_TWO(X, SUM_BELOW, PLAIN, 0) \
-  OF_ONE(X, OWN_SUM_BELOW, PLAIN, 0) \
-  OF_TWO(X, LISTED, PLAIN, 0) \
-  OF_ONE(X, OWN_LISTED, PLAIN, 0) \
-  OF_TWO(X, REACHES, PLAIN, 0) \
-  X(IN_RANGE, PLAIN, 0) \
-  X(UNDECIDED, PLAIN, 1) \
-  X(LOOP, PLAIN, 0) \
-  X(REPEAT, PLAIN, 1) \
-  X(FIRST, TAKES, 1) \
-  X(NEXT, PLAIN, 0) \
-  X(NEXT_HELD, GIVES, 1) \
-  OF_TWO(X, CALL, PLAIN, 0) \
-  X(RETURN, PLAIN, 0) \
-  X(FAIL, PLAIN, 0) \
-  X(AWAIT, PLAIN, 0) \
-  X(LIVING, GIVES, 1) \
-  OF_ONE(X, ALLIES, GIVES, 1) \
-  OF_ONE(X, ENEMIES, GIVES, 1) \
-  X(WITHOUT, BOTH, 1) \
-  X(COUNT, BOTH, 1) \
-  X(WHERE, BOTH, 1) \
-  X(WHERE_SUM, BOTH, 1) \
-  X(WITHIN, BOTH, 1) \
-  X(REACHED, BOTH, 1) \
-  X(LOWEST, TAKES, 1) \
-  X(LOWEST_FIELD, TAKES, 1) \
-  X(LOWEST_RATIO, TAKES, 1) \
-  X(NEAREST, TAKES, 1) \
-  X(BAG_FIELDS, PLAIN, 1) \
-  X(BAG_TAKE, GIVES, 1) \
-  X(PILE_SIZE, GIVES, 1) \
-  X(PILE_PICK, GIVES, 1) \
-  X(PILE_MOVE, TAKES, 1) \
-  X(PILE_CHANGE, TAKES, 1) \
-  OF_ONE(X, STORE, TAKES, 1) \
-  OF_ONE(X, SET, PLAIN, 1) \
-  OF_ONE(X, ASSIGN_POOL, TAKES, 1) \
-  OF_ONE(X, PAY, TAKES, 1) \
-  OF_TWO(X, DAMAGE, TAKES, 1) \
-  OF_TWO(X, STRIKE, TAKES, 1) \
-  X(HEAL, TAKES, 1) \
-  X(APPLY, PLAIN, 1) \
-  X(TERRAIN_COST, TAKES, 1) \
-  X(PLAN_TOWARD, PLAIN, 1) \
-  X(WALK, PLAIN, 1) \
-  X(NEW_ROUND, PLAIN, 1) \
-  X(ENQUEUE, TAKES, 1) \
-  X(TURN, PLAIN, 1) \
-  X(TURN_WITH_HOLDINGS, PLAIN, 1) \
-  X(TURN_END, PLAIN, 1) \
-  OF_ONE(X, EXPIRE, PLAIN, 1) \
-  X(EXPIRE_HOLDINGS, PLAIN, 1) \
-  OF_ONE(X, CAST, PLAIN, 1) \
-  OF_TWO(X, CAST_IF_ALIVE, PLAIN, 1) \
-  OF_ONE(X, CAST_END, PLAIN, 0) \
-  OF_ONE(X, CAST_END_FLAG, PLAIN, 0) \
-  X(DENY, PLAIN, 0)
+  OF_NONE(X, HAND_OVER,         NO,                no, PLAIN) \
+  OF_NONE(X, SKIP,              NO,                no, LEAPS) \
+  OF_NONE(X, DECIDE,            NO,                no, PLAIN) \
+  OF_NONE(X, CONSTANT,          CONSTANT,          no, PLAIN) \
+  OF_NONE(X, MOVE,              MOVE,              b,  GIVES) \
+  OF_NONE(X, AFFINE,            AFFINE,            b,  GIVES) \
+  OF_ONE(X,  LOAD,              LOAD,              no, GIVES, b) \
+  OF_ONE(X,  READ,              NO,                no, GIVES | CHAINS, b) \
+  OF_NONE(X, SUM,               SUM,               b,  GIVES) \
+  OF_ONE(X,  SUM_FIELD,         SUM_FIELD,         b,  GIVES, c) \
+  OF_TWO(X,  SUM_FIELDS,        SUM_FIELDS,        no, GIVES, b, d) \
+  OF_ONE(X,  MODIFY,            MODIFY,            b,  GIVES | CHAINS, c) \
+  OF_NONE(X, DIVIDE,            NO,                b,  GIVES | CHAINS) \
+  OF_NONE(X, MODULO,            MODULO,            b,  GIVES) \
+  OF_NONE(X, AT_MOST,           AT_MOST,           b,  GIVES) \
+  OF_NONE(X, AT_LEAST,          AT_LEAST,          b,  GIVES) \
+  OF_NONE(X, ADD,               ADD,               b,  GIVES) \
+  OF_NONE(X, MULTIPLY,          MULTIPLY,          b,  GIVES) \
+  OF_NONE(X, MINIMUM,           MINIMUM,           b,  GIVES) \
+  OF_NONE(X, MAXIMUM,           MAXIMUM,           b,  GIVES) \
+  OF_NONE(X, KEEP_LOWEST,       KEEP_LOWEST,       d,  PLAIN) \
+  OF_NONE(X, OTHER,             OTHER,             no, PLAIN) \
+  OF_NONE(X, ROUND,             ROUND,             no, GIVES) \
+  OF_NONE(X, SOMEBODY,          SOMEBODY,          a,  PLAIN) \
+  OF_NONE(X, FITS,              FITS,              a,  PLAIN) \
+  OF_NONE(X, LOOKUP,            LOOKUP,            b,  GIVES) \
+  OF_NONE(X, VARIABLE,          VARIABLE,          no, GIVES) \
+  OF_NONE(X, LOAD_AT,           LOAD_AT,           c,  GIVES) \
+  OF_NONE(X, FRACTION,          FRACTION,          c,  GIVES) \
+  OF_NONE(X, FRACTION_ADD,      FRACTION_ADD,      c,  GIVES) \
+  OF_NONE(X, FRACTION_SUBTRACT, FRACTION_SUBTRACT, c,  GIVES) \
+  OF_NONE(X, FRACTION_MULTIPLY, FRACTION_MULTIPLY, c,  GIVES) \
+  OF_NONE(X, FRACTION_DIVIDE,   FRACTION_DIVIDE,   c,  GIVES) \
+  OF_NONE(X, FRACTION_SCALE,    FRACTION_SCALE,    c,  GIVES) \
+  OF_NONE(X, FRACTION_TIMES,    FRACTION_TIMES,    e,  GIVES) \
+  OF_NONE(X, FRACTION_OVER,     FRACTION_OVER,     e,  GIVES) \
+  OF_NONE(X, FRACTION_COMPARE,  FRACTION_COMPARE,  c,  GIVES) \
+  OF_NONE(X, FRACTION_ROUND,    FRACTION_ROUND,    c,  GIVES) \
+  OF_NONE(X, CHANCE,            CHANCE_CONSTANT,   no, PLAIN) \
+  OF_NONE(X, CHANCE_OVER,       CHANCE_OVER,       b,  PLAIN) \
+  OF_NONE(X, DIE,               NO,                no, GIVES) \
+  OF_NONE(X, DICE,              DICE,              no, GIVES) \
+  OF_NONE(X, RANDOM,            RANDOM,            no, GIVES) \
+  OF_NONE(X, PICK,              PICK,              b,  FINDS) \
+  OF_NONE(X, TEST,              NO,                a,  PLAIN) \
+  OF_NONE(X, SWITCH,            SWITCH,            a,  PLAIN) \
+  OF_NONE(X, DENSE_SWITCH,      NO,                a,  PLAIN) \
+  OF_NONE(X, LESS,              IF_NOT_LESS,       a,  PLAIN) \
+  OF_NONE(X, EQUAL,             IF_NOT_EQUAL,      a,  PLAIN) \
+  OF_ONE(X,  CHECK,             NO,                no, PLAIN, a) \
+  OF_TWO(X,  BOTH_HAVE,         IF_EITHER_LACKS,   no, PLAIN, a, c) \
+  OF_TWO(X,  SUM_BELOW,         IF_NOT_SUM_BELOW,  no, PLAIN, a, c) \
+  OF_TWO(X,  LISTED,            IF_NOT_LISTED,     no, PLAIN, a, c) \
+  OF_TWO(X,  REACHES,           IF_NOT_REACHES,    no, PLAIN, a, b) \
+  OF_TWO(X,  IN_RANGE,          IF_NOT_IN_RANGE,   no, PLAIN, a, b) \
+  OF_NONE(X, UNDECIDED,         IF_DECIDED,        no, PLAIN) \
+  OF_NONE(X, LOOP,              LOOP,              no, LEAPS) \
+  OF_NONE(X, REPEAT,            REPEAT,            no, PLAIN) \
+  OF_NONE(X, FIRST,             FIRST,             b,  FINDS) \
+  OF_NONE(X, NEXT,              NEXT,              no, FINDS | LEAPS) \
+  OF_ONE(X,  NEXT_HELD,         NEXT_HELD,         no, GIVES, c) \
+  OF_TWO(X,  CALL,              CALL,              no, LEAPS, b, c) \
+  OF_NONE(X, RETURN,            RETURN,            no, PLAIN) \
+  OF_NONE(X, FAIL,              FAIL,              no, PLAIN) \
+  OF_ONE(X,  AWAIT,             AWAIT,             no, PLAIN, b) \
+  OF_NONE(X, TEAM,              TEAM,              no, GIVES) \
+  OF_NONE(X, LIVING,            LIVING,            no, GIVES) \
+  OF_ONE(X,  ALLIES,            ALLIES,            no, GIVES, b) \
+  OF_ONE(X,  ENEMIES,           ENEMIES,           no, GIVES, b) \
+  OF_ONE(X,  WITHOUT,           SET_WITHOUT,       b,  GIVES, c) \
+  OF_NONE(X, COUNT,             COUNT,             b,  GIVES) \
+  OF_NONE(X, WHERE,             WHERE,             b,  GIVES) \
+  OF_NONE(X, WHERE_SUM,         WHERE_SUM,         b,  GIVES) \
+  OF_ONE(X,  WITHIN,            WITHIN,            b,  GIVES, c) \
+  OF_ONE(X,  REACHED,           REACHED,           b,  GIVES, c) \
+  OF_NONE(X, LOWEST,            LOWEST,            b,  FINDS) \
+  OF_NONE(X, LOWEST_FIELD,      NO,                b,  FINDS) \
+  OF_NONE(X, LOWEST_RATIO,      LOWEST_RATIO,      b,  FINDS) \
+  OF_ONE(X,  NEAREST,           NEAREST,           b,  FINDS, c) \
+  OF_ONE(X,  BAG_FIELDS,        BAG_FIELDS,        no, PLAIN, b) \
+  OF_NONE(X, BAG_BEST,          BAG_BEST,          c,  GIVES) \
+  OF_NONE(X, BAG_TAKE,          BAG_TAKE,          no, GIVES) \
+  OF_ONE(X,  PILE_SIZE,         PILE_SIZE,         no, GIVES, b) \
+  OF_ONE(X,  PILE_PICK,         PILE_PICK,         no, GIVES, b) \
+  OF_TWO(X,  PILE_MOVE,         PILE_MOVE,         c,  PLAIN, a, b) \
+  OF_ONE(X,  PILE_CHANGE,       PILE_CHANGE,       no, PLAIN, a) \
+  OF_ONE(X,  STORE,             STORE,             c,  PLAIN, a) \
+  OF_ONE(X,  SET,               STORE_CONSTANT,    no, PLAIN, a) \
+  OF_ONE(X,  ASSIGN_POOL,       ASSIGN_POOL,       c,  PLAIN, a) \
+  OF_ONE(X,  PAY,               PAY,               c,  PLAIN, a) \
+  OF_TWO(X,  DAMAGE,            DAMAGE,            d,  GIVES, b, c) \
+  OF_TWO(X,  STRIKE,            DAMAGE_IF_ALIVE,   d,  GIVES, b, c) \
+  OF_TWO(X,  HEAL,              HEAL,              d,  PLAIN, b, c) \
+  OF_ONE(X,  APPLY,             APPLY,             no, PLAIN, b) \
+  OF_NONE(X, TERRAIN_COST,      TERRAIN_COST,      a,  PLAIN) \
+  OF_ONE(X,  PLAN_TOWARD,       PLAN_TOWARD,       no, GIVES, b) \
+  OF_ONE(X,  WALK,              WALK,              b,  PLAIN, a) \
+  OF_NONE(X, NEW_ROUND,         NEW_ROUND,         no, PLAIN) \
+  OF_ONE(X,  ENQUEUE,           ENQUEUE,           b,  PLAIN, a) \
+  OF_NONE(X, SORT_TURNS,        SORT_TURNS,        no, PLAIN) \
+  OF_NONE(X, TURN,              TURN,              no, FINDS) \
+  OF_NONE(X, TURN_HOLDINGS,     NO,                no, FINDS) \
+  OF_NONE(X, TURN_END,          TURN_END,          no, PLAIN) \
+  OF_ONE(X,  EXPIRE,            EXPIRE,            no, PLAIN, a) \
+  OF_NONE(X, EXPIRE_SOME,       NO,                no, PLAIN) \
+  OF_ONE(X,  CAST,              CAST,              no, PLAIN, a) \
+  OF_TWO(X,  CAST_IF_ALIVE,     CAST_IF_ALIVE,     no, PLAIN, a, b) \
+  OF_ONE(X,  CAST_END,          CAST_END,          no, PLAIN, a) \
+  OF_ONE(X,  CAST_END_FLAG,     CAST_END_FLAG,     no, PLAIN, a) \
+  OF_NONE(X, DENY,              DENY,              no, PLAIN)
 /* clang-format on */
 
 #define STEP_ENUMERATOR(name, ...) STEP_##name,
 typedef enum { STEP_NOTHING, STEP_KINDS(STEP_ENUMERATOR) STEP_KIND_COUNT } StepKind;
 
 typedef struct {
-  uint8_t flow, stride;
+  uint8_t opcode, input, traits, units[2];
 } StepFacts;
-
-#define KIND_FACTS(name, flow, stride) {flow, stride},
-static inline StepFacts step_facts(StepKind kind) {
-  static const StepFacts facts[] = {{0, 0}, STEP_KINDS(KIND_FACTS)};
-  return facts[kind];
-}
+extern const StepFacts sk_step_facts[STEP_KIND_COUNT];
 
 /* Division is by a reciprocal, which is exact within these bounds. The bias lets some negative numbers in. */
 enum { RECIPROCAL_BITS = 40, DIVIDEND_BITS = 24, MAX_QUICK_DIVISOR = 1 << 15, QUOTIENT_BIAS = 256 };
 
-/* What quicken.c has to know of a step. */
+/* The registers whose units, and whose value, are at hand; or SK_NONE. */
 typedef struct {
-  uint8_t kind;       /* a StepKind; until its units are placed, the one that finds them in registers */
-  uint8_t unit_count; /* that could be at hand */
-  uint16_t units[2];  /* their registers */
-  bool wants_second, always_fetches;
+  int32_t first, second, value;
+} Hand;
+
+/* A step in the making. There is one for each instruction, by position, and after those the leaps that join them up. */
+typedef struct {
+  Step step;
+  uint8_t kind; /* a StepKind; until its units are placed, the plain one */
+  bool is_reached, is_loop_head;
+  int32_t loop_member; /* the register of the unit that the loop goes through, or SK_NONE */
+  Hand hand;
+  int32_t next, jump;     /* drafts; SK_NONE for an edge that it lacks */
+  int32_t place;          /* among the steps; SK_NONE if it needs none */
   int32_t handlers_ahead; /* how many run from here on, along `next` edges */
-  int32_t next, jump;     /* positions; SK_NONE for an edge that it lacks */
 } Draft;
 
-/* Fills in a step's operands. `first` is the register of the first unit at hand. */
-Draft sk_translate(const Ruleset *rules, int32_t position, uint16_t first, Step *step);
-/* Handlers are numbered by kind, then by sequence. These two fetch the units at hand. */
-enum { HANDLER_FETCH = -1, HANDLER_ALWAYS_FETCH = -2 };
-StepHandler sk_step_handler(int32_t number);
-/* Gives each step its handlers, once their edges are in place. */
-void sk_choose_handlers(Step *steps, Draft *drafts, int32_t count);
+/* Both arrays have room for twice the instructions. */
+typedef struct {
+  const Ruleset *rules;
+  Draft *drafts;
+  int32_t *order; /* the draft in each place */
+  int32_t draft_count, step_count;
+} Drafts;
+
+static inline uint16_t operand_named(const Step *step, OperandName name) {
+  return ((const uint16_t[]){step->a, step->b, step->c, step->d, step->e, 0})[name];
+}
+
+Draft sk_translate(const Ruleset *rules, int32_t position);
+/* Handlers are numbered by kind, then by sequence. Each can begin by loading its value, or have that at hand. */
+StepHandler sk_step_handler(int32_t number, bool has_value);
+/* Makes and places every draft, but gives none a handler. */
+void sk_draft_steps(Drafts *all);
+/* The draft that could run as one with this, or SK_NONE. */
+int32_t sk_follower(const Draft *drafts, const Draft *draft);
+void sk_choose_handlers(const Drafts *all);
 /* Gives a verified ruleset its steps. False if memory ran out. */
 bool sk_quicken(Ruleset *rules, const sk_allocator *allocator);
-/* Runs from `at`, and gives the instruction that the general interpreter has to do, or NULL to stop. */
+/* Runs from `from`, and gives the instruction that the general interpreter has to do, or NULL to stop. */
 const Instruction *sk_run_steps(sk_battle *battle, const Instruction *from);
 
 #endif
