@@ -23,6 +23,8 @@
 #define ASSUME_UNREACHABLE() __builtin_unreachable()
 /* Stops the branch that it stands in from becoming a conditional move. */
 #define KEEP_BRANCH() __asm__ volatile("")
+/* Makes the compiler forget how it came by a value, so that it does not keep what that was made from. */
+#define FORGET_ORIGIN(value) __asm__("" : "+r"(value))
 /* For hot code that is short of machine registers, where loading a value again is cheaper than keeping it. */
 static inline ATTRIBUTE(always_inline) void forget_loads(void) { __asm__ volatile("" ::: "memory"); }
 #else
@@ -31,6 +33,7 @@ static inline ATTRIBUTE(always_inline) void forget_loads(void) { __asm__ volatil
 #define TRAP() abort()
 #define ASSUME_UNREACHABLE() abort()
 #define KEEP_BRANCH() (void)0
+#define FORGET_ORIGIN(value) (void)0
 static inline void forget_loads(void) {}
 #endif
 

@@ -260,14 +260,16 @@ static Value skill_body(Coder *coder, const Routine *routine, const Inputs *inpu
 }
 
 static Routine skill_routine(const Stage *stage, const Declaration *skill) {
-  const int32_t meddlers = stage->handlers[EVENT_DEFEAT].count + stage->handlers[EVENT_CASTING].count +
-                           stage->handlers[EVENT_TARGETED].count;
-  const bool both_live = stage->sealed && meddlers == 0 && aim_of(skill) != AIM_FALLEN && aim_of(skill) != AIM_CELL;
+  const int32_t meddlers = stage->handlers[EVENT_CASTING].count + stage->handlers[EVENT_TARGETED].count;
+  const bool target_lives = meddlers == 0 && aim_of(skill) != AIM_FALLEN && aim_of(skill) != AIM_CELL;
+  const bool actor_lives = stage->sealed && stage->handlers[EVENT_DEFEAT].count == 0;
   /* A host's order is another caller. */
   return (Routine){.body = skill_body,
                    .subject = skill,
                    .is_nested = true,
-                   .premise = both_live ? PREMISE_BOTH_LIVE : PREMISE_NONE,
+                   .premise = !target_lives ? PREMISE_NONE
+                              : actor_lives ? PREMISE_BOTH_LIVE
+                                            : PREMISE_TARGET_LIVES,
                    .has_one_caller = stage->options.is_unattended && reached(stage, skill)->callers <= 1};
 }
 

@@ -178,6 +178,7 @@ static bool may_change(const Op *op, int32_t field) {
   case OP_HEAL: return field == FIELD_HP;
   case OP_DAMAGE:
   case OP_BURY: return !is_budget && field != FIELD_ROLE;
+  case OP_PILE_CARD:
   case OP_PILE_CHANGE:
   case OP_PILE_MOVE: return field >= FIELD_FIRST_FREE;
   case OP_APPLY:
@@ -284,8 +285,9 @@ static void enter_loop(Facts *facts, const Op *loop, int32_t length) {
 static Facts premises_of(const Function *function) {
   Facts facts = {0};
   if (function->premise == PREMISE_TURN_BEGINS) learn_turn_begins(&facts, 0);
-  for (Register unit = 0; unit < 2 && function->premise == PREMISE_BOTH_LIVE; unit++)
-    learn_is_positive(&facts, unit, FIELD_HP);
+  if (function->premise == PREMISE_BOTH_LIVE) learn_is_positive(&facts, 0, FIELD_HP);
+  if (function->premise == PREMISE_BOTH_LIVE || function->premise == PREMISE_TARGET_LIVES)
+    learn_is_positive(&facts, 1, FIELD_HP);
   return facts;
 }
 

@@ -167,9 +167,11 @@ void lower_damage(Coder *coder, const Verb *verb, Attempt *attempt) {
   arguments[0] = pin(coder, lower_value(coder, verb->amount));
   const Cause *cause = lower_cause(coder, verb->list, arguments + 1);
   const Value victims = lower_object(coder, verb);
+  const bool actor_lives = attempt->has_actor && !has_handlers(coder, EVENT_DEFEAT);
   const Routine routine = {.body = damage_body,
                            .cause = cause,
-                           .variant = attempt->has_actor && !has_handlers(coder, EVENT_DEFEAT),
+                           .variant = actor_lives,
+                           .premise = actor_lives ? PREMISE_BOTH_LIVE : PREMISE_TARGET_LIVES,
                            .result = TYPE_NUMBER};
   const Value *dealt = coder->frame->routine->uses_dealt ? &coder->frame->dealt.value : NULL;
   if (dealt) copy_value(coder, *dealt, whole_value(0));

@@ -34,7 +34,7 @@ typedef struct {
 } Op;
 
 /* What every caller of a function has made sure of. */
-typedef enum { PREMISE_NONE, PREMISE_BOTH_LIVE, PREMISE_TURN_BEGINS } Premise;
+typedef enum { PREMISE_NONE, PREMISE_TARGET_LIVES, PREMISE_BOTH_LIVE, PREMISE_TURN_BEGINS } Premise;
 
 typedef struct {
   Arena *arena; /* lasts until the function is assembled */

@@ -119,8 +119,6 @@ void move_card(Coder *coder, Value unit, const Declaration *skill, Value hand, b
             ? cases.subject
             : property_declaration(find_property(skill, PROPERTY_PLAYS_TO) ? skill : cases.subject, PROPERTY_PLAYS_TO);
     if (!pile) continue;
-    const Register name = in_register(coder, name_value(coder, skill));
-    const Register change = in_register(coder, whole_value(lands ? 1 : -1));
-    EMIT(PILE_CHANGE, .a = unit.base, .b = name, .c = change, .k = index_of_pile(coder, pile), .j = cases.end);
+    EMIT(PILE_CARD, .a = unit.base, .b = number_of(coder->stage, skill), .c = lands, .k = index_of_pile(coder, pile));
   }
 }

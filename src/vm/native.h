@@ -14,6 +14,7 @@
   X(sk_bounded_distance) \
   X(sk_bury) \
   X(sk_carried) \
+  X(sk_change_pile) \
   X(sk_count_down_holdings) \
   X(sk_expire) \
   X(sk_fail) \
@@ -22,6 +23,7 @@
   X(sk_fraction_make) \
   X(sk_fraction_round) \
   X(sk_line_finish) \
+  X(sk_move_copies) \
   X(sk_note_holding) \
   X(sk_perform) \
   X(sk_plan_toward) \

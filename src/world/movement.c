@@ -124,9 +124,8 @@ int32_t sk_plan_toward(World *world, const Unit *unit, int64_t goal, int64_t mov
   Atlas *atlas = &world->atlas;
   if (!is_on_map(atlas, goal)) return 0;
   if (!atlas->remembers_distances || atlas->needs_sight) return plan_afresh(world, unit, goal, movement, low, high);
-  /* Staying put is free, so a unit that has its goal in range need not look round. */
-  const int64_t distance = distances_from(world, (int32_t)goal, greater(high, 0))[unit[FIELD_CELL]];
-  if (distance >= low && distance <= high) return 0;
+  distances_from(world, (int32_t)goal, greater(high, 0));
+  if (is_known_to_be_in_range(world, unit, goal, low, high)) return 0;
   if (!atlas->remembers_ways || atlas->has_zones) return plan_afresh(world, unit, goal, movement, low, high);
   /* The battles of a simulation, and the branches of a search, keep coming to the same positions. */
   const uint64_t key = plan_key(world, unit, goal, movement, low, high);

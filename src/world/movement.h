@@ -2,7 +2,7 @@
 #ifndef SKIRMISH_WORLD_MOVEMENT_H
 #define SKIRMISH_WORLD_MOVEMENT_H
 
-#include "world/world.h"
+#include "world/distance.h"
 
 /* Options hold for every list of stops, plan and way until they are cleared. */
 /* No way leads on through a cell that is one step from any of this set of units. */
@@ -30,5 +30,12 @@ typedef struct {
  * from off the map, there is no line to follow: it stays, with none left. */
 Slide sk_slide(World *world, const Unit *unit, int64_t from, int64_t cells);
 bool sk_push(World *world, const Unit *actor, Unit *unit, int64_t cells);
+
+/* Staying put is free, so a unit that has its goal in range need not look round. False if that would take a search. */
+static ALWAYS_INLINE bool is_known_to_be_in_range(const World *world, const Unit *unit, int64_t goal, int64_t low,
+                                                  int64_t high) {
+  const uint32_t *row = is_index(goal, world->atlas.cell_count) ? known_distances(world, (int32_t)goal) : NULL;
+  return row && !world->atlas.needs_sight && row[unit[FIELD_CELL]] >= low && row[unit[FIELD_CELL]] <= high;
+}
 
 #endif

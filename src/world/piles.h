@@ -46,8 +46,10 @@ static ALWAYS_INLINE int64_t copies_at(Copies copies, ptrdiff_t place) {
                        : (uint32_t)((const Unit *)copies.counts)[place];
 }
 
+static ALWAYS_INLINE bool is_a_name(int64_t name, int32_t names) { return (uint64_t)name - 1 < (uint64_t)names; }
+
 static ALWAYS_INLINE int64_t copies_of(Copies copies, int64_t name) {
-  return name < 1 || name > copies.names ? 0 : copies_at(copies, (ptrdiff_t)name - 1);
+  return is_a_name(name, copies.names) ? copies_at(copies, (ptrdiff_t)name - 1) : 0;
 }
 
 static ALWAYS_INLINE int64_t count_copies(Copies copies) {
@@ -105,57 +107,39 @@ static ALWAYS_INLINE int64_t take_from_bag(World *world, int64_t *bag, int32_t n
   return name;
 }
 
-static ALWAYS_INLINE bool can_hold(const World *world, const Unit *unit, Pile pile, int64_t name) {
-  return unit != world->units && (uint64_t)name - 1 < (uint64_t)pile.names;
+/* The fields of a unit's pile, or NULL for nobody. What follows leaves it to the caller to note holdings, and to
+ * report. */
+static ALWAYS_INLINE Unit *pile_fields(const World *world, Unit *unit, Pile pile) {
+  return UNLIKELY(unit == world->units) ? NULL : unit + pile.first_field;
 }
 
-/* Gives the change that there was room for, and reports nothing. */
-static ALWAYS_INLINE int64_t add_copies(const World *world, Unit *unit, Pile pile, int64_t name, int64_t change) {
-  if (UNLIKELY(!can_hold(world, unit, pile, name))) return 0;
-  const int32_t field = pile.first_field + (int32_t)name - 1;
-  const int64_t before = (uint32_t)unit[field];
+/* Gives the change that there was room for. */
+static ALWAYS_INLINE int64_t add_copies(Unit *copies, int64_t change) {
+  const int64_t before = (uint32_t)*copies;
   int64_t after = weighted(before, 1, change, 1);
   if (UNLIKELY((uint64_t)after > INT32_MAX)) after = change < 0 ? 0 : INT32_MAX;
-  set_field(world, unit, field, (int32_t)after);
+  *copies = (int32_t)after;
   return after - before;
 }
 
-/* Between two places in the rows of units. Gives how many were moved. */
-static ALWAYS_INLINE uint32_t shift_copies(Unit *from, Unit *to, uint32_t most) {
+/* Gives how many were moved. */
+static ALWAYS_INLINE uint32_t move_copies(Unit *from, Unit *to, uint32_t most) {
   const uint32_t moved = (uint32_t)*from < most ? (uint32_t)*from : most;
   *from = (int32_t)((uint32_t)*from - moved);
   *to = (int32_t)lesser((int64_t)(uint32_t)*to + moved, INT32_MAX);
   return moved;
 }
 
-/* The piles are of one type. Gives how many of the name were moved, and reports nothing. */
-static ALWAYS_INLINE int64_t move_copies(const World *world, Unit *from, Pile from_pile, Unit *to, Pile to_pile,
-                                         int64_t name, uint32_t most) {
-  if (UNLIKELY(!can_hold(world, from, from_pile, name) || to == world->units)) return 0;
-  const int32_t from_field = from_pile.first_field + (int32_t)name - 1,
-                to_field = to_pile.first_field + (int32_t)name - 1;
-  const uint32_t moved = shift_copies(from + from_field, to + to_field, most);
-  if (UNLIKELY(SETTINGS(world)->holdings_field))
-    sk_note_holding(world, from, from_field), sk_note_holding(world, to, to_field);
-  return moved;
-}
-
-static ALWAYS_INLINE void move_all_copies(World *world, Unit *from, Pile from_pile, Unit *to, Pile to_pile) {
-  world->work -= (uint32_t)from_pile.names / NAMES_IN_A_STEP;
-  if (UNLIKELY(from == world->units || to == world->units)) return;
-  if (UNLIKELY(SETTINGS(world)->holdings_field)) {
-    for (int32_t name = 1; name <= from_pile.names; name++)
-      if (from[from_pile.first_field + name - 1]) move_copies(world, from, from_pile, to, to_pile, name, ALL_COPIES);
-    return;
-  }
-  Unit *source = from + from_pile.first_field, *destination = to + to_pile.first_field;
-  for (ptrdiff_t place = 0; place < from_pile.names; place++)
-    shift_copies(source + place, destination + place, ALL_COPIES);
-}
-
-/* False if nothing changed. */
-bool sk_change_pile(World *world, Unit *unit, int32_t pile, int64_t name, int64_t change);
 /* One copy of a name, or for 0 everything. */
+static ALWAYS_INLINE void move_between_piles(World *world, Unit *from, Unit *to, int32_t names, int64_t name) {
+  if (name == 0) world->work -= (uint32_t)names / NAMES_IN_A_STEP;
+  if (!from || !to) return;
+  if (is_a_name(name, names)) move_copies(from + name - 1, to + name - 1, 1);
+  for (ptrdiff_t place = names - 1; name == 0 && place >= 0; place--) move_copies(from + place, to + place, ALL_COPIES);
+}
+
+/* These do note and report. False if nothing changed. */
+bool sk_change_pile(World *world, Unit *unit, int32_t pile, int64_t name, int64_t change);
 void sk_move_copies(World *world, Unit *from, int32_t from_pile, Unit *to, int32_t to_pile, int64_t name);
 
 #endif

@@ -7,7 +7,7 @@
 
 /* `bits` must lie within the world's slot_bits. */
 static inline const Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
-  return world->units + ((uint32_t)(word * 64 + lowest_bit(bits)) << UNIT_SHIFT(world));
+  return world->units + (uint32_t)(word * 64 + lowest_bit(bits)) * UNIT_SIZE(world);
 }
 
 static ALWAYS_INLINE int32_t set_size(const uint64_t *set, int32_t words) {
@@ -86,7 +86,7 @@ typedef struct {
 static ALWAYS_INLINE Stretch stretch_of(World *world, int32_t word, uint64_t members) {
   const int32_t first = lowest_bit(members);
   const int32_t last = highest_bit(members);
-  const ptrdiff_t apart = (ptrdiff_t)1 << UNIT_SHIFT(world);
+  const ptrdiff_t apart = UNIT_SIZE(world);
   world->work -= last - first + 1;
   return (Stretch){world->units + (word * 64 + first) * apart, world->units + (word * 64 + last) * apart, apart, first};
 }
@@ -126,21 +126,15 @@ static ALWAYS_INLINE void set_where_below(World *world, uint64_t *result, const 
 static ALWAYS_INLINE const Unit *set_lowest_ratio(World *world, const uint64_t *set, int32_t top, int32_t bottom,
                                                   int64_t sign, int32_t words) {
   const Unit *best = world->units;
-  /* Infinity, to a comparison by cross products. */
-  Fraction least = {1, 0};
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
     for (uint64_t bits = set[word] & SLOT_BITS(world); bits; bits &= bits - 1, visited++) {
       const Unit *unit = lowest_member(world, word, bits);
-      Fraction ratio = {unit[top] * sign, unit[bottom]};
-      if (UNLIKELY(ratio.denominator <= 0)) {
-        if (ratio.denominator == 0) return NULL;
-        ratio = (Fraction){-ratio.numerator, -ratio.denominator};
-      }
-      const int64_t is_lower = -(int64_t)(ratio.numerator * least.denominator < least.numerator * ratio.denominator);
-      best += (unit - best) & is_lower;
-      least.numerator += (ratio.numerator - least.numerator) & is_lower;
-      least.denominator += (ratio.denominator - least.denominator) & is_lower;
+      if (UNLIKELY(unit[bottom] == 0)) return NULL;
+      best = visited ? best : unit;
+      /* Each negative denominator turns the cross products round. */
+      const int64_t gap = ((int64_t)unit[top] * best[bottom] - (int64_t)best[top] * unit[bottom]) * sign;
+      best = (UNLIKELY((unit[bottom] ^ best[bottom]) < 0) ? -gap : gap) < 0 ? unit : best;
     }
   }
   world->work -= visited;
@@ -171,7 +165,7 @@ static ALWAYS_INLINE int32_t word_lowest(World *world, uint64_t set, Formula key
   int64_t work = world->work;
   for (set &= SLOT_BITS(world); set; set &= set - 1, work--) {
     const uint32_t slot = (uint32_t)lowest_bit(set);
-    const Unit *field = fields + (slot << UNIT_SHIFT(world));
+    const Unit *field = fields + slot * UNIT_SIZE(world);
     least = lesser(least, (field[0] * key.k + field[apart] * key.j) * 64 + slot);
   }
   world->work = work;
@@ -192,10 +186,9 @@ static ALWAYS_INLINE const uint32_t *distances_to_set(World *world, int32_t orig
   return distances_from(world, origin, bound);
 }
 
-/* There must be a map, and 0 <= low <= high. */
-static ALWAYS_INLINE void set_around(World *world, uint64_t *result, const uint64_t *set, int32_t origin, int64_t low,
-                                     int64_t high, int32_t words) {
-  const uint32_t *row = distances_to_set(world, origin, set, high, words);
+/* The members whose cells have from `low` to `high` in a row of distances, given 0 <= low <= high. */
+static ALWAYS_INLINE void set_at_distance(World *world, uint64_t *result, const uint64_t *set, const uint32_t *row,
+                                          int64_t low, int64_t high, int32_t words) {
   for (int32_t word = 0; word < words; word++) {
     uint64_t kept = set[word] & SLOT_BITS(world);
     KEEP_MEMBERS(kept, word, (uint64_t)(row[unit[FIELD_CELL]] - low) <= (uint64_t)(high - low))
@@ -213,22 +206,21 @@ static ALWAYS_INLINE void set_between(World *world, uint64_t *result, const uint
     (keeps_self ? set_bit : clear_bit)(result, slot_of(world, from));
     return;
   }
-  set_around(world, result, set, from[FIELD_CELL], low, high, words);
+  set_at_distance(world, result, set, distances_to_set(world, from[FIELD_CELL], set, high, words), low, high, words);
 }
 
 /* The members within a distance of any cell; none if that is off the map. */
 static inline void set_within_cell(World *world, uint64_t *result, const uint64_t *set, int64_t cell, int64_t distance,
                                    int32_t words) {
   if (is_on_map(&world->atlas, cell) && distance >= 0) {
-    set_around(world, result, set, (int32_t)cell, 0, distance, words);
+    set_at_distance(world, result, set, distances_to_set(world, (int32_t)cell, set, distance, words), 0, distance,
+                    words);
   } else {
     set_subtract(result, set, set, words);
   }
 }
 
-static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, const Unit *from, int32_t words) {
-  if (!HAS_MAP(world)) return has_bit(set, slot_of(world, from)) ? slot_of(world, from) : set_member(set, 0, words);
-  const uint32_t *row = distances_to_set(world, from[FIELD_CELL], set, ONLY_THE_LEAST, words);
+static ALWAYS_INLINE int32_t nearest_in_row(World *world, const uint64_t *set, const uint32_t *row, int32_t words) {
   uint64_t best = (uint64_t)UINT32_MAX << 32;
   int64_t visited = 0;
   for (int32_t word = 0; word < words; word++) {
@@ -240,6 +232,11 @@ static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, cons
   }
   world->work -= visited;
   return (int32_t)(uint32_t)best;
+}
+
+static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, const Unit *from, int32_t words) {
+  if (!HAS_MAP(world)) return has_bit(set, slot_of(world, from)) ? slot_of(world, from) : set_member(set, 0, words);
+  return nearest_in_row(world, set, distances_to_set(world, from[FIELD_CELL], set, ONLY_THE_LEAST, words), words);
 }
 
 #endif

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRACED_STEPS = 400000, MOST_SCRIPTS = 64, MOST_CANDIDATES = 20000, PASSES = 3 };
+enum { TRACED_STEPS = 400000, MOST_SCRIPTS = 64, MOST_CANDIDATES = 40000, PASSES = 3 };
 /* Of a trace's steps. A sequence that saves less than this in all games but one is that game's own. */
-static const double least_share = 0.002;
+static const double least_share = 0.0002;
 
 #define KIND_NAME(name, ...) #name,
 static const char *const kind_names[] = {"NOTHING", STEP_KINDS(KIND_NAME)};
@@ -54,6 +54,9 @@ static int32_t candidate_for(Candidate wanted) {
   return index;
 }
 
+/* Such a step does the two after it as well, and their whole loop. */
+static bool is_a_draw(uint8_t kind) { return kind >= STEP_PILE_DRAW && kind <= STEP_PILE_DRAW_2; }
+
 static void note_visit(Place *places, int32_t *before, int32_t place) {
   if (*before != SK_NONE && places[*before].follower == place) places[*before].share_going_on += 1.0 / TRACED_STEPS;
   places[place].share += 1.0 / TRACED_STEPS;
@@ -67,7 +70,8 @@ static void count_steps(sk_battle *battle, const Drafts *all, Place *places) {
     for (const Instruction *at = battle->code + battle->world.state->position; at;
          at = sk_perform(battle, at, battle->registers + battle->world.state->base)) {
       const int32_t place = all->drafts[at - battle->code].place;
-      if (place == SK_NONE) continue;
+      const bool is_drawing = before != SK_NONE && is_a_draw(places[before].kind) && is_index(place - before, 3);
+      if (place == SK_NONE || is_drawing) continue;
       const int32_t leap = before == SK_NONE ? SK_NONE : places[before].next;
       if (leap != SK_NONE && all->order[leap] >= all->rules->code.count && places[leap].next == place)
         note_visit(places, &before, leap);
@@ -81,9 +85,12 @@ static int32_t place_of(const Drafts *all, int32_t draft) {
   return draft == SK_NONE ? SK_NONE : all->drafts[draft].place;
 }
 
-static void trace_script(int32_t script, const char *path, bool is_hosted) {
-  const CompileRequest request = {
-      .path = path, .scope = COMPILE_ONE_ENCOUNTER, .is_hosted = is_hosted, .is_unattended = true};
+static void trace_script(int32_t script, const char *path, const char *encounter, bool is_hosted) {
+  const CompileRequest request = {.encounter = encounter,
+                                  .path = path,
+                                  .scope = COMPILE_ONE_ENCOUNTER,
+                                  .is_hosted = is_hosted,
+                                  .is_unattended = true};
   sk_compilation *compilation;
   sk_program *program;
   sk_battle *battle;
@@ -110,8 +117,8 @@ static void trace_script(int32_t script, const char *path, bool is_hosted) {
   count_steps(battle, &all, places);
   for (int32_t first = 0; first < all.step_count; first++) {
     Candidate wanted = {0};
-    for (int32_t at = first;
-         at != SK_NONE && places[at].share > 0 && places[at].kind != STEP_HAND_OVER && wanted.length < LONGEST_SEQUENCE;
+    for (int32_t at = first; at != SK_NONE && places[at].share > least_share / 2 && places[at].kind != STEP_HAND_OVER &&
+                             wanted.length < LONGEST_SEQUENCE;
          at = places[at].follower) {
       wanted.kinds[wanted.length++] = places[at].kind;
       if (wanted.length > 1) places[first].candidates[wanted.length] = candidate_for(wanted);
@@ -169,19 +176,19 @@ static bool occurs_in(const Trace *trace, int32_t index) {
   return false;
 }
 
-/* The game that gains most counts for no more than twice the next. */
+/* A game that has gained little so far counts for more. */
 static double gain_of(int32_t index) {
   double gains[MOST_SCRIPTS] = {0}, best = 0, second = 0, sum = 0;
   candidates[index].is_taken = true;
   for (const Trace *trace = traces; trace < traces + trace_count; trace++)
-    if (occurs_in(trace, index)) gains[trace->script] += trace->handlers - count_handlers(trace);
+    if (occurs_in(trace, index)) gains[trace->script] += (trace->handlers - count_handlers(trace)) * trace->handlers;
   candidates[index].is_taken = false;
   for (int32_t script = 0; script < MOST_SCRIPTS; script++) {
     sum += gains[script];
     second = gains[script] > best ? best : gains[script] > second ? gains[script] : second;
     best = gains[script] > best ? gains[script] : best;
   }
-  return second < least_share ? 0 : sum - (best > 2 * second ? best - 2 * second : 0);
+  return second < least_share ? 0 : sum;
 }
 
 static int32_t take_the_best(bool afresh) {
@@ -200,12 +207,14 @@ static int32_t take_the_best(bool afresh) {
 int main(int argc, char **argv) {
   const long wanted = argc > 2 ? strtol(argv[1], NULL, 10) : 0;
   if (wanted < 1 || argc - 2 > MOST_SCRIPTS) {
-    fputs("usage: sequences COUNT SCRIPT...\n", stderr);
+    fputs("usage: sequences COUNT SCRIPT[:ENCOUNTER]...\n", stderr);
     return 2;
   }
   for (int32_t script = 0; script < argc - 2; script++) {
-    trace_script(script, argv[script + 2], false);
-    trace_script(script, argv[script + 2], true);
+    char *encounter = strchr(argv[script + 2], ':');
+    if (encounter) *encounter++ = 0;
+    trace_script(script, argv[script + 2], encounter, false);
+    trace_script(script, argv[script + 2], encounter, true);
   }
   for (int32_t taken = 0, index; taken < wanted && (index = take_the_best(taken % 8 == 0)); taken++) {
     for (int32_t part = 0; part < candidates[index].length; part++)

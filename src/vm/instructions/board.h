@@ -52,7 +52,7 @@ DO(PLAN_TO) {
   CHECK_WORK();
   JUMP_IF(R(a) == 0);
 }
-DO(PLAN_TOWARD) { R(a) = sk_plan_toward(world, UNIT(b), R(c), R(d), R(e), R(k)); CHECK_WORK(); JUMP_IF(R(a) == 0); }
+DO(PLAN_TOWARD) { R(a) = is_known_to_be_in_range(world, UNIT(b), R(c), R(e), R(k)) ? 0 : sk_plan_toward(world, UNIT(b), R(c), R(d), R(e), R(k)); CHECK_WORK(); JUMP_IF(R(a) == 0); }
 DO(PLAN_AWAY) { R(a) = sk_plan_away(world, UNIT(b), R(c), R(d)); CHECK_WORK(); JUMP_IF(R(a) == 0); }
 DO(WALK) {
   MARK();

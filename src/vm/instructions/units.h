@@ -159,16 +159,19 @@ DO(EQUIP) { MARK(); sk_equip(world, UNIT(a), R(b)); NEXT(); }
 DO(TRANSFER) { MARK(); sk_transfer_item(world, UNIT(a), UNIT(b), R(c), (sk_event_kind)at->k); NEXT(); }
 DO(BECOME) { MARK(); sk_become(world, UNIT(a), at->k); NEXT(); }
 DO(WEAR) { MARK(); sk_wear(world, UNIT(a), R(b), R(c)); NEXT(); }
-DO(PILE_CHANGE) {
+#define PILE_FIELDS(unit, pile) pile_fields(world, UNIT(unit), PILE(world, at->pile))
+static ALWAYS_INLINE bool change_pile(HANDLER_PARAMETERS, int64_t name, int64_t change) {
   MARK();
-  if (IS_HEARD(world)) JUMP_IF(!sk_change_pile(world, UNIT(a), at->k, R(b), R(c)));
-  JUMP_IF(!add_copies(world, UNIT(a), PILE(world, at->k), R(b), R(c)));
+  if (IS_HEARD(world) || SETTINGS(world)->holdings_field) return sk_change_pile(world, UNIT(a), at->k, name, change);
+  Unit *fields = PILE_FIELDS(a, k);
+  return fields && is_a_name(name, PILE(world, at->k).names) && add_copies(fields + name - 1, change);
 }
+DO(PILE_CHANGE) { JUMP_IF(!change_pile(battle, at, registers, R(b), R(c))); }
+DO(PILE_CARD) { change_pile(battle, at, registers, at->b, at->c == 1 ? 1 : -1); NEXT(); }
 DO(PILE_MOVE) {
   MARK();
-  if (IS_HEARD(world)) sk_move_copies(world, UNIT(a), at->d, UNIT(b), at->e, R(c));
-  else if (R(c) == 0) move_all_copies(world, UNIT(a), PILE(world, at->d), UNIT(b), PILE(world, at->e));
-  else move_copies(world, UNIT(a), PILE(world, at->d), UNIT(b), PILE(world, at->e), R(c), 1);
+  if (IS_HEARD(world) || SETTINGS(world)->holdings_field) sk_move_copies(world, UNIT(a), at->d, UNIT(b), at->e, R(c));
+  else move_between_piles(world, PILE_FIELDS(a, d), PILE_FIELDS(b, e), PILE(world, at->d).names, R(c));
   NEXT();
 }
 DO(JOIN) { MARK(); JUMP_IF(!sk_join_team(world, UNIT(a), R(b))); }

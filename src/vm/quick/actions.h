@@ -245,7 +245,12 @@ ACTION(AWAIT) { HAND_OVER_IF(cursor->battle->hosted[team_of(WORLD, unit)]); retu
 /* Sets */
 #define FORMULA() ((Formula){AT->c, AT->d, AT->k, AT->j})
 #define GIVE_SET(filter, ...) uint64_t kept; NEED_WORK_FOR_A_SET(); filter(WORLD, &kept, SET(), __VA_ARGS__, 1); GIVE((int64_t)kept)
-#define NEED_DISTANCES() HAND_OVER_IF(!known_distances(WORLD, unit[FIELD_CELL]) && WORLD->has_map)
+static ALWAYS_INLINE Way keep_between(Cursor *cursor, const Unit *from, int64_t low, int64_t high, bool others_pass) {
+  const uint32_t *row = known_distances(WORLD, from[FIELD_CELL]);
+  if (!UNLIKELY(!row || low < 0 || low > high)) { GIVE_SET(set_at_distance, row, low, high); }
+  HAND_OVER_IF(WORLD->has_map);
+  GIVE_SET(set_between, from, low, high, others_pass);
+}
 ACTION(TEAM) { GIVE((int64_t)WORLD->living[side_of_team(WORLD, team_number(WORLD, AT->k)) + 1]); }
 ACTION(LIVING) { GIVE((int64_t)WORLD->living[0]); }
 ACTION(ALLIES) { GIVE((int64_t)WORLD->living[(ptrdiff_t)unit[FIELD_SIDE] + 1]); }
@@ -254,8 +259,8 @@ ACTION(WITHOUT) { GIVE((int64_t)((uint64_t)VALUE & ~((uint64_t)1 << slot_of(WORL
 ACTION(COUNT) { GIVE(set_size(SET(), 1)); }
 ACTION(WHERE) { GIVE_SET(set_where, FORMULA(), AT->e); }
 ACTION(WHERE_SUM) { GIVE_SET(set_where_below, ((Formula){AT->c, AT->d, (int8_t)AT->e, (int8_t)(AT->e >> 8)}), AT->k, AT->j); }
-ACTION(WITHIN) { NEED_DISTANCES(); GIVE_SET(set_between, unit, 0, R(d), R(d) >= 1); }
-ACTION(REACHED) { NEED_DISTANCES(); GIVE_SET(set_between, unit, unit[FIELD_MIN_RANGE], unit[FIELD_MAX_RANGE], true); }
+ACTION(WITHIN) { return keep_between(cursor, unit, 0, R(d), R(d) >= 1); }
+ACTION(REACHED) { return keep_between(cursor, unit, unit[FIELD_MIN_RANGE], unit[FIELD_MAX_RANGE], true); }
 ACTION(LOWEST) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, FORMULA())); }
 ACTION(LOWEST_FIELD) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, (Formula){AT->c, FIELD_ZERO, AT->k, 0})); }
 ACTION(LOWEST_RATIO) {
@@ -266,13 +271,19 @@ ACTION(LOWEST_RATIO) {
   R(a) = handle_of(WORLD, best);
   return WAY_NEXT;
 }
-ACTION(NEAREST) { NEED_DISTANCES(); NEED_WORK_FOR_A_SET(); return find(cursor, set_nearest(WORLD, SET(), unit, 1)); }
+ACTION(NEAREST) {
+  const uint32_t *row = known_distances(WORLD, unit[FIELD_CELL]);
+  NEED_WORK_FOR_A_SET();
+  if (row) return find(cursor, nearest_in_row(WORLD, SET(), row, 1));
+  HAND_OVER_IF(WORLD->has_map);
+  return find(cursor, set_nearest(WORLD, SET(), unit, 1));
+}
 
 /* Bags and piles. A pile's first field is in k, that of a second in j, its number of names in e and their work in d. */
-#define PILE_AT(operand) ((Pile){AT->operand, AT->e})
 #define COPIES() copies_in_fields(unit + AT->k, AT->e)
 ACTION(BAG_FIELDS) { fields_into_bag(unit, AT->table, AT->c, &R(a), AT->e); WORLD->work -= AT->d; return WAY_NEXT; }
 ACTION(BAG_BEST) { HAND_OVER_IF(!is_index(VALUE, AT->offset - AT->e + 1)); WORLD->work -= AT->d; GIVE(best_in_bag(&R(b), AT->e, AT->table + VALUE)); }
+ACTION(BAG_ADD) { if (is_a_name(VALUE, AT->e)) (&R(a))[VALUE - 1] = copies_of(copies_in_bag(&R(a), AT->e), VALUE) + 1; return WAY_NEXT; }
 ACTION(BAG_TAKE) {
   const int64_t name = take_from_bag(WORLD, &R(b), AT->e, R(a), AT->c);
   if (!name) return WAY_JUMP;
@@ -285,12 +296,23 @@ ACTION(PILE_PICK) {
   DRAW_BELOW(size, AT->d + 1);
   GIVE(name_of_copy(COPIES(), size - 1 - drawn));
 }
-ACTION(PILE_MOVE) {
-  if (VALUE) move_copies(WORLD, unit, PILE_AT(k), other, PILE_AT(j), VALUE, 1);
-  else move_all_copies(WORLD, unit, PILE_AT(k), other, PILE_AT(j));
-  return WAY_NEXT;
+#define PILE_FIELDS(unit, operand) pile_fields(WORLD, unit, (Pile){AT->operand, AT->e})
+ACTION(PILE_MOVE) { move_between_piles(WORLD, PILE_FIELDS(unit, k), PILE_FIELDS(other, j), AT->e, VALUE); return WAY_NEXT; }
+ACTION(PILE_CARD) { HAND_OVER_IF(unit == WORLD->units); add_copies(unit + AT->k, AT->j); return WAY_NEXT; }
+/* The whole loop of a `draw`, which it then jumps past. c is the loop's counter, and f its price. */
+ACTION(PILE_DRAW) {
+  const int64_t count = R(c), work = weighted(count, AT->d + 1 + AT->f, AT->f, -1);
+  int64_t size = count_copies(COPIES()), name = 0;
+  HAND_OVER_IF(cursor->battle->asks_draws || !PILE_FIELDS(unit, k) || count < 1 || count >= lesser(size, INT32_MAX) || WORLD->work < work);
+  for (const int64_t last = size - count; size > last; size--) {
+    name = name_of_copy(COPIES(), size - 1 - (int64_t)generator_below(GENERATOR, (uint64_t)size));
+    move_copies(unit + AT->k + name - 1, unit + AT->j + name - 1, 1);
+  }
+  WORLD->work -= work;
+  R(a) = name;
+  R(c) = 1;
+  return WAY_JUMP;
 }
-ACTION(PILE_CHANGE) { NEXT_IF(add_copies(WORLD, unit, PILE_AT(k), R(b), R(c))); }
 
 /* Stats and hit points */
 ACTION(STORE) { HAND_OVER_IF(!fits_32_bits(VALUE)); unit[AT->b] = (int32_t)VALUE; return WAY_NEXT; }
@@ -314,7 +336,7 @@ ACTION(APPLY) { apply_status(WORLD, UNIT(a), unit, (Application){AT->c, AT->k, R
 ACTION(TERRAIN_COST) { set_terrain_cost(&WORLD->atlas, AT->k, VALUE); return WAY_NEXT; }
 ACTION(PLAN_TOWARD) {
   const int64_t work = WORLD->work;
-  const int32_t cell = sk_plan_toward(WORLD, unit, R(c), R(d), R(e), R(k));
+  const int32_t cell = is_known_to_be_in_range(WORLD, unit, R(c), R(e), R(k)) ? 0 : sk_plan_toward(WORLD, unit, R(c), R(d), R(e), R(k));
   if (UNLIKELY(WORLD->work < 0)) return WORLD->work = work, WAY_HAND_OVER;
   if (!cell) return R(a) = 0, WAY_JUMP;
   GIVE(cell);

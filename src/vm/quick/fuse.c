@@ -3,7 +3,7 @@
 #include "vm/quick/steps.h"
 
 /* clang-format off */
-#define KINDS(a, b, c, d, e, f, ...) {STEP_##a, STEP_##b, STEP_##c, STEP_##d, STEP_##e, STEP_##f}
+#define KINDS(a, b, c, d, ...) {STEP_##a, STEP_##b, STEP_##c, STEP_##d}
 #define SEQUENCE_KINDS(...) PADDED(KINDS, __VA_ARGS__),
 /* clang-format on */
 

@@ -46,11 +46,11 @@ STEP_KINDS(KIND)
     } \
     if (TRAITS_##kind & GIVES && !(TAKES_##after && TRAITS_##kind & TRAITS_##after & CHAINS)) R(a) = VALUE; \
     AT = TRAITS_##kind & LEAPS ? step_along(AT, AT->j) : AT + 1; \
+    if (STEP_##after == STEP_NOTHING) FORGET_ORIGIN(AT); \
   }
 
-#define NAME(prefix, a, b, c, d, e, f, ...) prefix##a##__##b##__##c##__##d##__##e##__##f
-#define BODY(a, b, c, d, e, f, ...) \
-  PERFORM(NOTHING, a, b) PERFORM(a, b, c) PERFORM(b, c, d) PERFORM(c, d, e) PERFORM(d, e, f) PERFORM(e, f, NOTHING)
+#define NAME(prefix, a, b, c, d, ...) prefix##a##__##b##__##c##__##d
+#define BODY(a, b, c, d, ...) PERFORM(NOTHING, a, b) PERFORM(a, b, c) PERFORM(b, c, d) PERFORM(c, d, NOTHING)
 #define FIRST_TAKES(a, ...) TAKES_##a
 #define FIRST_INPUT(a, ...) INPUT_##a
 #define EXPANDED(macro, name) macro(name)
@@ -102,7 +102,8 @@ USES_LABEL_ADDRESSES static OUT_OF_LINE const Instruction *run_steps(sk_battle *
       switch (AT->handler.number) { STEP_KINDS(KIND_HANDLER) SEQUENCES(HANDLER) default : UNREACHABLE(); }
     }
 #endif
-        hand_over : instruction = battle->code + battle->steps->positions[AT - battle->steps->rows];
+  hand_over:
+    instruction = battle->code + battle->steps->positions[AT - battle->steps->rows];
     if (needs_true_calls((Opcode)instruction->opcode) || is_decision((Opcode)instruction->opcode)) return instruction;
     instruction = sk_perform(battle, instruction, cursor->registers);
     if (!instruction) return NULL;

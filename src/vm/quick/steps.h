@@ -159,11 +159,13 @@ typedef enum {
   OF_ONE(X,  NEAREST,           NEAREST,           b,  FINDS, c) \
   OF_ONE(X,  BAG_FIELDS,        BAG_FIELDS,        no, PLAIN, b) \
   OF_NONE(X, BAG_BEST,          BAG_BEST,          c,  GIVES) \
+  OF_NONE(X, BAG_ADD,           BAG_ADD,           b,  PLAIN) \
   OF_NONE(X, BAG_TAKE,          BAG_TAKE,          no, GIVES) \
   OF_ONE(X,  PILE_SIZE,         PILE_SIZE,         no, GIVES, b) \
   OF_ONE(X,  PILE_PICK,         PILE_PICK,         no, GIVES, b) \
+  OF_ONE(X,  PILE_DRAW,         NO,                no, PLAIN, b) \
   OF_TWO(X,  PILE_MOVE,         PILE_MOVE,         c,  PLAIN, a, b) \
-  OF_ONE(X,  PILE_CHANGE,       PILE_CHANGE,       no, PLAIN, a) \
+  OF_ONE(X,  PILE_CARD,         PILE_CARD,         no, PLAIN, a) \
   OF_ONE(X,  STORE,             STORE,             c,  PLAIN, a) \
   OF_ONE(X,  SET,               STORE_CONSTANT,    no, PLAIN, a) \
   OF_ONE(X,  ASSIGN_POOL,       ASSIGN_POOL,       c,  PLAIN, a) \
