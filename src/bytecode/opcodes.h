@@ -302,6 +302,7 @@ typedef enum {
   X(FRACTION_OVER,    QUIET,  OUT,     OUT,       IN,      IN,      IN,      POSITIVE, NUMBER,   "a/b = (c/d) / ((e + j) / k), checked") \
   X(KEEP_LOWEST,      PURE,   INOUT,   INOUT,     IN,      IN,      NUMBER,  NO,       NO,       "a = c and b = d, if a is 0 or d is below b or, with e = 1, above it") \
   X(PILE_CARD,        CHANGE, IN,      NUMBER,    NUMBER,  NO,      NO,      PILE,     NO,       "unit a's pile k gains a copy of name b if c is 1, and otherwise loses one") \
+  X(PILE_DEAL,        CHANGE, IN,      IN,        IN,      PILE,    PILE,    NO,       JUMP,     "unless watched or unusual, draw c copies from a's pile d to b's pile e, and jump") \
   X(BAG_BEST,         PURE,   OUT,     BAG_IN,    IN,      NO,      WIDTH,   TABLE,    NO,       "a = the low 16 bits of the greatest numbers[k + c + name - 1] of b's names, or 0")
 /* clang-format on */
 

@@ -86,6 +86,7 @@ static bool numbers_hold(const Ruleset *rules, const Instruction *instruction, i
                rules->numbers.count;
   case OP_BAG_FIELDS: return lists_fields(rules, instruction->k, instruction->e);
   case OP_ARGUMENT: return instruction->c < SK_MAX_ARGUMENTS;
+  case OP_PILE_DEAL:
   case OP_PILE_MOVE: return rules->piles.rows[instruction->d].type == rules->piles.rows[instruction->e].type;
   case OP_DECIDE_STEP: return (int64_t)instruction->k + instruction->c <= rules->numbers.count;
   case OP_JOIN: return rules->settings.team_field;

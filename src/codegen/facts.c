@@ -180,6 +180,7 @@ static bool may_change(const Op *op, int32_t field) {
   case OP_BURY: return !is_budget && field != FIELD_ROLE;
   case OP_PILE_CARD:
   case OP_PILE_CHANGE:
+  case OP_PILE_DEAL:
   case OP_PILE_MOVE: return field >= FIELD_FIRST_FREE;
   case OP_APPLY:
   case OP_REMOVE:

@@ -55,17 +55,18 @@ void lower_draw(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Value count = lower_count(coder, verb);
   const Value giver = lower_owner(coder, verb->piles[0]);
   const Value taker = lower_owner(coder, verb->piles[1]);
-  const Value size = ask_pile(coder, OP_PILE_SIZE, giver, from);
+  const Label end = LABEL();
   Op move = {.opcode = OP_PILE_MOVE,
              .a = in_register(coder, giver),
              .b = in_register(coder, taker),
              .d = index_of_pile(coder, from),
              .e = index_of_pile(coder, verb->piles[1]->declaration)};
+  EMIT(PILE_DEAL, .a = move.a, .b = move.b, .c = in_register(coder, count), .d = move.d, .e = move.e, .j = end);
+  const Value size = ask_pile(coder, OP_PILE_SIZE, giver, from);
   check_that(coder, attempt, taker, COMPARE_NOT_EQUAL, slot_value(0), SK_REASON_NO_TARGET, "");
   check_that(coder, attempt, count, COMPARE_AT_LEAST, whole_value(1), SK_REASON_NO_EFFECT, "the number is below 1");
   check_that(coder, attempt, size, COMPARE_AT_LEAST, whole_value(1), SK_REASON_NO_EFFECT, "the pile is empty");
   const Label takes_some = LABEL();
-  const Label end = LABEL();
   jump_if(coder, count, COMPARE_LESS, size, takes_some);
   move.c = in_register(coder, whole_value(0));
   emit(coder->function, move);

@@ -73,6 +73,7 @@ static void enter_cell(Atlas *atlas, int32_t cell, int32_t change) {
 static void choose_what_to_remember(Atlas *atlas) {
   const bool is_small = atlas->cell_count > 0 && atlas->distances.rows != NULL;
   atlas->remembers_distances = is_small && (atlas->changed_walls == 0 || atlas->rules.distance != DISTANCE_WALKING);
+  atlas->known_mask = atlas->remembers_distances ? UINT32_MAX : 0;
   atlas->remembers_ways = is_small && atlas->changed_prices == 0;
 }
 
@@ -178,6 +179,7 @@ size_t sk_atlas_prepare(Atlas *atlas, const MapRules *rules, void *memory) {
   const size_t queued = (size_t)atlas->grid->direction_count * cells + 1;
   atlas->heap = carve(&carver, queued * sizeof(uint64_t));
   atlas->stack = carve(&carver, queued * sizeof(int32_t));
+  atlas->known_rows = carve_zeroed(&carver, (cells <= REMEMBERED_CELLS ? cells + 1 : 1) * sizeof(uint32_t *));
   if (cells <= REMEMBERED_CELLS) {
     carve_cache(&carver, &atlas->distances, cells, 1);
     carve_cache(&carver, &atlas->ways, cells, atlas->costs_vary ? 4 : 1);

@@ -83,6 +83,10 @@ typedef struct {
   /* Remembered rows are of the ground as drawn, and lie unused while a change would make them wrong. */
   bool remembers_distances, remembers_ways;
   RowCache distances, ways;
+  /* By cell, its row of `distances` once that is filled. While they lie unused the mask gives cell 0, which has none.
+   */
+  const uint32_t **known_rows;
+  uint32_t known_mask;
   Recollection *recollections;
   uint32_t recollection_count; /* a power of two */
   bool has_recollections;      /* until then their memory is untouched */

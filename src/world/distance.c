@@ -167,8 +167,10 @@ static const Grid *straight_measure(const Atlas *atlas) {
 const uint32_t *sk_survey_distances(World *world, int32_t origin, int64_t bound) {
   Atlas *atlas = &world->atlas;
   const Question question = {origin, PAY_STEPS, straight_measure(atlas), bound, 1};
-  if (atlas->remembers_distances) return remembered_row(atlas, &atlas->distances, &question);
-  return answer_for_list(world, &question);
+  if (!atlas->remembers_distances) return answer_for_list(world, &question);
+  const uint32_t *row = remembered_row(atlas, &atlas->distances, &question);
+  if (origin) atlas->known_rows[origin] = row;
+  return row;
 }
 
 const uint32_t *sk_survey_ways(World *world, int32_t goal) {

@@ -40,9 +40,7 @@ static inline int32_t first_least(const Atlas *atlas, const uint32_t *row, uint3
 
 /* The remembered row for a cell, or NULL. */
 static inline const uint32_t *known_distances(const World *world, int32_t origin) {
-  const Atlas *atlas = &world->atlas;
-  if (UNLIKELY(!atlas->remembers_distances || !atlas->distances.tags[origin])) return NULL;
-  return atlas->distances.rows + (ptrdiff_t)origin * atlas->cell_count;
+  return world->atlas.known_rows[(uint32_t)origin & world->atlas.known_mask];
 }
 
 static inline const uint32_t *distances_from(World *world, int32_t origin, int64_t bound) {

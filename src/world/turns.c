@@ -62,7 +62,7 @@ static bool sort_few(World *world, int32_t length) {
     int32_t each[MOST];
     Lanes groups[MOST / LANE_COUNT];
   } keys, places;
-  int32_t slots[MOST];
+  int64_t slots[MOST]; /* wider than the queue, or the compiler would copy it in a way that is slow to start */
   if (length > MOST) return false;
   uint64_t misfits = 0;
   keys.groups[(uint32_t)(length - 1) / LANE_COUNT % (MOST / LANE_COUNT)] = (Lanes){0};
@@ -79,7 +79,7 @@ static bool sort_few(World *world, int32_t length) {
     places.groups[group] = later;
   }
   for (int32_t i = 0; i < length; i++) {
-    world->queue[places.each[i]] = slots[i];
+    world->queue[places.each[i]] = (int32_t)slots[i];
     world->keys[places.each[i]] = (Fraction){0, 0};
   }
   return true;

@@ -54,9 +54,6 @@ static int32_t candidate_for(Candidate wanted) {
   return index;
 }
 
-/* Such a step does the two after it as well, and their whole loop. */
-static bool is_a_draw(uint8_t kind) { return kind >= STEP_PILE_DRAW && kind <= STEP_PILE_DRAW_2; }
-
 static void note_visit(Place *places, int32_t *before, int32_t place) {
   if (*before != SK_NONE && places[*before].follower == place) places[*before].share_going_on += 1.0 / TRACED_STEPS;
   places[place].share += 1.0 / TRACED_STEPS;
@@ -70,8 +67,7 @@ static void count_steps(sk_battle *battle, const Drafts *all, Place *places) {
     for (const Instruction *at = battle->code + battle->world.state->position; at;
          at = sk_perform(battle, at, battle->registers + battle->world.state->base)) {
       const int32_t place = all->drafts[at - battle->code].place;
-      const bool is_drawing = before != SK_NONE && is_a_draw(places[before].kind) && is_index(place - before, 3);
-      if (place == SK_NONE || is_drawing) continue;
+      if (place == SK_NONE) continue;
       const int32_t leap = before == SK_NONE ? SK_NONE : places[before].next;
       if (leap != SK_NONE && all->order[leap] >= all->rules->code.count && places[leap].next == place)
         note_visit(places, &before, leap);

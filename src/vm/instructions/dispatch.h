@@ -4,12 +4,12 @@
 #define SKIRMISH_VM_INSTRUCTIONS_DISPATCH_H
 
 /* All that instructions call comes first, since `world` becomes a macro below. */
+#include "vm/dealing.h"
 #include "vm/text.h"
 #include "vm/values.h"
 #include "world/ground.h"
 #include "world/items.h"
 #include "world/movement.h"
-#include "world/piles.h"
 #include "world/sets.h"
 #include "world/sight.h"
 #include "world/statuses.h"

@@ -168,6 +168,10 @@ static ALWAYS_INLINE bool change_pile(HANDLER_PARAMETERS, int64_t name, int64_t 
 }
 DO(PILE_CHANGE) { JUMP_IF(!change_pile(battle, at, registers, R(b), R(c))); }
 DO(PILE_CARD) { change_pile(battle, at, registers, at->b, at->c == 1 ? 1 : -1); NEXT(); }
+DO(PILE_DEAL) {
+  if (IS_HEARD(world) || ASKS_DRAWS || SETTINGS(world)->holdings_field) NEXT();
+  JUMP_IF(deal(world, &battle->generator, PILE_FIELDS(a, d), PILE_FIELDS(b, e), PILE(world, at->d).names, R(c)));
+}
 DO(PILE_MOVE) {
   MARK();
   if (IS_HEARD(world) || SETTINGS(world)->holdings_field) sk_move_copies(world, UNIT(a), at->d, UNIT(b), at->e, R(c));

@@ -3,9 +3,9 @@
 #ifndef SKIRMISH_VM_QUICK_ACTIONS_H
 #define SKIRMISH_VM_QUICK_ACTIONS_H
 
+#include "vm/dealing.h"
 #include "vm/quick/steps.h"
 #include "world/movement.h"
-#include "world/piles.h"
 #include "world/sets.h"
 #include "world/statuses.h"
 #include "world/turns.h"
@@ -182,7 +182,7 @@ static ALWAYS_INLINE Way test_range(const Cursor *cursor, const Unit *unit, cons
   HAND_OVER_IF(WORLD->work < 0 || (!row && WORLD->has_map));
   if (!row && unit != other) NEXT_IF(AT->f);
   const int64_t distance = row ? row[other[FIELD_CELL]] : 0;
-  NEXT_IF(((distance >= low) & (distance <= high)) == AT->f);
+  NEXT_IF(((distance < low) | (distance > high)) != AT->f);
 }
 ACTION(REACHES) { return test_range(cursor, unit, other, unit[FIELD_MIN_RANGE], unit[FIELD_MAX_RANGE]); }
 ACTION(IN_RANGE) { return test_range(cursor, unit, other, R(c), R(d)); }
@@ -280,7 +280,6 @@ ACTION(NEAREST) {
 }
 
 /* Bags and piles. A pile's first field is in k, that of a second in j, its number of names in e and their work in d. */
-#define COPIES() copies_in_fields(unit + AT->k, AT->e)
 ACTION(BAG_FIELDS) { fields_into_bag(unit, AT->table, AT->c, &R(a), AT->e); WORLD->work -= AT->d; return WAY_NEXT; }
 ACTION(BAG_BEST) { HAND_OVER_IF(!is_index(VALUE, AT->offset - AT->e + 1)); WORLD->work -= AT->d; GIVE(best_in_bag(&R(b), AT->e, AT->table + VALUE)); }
 ACTION(BAG_ADD) { if (is_a_name(VALUE, AT->e)) (&R(a))[VALUE - 1] = copies_of(copies_in_bag(&R(a), AT->e), VALUE) + 1; return WAY_NEXT; }
@@ -289,30 +288,10 @@ ACTION(BAG_TAKE) {
   if (!name) return WAY_JUMP;
   GIVE(name);
 }
-ACTION(PILE_SIZE) { WORLD->work -= AT->d; GIVE(count_copies(COPIES())); }
-ACTION(PILE_PICK) {
-  const int64_t size = count_copies(COPIES());
-  HAND_OVER_IF(size < 2);
-  DRAW_BELOW(size, AT->d + 1);
-  GIVE(name_of_copy(COPIES(), size - 1 - drawn));
-}
+ACTION(PILE_SIZE) { WORLD->work -= AT->d; GIVE(count_copies(copies_in_fields(unit + AT->k, AT->e))); }
 #define PILE_FIELDS(unit, operand) pile_fields(WORLD, unit, (Pile){AT->operand, AT->e})
-ACTION(PILE_MOVE) { move_between_piles(WORLD, PILE_FIELDS(unit, k), PILE_FIELDS(other, j), AT->e, VALUE); return WAY_NEXT; }
+ACTION(PILE_DEAL) { NEXT_IF(!cursor->battle->asks_draws && deal(WORLD, GENERATOR, PILE_FIELDS(unit, k), PILE_FIELDS(other, j), AT->e, VALUE)); }
 ACTION(PILE_CARD) { HAND_OVER_IF(unit == WORLD->units); add_copies(unit + AT->k, AT->j); return WAY_NEXT; }
-/* The whole loop of a `draw`, which it then jumps past. c is the loop's counter, and f its price. */
-ACTION(PILE_DRAW) {
-  const int64_t count = R(c), work = weighted(count, AT->d + 1 + AT->f, AT->f, -1);
-  int64_t size = count_copies(COPIES()), name = 0;
-  HAND_OVER_IF(cursor->battle->asks_draws || !PILE_FIELDS(unit, k) || count < 1 || count >= lesser(size, INT32_MAX) || WORLD->work < work);
-  for (const int64_t last = size - count; size > last; size--) {
-    name = name_of_copy(COPIES(), size - 1 - (int64_t)generator_below(GENERATOR, (uint64_t)size));
-    move_copies(unit + AT->k + name - 1, unit + AT->j + name - 1, 1);
-  }
-  WORLD->work -= work;
-  R(a) = name;
-  R(c) = 1;
-  return WAY_JUMP;
-}
 
 /* Stats and hit points */
 ACTION(STORE) { HAND_OVER_IF(!fits_32_bits(VALUE)); unit[AT->b] = (int32_t)VALUE; return WAY_NEXT; }

@@ -162,9 +162,7 @@ typedef enum {
   OF_NONE(X, BAG_ADD,           BAG_ADD,           b,  PLAIN) \
   OF_NONE(X, BAG_TAKE,          BAG_TAKE,          no, GIVES) \
   OF_ONE(X,  PILE_SIZE,         PILE_SIZE,         no, GIVES, b) \
-  OF_ONE(X,  PILE_PICK,         PILE_PICK,         no, GIVES, b) \
-  OF_ONE(X,  PILE_DRAW,         NO,                no, PLAIN, b) \
-  OF_TWO(X,  PILE_MOVE,         PILE_MOVE,         c,  PLAIN, a, b) \
+  OF_TWO(X,  PILE_DEAL,         PILE_DEAL,         c,  PLAIN, a, b) \
   OF_ONE(X,  PILE_CARD,         PILE_CARD,         no, PLAIN, a) \
   OF_ONE(X,  STORE,             STORE,             c,  PLAIN, a) \
   OF_ONE(X,  SET,               STORE_CONSTANT,    no, PLAIN, a) \

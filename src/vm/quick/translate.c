@@ -167,20 +167,6 @@ static void find_pile(Step *step, Pile pile) {
   step->d = step->e / NAMES_IN_A_STEP;
 }
 
-/* From one of a unit's piles to another. */
-static void find_draw(Draft *draft, const Instruction *pick, const Ruleset *rules) {
-  const Instruction *move = pick + 1, *repeat = pick + 2;
-  if (move->opcode != OP_PILE_MOVE || repeat->opcode != OP_REPEAT || repeat->j != -2 || rules->settings.holdings_field)
-    return;
-  const Pile from = pile_at(rules, pick->k), to = pile_at(rules, move->e);
-  if (move->a != pick->b || move->b != pick->b || move->c != pick->a || move->d != pick->k || pick->a == pick->b ||
-      repeat->a == pick->a || repeat->a == pick->b ||
-      is_index(from.first_field - to.first_field + from.names - 1, 2 * from.names - 1))
-    return;
-  draft->kind = STEP_PILE_DRAW, draft->jump = draft->next + 2;
-  draft->step.c = repeat->a, draft->step.f = repeat->e, draft->step.j = to.first_field;
-}
-
 static void translate_set(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
   switch (at->opcode) {
   case OP_TEAM: draft->kind = rules->settings.team_field ? STEP_HAND_OVER : STEP_TEAM; break;
@@ -192,14 +178,15 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at, const
     break;
   case OP_BAG_BEST:
   case OP_BAG_FIELDS: find_table(step, rules), step->d = at->e / NAMES_IN_A_STEP; break;
-  case OP_PILE_PICK: find_draw(draft, at, rules); /* fall through */
   case OP_PILE_SIZE: find_pile(step, pile_at(rules, at->k)); break;
   /* k is the field, and j the change. */
   case OP_PILE_CARD:
     if (!is_a_name(at->b, pile_at(rules, at->k).names)) draft->kind = STEP_HAND_OVER;
     step->k = pile_at(rules, at->k).first_field + at->b - 1, step->j = at->c == 1 ? 1 : -1;
     break;
-  case OP_PILE_MOVE: find_pile(step, pile_at(rules, at->d)), step->j = pile_at(rules, at->e).first_field; break;
+  case OP_PILE_DEAL:
+    swap_edges(draft), find_pile(step, pile_at(rules, at->d)), step->j = pile_at(rules, at->e).first_field;
+    break;
   default: break;
   }
 }
@@ -242,7 +229,7 @@ static bool suits_steps(const Instruction *at, const Ruleset *rules) {
   for (int32_t i = 0; i < SMALL_OPERAND_COUNT; i++) {
     if (EACH_USE(SET) >> operands[i] & 1 && rules->set_words > 1) return false;
   }
-  if (at->opcode == OP_PILE_CARD || at->opcode == OP_PILE_MOVE) return !rules->settings.holdings_field;
+  if (at->opcode == OP_PILE_CARD || at->opcode == OP_PILE_DEAL) return !rules->settings.holdings_field;
   return at->opcode == OP_CAST_END_FLAG ? at->a != at->c : operands[1] != OPERAND_OUT || at->a != at->b;
 }
 
