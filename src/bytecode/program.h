@@ -377,7 +377,9 @@ const char *sk_lay_out(const Ruleset *rules, const Setup *setup, Encounter *enco
 Encounter sk_encounter_at(const sk_program *program, int32_t index);
 /* Gives the encounter a copy of the code that has room for its sets of units. False if memory ran out. */
 bool sk_spread_registers(Encounter *encounter, const sk_allocator *allocator);
-/* How many registers an operand stands for; 0 if it is no register. */
+/* How many registers an operand has; 0 if it is no register. */
+int32_t sk_operand_room(const Ruleset *rules, const Instruction *instruction, int32_t position);
+/* How many of those it uses in an encounter. */
 int32_t sk_operand_width(const Encounter *encounter, const Instruction *instruction, int32_t position);
 
 /* The table of names behind a type, by rows from 1; 0 rows for a type that is no declaration. */

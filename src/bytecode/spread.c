@@ -26,10 +26,15 @@ bool sk_spread_registers(Encounter *encounter, const sk_allocator *allocator) {
   return true;
 }
 
-int32_t sk_operand_width(const Encounter *encounter, const Instruction *instruction, int32_t position) {
+int32_t sk_operand_room(const Ruleset *rules, const Instruction *instruction, int32_t position) {
   const uint64_t kind = UINT64_C(1) << sk_opcode_shape(instruction->opcode)->operands[position];
-  if (kind & EACH_USE(SET)) return encounter->rules.set_words;
+  if (kind & EACH_USE(SET)) return rules->set_words;
   if (kind & EACH_USE(BAG)) return instruction->e;
-  if (kind & EACH_USE(CELLS)) return encounter->layout.board_words;
+  if (kind & EACH_USE(CELLS)) return rules->settings.cell_words;
   return (kind & REGISTER_KINDS) != 0;
+}
+
+int32_t sk_operand_width(const Encounter *encounter, const Instruction *instruction, int32_t position) {
+  const bool is_of_cells = EACH_USE(CELLS) >> sk_opcode_shape(instruction->opcode)->operands[position] & 1;
+  return is_of_cells ? encounter->layout.board_words : sk_operand_room(&encounter->rules, instruction, position);
 }

@@ -151,9 +151,7 @@ static void emit_inlined(Emitter *emitter, int32_t position, const Instruction *
 }
 
 static int32_t operand_end(const Emitter *emitter, const Instruction *at, int32_t operand) {
-  const uint64_t kind = kind_bit(at, operand);
-  const int32_t width = kind & EACH_USE(BAG) ? at->e : kind & EACH_USE(CELLS) ? emitter->rules->settings.cell_words : 1;
-  return operand_get(at, operand) + width;
+  return operand_get(at, operand) + sk_operand_room(emitter->rules, at, operand);
 }
 
 /* One that works on the battle's own registers. */

@@ -93,6 +93,9 @@ int64_t sk_serve(sk_battle *battle, Service service, const Unit *unit);
 sk_status sk_run(sk_battle *battle);
 /* Does one instruction on the general interpreter. Gives the next, or NULL if the run has stopped. */
 const Instruction *sk_perform(sk_battle *battle, const Instruction *at, int64_t *registers);
+/* The same, for one opcode each. */
+typedef const Instruction *Performer(sk_battle *battle, const Instruction *at, int64_t *registers);
+extern Performer *const sk_performers[OPCODE_COUNT];
 /* Quick steps and native code leave the state's base and nesting behind as they call. This puts them right. */
 void sk_sum_up_calls(sk_battle *battle);
 /* Whether an instruction looks at those, so that they cannot pass it to sk_perform. */

@@ -22,6 +22,7 @@ static ALWAYS_INLINE bool deal(World *world, Generator *generator, Unit *from, U
   if (UNLIKELY(world->work < work)) return false;
   world->work -= work;
   for (const int64_t left = size - count; size > left; size--) {
+    FORGET_ORIGIN(size);
     const int64_t name = name_of_copy(copies, size - 1 - (int64_t)generator_below(generator, (uint64_t)size));
     from[name - 1] = (int32_t)((uint32_t)from[name - 1] - 1);
     add_copies(to + name - 1, 1);

@@ -12,24 +12,14 @@
 #include "vm/instructions/turns.h"
 #include "vm/instructions/units.h"
 
-#define CASE(name, ...) \
-  case OP_##name: return do_##name(battle, at, registers);
-
-static ALWAYS_INLINE const Instruction *perform(HANDLER_PARAMETERS) {
-  switch ((Opcode)at->opcode) {
-    OPCODES(CASE)
-  default: UNREACHABLE();
-  }
-}
-
-static OUT_OF_LINE const Instruction *interpret(sk_battle *battle, const Instruction *at, int64_t *registers,
-                                                bool only_one) {
-  while ((at = perform(battle, at, registers)) && !only_one) registers = battle->registers + world->state->base;
-  return at;
-}
+#define PERFORMER(name, ...) \
+  static const Instruction *perform_##name(HANDLER_PARAMETERS) { return do_##name(battle, at, registers); }
+#define PERFORMER_NAME(name, ...) perform_##name,
+OPCODES(PERFORMER)
+Performer *const sk_performers[OPCODE_COUNT] = {OPCODES(PERFORMER_NAME)};
 
 const Instruction *sk_perform(sk_battle *battle, const Instruction *at, int64_t *registers) {
-  return interpret(battle, at, registers, true);
+  return sk_performers[at->opcode](battle, at, registers);
 }
 
 void sk_sum_up_calls(sk_battle *battle) {
@@ -51,7 +41,7 @@ sk_status sk_run(sk_battle *battle) {
   const Instruction *at = battle->code + world->state->position;
   do {
     if (is_quick) at = is_native ? sk_run_native(battle, at) : sk_run_steps(battle, at);
-    if (at) at = interpret(battle, at, battle->registers + world->state->base, is_quick);
+    if (at) at = sk_perform(battle, at, battle->registers + world->state->base);
   } while (at);
   return battle->verdict;
 }

@@ -5,7 +5,6 @@
 
 #include "vm/dealing.h"
 #include "vm/quick/steps.h"
-#include "world/movement.h"
 #include "world/sets.h"
 #include "world/statuses.h"
 #include "world/turns.h"
@@ -18,10 +17,11 @@ typedef struct {
   int64_t *registers;
   Unit *first, *second;
   int64_t value;
+  const Instruction *resumption; /* where to take up again, or NULL to stop */
 } Cursor;
 
 /* With WAY_ELSEWHERE, the action has moved the cursor itself. */
-typedef enum { WAY_NEXT, WAY_JUMP, WAY_ELSEWHERE, WAY_HAND_OVER } Way;
+typedef enum { WAY_NEXT, WAY_JUMP, WAY_ELSEWHERE, WAY_HAND_OVER, WAY_RESUME } Way;
 
 /* clang-format off */
 #define WORLD (&cursor->battle->world)
@@ -52,6 +52,12 @@ static ALWAYS_INLINE Way find(Cursor *cursor, int32_t slot) {
 }
 
 ACTION(HAND_OVER) { return WAY_HAND_OVER; }
+ACTION(GENERAL) {
+  const Instruction *next = AT->perform(cursor->battle, AT->instruction, cursor->registers);
+  if (next == AT->instruction + 1) return WAY_NEXT;
+  cursor->resumption = next;
+  return AT->jump && next == AT->instruction + AT->instruction->j ? WAY_JUMP : WAY_RESUME;
+}
 ACTION(SKIP) { return WAY_NEXT; }
 ACTION(DECIDE) { HAND_OVER_IF(cursor->battle->asks_decisions); return WAY_NEXT; }
 
@@ -65,16 +71,11 @@ ACTION(SUM) { GIVE(weighted(VALUE, AT->k, R(c), AT->j)); }
 ACTION(SUM_FIELD) { GIVE(weighted(VALUE, AT->k, unit[AT->d], AT->j)); }
 ACTION(SUM_FIELDS) { GIVE(weighted(unit[AT->c], AT->k, other[AT->e], AT->j)); }
 ACTION(MODIFY) { GIVE(weighted(VALUE, AT->factors[unit[AT->d] > 0], AT->addends[unit[AT->d] > 0], 1)); }
-ACTION(DIVIDE) {
-  const uint64_t dividend = (uint64_t)weighted(VALUE, AT->c, AT->offset, 1);
-  HAND_OVER_IF(dividend >= 1U << DIVIDEND_BITS);
-  GIVE((int64_t)(dividend * AT->wide >> RECIPROCAL_BITS) - QUOTIENT_BIAS);
-}
-ACTION(MODULO) {
-  const uint64_t dividend = (uint64_t)weighted(VALUE, 1, AT->offset, 1);
-  HAND_OVER_IF(dividend >= 1U << DIVIDEND_BITS);
-  GIVE((int64_t)(dividend - (dividend * AT->wide >> RECIPROCAL_BITS) * AT->d));
-}
+#define TAKE_QUOTIENT(factor) \
+  const uint64_t dividend = (uint64_t)weighted(VALUE, factor, AT->offset, 1), quotient = dividend * AT->wide >> RECIPROCAL_BITS; \
+  HAND_OVER_IF(dividend >= 1U << DIVIDEND_BITS)
+ACTION(DIVIDE) { TAKE_QUOTIENT(AT->c); GIVE((int64_t)quotient - QUOTIENT_BIAS); }
+ACTION(MODULO) { TAKE_QUOTIENT(1); GIVE((int64_t)(dividend - quotient * AT->d)); }
 ACTION(AT_MOST) { GIVE(lesser(weighted(VALUE, 1, AT->j, 1), AT->k)); }
 ACTION(AT_LEAST) { GIVE(greater(weighted(VALUE, 1, AT->j, 1), AT->k)); }
 ACTION(ADD) { int64_t sum; HAND_OVER_IF(product_overflows(R(c), AT->k, &sum) || sum_overflows(VALUE, sum, &sum)); GIVE(sum); }
@@ -88,27 +89,19 @@ ACTION(SOMEBODY) { HAND_OVER_IF(!VALUE); return WAY_NEXT; }
 ACTION(FITS) { HAND_OVER_IF(!fits_32_bits(VALUE)); return WAY_NEXT; }
 ACTION(LOOKUP) { HAND_OVER_IF((uint64_t)VALUE >= (uint32_t)AT->offset); GIVE(AT->table[VALUE]); }
 ACTION(VARIABLE) { GIVE(WORLD->variables[AT->k]); }
-ACTION(LOAD_AT) { GIVE((uint64_t)VALUE < (uint64_t)AT->k ? UNIT(b)[VALUE] : 0); }
 
 /* Fractions. The value at hand is one of the numerators. */
 #define LEFT ((Fraction){VALUE, R(d)})
-#define RIGHT ((Fraction){R(e), R(k)})
 static ALWAYS_INLINE Way calculate_pair(Cursor *cursor, Operation operation, Fraction left, Fraction right) {
   Fraction result;
   HAND_OVER_IF(!apply_to_small_fractions(operation, left, right, &result));
   R(b) = result.denominator;
   GIVE(result.numerator);
 }
-ACTION(FRACTION) { HAND_OVER_IF(R(d) <= 0); R(b) = R(d); return WAY_NEXT; }
-ACTION(FRACTION_ADD) { return calculate_pair(cursor, OPERATION_ADD, LEFT, RIGHT); }
-ACTION(FRACTION_SUBTRACT) { return calculate_pair(cursor, OPERATION_SUBTRACT, LEFT, RIGHT); }
-ACTION(FRACTION_MULTIPLY) { return calculate_pair(cursor, OPERATION_MULTIPLY, LEFT, RIGHT); }
-ACTION(FRACTION_DIVIDE) { return calculate_pair(cursor, OPERATION_DIVIDE, LEFT, RIGHT); }
 ACTION(FRACTION_SCALE) { return calculate_pair(cursor, OPERATION_MULTIPLY, LEFT, (Fraction){AT->k, AT->j}); }
 #define SCALED ((Fraction){weighted(VALUE, 1, AT->j, 1), AT->k})
 ACTION(FRACTION_TIMES) { return calculate_pair(cursor, OPERATION_MULTIPLY, (Fraction){R(c), R(d)}, SCALED); }
 ACTION(FRACTION_OVER) { return calculate_pair(cursor, OPERATION_DIVIDE, (Fraction){R(c), R(d)}, SCALED); }
-ACTION(FRACTION_COMPARE) { GIVE(compare_fractions(LEFT, RIGHT)); }
 ACTION(FRACTION_ROUND) { HAND_OVER_IF(!rounds_simply(LEFT)); GIVE(round_simply(LEFT, (Rounding)AT->b)); }
 
 /* Draws. A word that is too close to call is left in the generator for the general interpreter. */
@@ -206,11 +199,6 @@ ACTION(NEXT) {
   if (!set) return WAY_JUMP;
   SPEND(AT->e);
   return take_member(cursor, set);
-}
-ACTION(NEXT_HELD) {
-  const int32_t entry = next_listed_holding(WORLD, unit, AT->table, &R(b));
-  if (!entry) return R(a) = 0, WAY_JUMP;
-  GIVE(entry);
 }
 /* The state's base and nesting are left for sk_run_steps to put right. */
 ACTION(CALL) {
@@ -311,21 +299,8 @@ ACTION(STRIKE) { return UNLIKELY(unit[FIELD_HP] < 1) ? WAY_JUMP : act_DAMAGE(cur
 ACTION(HEAL) { restore_hp(WORLD, unit, other, VALUE); return WAY_NEXT; }
 ACTION(APPLY) { apply_status(WORLD, UNIT(a), unit, (Application){AT->c, AT->k, R(d), R(e)}); return WAY_NEXT; }
 
-/* Movement */
-ACTION(TERRAIN_COST) { set_terrain_cost(&WORLD->atlas, AT->k, VALUE); return WAY_NEXT; }
-ACTION(PLAN_TOWARD) {
-  const int64_t work = WORLD->work;
-  const int32_t cell = is_known_to_be_in_range(WORLD, unit, R(c), R(e), R(k)) ? 0 : sk_plan_toward(WORLD, unit, R(c), R(d), R(e), R(k));
-  if (UNLIKELY(WORLD->work < 0)) return WORLD->work = work, WAY_HAND_OVER;
-  if (!cell) return R(a) = 0, WAY_JUMP;
-  GIVE(cell);
-}
-ACTION(WALK) { sk_walk(WORLD, unit, VALUE); return WAY_NEXT; }
-
 /* Turns */
-ACTION(NEW_ROUND) { count_round(WORLD); return WAY_NEXT; }
 ACTION(ENQUEUE) { enqueue(WORLD, unit, (Fraction){VALUE, R(c)}); return WAY_NEXT; }
-ACTION(SORT_TURNS) { HAND_OVER_IF(WORLD->work < MOST_WORK_OF_A_SORT); sort_turns(WORLD, (Lining)AT->a); return WAY_NEXT; }
 static ALWAYS_INLINE Way start_turn(Cursor *cursor, const Countdown *countdown) {
   HAND_OVER_IF(WORLD->work < 0);
   Unit *unit = begin_turn(WORLD, countdown);
@@ -338,7 +313,6 @@ ACTION(TURN) { return start_turn(cursor, &(Countdown){AT->b, AT->c, AT->d, AT->e
 ACTION(TURN_HOLDINGS) { return start_turn(cursor, NULL); }
 ACTION(TURN_END) { finish_turn(WORLD); return WAY_NEXT; }
 ACTION(EXPIRE) { HAND_OVER_IF(WORLD->work < UINT16_MAX / TIMERS_IN_A_STEP); expire_timers(WORLD, unit, (Timers){AT->b, AT->c, AT->d, AT->k, AT->j}); return WAY_NEXT; }
-ACTION(EXPIRE_SOME) { HAND_OVER_IF(WORLD->work < 0); sk_expire(WORLD, UNIT(a), AT->b, AT->c); return WAY_NEXT; }
 
 /* Casting */
 ACTION(CAST) { COUNTER(EndingTally)->damage -= tally_of(&WORLD->tally, unit)->dealt; return WAY_NEXT; }

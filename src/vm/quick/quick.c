@@ -38,6 +38,7 @@ STEP_KINDS(KIND)
       if (TAKES_##kind && TRAITS_##before & TRAITS_##kind & CHAINS) R(a) = VALUE; \
       goto hand_over; \
     } \
+    if (way == WAY_RESUME) goto resume; \
     if (way == WAY_ELSEWHERE) { DISPATCH(); } \
     if (STEP_##after != STEP_NOTHING ? UNLIKELY(way == WAY_JUMP) : way == WAY_JUMP) { \
       KEEP_BRANCH(); \
@@ -105,7 +106,9 @@ USES_LABEL_ADDRESSES static OUT_OF_LINE const Instruction *run_steps(sk_battle *
   hand_over:
     instruction = battle->code + battle->steps->positions[AT - battle->steps->rows];
     if (needs_true_calls((Opcode)instruction->opcode) || is_decision((Opcode)instruction->opcode)) return instruction;
-    instruction = sk_perform(battle, instruction, cursor->registers);
+    cursor->resumption = sk_perform(battle, instruction, cursor->registers);
+  resume:
+    instruction = cursor->resumption;
     if (!instruction) return NULL;
   }
 }

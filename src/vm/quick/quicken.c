@@ -21,11 +21,10 @@ static Hand without_registers(Hand hand, int32_t first, int32_t count) {
                 is_index(hand.value - first, count) ? SK_NONE : hand.value};
 }
 
-static Hand without_what_is_written(Hand hand, const Instruction *at) {
+static Hand without_what_is_written(Hand hand, const Instruction *at, const Ruleset *rules) {
   const uint8_t *operands = sk_opcode_shape(at->opcode)->operands;
   for (int32_t i = 0; i < SMALL_OPERAND_COUNT; i++) {
-    if (WRITTEN_KINDS >> operands[i] & 1)
-      hand = without_registers(hand, at->small[i], EACH_USE(BAG) >> operands[i] & 1 ? at->e : 1);
+    if (WRITTEN_KINDS >> operands[i] & 1) hand = without_registers(hand, at->small[i], sk_operand_room(rules, at, i));
   }
   return hand;
 }
@@ -65,7 +64,7 @@ static void follow_edges(const Drafts *all, int32_t position) {
   const Instruction *at = &all->rules->code.rows[position];
   Draft *draft = &all->drafts[position];
   const StepKind kind = draft->kind;
-  const Hand kept = without_what_is_written(take_operands(draft), at);
+  const Hand kept = without_what_is_written(take_operands(draft), at, all->rules);
   Hand passed = kept;
   if (sk_step_facts[kind].traits & GIVES) passed.value = at->a;
   if (sk_step_facts[kind].traits & FINDS) *(starts_turn(kind) ? &passed.first : &passed.second) = at->a;

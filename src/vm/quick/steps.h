@@ -30,6 +30,7 @@ typedef struct {
       uint16_t b, c, d, e;
     };
     uint64_t span;
+    const Instruction *instruction;
   };
   union {
     struct {
@@ -38,6 +39,7 @@ typedef struct {
     int32_t factors[2];
     uint64_t wide;
     const int32_t *table;
+    Performer *perform;
   };
 } Step;
 
@@ -79,6 +81,7 @@ typedef enum {
 
 #define STEP_KINDS(X) \
   OF_NONE(X, HAND_OVER,         NO,                no, PLAIN) \
+  OF_NONE(X, GENERAL,           NO,                no, PLAIN) \
   OF_NONE(X, SKIP,              NO,                no, LEAPS) \
   OF_NONE(X, DECIDE,            NO,                no, PLAIN) \
   OF_NONE(X, CONSTANT,          CONSTANT,          no, PLAIN) \
@@ -105,16 +108,9 @@ typedef enum {
   OF_NONE(X, FITS,              FITS,              a,  PLAIN) \
   OF_NONE(X, LOOKUP,            LOOKUP,            b,  GIVES) \
   OF_NONE(X, VARIABLE,          VARIABLE,          no, GIVES) \
-  OF_NONE(X, LOAD_AT,           LOAD_AT,           c,  GIVES) \
-  OF_NONE(X, FRACTION,          FRACTION,          c,  GIVES) \
-  OF_NONE(X, FRACTION_ADD,      FRACTION_ADD,      c,  GIVES) \
-  OF_NONE(X, FRACTION_SUBTRACT, FRACTION_SUBTRACT, c,  GIVES) \
-  OF_NONE(X, FRACTION_MULTIPLY, FRACTION_MULTIPLY, c,  GIVES) \
-  OF_NONE(X, FRACTION_DIVIDE,   FRACTION_DIVIDE,   c,  GIVES) \
   OF_NONE(X, FRACTION_SCALE,    FRACTION_SCALE,    c,  GIVES) \
   OF_NONE(X, FRACTION_TIMES,    FRACTION_TIMES,    e,  GIVES) \
   OF_NONE(X, FRACTION_OVER,     FRACTION_OVER,     e,  GIVES) \
-  OF_NONE(X, FRACTION_COMPARE,  FRACTION_COMPARE,  c,  GIVES) \
   OF_NONE(X, FRACTION_ROUND,    FRACTION_ROUND,    c,  GIVES) \
   OF_NONE(X, CHANCE,            CHANCE_CONSTANT,   no, PLAIN) \
   OF_NONE(X, CHANCE_OVER,       CHANCE_OVER,       b,  PLAIN) \
@@ -138,7 +134,6 @@ typedef enum {
   OF_NONE(X, REPEAT,            REPEAT,            no, PLAIN) \
   OF_NONE(X, FIRST,             FIRST,             b,  FINDS) \
   OF_NONE(X, NEXT,              NEXT,              no, FINDS | LEAPS) \
-  OF_ONE(X,  NEXT_HELD,         NEXT_HELD,         no, GIVES, c) \
   OF_TWO(X,  CALL,              CALL,              no, LEAPS, b, c) \
   OF_NONE(X, RETURN,            RETURN,            no, PLAIN) \
   OF_NONE(X, FAIL,              FAIL,              no, PLAIN) \
@@ -172,17 +167,11 @@ typedef enum {
   OF_TWO(X,  STRIKE,            DAMAGE_IF_ALIVE,   d,  GIVES, b, c) \
   OF_TWO(X,  HEAL,              HEAL,              d,  PLAIN, b, c) \
   OF_ONE(X,  APPLY,             APPLY,             no, PLAIN, b) \
-  OF_NONE(X, TERRAIN_COST,      TERRAIN_COST,      a,  PLAIN) \
-  OF_ONE(X,  PLAN_TOWARD,       PLAN_TOWARD,       no, GIVES, b) \
-  OF_ONE(X,  WALK,              WALK,              b,  PLAIN, a) \
-  OF_NONE(X, NEW_ROUND,         NEW_ROUND,         no, PLAIN) \
   OF_ONE(X,  ENQUEUE,           ENQUEUE,           b,  PLAIN, a) \
-  OF_NONE(X, SORT_TURNS,        SORT_TURNS,        no, PLAIN) \
   OF_NONE(X, TURN,              TURN,              no, FINDS) \
   OF_NONE(X, TURN_HOLDINGS,     NO,                no, FINDS) \
   OF_NONE(X, TURN_END,          TURN_END,          no, PLAIN) \
   OF_ONE(X,  EXPIRE,            EXPIRE,            no, PLAIN, a) \
-  OF_NONE(X, EXPIRE_SOME,       NO,                no, PLAIN) \
   OF_ONE(X,  CAST,              CAST,              no, PLAIN, a) \
   OF_TWO(X,  CAST_IF_ALIVE,     CAST_IF_ALIVE,     no, PLAIN, a, b) \
   OF_ONE(X,  CAST_END,          CAST_END,          no, PLAIN, a) \

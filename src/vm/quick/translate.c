@@ -26,9 +26,8 @@ static void swap_edges(Draft *draft) {
 static void divide(Draft *draft, Step *step, StepKind kind, int64_t offset, int64_t divisor) {
   offset += divisor * QUOTIENT_BIAS;
   draft->kind = (uint8_t)(divisor > MAX_QUICK_DIVISOR || !fits_32_bits(offset) ? STEP_HAND_OVER : kind);
-  step->offset = (int32_t)offset;
+  step->offset = (int32_t)offset, step->d = (uint16_t)divisor;
   step->wide = (uint64_t)((((int64_t)1 << RECIPROCAL_BITS) + divisor - 1) / divisor);
-  step->d = (uint16_t)divisor;
 }
 
 /* Where the order does not matter, the value taken is the one that the instruction before has made. */
@@ -60,7 +59,6 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
   /* By whether it holds. */
   case OP_MODIFY: step->factors[0] = at->j, step->factors[1] = at->k, step->addends[1] = (int16_t)at->e; break;
   case OP_LOOKUP: find_table(step, rules); break;
-  case OP_LOAD_AT: step->k = rules->settings.field_count; break;
   /* A word of the generator passes if it is below `wide`, or below that for each chance in c + 1. */
   case OP_CHANCE_CONSTANT: step->wide = wide_low(wide_quotient(wide_join(at->b, 0), wide_from((uint32_t)at->k))); break;
   case OP_CHANCE_OVER:
@@ -149,7 +147,6 @@ static void translate_control(Draft *draft, Step *step, const Instruction *at, c
     break;
   case OP_LOOP:
   case OP_NEXT: swap_edges(draft); break;
-  case OP_NEXT_HELD: find_table(step, rules); break;
   case OP_CALL: step->k = (int32_t)(at - rules->code.rows); break;
   case OP_AWAIT: draft->next = draft->jump; break;
   case OP_CAST_END:
@@ -162,9 +159,7 @@ static void translate_control(Draft *draft, Step *step, const Instruction *at, c
 }
 
 static void find_pile(Step *step, Pile pile) {
-  step->k = pile.first_field;
-  step->e = (uint16_t)pile.names;
-  step->d = step->e / NAMES_IN_A_STEP;
+  step->k = pile.first_field, step->e = (uint16_t)pile.names, step->d = step->e / NAMES_IN_A_STEP;
 }
 
 static void translate_set(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
@@ -179,13 +174,13 @@ static void translate_set(Draft *draft, Step *step, const Instruction *at, const
   case OP_BAG_BEST:
   case OP_BAG_FIELDS: find_table(step, rules), step->d = at->e / NAMES_IN_A_STEP; break;
   case OP_PILE_SIZE: find_pile(step, pile_at(rules, at->k)); break;
+  case OP_PILE_DEAL:
+    swap_edges(draft), find_pile(step, pile_at(rules, at->d)), step->j = pile_at(rules, at->e).first_field;
+    break;
   /* k is the field, and j the change. */
   case OP_PILE_CARD:
     if (!is_a_name(at->b, pile_at(rules, at->k).names)) draft->kind = STEP_HAND_OVER;
     step->k = pile_at(rules, at->k).first_field + at->b - 1, step->j = at->c == 1 ? 1 : -1;
-    break;
-  case OP_PILE_DEAL:
-    swap_edges(draft), find_pile(step, pile_at(rules, at->d)), step->j = pile_at(rules, at->e).first_field;
     break;
   default: break;
   }
@@ -208,8 +203,8 @@ static void translate_change(Draft *draft, Step *step, const Instruction *at, co
   case OP_SETTLE: draft->kind = at->b == FIELD_HP ? STEP_HAND_OVER : STEP_STORE; break;
   case OP_PAY: draft->kind = at->b == FIELD_HP ? STEP_HAND_OVER : STEP_PAY; break;
   case OP_EXPIRE:
-    if (!expires_at_once(settings, rules->statuses.count, at->b, at->c)) draft->kind = STEP_EXPIRE_SOME;
-    if (draft->kind == STEP_EXPIRE) expire(step, rules);
+    if (!expires_at_once(settings, rules->statuses.count, at->b, at->c)) draft->kind = STEP_HAND_OVER;
+    expire(step, rules);
     break;
   /* b, c, d and e are the Countdown, with its timers in groups. */
   case OP_TURN:
@@ -242,6 +237,8 @@ RARELY_RUN Draft sk_translate(const Ruleset *rules, int32_t position) {
                  .jump = TARGET_KINDS >> shape->operands[OPERAND_COUNT - 1] & 1 ? position + at->j : SK_NONE,
                  .place = SK_NONE,
                  .step = {.a = at->a, .b = at->b, .c = at->c, .d = at->d, .e = at->e, .k = at->k, .j = at->j}};
+  Draft general = draft;
+  general.kind = STEP_GENERAL, general.step = (Step){.instruction = at, .perform = sk_performers[at->opcode]};
   Step *step = &draft.step;
   translate_number(&draft, step, at, rules);
   translate_test(&draft, step, at, rules);
@@ -249,5 +246,7 @@ RARELY_RUN Draft sk_translate(const Ruleset *rules, int32_t position) {
   translate_set(&draft, step, at, rules);
   translate_change(&draft, step, at, rules);
   if (!suits_steps(at, rules)) draft.kind = STEP_HAND_OVER;
-  return draft;
+  const bool goes_on =
+      shape->effect != EFFECT_LEAVE && !needs_true_calls((Opcode)at->opcode) && !is_decision((Opcode)at->opcode);
+  return draft.kind == STEP_HAND_OVER && goes_on ? general : draft;
 }
