@@ -286,6 +286,16 @@ coverage: distdir
 	cd coverage && mkdir report && gcovr --gcov-ignore-parse-errors --filter src/ --txt \
 	  --html-details report/index.html --fail-under-line 90
 
+# Picks the rows of src/vm/quick/sequences.h afresh, and prints them.
+EXTRA_PROGRAMS = tests/bench/sequences
+tests_bench_sequences_LDADD = $(internals) $(external_libraries)
+.PHONY: sequences
+sequences: tests/bench/sequences$(EXEEXT)
+	@cd $(srcdir) && $(abs_builddir)/tests/bench/sequences 88 tests/bench/*.skill \
+	  $$(ls examples/*.skill examples/dungeon/*.skill examples/monsters/*.skill | grep -v deck_builder) \
+	  examples/deck_builder.skill:thicket examples/tactics/chapter.skill examples/campaign/campaign.skill:hollow_gate | \
+	  LC_ALL=C sort
+
 # `make bench ONLY='peers clone'` runs just those sections.
 .PHONY: bench
 bench: all
@@ -299,6 +309,6 @@ clean-local:
 EXTRA_DIST = $(assets) README.md bootstrap docs examples src/embed.sh tests/run.py tests/bench tests/command tests/fixtures tests/language
 EXTRA_DIST += grammar/lexer.l grammar/parser.y tests/fuzz/campaign.sh tests/fuzz/finds tests/fuzz/sheets
 EXTRA_DIST += src/native/gather.awk src/system/windows.manifest
-CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c src/native_prelude.c
+CLEANFILES = $(grammar_outputs) src/standard_rules.c src/assets.c src/native_prelude.c $(EXTRA_PROGRAMS)
 
 include src/bindings/files.am

@@ -3,8 +3,16 @@
 #include "codegen/verbs.h"
 
 Value cell_of_coordinates(Coder *coder, Value x, Value y) {
+  const Board *board = coder->stage->sealed && coder->stage->options.optimises ? coder->stage->sealed->board : NULL;
+  Value cell = typed_value(coder, REGISTER(), TYPE_CELL);
+  if (board && is_constant(x) && is_constant(y) && is_index(x.constant.numerator, board->width) &&
+      is_index(y.constant.numerator, board->height)) {
+    EMIT(CONSTANT, .a = cell.base,
+         .k = (int32_t)((y.constant.numerator + 1) * (board->width + 1) + x.constant.numerator));
+    cell.low = 1;
+    return cell;
+  }
   const Register column = in_register(coder, x);
-  const Value cell = typed_value(coder, REGISTER(), TYPE_CELL);
   EMIT(CELL, .a = cell.base, .b = column, .c = in_register(coder, y));
   return cell;
 }

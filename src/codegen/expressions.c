@@ -133,13 +133,18 @@ static bool is_operation(const Node *node, Operation operation) {
   return node->kind == NODE_ARITHMETIC && node->variant == (int32_t)operation;
 }
 
-/* `a * 100 / b` is `a / (b / 100)`, which takes one step on a pair and not two. */
+/* `a * 100 / b` is `a / (b / 100)`, which takes one step on a pair and not two. It is done only where `b / 100` must
+ * fit, so that it can spare an overflow but never cause one. */
 static Value lower_proportion(Coder *coder, const Node *node) {
   const Value left = lower_value(coder, node->left->left);
   const Value share = number_value(node->left->right->number);
-  if (left.form == FORM_PAIR)
-    return calculate(coder, OPERATION_DIVIDE, left,
-                     calculate(coder, OPERATION_DIVIDE, lower_value(coder, node->right), share));
+  if (left.form == FORM_PAIR) {
+    const Mark mark = mark_of(coder->function);
+    const Value right = lower_value(coder, node->right);
+    if (right.form != FORM_PAIR && denominator_of(right) <= INT32_MAX)
+      return calculate(coder, OPERATION_DIVIDE, left, calculate(coder, OPERATION_DIVIDE, right, share));
+    roll_back(coder->function, mark);
+  }
   const Span outer = coder->function->span;
   coder->function->span = node->left->span;
   const Value product = calculate(coder, OPERATION_MULTIPLY, left, share);
@@ -148,9 +153,11 @@ static Value lower_proportion(Coder *coder, const Node *node) {
 }
 
 static Value lower_arithmetic(Coder *coder, const Node *node) {
+  enum { MOST_DEPTH_TRIED = 4 }; /* since the divisor may be lowered twice */
   if (coder->stage->options.optimises && is_operation(node, OPERATION_DIVIDE) &&
       is_operation(node->left, OPERATION_MULTIPLY) && node->left->right->kind == NODE_NUMBER &&
-      node->left->right->number.numerator > 0)
+      is_index(node->left->right->number.numerator - 1, INT32_MAX) && node->left->right->number.denominator == 1 &&
+      node->right->depth <= MOST_DEPTH_TRIED)
     return lower_proportion(coder, node);
   const Value left = lower_value(coder, node->left);
   if (node->kind == NODE_NEGATE) return calculate(coder, OPERATION_MULTIPLY, left, whole_value(-1));

@@ -95,7 +95,8 @@ Value find_card(Coder *coder, const Attempt *attempt, const Declaration *skill) 
   const Passives *hands = hands_for(coder, skill);
   const Value level = level_of(coder, attempt->actor, skill);
   const Label found = LABEL();
-  const bool is_settled = hands->count == 0 || (hands->count == 1 && is_constant(level));
+  const bool is_settled =
+      hands->count == 0 || (hands->count == 1 && is_constant(level) && level.constant.numerator == 0);
   Value hand = whole_value(hands->count > 0 ? number_of(coder->stage, hands->items[0].holder) : 0);
   if (!is_settled)
     hand = register_value(duplicate(coder, whole_value(0)).base, 0, coder->stage->present[SORT_PILE].count);

@@ -129,7 +129,50 @@ static Value filter_by(Coder *coder, Value set, const Node *condition) {
   return filter_by(coder, filter_by(coder, set, condition->left), condition->right);
 }
 
+typedef struct {
+  const Node *condition;
+  int32_t last_op; /* past this it is not worth it */
+  Value kept;
+} Sifting;
+
+static void sift_skills(Coder *coder, Value unit, const Declaration *example, const void *detail) {
+  (void)example;
+  const Sifting *sifting = detail;
+  EACH_PRESENT(skill, coder->stage, SORT_SKILL) {
+    if (skill->parameters.count > 0 || coder->function->ops.count > sifting->last_op) continue;
+    const Label reject = LABEL();
+    jump_if_some(coder, level_of(coder, unit, skill), false, reject);
+    if (!coder->function->is_dead) test_condition(coder, name_value(coder, skill), sifting->condition, reject);
+    add_member(coder, sifting->kept, name_value(coder, skill));
+    PLACE(reject);
+  }
+}
+
+/* Where the class of `self` says which skills it has, the test is lowered for each of those, and mostly folds. */
+static bool filter_own_skills(Coder *coder, const Node *node, Value *kept) {
+  enum { MOST_SKILLS = 32, MOST_OPS = 600 };
+  const Node *set = node->left;
+  const int32_t skills = coder->stage->present[SORT_SKILL].count;
+  if (set->kind != NODE_CALL || set->variant != BUILTIN_SKILLS_OF || !coder->own_classes || coder->trial ||
+      coder->silence || skills < 1 || skills > MOST_SKILLS)
+    return false;
+  const Mark mark = mark_of(coder->function);
+  const int64_t effort = coder->effort;
+  const Value unit = lower_somebody(coder, set->right);
+  const Sifting sifting = {node->right, mark.op_count + MOST_OPS, *kept = duplicate(coder, empty_value(node->type))};
+  coder->silence++;
+  const bool is_done = classes_of(coder, unit) &&
+                       lower_by_class(coder, unit, know_the_same_skills, sift_skills, &sifting) &&
+                       coder->function->ops.count <= sifting.last_op;
+  coder->silence--;
+  if (!is_done) roll_back(coder->function, mark);
+  coder->effort = effort;
+  return is_done;
+}
+
 Value lower_where(Coder *coder, const Node *node) {
+  Value kept;
+  if (filter_own_skills(coder, node, &kept)) return kept;
   return filter_by(coder, lower_set(coder, node->left), node->right);
 }
 

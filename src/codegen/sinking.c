@@ -16,10 +16,14 @@ static bool is_selection(const Op *op) {
   return op->opcode == OP_LOWEST || op->opcode == OP_NEAREST || (op->opcode == OP_LOWEST_RATIO && op->is_vouched_for);
 }
 
-/* Only tests and refusals, which write nothing. */
 static bool can_pass(const Op *selection, const Op *op) {
-  return (effect_of(op) == EFFECT_PURE || op->opcode == OP_DENY || op->opcode == OP_JUMP) && !written_operands(op) &&
-         !names_register(op, read_operands(op), selection->a);
+  if (effect_of(op) != EFFECT_PURE && op->opcode != OP_DENY && op->opcode != OP_JUMP) return false;
+  for (int32_t position = 0; position < OPERAND_COUNT; position++) {
+    if (is_written(operand_kind(op, position)) &&
+        names_register(selection, read_operands(selection), op->operands[position]))
+      return false;
+  }
+  return !names_register(op, read_operands(op), selection->a);
 }
 
 /* The last op before which it can stand, such that every way to a reading of its result still goes through it. */
@@ -30,7 +34,7 @@ static int32_t find_place(const Sinker *sinker, int32_t from) {
   int32_t furthest = place;
   for (int32_t at = from + 1; at <= from + FURTHEST_SINKING && sinker->arrivals[at] == own_arrivals[at - from]; at++) {
     const Op *op = &sinker->ops[at];
-    if (furthest <= at && (at == from + 1 || effect_of(op - 1) != EFFECT_LEAVE || furthest == at) &&
+    if (furthest <= at && target_operands(op - 1) && (effect_of(op - 1) != EFFECT_LEAVE || furthest == at) &&
         op->opcode != OP_DENY)
       place = at;
     if (!can_pass(selection, op) || at > sinker->last_reads[selection->a]) break;
@@ -50,6 +54,11 @@ static void move_before(const Sinker *sinker, int32_t from, int32_t place) {
     sinker->arrivals[op->j]++;
   }
   sinker->ops[place - 1] = selection;
+  for (int32_t position = 0; position < OPERAND_COUNT; position++) {
+    const int32_t operand = selection.operands[position];
+    if (is_read(operand_kind(&selection, position)) && operand >= 0)
+      sinker->last_reads[operand] = (int32_t)greater(sinker->last_reads[operand], place - 1);
+  }
 }
 
 void sink_selections(Function *function) {

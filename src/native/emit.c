@@ -42,6 +42,7 @@ static bool is_inlined(Opcode opcode) {
                                      {OP_SWITCH, OP_KEEP_UNITS},
                                      {OP_VARIABLE, OP_ASSIGN_VALUE},
                                      {OP_PILE_SIZE, OP_PILE_MOVE},
+                                     {OP_CELL_FACT, OP_CELL_FACT},
                                      {OP_SET_HOLDS, OP_PILE_DEAL}};
   for (int32_t i = 0; i < COUNT_OF(runs); i++)
     if (opcode >= runs[i][0] && opcode <= runs[i][1]) return true;

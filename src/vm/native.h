@@ -25,6 +25,7 @@
   X(sk_line_finish) \
   X(sk_move_copies) \
   X(sk_note_holding) \
+  X(sk_occupant) \
   X(sk_perform) \
   X(sk_plan_toward) \
   X(sk_queue_the_living) \

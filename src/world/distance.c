@@ -237,6 +237,7 @@ void sk_cells_between(World *world, uint64_t *result, const uint64_t *cells, int
 }
 
 int32_t sk_nearest_free_cell(World *world, int32_t origin) {
+  if (is_free_cell(world, origin)) return world->work--, origin;
   Search search = {.payment = PAY_STEPS, .bound = INT64_MAX};
   sk_search_begin(&world->atlas, &search, &origin, 1);
   int32_t cell;

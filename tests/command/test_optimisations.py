@@ -61,6 +61,29 @@ encounter main {
 }
 """
 
+CHOOSING = """
+var tally = 0
+skill jab { power: 1; range: 1..3; damage d4 }
+skill slam { power: 5; range: 1; cooldown: 2 turns; damage d8 + 2 }
+skill bolt { power: 3; max_level: 2; range: 2..3; uses: 2; damage d6 + level }
+skill aimed(force: number) { power: 9; damage force }
+tactic choose_well {
+  let foe = nearest(enemies)
+  move toward foe within 1..2
+  cast highest(skills_of(self) where %s, it.power) on foe
+}
+class fighter { tactic: choose_well }
+on turn_end { tally = mod(tally * 3 + self.hp, 9973); %s }
+encounter main {
+  map: 5, 2
+  rounds: 8
+  team red { a = fighter at (0, 0) { skills: jab, slam, aimed }; b = fighter at (0, 1) { skills: jab, bolt level 2 } }
+  team blue { c = fighter at (4, 0) { skills: slam, bolt }; d = fighter at (3, 1) }
+  fight
+  measure checksum = tally
+}
+"""
+
 MELEE = """
 var tally = 0
 skill flurry {
@@ -210,6 +233,7 @@ class Optimisations(CommandTest):
                 ("say highest(units, it.bottom * it.signed * it.zero), lowest(units, it.zero * it.zero - it.zero), "
                  "lowest(fallen, it.zero * it.top)", "d a nobody", "KEEP_LOWEST")]:
             self.assert_says(RATIOS, steps, expected, *opcodes)
+        self.assert_says(RATIOS, "say a.zero / d.top * 0.0000000001 / d.top, a.zero / d.top * 2000000000 / (d.top / d.bottom * d.top)", "0 0")
         self.assert_stops(RATIOS, "say a.top / a.zero > 1", "division by zero")
         self.assert_stops(RATIOS, "say a.top / a.bottom * 100 / a.zero", "division by zero")
         self.assert_stops(RATIOS, "say d.top / d.bottom * d.top * d.top", "overflow")
@@ -224,6 +248,28 @@ class Optimisations(CommandTest):
     def test_playing_cards(self):
         self.play(cards(3, """on turn_start { first { draw 2 from self.deck to self.hand; draw 9 from self.discard to self.deck } }
                               fight for 6 rounds"""), "PILE_CARD", "PILE_DEAL")
+
+    def test_a_skill_that_is_known_needs_no_card(self):
+        self.assert_says("""
+            pile deck
+            pile hand { plays_to: deck }
+            skill jab { damage level }
+            tactic poke { cast jab }
+            encounter main {
+              team red { a = hero { tactic: poke; skills: jab } }
+              team blue { b = hero { hand: jab; tactic: poke } }
+            }""", "fight for 1 round; say count(a.deck), count(b.deck)", "0 1")
+
+    def test_a_filter_of_a_units_own_skills(self):
+        self.assert_all_differ([self.play(CHOOSING % (test, change), "BAG_ADD") for test, change in [
+            ("can_cast(self, it, foe)", ""), ("it.power > 2 and can_cast(self, it, foe)", ""), ("d4 > it.power - 2", ""),
+            ("level_of(self, it) == 1 and distance(self, (1, 0)) >= it.power - 3", ""), ("can_cast(self, it, foe)", "learn slam")]])
+        script = self.write("sifted.skill", CHOOSING % ("it.power > 2", ""))
+        self.assertNotIn("BAG_FIELDS", self.skirmish("disasm", script, "main").stdout)
+
+    def test_a_search_stays_before_one_that_starts_from_its_result(self):
+        self.assert_says(RATIOS, """b.hp = 1; let all = units; let u = lowest(all, it.hp); let v = lowest(all, distance(it, u))
+                                    if a.hp > 1 or c.hp > 1 { say v }""", "b", "LOWEST")
 
     def test_timers_that_run_out_together(self):
         self.play(TIMERS, "EXPIRE")

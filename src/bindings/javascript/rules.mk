@@ -5,8 +5,8 @@
 #   EXTRA_EXPORTS  C functions to export from it, which are then on what `start()` returns, each with `_` in front
 #   LEFT_OUT       C files of the command that those replace
 PACKAGE = javascript
-# Empty for engines that lack them, which makes a battle about half as long again.
-WASM_FEATURES = -mtail-call -msimd128
+# Empty for engines that lack SIMD.
+WASM_FEATURES = -msimd128
 
 # The folder that holds emcc.
 ifeq ($(origin EMSCRIPTEN), undefined)
@@ -21,7 +21,7 @@ NODE_TOOLS = $(TOOLCHAINS)/typescript/node_modules
 is_one_of = $(filter $(addprefix wasm/src/,$1),$@)
 optimisation = $(if $(call is_one_of,vm/quick/quick.o world/% analysis/sampling/%),-O2, \
   $(if $(call is_one_of,bytecode/% host/% analysis/forecast/% cli/%),-Oz,-Os))
-# Left to choose tail calls for itself, Clang 21 miscompiles src/codegen. The interpreter asks for those that it needs.
+# Given -mtail-call and left to choose tail calls for itself, Clang 21 miscompiles src/codegen.
 wasm_flags = $(optimisation) $(WASM_FEATURES) -fno-optimize-sibling-calls -ffp-contract=off -I$(ROOT)/src
 wasm_link_flags = -O2 -sALLOW_MEMORY_GROWTH
 

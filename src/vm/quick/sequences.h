@@ -1,7 +1,5 @@
-/* The sequences of steps that run as one piece of code. They are what the compiler emits for common constructs,
- * picked greedily by the handlers that they save in traces of the examples and the benchmarks, sealed, hosted and open.
- * All but eight occur in at least two different games. Of two that do equally well, the later is used, and leaving one
- * out only costs time. Each adds about 250 bytes to the runtime. */
+/* The sequences of steps that run as one piece of code, as `make sequences` picks them. Each saves time in at least two
+ * different games. Of two that do equally well the later is used, and leaving one out only costs time. */
 #ifndef SKIRMISH_VM_QUICK_SEQUENCES_H
 #define SKIRMISH_VM_QUICK_SEQUENCES_H
 
@@ -26,78 +24,78 @@ enum { LONGEST_SEQUENCE = 4 };
   X(CHECK_1, CHECK_1) \
   X(CHECK_1, CONSTANT) \
   X(CHECK_1, EXPIRE_1, RETURN) \
-  X(CHECK_1, LOWEST_FIELD, REACHES_12, SET_1) \
+  X(CHECK_1, LOWEST_FIELD, REACHES_12) \
   X(CHECK_1, RETURN) \
   X(CHECK_1, SKIP) \
   X(CHECK_1, SKIP, EXPIRE_1) \
+  X(CHECK_1, SUM_BELOW_11) \
   X(CHECK_2, CHECK_2) \
-  X(CHECK_2, CHECK_2, CHECK_2) \
+  X(CHECK_2, READ_2) \
   X(CONSTANT, CHECK_1) \
+  X(CONSTANT, CHECK_1, CALL_12, LISTED_21) \
   X(CONSTANT, CONSTANT) \
   X(CONSTANT, CONSTANT, BAG_TAKE) \
   X(CONSTANT, CONSTANT, IN_RANGE_12) \
   X(CONSTANT, ENQUEUE_2, NEXT) \
   X(CONSTANT, GENERAL) \
   X(CONSTANT, LIVING, FIRST) \
-  X(CONSTANT, NEXT, CHECK_2) \
+  X(CONSTANT, PAY_1) \
   X(CONSTANT, REPEAT, TEST) \
   X(CONSTANT, SKIP) \
   X(DENY, SKIP) \
-  X(DENY, SKIP, CHECK_1) \
   X(DIE, SUM, ENQUEUE_2, NEXT) \
+  X(DIE, SUM_FIELD_2, ENQUEUE_2, NEXT) \
   X(DIVIDE, STRIKE_12) \
   X(ENEMIES_1, CONSTANT, WITHIN_2, CONSTANT) \
   X(ENEMIES_1, LOWEST_FIELD) \
   X(ENEMIES_1, MOVE) \
-  X(ENEMIES_1, NEAREST_1) \
   X(ENEMIES_1, REACHED_1, TEST) \
+  X(ENEMIES_1, TEST) \
   X(ENEMIES_1, TEST, CHECK_1) \
-  X(ENEMIES_1, TEST, LOWEST_FIELD) \
   X(ENQUEUE_2, NEXT) \
   X(FIRST, CHECK_2) \
-  X(FRACTION_ROUND, DAMAGE_12) \
+  X(FRACTION_ROUND, DAMAGE_12, CHECK_2) \
+  X(FRACTION_ROUND, DAMAGE_12, READ_2, CHECK_1) \
   X(GENERAL, CONSTANT) \
   X(GENERAL, GENERAL, LOOKUP, TEST) \
   X(GENERAL, GENERAL, TURN) \
   X(GENERAL, LOOKUP) \
-  X(GENERAL, SET_1, GENERAL) \
   X(GENERAL, TEST) \
   X(LOAD_1, ASSIGN_POOL_1, CHECK_1) \
+  X(LOAD_1, STORE_1) \
   X(LOAD_1, STORE_1, CAST_1) \
   X(LOOKUP, SUM, LOOKUP, FRACTION_TIMES) \
   X(LOOKUP, TEST) \
   X(LOOP, BAG_TAKE) \
   X(LOOP, GENERAL, CHECK_1) \
+  X(LOWEST_FIELD, LOAD_1, STORE_1, CAST_1) \
+  X(LOWEST_FIELD, SET_1, CAST_1) \
   X(MODIFY_1, MODIFY_1, DIVIDE) \
   X(MODULO, TEST) \
   X(MOVE, CALL_11, DENSE_SWITCH) \
   X(MOVE, RETURN) \
   X(MOVE, SKIP) \
+  X(NEAREST_1, CHECK_2, READ_2, READ_1) \
   X(NEXT, CHECK_2) \
-  X(REACHES_12, LOAD_1, STORE_1, CONSTANT) \
   X(READ_1, AT_LEAST) \
-  X(READ_1, CHANCE_OVER) \
   X(READ_1, DENSE_SWITCH) \
+  X(READ_1, GENERAL, SET_1, GENERAL) \
   X(READ_1, GENERAL, TEST) \
   X(READ_1, MODIFY_1) \
+  X(READ_1, MODIFY_1, DIVIDE) \
   X(READ_1, READ_2, GENERAL, TEST) \
   X(READ_1, TEST, TEST) \
   X(READ_2, GENERAL, SUM_FIELD_1, TEST) \
   X(READ_2, LOOKUP, AFFINE) \
   X(READ_2, MODIFY_2, DIVIDE) \
   X(READ_2, MODIFY_2, MODIFY_2, DIVIDE) \
-  X(READ_2, READ_1, READ_1, READ_1) \
-  X(SET_1, CAST_1) \
-  X(SET_1, CAST_1, CONSTANT, PAY_1) \
   X(SKIP, CHECK_1) \
   X(SUM, CONSTANT, DIVIDE, DAMAGE_12) \
   X(SUM, KEEP_LOWEST, NEXT) \
-  X(SUM_BELOW_11, CHECK_1) \
   X(SUM_FIELD_2, AT_LEAST, DIVIDE, DAMAGE_12) \
   X(SUM_FIELD_2, STORE_2, NEXT, CHECK_2) \
   X(TEST, CHECK_1) \
   X(TEST, LOWEST_FIELD, CHECK_2) \
-  X(TEST, MOVE) \
   X(TURN_END, UNDECIDED, LOOP, TURN) \
   X(WITHOUT_2, NEXT)
 /* clang-format on */
