@@ -77,6 +77,21 @@ static inline void forget_loads(void) {}
 #define USES_LABEL_ADDRESSES
 #endif
 
+/* A sanitizer would take many minutes over a very large function, so it is given only the parts, each on its own. */
+#ifdef __has_feature
+#define HAS_FEATURE(name) __has_feature(name)
+#else
+#define HAS_FEATURE(name) 0
+#endif
+#if !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
+    HAS_FEATURE(address_sanitizer) || HAS_FEATURE(thread_sanitizer) || HAS_FEATURE(undefined_behavior_sanitizer)
+#define GIANT OUT_OF_LINE ATTRIBUTE(no_sanitize("address", "undefined"))
+#define PART_OF_A_GIANT OUT_OF_LINE
+#else
+#define GIANT OUT_OF_LINE
+#define PART_OF_A_GIANT ALWAYS_INLINE
+#endif
+
 /* ---- Vectors ---- */
 
 /* Lanes is LANE_COUNT 32-bit integers that operators act on together, and LANE_MASK(comparison) is -1 in each lane

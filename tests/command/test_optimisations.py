@@ -263,7 +263,7 @@ class Optimisations(CommandTest):
     def test_a_filter_of_a_units_own_skills(self):
         self.assert_all_differ([self.play(CHOOSING % (test, change), "BAG_ADD") for test, change in [
             ("can_cast(self, it, foe)", ""), ("it.power > 2 and can_cast(self, it, foe)", ""), ("d4 > it.power - 2", ""),
-            ("level_of(self, it) == 1 and distance(self, (1, 0)) >= it.power - 3", ""), ("can_cast(self, it, foe)", "learn slam")]])
+            ("level_of(self, it) == 1 and distance(self, (1, 0)) >= it.power - 3", ""), ("can_cast(self, it, foe)", "learn bolt")]])
         script = self.write("sifted.skill", CHOOSING % ("it.power > 2", ""))
         self.assertNotIn("BAG_FIELDS", self.skirmish("disasm", script, "main").stdout)
 

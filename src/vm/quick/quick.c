@@ -12,7 +12,7 @@
 #define UNIT_FETCHED(name) (cursor->second = UNIT_STORED(name))
 #define KIND(name, action, where, other_where, opcode, input, traits, unit, other) \
   enum { INPUT_##name = IN_##input, TAKES_##name = IN_##input != IN_no, TRAITS_##name = (traits) }; \
-  static ALWAYS_INLINE Way take_##name(Cursor *cursor) { \
+  static PART_OF_A_GIANT Way take_##name(Cursor *cursor) { \
     return act_##action(cursor, UNIT_##where(IN_##unit), UNIT_##other_where(IN_##other)); \
   }
 KIND(NOTHING, SKIP, NO, NO, NO, no, PLAIN, no, no)
@@ -76,8 +76,8 @@ STEP_KINDS(KIND)
 enum { STEP_KINDS(KIND_NUMBERS) SEQUENCES(NUMBERS) };
 
 /* With no battle, it only turns `*handler` from a number into what a step holds. */
-USES_LABEL_ADDRESSES static OUT_OF_LINE const Instruction *run_steps(sk_battle *battle, const Instruction *instruction,
-                                                                     StepHandler *handler) {
+USES_LABEL_ADDRESSES static GIANT const Instruction *run_steps(sk_battle *battle, const Instruction *instruction,
+                                                               StepHandler *handler) {
   if (!battle) {
 #if HAS_LABEL_ADDRESSES
     static const int32_t addresses[] = {STEP_KINDS(KIND_ADDRESSES) SEQUENCES(ADDRESSES)};
