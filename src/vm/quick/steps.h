@@ -1,8 +1,8 @@
 /* Quick steps: a ruleset's code, recast for runs that nobody listens to.
  *
  * Each instruction that does anything has a step, so either interpreter can take over from the other at any position. A
- * step does only its instruction's usual case. For all else (an error, a defeat, a pause) it changes nothing and hands
- * over to the general interpreter, which does that one instruction. Both leave the very same state.
+ * step does only its instruction's usual case, and for all else changes nothing and hands over to the general
+ * interpreter; a rarer instruction has a GENERAL step, which just calls that. Both leave the very same state.
  *
  * Steps are quicker in four ways. Their operands are worked out beforehand. Two units and the latest value are kept at
  * hand, in machine registers. They lie in the order in which they usually run. And common sequences of them run as one
