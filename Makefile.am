@@ -291,7 +291,7 @@ EXTRA_PROGRAMS = tests/bench/sequences
 tests_bench_sequences_LDADD = $(internals) $(external_libraries)
 .PHONY: sequences
 sequences: tests/bench/sequences$(EXEEXT)
-	@cd $(srcdir) && $(abs_builddir)/tests/bench/sequences 88 tests/bench/*.skill \
+	@cd $(srcdir) && $(abs_builddir)/tests/bench/sequences 84 tests/bench/*.skill \
 	  $$(ls examples/*.skill examples/dungeon/*.skill examples/monsters/*.skill | grep -v deck_builder) \
 	  examples/deck_builder.skill:thicket examples/tactics/chapter.skill examples/campaign/campaign.skill:hollow_gate | \
 	  LC_ALL=C sort

@@ -2,9 +2,12 @@
 #include "vm/quick/sequences.h"
 #include "vm/quick/steps.h"
 
+#include <string.h>
+
 /* clang-format off */
 #define KINDS(a, b, c, d, ...) {STEP_##a, STEP_##b, STEP_##c, STEP_##d}
 #define SEQUENCE_KINDS(...) PADDED(KINDS, __VA_ARGS__),
+#define FIRST_KIND(a, ...) STEP_##a,
 /* clang-format on */
 
 int32_t sk_follower(const Draft *drafts, const Draft *draft) {
@@ -24,12 +27,14 @@ static int32_t handlers_after(const Draft *drafts, const Draft *last) {
 
 void sk_choose_handlers(const Drafts *all) {
   static const uint8_t sequences[][LONGEST_SEQUENCE] = {SEQUENCES(SEQUENCE_KINDS)};
+  static const uint8_t firsts[] = {SEQUENCES(FIRST_KIND) STEP_NOTHING};
   for (int32_t place = all->step_count - 1; place >= 0; place--) {
     Draft *first = &all->drafts[all->order[place]];
     int32_t best = first->kind;
     int32_t fewest = handlers_after(all->drafts, first);
-    for (int32_t i = 0; i < COUNT_OF(sequences); i++) {
-      const Draft *last = sequences[i][0] == first->kind ? first : NULL;
+    for (const uint8_t *row = memchr(firsts, first->kind, sizeof firsts); row && *row == first->kind; row++) {
+      const int32_t i = (int32_t)(row - firsts);
+      const Draft *last = first;
       for (int32_t part = 1; last && part < LONGEST_SEQUENCE && sequences[i][part]; part++) {
         const int32_t next = sk_follower(all->drafts, last);
         last = next != SK_NONE && all->drafts[next].kind == sequences[i][part] ? &all->drafts[next] : NULL;

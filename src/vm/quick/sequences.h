@@ -1,5 +1,5 @@
-/* The sequences of steps that run as one piece of code, as `make sequences` picks them. Each saves time in at least two
- * different games. Of two that do equally well the later is used, and leaving one out only costs time. */
+/* The sequences of steps that run as one piece of code, as `make sequences` picks and sorts them. Each saves time in at
+ * least two different games. Of two that do equally well the later is used, and leaving one out only costs time. */
 #ifndef SKIRMISH_VM_QUICK_SEQUENCES_H
 #define SKIRMISH_VM_QUICK_SEQUENCES_H
 
@@ -30,7 +30,6 @@ enum { LONGEST_SEQUENCE = 4 };
   X(CHECK_1, SKIP, EXPIRE_1) \
   X(CHECK_1, SUM_BELOW_11) \
   X(CHECK_2, CHECK_2) \
-  X(CHECK_2, READ_2) \
   X(CONSTANT, CHECK_1) \
   X(CONSTANT, CHECK_1, CALL_12, LISTED_21) \
   X(CONSTANT, CONSTANT) \
@@ -73,7 +72,6 @@ enum { LONGEST_SEQUENCE = 4 };
   X(MODIFY_1, MODIFY_1, DIVIDE) \
   X(MODULO, TEST) \
   X(MOVE, CALL_11, DENSE_SWITCH) \
-  X(MOVE, RETURN) \
   X(MOVE, SKIP) \
   X(NEAREST_1, CHECK_2, READ_2, READ_1) \
   X(NEXT, CHECK_2) \
@@ -82,7 +80,6 @@ enum { LONGEST_SEQUENCE = 4 };
   X(READ_1, GENERAL, SET_1, GENERAL) \
   X(READ_1, GENERAL, TEST) \
   X(READ_1, MODIFY_1) \
-  X(READ_1, MODIFY_1, DIVIDE) \
   X(READ_1, READ_2, GENERAL, TEST) \
   X(READ_1, TEST, TEST) \
   X(READ_2, GENERAL, SUM_FIELD_1, TEST) \
@@ -95,7 +92,6 @@ enum { LONGEST_SEQUENCE = 4 };
   X(SUM_FIELD_2, AT_LEAST, DIVIDE, DAMAGE_12) \
   X(SUM_FIELD_2, STORE_2, NEXT, CHECK_2) \
   X(TEST, CHECK_1) \
-  X(TEST, LOWEST_FIELD, CHECK_2) \
   X(TURN_END, UNDECIDED, LOOP, TURN) \
   X(WITHOUT_2, NEXT)
 /* clang-format on */

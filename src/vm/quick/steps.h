@@ -183,7 +183,7 @@ typedef enum {
 typedef enum { STEP_NOTHING, STEP_KINDS(STEP_ENUMERATOR) STEP_KIND_COUNT } StepKind;
 
 typedef struct {
-  uint8_t opcode, input, traits, units[2];
+  uint8_t input, traits, units[2];
 } StepFacts;
 extern const StepFacts sk_step_facts[STEP_KIND_COUNT];
 

@@ -3,17 +3,18 @@
 #include "world/piles.h"
 #include "world/statuses.h"
 
+#include <string.h>
+
 /* clang-format off */
-#define KIND_FACTS(name, action, where, other_where, opcode, input, traits, unit, other) \
-  {OP_##opcode, IN_##input, (traits), {IN_##unit, IN_##other}},
+#define KIND_FACTS(name, action, where, other_where, opcode, input, traits, unit, other) {IN_##input, (traits), {IN_##unit, IN_##other}},
+#define KIND_OPCODE(name, action, where, other_where, opcode, ...) OP_##opcode,
 /* clang-format on */
-const StepFacts sk_step_facts[STEP_KIND_COUNT] = {{OP_NO, IN_no, PLAIN, {IN_no, IN_no}}, STEP_KINDS(KIND_FACTS)};
+const StepFacts sk_step_facts[STEP_KIND_COUNT] = {{IN_no, PLAIN, {IN_no, IN_no}}, STEP_KINDS(KIND_FACTS)};
 
 static uint8_t kind_for(int32_t opcode) {
-  for (int32_t kind = 0; kind < STEP_KIND_COUNT; kind++) {
-    if (sk_step_facts[kind].opcode == opcode) return (uint8_t)kind;
-  }
-  return STEP_HAND_OVER;
+  static const uint8_t opcodes[STEP_KIND_COUNT] = {OP_NO, STEP_KINDS(KIND_OPCODE)};
+  const uint8_t *found = memchr(opcodes, opcode, sizeof opcodes);
+  return (uint8_t)(found ? found - opcodes : STEP_HAND_OVER);
 }
 
 static void swap_edges(Draft *draft) {
