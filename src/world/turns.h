@@ -16,12 +16,6 @@ void sk_queue_the_living(World *world);
 void sk_sort_queue(World *world);
 /* Likewise, but the keys stay, each beside its unit, until sk_next_tie has found no more. */
 void sk_sort_keeping_keys(World *world);
-enum { MOST_WORK_OF_A_SORT = (MAX_UNITS + 1) * (MAX_UNITS + 1) / 64 };
-static inline void sort_turns(World *world, Lining lining) {
-  (lining == LINE_AS_PLACED ? sk_queue_the_living
-   : lining == LINE_BY_KEYS ? sk_sort_queue
-                            : sk_sort_keeping_keys)(world);
-}
 /* Moves `*place` down to the next that ties with those after it. Gives how many tie, or 0. */
 int32_t sk_next_tie(World *world, int64_t *place);
 void sk_swap_turns(World *world, int64_t place, int64_t further);

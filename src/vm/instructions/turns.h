@@ -28,7 +28,11 @@ DO(NEW_ROUND) {
   NEXT();
 }
 DO(ENQUEUE) { enqueue(world, UNIT(a), FRACTION(b, c)); NEXT(); }
-DO(SORT_TURNS) { sort_turns(world, (Lining)at->a); CHECK_WORK(); NEXT(); }
+DO(SORT_TURNS) {
+  (at->a == LINE_AS_PLACED ? sk_queue_the_living : at->a == LINE_BY_KEYS ? sk_sort_queue : sk_sort_keeping_keys)(world);
+  CHECK_WORK();
+  NEXT();
+}
 DO(NEXT_TIE) {
   const int32_t count = sk_next_tie(world, &R(b));
   R(a) = count;
