@@ -334,6 +334,8 @@ void jump_if(Coder *coder, Value left, Comparison comparison, Value right, Label
   Value difference, crossed[2];
   if (is_constant(left) && is_constant(right)) {
     if (comparison_holds(comparison, sk_fraction_compare(left.constant, right.constant))) JUMP(label);
+  } else if (comparison <= COMPARE_NOT_EQUAL && are_different(coder, left, right)) {
+    if (comparison == COMPARE_NOT_EQUAL) JUMP(label);
   } else if (is_constant(left)) {
     jump_if(coder, right, mirrored(comparison), left, label);
   } else if (left.form == FORM_PAIR && is_zero(right)) {

@@ -450,7 +450,6 @@ static Value cast_any_body(Coder *coder, const Routine *routine, const Inputs *i
 static void cast_any(Coder *coder, Value actor, const Declaration *example, const void *detail) {
   const Attempt *attempt = detail;
   const Routine routine = {.body = cast_any_body,
-                           .classes = example ? classes_of(coder, actor) : NULL,
                            .variant = attempt->spends,
                            .has_one_caller = example && coder->stage->options.is_unattended};
   invoke(coder, routine, (Inputs){.self = actor}, attempt->fail);
@@ -458,7 +457,7 @@ static void cast_any(Coder *coder, Value actor, const Declaration *example, cons
 
 void lower_cast(Coder *coder, const Verb *verb, Attempt *attempt) {
   if (!verb->what) {
-    if (!classes_of(coder, attempt->actor) || coder->stage->rules->settings.holdings_field || coder->stage->has_hands ||
+    if (!coder->census || !attempt->spends || coder->stage->rules->settings.holdings_field || coder->stage->has_hands ||
         !lower_by_class(coder, attempt->actor, know_the_same_skills, cast_any, attempt))
       cast_any(coder, attempt->actor, NULL, attempt);
     return;

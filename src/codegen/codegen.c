@@ -40,6 +40,16 @@ static void assemble_op(Assembly *assembly, Op op, int32_t index) {
   PUSH(stage->arena, assembly->places, place);
 }
 
+/* In a try that is lost already, it only matters what else the function leads to. */
+static void pass_over_function(Coder *coder) {
+  for (int32_t i = 0; i < coder->function->ops.count; i++) {
+    const Op *op = &coder->function->ops.items[i];
+    if (op->opcode == OP_CALL) function_of(coder, coder->routines.items[op->k]);
+    coder->finished_ops += op->opcode != OP_LABEL;
+  }
+  coder->function = NULL;
+}
+
 static void generate_function(Assembly *assembly, Routine *routine) {
   Coder *coder = &assembly->coder;
   Stage *stage = coder->stage;
@@ -52,6 +62,10 @@ static void generate_function(Assembly *assembly, Routine *routine) {
     coder->must_retry = false;
     coder->all_slots_general = tries >= MOST_RETRIES;
     lower_function(coder, routine);
+  }
+  if (coder->census && coder->census->has_grown) {
+    pass_over_function(coder);
+    return;
   }
   resolve_labels(&function);
   if (stage->options.optimises) optimise(&function);
@@ -88,15 +102,29 @@ static Ruleset keep_ruleset(const Stage *stage) {
   return rules;
 }
 
-static void generate_code(Stage *stage, Arena *scratch) {
-  Assembly assembly = {.coder.stage = stage, .scratch = scratch};
-  Coder *coder = &assembly.coder;
+static void generate_functions(Assembly *assembly) {
+  Coder *coder = &assembly->coder;
+  Stage *stage = coder->stage;
+  stage->rules->settings.window = MIN_WINDOW;
   for (int32_t scene = 0; scene < stage->scenes.count; scene++)
     stage->rules->scenes.rows[scene].steps = steps_function(coder, stage->scenes.items[scene]);
-  for (int32_t i = 0, rounds = 0; rounds < 2; rounds++) {
-    for (; i < coder->functions.count; i++) generate_function(&assembly, coder->functions.items[i]);
-    if (rounds == 0) add_host_functions(coder);
+  int32_t done = 0;
+  while (done < coder->functions.count) generate_function(assembly, coder->functions.items[done++]);
+  if (coder->census && stage->options.is_unattended) {
+    if (coder->census->has_grown) return;
+    coder->census->is_closed = true;
   }
+  add_host_functions(coder);
+  while (done < coder->functions.count) generate_function(assembly, coder->functions.items[done++]);
+}
+
+static void generate_code(Stage *stage, Arena *scratch) {
+  Census *census = census_begin(stage);
+  Assembly assembly;
+  do {
+    assembly = (Assembly){.coder = {.stage = stage, .census = census}, .scratch = scratch};
+    generate_functions(&assembly);
+  } while (census_needs_retry(census));
   stage->rules->settings.frame_total = (int32_t)lesser(assembly.all_frames, INT32_MAX);
   ADOPT(code, assembly.code);
   ADOPT(code_places, assembly.places);
@@ -117,7 +145,7 @@ void generate_ruleset(const Model *model, Listed encounters, CodeOptions options
                  .options = options,
                  .sealed = options.breadth == BREADTH_SEALED ? encounters.items[0] : NULL,
                  .span = encounters.count > 0 ? encounters.items[0]->span : NOWHERE,
-                 .rules = &(Ruleset){.settings.window = MIN_WINDOW, .set_words = 1},
+                 .rules = &(Ruleset){.set_words = 1},
                  .table = workspace->table};
   if (!stage.sealed) PUSH(stage.arena, stage.scenes, NULL);
   for (int32_t i = 0; i < encounters.count; i++) PUSH(stage.arena, stage.scenes, encounters.items[i]);

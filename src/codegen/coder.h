@@ -67,10 +67,11 @@ struct Routine {
   Deed deed;
   const Declaration *subject, *holder;
   const Cause *cause;
-  const Listed *classes; /* that `self` is known to be one of, for a routine that is lowered for those alone */
+  Classes self_classes, target_classes; /* that this version is for; invoke sets them */
   uint64_t signature;    /* of the types of its inputs; invoke sets it */
   int32_t variant;
   int32_t denominator; /* of its number arguments, or 0 for pairs; invoke sets it */
+  bool is_at_another; /* its target is not `self`; likewise */
   bool is_narrow;      /* those arguments are known to be small; likewise */
   /* The fields above identify it. */
   Type result;
@@ -90,7 +91,7 @@ struct Coder {
   Function *function;
   Frame *frame;
   VECTOR(Routine *) routines, functions;
-  Map routine_index, causes, general_slots, selections, totals, class_lists;
+  Map routine_index, causes, general_slots, selections, totals;
   int32_t matchups[2];           /* the tables for `strong` and `weak`, plus 1 */
   const Declaration *initiative; /* of the steps that are being lowered */
   bool has_tactics;
@@ -98,10 +99,9 @@ struct Coder {
   bool is_resumable;
   VECTOR(Value) kept;
 
-  /* What is known of the unit in a register, for now: see classes.c and rankings.c. */
-  Register own_unit;
-  const Listed *own_classes;
-  struct Trial *trial;
+  Census *census;      /* NULL if it has none */
+  struct Trial *trial; /* see trials.c */
+  int32_t special_routines; /* versions for some classes alone */
 
   int32_t drafts, finished_ops; /* tries at lowering a function, and the ops of those that were kept */
   bool inlines, must_retry, all_slots_general;
@@ -207,17 +207,29 @@ Value fact_about(Coder *coder, Value number, Sort sort, FactFinder find, const v
 int32_t facts_table(Coder *coder, Sort sort, FactFinder find, const void *detail);
 
 /* classes.c */
-/* Narrows the range of a field of the unit whose classes are known. */
-void narrow_by_class(const Coder *coder, int32_t field, int64_t *low, int64_t *high);
-/* NULL if nothing is known. */
-const Listed *classes_of(const Coder *coder, Value unit);
-typedef bool (*Likeness)(const Stage *stage, const Declaration *one, const Declaration *other);
+/* Of a unit or a set of units. */
+Identity identity_of(const Coder *coder, Value value);
+Classes classes_of(const Coder *coder, Value value);
+/* Of the unit or the set that an op, which is yet to be emitted, gives. */
+Identity identity_of_result(const Coder *coder, const Op *op);
+/* Only for a value whose register will not be written again by code that can lead back to a reading of it. */
+Value identified(Coder *coder, Value value, Identity identity);
+/* For the code that follows. Gives the identity to put back afterwards. */
+Identity suppose_classes(Coder *coder, Value unit, Classes classes);
+/* False if it cannot tell. */
+bool are_different(const Coder *coder, Value one, Value other);
+/* Those of the unit's classes for which the holder's passives may work. */
+Classes possible_holders(Coder *coder, Value unit, const Declaration *holder);
+void narrow_by_class(const Coder *coder, Value unit, int32_t field, int64_t *low, int64_t *high);
+/* Every change to a watched field must be noted. */
+void note_change(Coder *coder, Value unit, int32_t field, bool is_loss);
+typedef bool (*Likeness)(const Coder *coder, const Declaration *one, const Declaration *other);
 typedef void (*ClassCase)(Coder *coder, Value unit, const Declaration *example, const void *detail);
 /* Lowers a case for each group of like classes that the unit may be of. False, with nothing done, if there are too
  * many. */
 bool lower_by_class(Coder *coder, Value unit, Likeness are_alike, ClassCase lower, const void *detail);
 /* As far as can be told beforehand. */
-bool know_the_same_skills(const Stage *stage, const Declaration *one, const Declaration *other);
+bool know_the_same_skills(const Coder *coder, const Declaration *one, const Declaration *other);
 
 /* rankings.c */
 /* Finds the best of a set of names by a table, if the key allows: that goes in `best`, and on to `end`. What follows is

@@ -42,6 +42,13 @@ static Matches *find_matches(Coder *coder, Sort sort, Match matches, const void 
   return found;
 }
 
+static bool is_settled_by_class(const Coder *coder, Value unit, const int32_t *table, bool *is_among) {
+  bool may_be[] = {unit.may_be_nobody, false};
+  for (Classes left = classes_of(coder, unit); left; left &= left - 1) may_be[table[lowest_bit(left) + 1]] = true;
+  *is_among = may_be[true];
+  return may_be[false] != may_be[true];
+}
+
 void branch_among(Coder *coder, Value unit, Sort sort, Match matches, const void *wanted, bool sense, Label label) {
   const Listed *candidates = &coder->stage->present[sort];
   const int32_t field = sort == SORT_UNIT ? FIELD_TEMPLATE : (sort == SORT_ITEM ? FIELD_EQUIPPED : FIELD_ROLE);
@@ -49,8 +56,11 @@ void branch_among(Coder *coder, Value unit, Sort sort, Match matches, const void
   const int32_t *table = found->table;
   const int32_t count = found->count;
   const int32_t first = found->first;
+  bool is_among;
   const Value number = field_value(coder, unit, field, sort != SORT_ITEM && !unit.may_be_nobody, candidates->count);
-  if (count == 0 || is_constant(number)) {
+  if (sort == SORT_UNIT && coder->census && is_settled_by_class(coder, unit, table, &is_among)) {
+    jump_on(coder, is_among, sense, label);
+  } else if (count == 0 || is_constant(number)) {
     jump_on(coder, count > 0 && table[number.constant.numerator], sense, label);
   } else if (first + count > candidates->count) {
     jump_if(coder, number, sense ? COMPARE_AT_LEAST : COMPARE_LESS, whole_value(first), label);

@@ -24,9 +24,12 @@ static void run_passive(Coder *coder, const Happening *happening, Passive passiv
   const Declaration *handler = passive.code;
   const Value unit = happening->unit;
   const bool has_unit = event_has(happening->event, EVENT_HAS_UNIT);
+  const Classes holders = possible_holders(coder, unit, passive.holder);
+  if (!holders && has_unit) return;
   const Mark start = mark_of(coder->function);
   const Label skip = LABEL();
   branch_holds(coder, unit, passive.holder, false, skip);
+  const Identity identity = suppose_classes(coder, unit, holders);
   if (happening->spares_other) jump_if(coder, unit, COMPARE_EQUAL, happening->other, skip);
   if (happening->event == EVENT_SPAWNED) {
     jump_if_some(coder, hp_of_unit(coder, unit), false, skip);
@@ -51,6 +54,7 @@ static void run_passive(Coder *coder, const Happening *happening, Passive passiv
   const Mark body = mark_of(coder->function);
   lower_body(coder, NO_LABEL);
   leave(coder, visit);
+  identified(coder, unit, identity);
   if (coder->function->ops.count == body.op_count) {
     roll_back(coder->function, start);
     return;

@@ -193,7 +193,7 @@ static bool may_change(const Op *op, int32_t field) {
 static void forget_changed_fields(Facts *facts, const Op *op) {
   for (int32_t i = facts->count - 1; i >= 0; i--) {
     Fact *fact = &facts->facts[i];
-    if (!may_change(op, fact->field)) continue;
+    if (!may_change(op, fact->field) || (fact->field >= 0 && op->spared > 0 && fact->holder == op->spared - 1)) continue;
     if (op->opcode == OP_HEAL && fact->low > 0) {
       fact->high = INT64_MAX;
     } else {

@@ -20,6 +20,11 @@ static int32_t take_field(Stage *stage, FieldRow row) {
   return stage->fields.count - 1;
 }
 
+static void take_watched(Stage *stage, FieldRow row) {
+  const int32_t field = take_field(stage, row);
+  if (row.trait != TRAIT_SOURCE) stage->steadiness.items[field] = FIELD_IS_WATCHED;
+}
+
 static int32_t take_unnamed(Stage *stage, int32_t count) {
   for (int32_t i = 0; i < count; i++) take_field(stage, (FieldRow){0});
   return stage->fields.count - count;
@@ -89,7 +94,7 @@ static int32_t take_for_statuses(Stage *stage, Trait trait) {
     if (trait == TRAIT_SOURCE) row.type = SK_TYPE_UNIT;
     if (trait == TRAIT_TURNS)
       row.start = (int32_t)lesser(property_number(status, PROPERTY_DURATION, -1), INT32_MAX - 1) + 1;
-    take_field(stage, row);
+    take_watched(stage, row);
   }
   return first;
 }
@@ -121,7 +126,7 @@ static void lay_out_skill(Stage *stage, const Declaration *skill) {
 
 static void lay_out_items(Stage *stage) {
   stage->rules->settings.item_field = stage->fields.count;
-  EACH_PRESENT(item, stage, SORT_ITEM) take_field(stage, row_for(stage, item, TRAIT_CARRIED, INT32_MAX));
+  EACH_PRESENT(item, stage, SORT_ITEM) take_watched(stage, row_for(stage, item, TRAIT_CARRIED, INT32_MAX));
   EACH_PRESENT(item, stage, SORT_ITEM) {
     if (find_property(item, PROPERTY_USES))
       reached(stage, item)->spent =

@@ -19,8 +19,8 @@ static bool is_followed(const Stage *stage, const Declaration *tactic, const voi
   return false;
 }
 
-static bool share_a_tactic(const Stage *stage, const Declaration *one, const Declaration *other) {
-  return tactic_of(stage, one) == tactic_of(stage, other);
+static bool share_a_tactic(const Coder *coder, const Declaration *one, const Declaration *other) {
+  return tactic_of(coder->stage, one) == tactic_of(coder->stage, other);
 }
 
 static void run_tactic_of(Coder *coder, Value unit, const Declaration *example, const void *detail) {

@@ -16,6 +16,10 @@ static void emit_with_passive(Coder *coder, Op op, Value passive) {
   emit(coder->function, op);
 }
 
+static int32_t spared_by(const Coder *coder, Value victim, Value dealer) {
+  return !is_constant(dealer) && are_different(coder, victim, dealer) ? dealer.base + 1 : 0;
+}
+
 static Value defeat_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
   (void)fail;
   if (has_handlers(coder, EVENT_DEFEAT)) store_field(coder, inputs->self, FIELD_ABLE, whole_value(1));
@@ -24,7 +28,7 @@ static Value defeat_body(Coder *coder, const Routine *routine, const Inputs *inp
                                   .other = inputs->target,
                                   .cause = routine->cause,
                                   .cause_values = inputs->arguments});
-  EMIT(BURY, .a = in_register(coder, inputs->self));
+  EMIT(BURY, .a = in_register(coder, inputs->self), .spared = spared_by(coder, inputs->self, inputs->target));
   settle_pools(coder, inputs->self, ONLY(STATUS));
   return whole_value(0);
 }
@@ -40,9 +44,10 @@ void finish_defeat(Coder *coder, Value unit, Value dealer, const Cause *cause, c
 
 static Value dealer_of(Coder *coder, Value actor, Value victim) {
   if (is_constant(actor) || actor.base == victim.base) return slot_value(0);
+  if (are_different(coder, actor, victim)) return actor;
   const Value dealer = unit_value(REGISTER(), true);
   EMIT(OTHER, .a = dealer.base, .b = actor.base, .c = victim.base);
-  return dealer;
+  return identified(coder, dealer, (Identity){classes_of(coder, actor), victim.base});
 }
 
 /* Damage that has once been aimed at its own dealer has none, wherever it goes from there. */
@@ -142,7 +147,8 @@ static Value damage_body(Coder *coder, const Routine *routine, const Inputs *inp
                          .c = victim.base,
                          .d = amount,
                          .k = routine->cause->text,
-                         .is_vouched_for = both_live},
+                         .is_vouched_for = both_live,
+                         .spared = spared_by(coder, victim, actor)},
                     inputs->extra);
   if (has_handlers(coder, EVENT_DAMAGE_TAKEN) || has_handlers(coder, EVENT_KILL) ||
       coder->stage->rules->settings.defers_burial)

@@ -15,6 +15,7 @@ const OperandRoles op_roles[OP_NOTHING + 1] = {OPCODES(OPCODE_ROLES)};
 
 Register new_registers(Function *function, int32_t width) {
   PUSH(function->arena, function->widths, width);
+  PUSH(function->arena, function->identities, ANYONE);
   return function->widths.count - 1;
 }
 
@@ -35,6 +36,10 @@ void emit(Function *function, Op op) {
   op.span = function->span;
   op.context = function->context;
   count_uses(function, &op, 1);
+  for (uint32_t written = written_operands(&op); written; written &= written - 1) {
+    const Register changed = op.operands[lowest_bit(written)];
+    if (changed >= 0) function->identities.items[changed] = ANYONE;
+  }
   PUSH(function->arena, function->ops, op);
   function->is_dead = effect_of(&op) == EFFECT_LEAVE;
 }

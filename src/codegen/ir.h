@@ -2,7 +2,7 @@
 #ifndef SKIRMISH_CODEGEN_IR_H
 #define SKIRMISH_CODEGEN_IR_H
 
-#include "codegen/stage.h"
+#include "codegen/census.h"
 
 /* From 0. A negative one is in the frame of the function about to be called: -1 is its register 0. */
 typedef int32_t Register;
@@ -29,9 +29,17 @@ typedef struct {
   /* A SUM_FIELDS whose result fits 32 bits; a CAST or a DAMAGE whose two units are known to have hp; a LOWEST_RATIO
    * that cannot fail. */
   bool is_vouched_for;
+  int32_t spared; /* of a DAMAGE or a BURY: a register, plus 1, whose unit is not the victim */
   Span span;
   Context *context;
 } Op;
+
+/* Who the unit in a register may be, or each member of the set in it. It may also be nobody. */
+typedef struct {
+  Classes classes;
+  Register other_than; /* one whose unit it is not, or SK_NONE */
+} Identity;
+#define ANYONE ((Identity){ANY_CLASS, SK_NONE})
 
 /* What every caller of a function has made sure of. */
 typedef enum { PREMISE_NONE, PREMISE_TARGET_LIVES, PREMISE_BOTH_LIVE, PREMISE_TURN_BEGINS } Premise;
@@ -41,6 +49,7 @@ typedef struct {
   VECTOR(Op) ops;
   VECTOR(int32_t) label_uses;
   VECTOR(int32_t) widths;     /* of each register */
+  VECTOR(Identity) identities; /* likewise; forgotten when it is written */
   int32_t fixed_registers;    /* the parameters and results, which keep their places */
   int32_t outgoing_registers; /* the most that one of its calls passes or gets back */
   int32_t settled;            /* the ops before the latest mark stay as they are */

@@ -53,10 +53,19 @@ static void check_can_wield(Coder *coder, const Attempt *attempt, Value item) {
   refuse_plainly(coder, attempt, can, SK_REASON_CANNOT_WIELD, "");
 }
 
+static void note_item_change(Coder *coder, Value unit, Value item, bool is_loss) {
+  const Stage *stage = coder->stage;
+  const int64_t last = lesser(highest_numerator(item), stage->present[SORT_ITEM].count);
+  for (int64_t number = greater(lowest_numerator(item), 1); number <= last && coder->census; number++)
+    note_change(coder, unit, stage->rules->settings.item_field + (int32_t)number - 1, is_loss);
+}
+
 static void transfer(Coder *coder, Value from, Value to, Value item, sk_event_kind kind) {
   const Register giver = in_register(coder, from);
   const Register taker = in_register(coder, to);
   EMIT(TRANSFER, .a = giver, .b = taker, .c = in_register(coder, item), .k = (int32_t)kind);
+  note_item_change(coder, from, item, true);
+  if (kind != SK_EVENT_USE) note_item_change(coder, to, item, false);
   if (kind != SK_EVENT_GIVE) settle_pools(coder, from, ITEM_SORTS);
   if (kind == SK_EVENT_GIVE || kind == SK_EVENT_TRADE) settle_pools(coder, to, ITEM_SORTS);
 }
@@ -155,6 +164,7 @@ void lower_wear(Coder *coder, const Verb *verb, Attempt *attempt) {
   const Register actor = in_register(coder, attempt->actor);
   const Register name = in_register(coder, item);
   EMIT(WEAR, .a = actor, .b = name, .c = in_register(coder, uses));
+  note_item_change(coder, attempt->actor, item, true);
   settle_pools(coder, attempt->actor, ITEM_SORTS);
 }
 

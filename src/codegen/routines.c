@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Routines with one caller are lowered in place until the ruleset has so many ops. */
-enum { ROOM_FOR_LONG_ROUTINES = 2500 };
+enum { ROOM_FOR_LONG_ROUTINES = 2500, MOST_SPECIAL_ROUTINES = 400 };
 enum { INLINE_OPS = 90, INLINE_EFFORT = 600, INLINE_DEPTH = 24, GREATEST_PASSED_DENOMINATOR = 10000 };
 static const int64_t greatest_passed_numerator = (int64_t)1 << 44;
 
@@ -86,9 +86,25 @@ static void choose_version(const Coder *coder, Routine *routine, const Inputs *i
   }
 }
 
+static int32_t spare_room(const Coder *coder) {
+  return ROOM_FOR_LONG_ROUTINES - coder->finished_ops - (coder->function ? coder->function->ops.count : 0);
+}
+
+/* While there is room, a sealed ruleset also has versions for the classes that `self` and the target are of. */
+static void choose_classes(const Coder *coder, Routine *routine, const Inputs *inputs) {
+  routine->self_classes = routine->target_classes = ANY_CLASS;
+  if (!coder->census || !coder->function || !coder->inlines || spare_room(coder) < 0 ||
+      coder->special_routines > MOST_SPECIAL_ROUTINES)
+    return;
+  routine->self_classes = identity_of(coder, inputs->self).classes | ~coder->census->all;
+  routine->target_classes = identity_of(coder, inputs->target).classes | ~coder->census->all;
+  routine->is_at_another = are_different(coder, inputs->self, inputs->target);
+}
+
 Routine *routine_for(Coder *coder, Routine routine, const Inputs *inputs) {
   Arena *arena = coder->stage->arena;
   choose_version(coder, &routine, inputs);
+  choose_classes(coder, &routine, inputs);
   routine.signature = inputs->extra.type;
   for (int32_t i = 0; i < inputs->argument_count; i++)
     routine.signature = hash_step(routine.signature, inputs->arguments[i].type);
@@ -100,6 +116,7 @@ Routine *routine_for(Coder *coder, Routine routine, const Inputs *inputs) {
   routine.shape =
       (Inputs){.extra.type = inputs->extra.type, .arguments = arguments, .argument_count = inputs->argument_count};
   routine.number = coder->routines.count;
+  coder->special_routines += (routine.self_classes & routine.target_classes) != ANY_CLASS;
   entry->pointer = memcpy(NEW(arena, Routine), &routine, sizeof routine);
   return PUSH(arena, coder->routines, entry->pointer);
 }
@@ -173,7 +190,7 @@ static Value call(Coder *coder, const Routine *routine, const Inputs *given, Lab
 /* The most ops that it may come to in place; 0 if it is not to be tried. */
 static int32_t room_for(const Coder *coder, const Routine *routine, bool has_one_caller) {
   const int32_t depth = routine->subject && routine->subject->node ? routine->subject->node->depth : 0;
-  const int32_t spare = ROOM_FOR_LONG_ROUTINES - coder->finished_ops - coder->function->ops.count;
+  const int32_t spare = spare_room(coder);
   if (!coder->inlines || routine->is_active || coder->inline_depth >= INLINE_DEPTH ||
       coder->depth + depth >= MAX_DEPTH / 4)
     return 0;
@@ -222,8 +239,8 @@ void lower_function(Coder *coder, Routine *routine) {
   const Label fail = LABEL();
   coder->function->fixed_registers = coder->function->widths.count;
   coder->function->premise = routine->premise;
-  coder->own_unit = inputs.self.base;
-  coder->own_classes = routine->classes;
+  identified(coder, inputs.self, (Identity){routine->self_classes, SK_NONE});
+  identified(coder, inputs.target, (Identity){routine->target_classes, routine->is_at_another ? inputs.self.base : SK_NONE});
   coder->drafts++;
   /* Its caller has counted it already. */
   coder->nesting = -routine->is_nested;

@@ -111,7 +111,7 @@ Value filter_set(Coder *coder, Value set, UnitTest test, const void *detail) {
   PLACE(reject);
   if (is_of_units) EMIT(SET_WITHOUT, .a = kept.base, .b = kept.base, .c = pass.each.member.base);
   pass_end(coder, &pass);
-  return kept;
+  return identified(coder, kept, identity_of(coder, set));
 }
 
 static void test_condition(Coder *coder, Value unit, const void *condition, Label reject) {
@@ -153,7 +153,7 @@ static bool filter_own_skills(Coder *coder, const Node *node, Value *kept) {
   enum { MOST_SKILLS = 32, MOST_OPS = 600 };
   const Node *set = node->left;
   const int32_t skills = coder->stage->present[SORT_SKILL].count;
-  if (set->kind != NODE_CALL || set->variant != BUILTIN_SKILLS_OF || !coder->own_classes || coder->trial ||
+  if (set->kind != NODE_CALL || set->variant != BUILTIN_SKILLS_OF || !coder->census || coder->trial ||
       coder->silence || skills < 1 || skills > MOST_SKILLS)
     return false;
   const Mark mark = mark_of(coder->function);
@@ -161,7 +161,7 @@ static bool filter_own_skills(Coder *coder, const Node *node, Value *kept) {
   const Value unit = lower_somebody(coder, set->right);
   const Sifting sifting = {node->right, mark.op_count + MOST_OPS, *kept = duplicate(coder, empty_value(node->type))};
   coder->silence++;
-  const bool is_done = classes_of(coder, unit) &&
+  const bool is_done =
                        lower_by_class(coder, unit, know_the_same_skills, sift_skills, &sifting) &&
                        coder->function->ops.count <= sifting.last_op;
   coder->silence--;
@@ -190,7 +190,7 @@ static Value choose_with(Coder *coder, Value set, Op op) {
   emit(coder->function, op);
   /* One that can fail keeps the place of what it stands for. */
   if (op.context && !coder->function->is_dead) coder->function->ops.items[coder->function->ops.count - 1] = op;
-  return unit_value(op.a, true);
+  return identified(coder, unit_value(op.a, true), identity_of_result(coder, &op));
 }
 
 Value lowest_by_fields(Coder *coder, Value set, int32_t added, int32_t subtracted) {
@@ -281,7 +281,7 @@ static Value find_best(Coder *coder, const Node *node, Value set) {
   }
   pass_end(coder, &pass);
   PLACE(end);
-  return best;
+  return identified(coder, best, identity_of(coder, set));
 }
 
 Value lower_best(Coder *coder, const Node *node) {

@@ -37,7 +37,7 @@ Value make_set_of(Coder *coder, Type type, Op op) {
   const Value set = typed_value(coder, new_registers(coder->function, width_of(coder, type)), type);
   op.a = set.base;
   emit_on(coder, type, op);
-  return set;
+  return type == TYPE_UNITS ? identified(coder, set, identity_of_result(coder, &op)) : set;
 }
 
 Value make_set(Coder *coder, Op op) { return make_set_of(coder, TYPE_UNITS, op); }
@@ -83,7 +83,7 @@ Value pick_member(Coder *coder, Value set) {
   const Value member = typed_value(coder, REGISTER(), type_shape(set.type)->member);
   emit_on(coder, set.type,
           (Op){.opcode = (int32_t)opcodes_for(set.type)->pick, .a = member.base, .b = in_register(coder, set)});
-  return member;
+  return identified(coder, member, identity_of(coder, set));
 }
 
 Value offer_members(Coder *coder, Value set, Value preferred) {
@@ -128,6 +128,7 @@ Each each_begin(Coder *coder, Value members, Label fail) {
   each.end = LABEL();
   if (fail) each.any = duplicate(coder, bool_value(false)).base;
   if (is_of_units) EMIT(FIRST, .a = each.member.base, .b = each.rest.base, .j = each.end);
+  identified(coder, each.member, identity_of(coder, members));
   each.head = place_loop_head(coder->function);
   if (!is_of_units)
     emit_on(coder, members.type,

@@ -40,8 +40,9 @@ typedef enum {
   BREADTH_OPEN    /* likewise, every declaration */
 } Breadth;
 
-/* What can become of a field of a unit. One that may rise only does so from 1 or more. */
-typedef enum { FIELD_MAY_CHANGE, FIELD_MAY_RISE, FIELD_IS_FIXED } Steadiness;
+/* What can become of a field of a unit. One that may rise only does so from 1 or more, and one that is watched
+ * changes only where the census says. */
+typedef enum { FIELD_MAY_CHANGE, FIELD_MAY_RISE, FIELD_IS_WATCHED, FIELD_IS_FIXED } Steadiness;
 
 typedef struct {
   bool optimises, explains, strips;

@@ -28,6 +28,8 @@ static Value apply_body(Coder *coder, const Routine *routine, const Inputs *inpu
   const Register count = in_register(coder, stacks);
   EMIT(APPLY, .a = source, .b = unit.base, .c = reached(coder->stage, status)->index, .d = count,
        .e = in_register(coder, inputs->extra), .k = property_number(status, PROPERTY_MAX_STACKS, 1));
+  note_change(coder, unit, stacks_field(coder->stage, status), false);
+  note_change(coder, unit, coder->stage->rules->settings.timer_field + reached(coder->stage, status)->index, false);
   if (modifies_a_pool(status)) settle_pools(coder, unit, ONLY(STATUS));
   raise_event(coder, &(Happening){.event = EVENT_APPLIED, .unit = unit, .other = unit, .status = status});
   return whole_value(0);

@@ -41,7 +41,7 @@ Value typed_value(const Coder *coder, Register reg, Type type) {
 
 Value field_value(Coder *coder, Value unit, int32_t field, int64_t low, int64_t high) {
   if (field == FIELD_ZERO || (is_constant(unit) && unit.may_be_nobody)) return whole_value(0);
-  if (classes_of(coder, unit)) narrow_by_class(coder, field, &low, &high);
+  narrow_by_class(coder, unit, field, &low, &high);
   if (low == high) return whole_value(low);
   Value value = register_value(in_register(coder, unit), low, high);
   value.field = field;
@@ -100,9 +100,9 @@ static Value blank_like(Coder *coder, Value value) {
 
 Register in_register(Coder *coder, Value value) {
   if (is_plain(value) || value.form == FORM_PAIR) return value.base;
-  const Register reg = blank_like(coder, value).base;
-  copy_to(coder, reg, value);
-  return reg;
+  const Value copy = blank_like(coder, value);
+  copy_to(coder, copy.base, value);
+  return identified(coder, copy, identity_of(coder, value)).base;
 }
 
 Value hold(Coder *coder, Value unit) {

@@ -99,7 +99,6 @@ static Value tactic_body(Coder *coder, const Routine *routine, const Inputs *inp
 void run_tactic(Coder *coder, const Declaration *tactic, Value unit, Label fail) {
   const Routine routine = {.body = tactic_body,
                            .subject = tactic,
-                           .classes = classes_of(coder, unit),
                            .is_nested = true,
                            .has_one_caller = reached(coder->stage, tactic)->callers <= (fail != NO_LABEL)};
   if (tactic->body) invoke(coder, routine, (Inputs){.self = unit}, fail);
