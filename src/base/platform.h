@@ -92,6 +92,13 @@ static inline void forget_loads(void) {}
 #define PART_OF_A_GIANT ALWAYS_INLINE
 #endif
 
+/* Whether the C compiler can tell the value, if it can tell that. */
+#if HAS_EXTENSIONS
+#define IS_CONSTANT(value) __builtin_constant_p(value)
+#else
+#define IS_CONSTANT(value) false
+#endif
+
 /* ---- Vectors ---- */
 
 /* Lanes is LANE_COUNT 32-bit integers that operators act on together, and LANE_MASK(comparison) is -1 in each lane

@@ -303,7 +303,9 @@ typedef enum {
   X(KEEP_LOWEST,      PURE,   INOUT,   INOUT,     IN,      IN,      NUMBER,  NO,       NO,       "a = c and b = d, if a is 0 or d is below b or, with e = 1, above it") \
   X(PILE_CARD,        CHANGE, IN,      NUMBER,    NUMBER,  NO,      NO,      PILE,     NO,       "unit a's pile k gains a copy of name b if c is 1, and otherwise loses one") \
   X(PILE_DEAL,        CHANGE, IN,      IN,        IN,      PILE,    PILE,    NO,       JUMP,     "unless watched or unusual, draw c copies from a's pile d to b's pile e, and jump") \
-  X(BAG_BEST,         PURE,   OUT,     BAG_IN,    IN,      NO,      WIDTH,   TABLE,    NO,       "a = the low 16 bits of the greatest numbers[k + c + name - 1] of b's names, or 0")
+  X(BAG_BEST,         PURE,   OUT,     BAG_IN,    IN,      NO,      WIDTH,   TABLE,    NO,       "a = the low 16 bits of the greatest numbers[k + c + name - 1] of b's names, or 0") \
+  X(LOOKUP_FIELDS,    PURE,   OUT,     IN,        FIELD,   FIELD,   FIELD,   TABLE,    POSITIVE, "a = numbers[k + b.c + j * (b.d + j * b.e)]") \
+  X(PILE_BEST,        PURE,   OUT,     IN,        IN,      FIELD,   PILE,    TABLE,    NO,       "as BAG_BEST, for pile e, which starts at b.d")
 /* clang-format on */
 
 #define OPCODE_ENUMERATOR(name, ...) OP_##name,

@@ -218,6 +218,14 @@ Value round_as(Coder *coder, Value value, Rounding rounding) {
   const int32_t divisor = value.denominator;
   const int32_t biases[] = {[ROUND_DOWN] = 0, [ROUND_UP] = divisor - 1, [ROUND_NEAREST] = divisor / 2};
   const int32_t bias = biases[rounding];
+  if (value.factor % divisor == 0) {
+    value.factor /= divisor;
+    value.offset = (int32_t)floor_divide(value.offset + bias, divisor);
+    value.low = floor_divide(value.low + bias, divisor);
+    value.high = floor_divide(value.high + bias, divisor);
+    value.denominator = 1;
+    return value;
+  }
   if (value.field || value.factor < 1 || value.factor > UINT16_MAX)
     value = register_value(in_register(coder, value), value.low, value.high);
   if (divisor & (divisor - 1)) {
@@ -343,6 +351,10 @@ void jump_if(Coder *coder, Value left, Comparison comparison, Value right, Label
   } else if (left.parts && is_constant(right) && try_clearing(left.parts[0], right.constant.denominator, &crossed[0]) &&
              try_clearing(left.parts[1], right.constant.numerator, &crossed[1])) {
     jump_if(coder, crossed[0], comparison, crossed[1], label);
+  } else if (left.form == FORM_PAIR && denominator_of(right) == 1 && comparison > COMPARE_NOT_EQUAL &&
+             coder->stage->options.optimises) {
+    const bool rounds_down = comparison == COMPARE_LESS || comparison == COMPARE_AT_LEAST;
+    jump_if(coder, round_as(coder, left, rounds_down ? ROUND_DOWN : ROUND_UP), comparison, right, label);
   } else if (!share_denominator(coder, &left, &right)) {
     left = as_pair(coder, left);
     right = as_pair(coder, right);

@@ -66,8 +66,6 @@ static Value lower_numeric(Coder *coder, const Node *node) {
   return value;
 }
 
-static bool is_pile(const Node *node) { return node->kind == NODE_STAT && is_of(node->declaration, ONLY(PILE)); }
-
 static Value lower_roll(Coder *coder, const Node *node) {
   Value drawn;
   if (node->variant == BUILTIN_PICK) {

@@ -213,9 +213,14 @@ static const Payment *check_cast(Coder *coder, Cast *cast) {
                COMPARE_LESS, whole_value(1), SK_REASON_NO_EFFECT, "it is in the middle of that skill already");
   cast->level =
       level_for(coder, cast->skill, attempt->actor, attempt->is_order ? whole_value(1) : cast->enclosing_level);
+  /* A target that it finds for itself has passed these, and only a host could answer differently the second time. */
+  const bool is_screened = cast->target.type == TYPE_UNKNOWN && aim_of(cast->skill) != AIM_SELF &&
+                           aim_of(cast->skill) != AIM_CELL && coder->stage->options.optimises &&
+                           coder->stage->rules->host_funcs.count == 0;
+  const Declaration *when = property_declaration(cast->skill, PROPERTY_WHEN);
   check_target(coder, cast);
-  if (!cast->ignores_range) check_range(coder, cast);
-  check_condition(coder, cast);
+  if (!cast->ignores_range && !is_screened) check_range(coder, cast);
+  if (!is_screened || (when && !when->needs_target)) check_condition(coder, cast);
   check_cooldown(coder, cast);
   return check_costs(coder, cast);
 }

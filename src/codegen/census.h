@@ -2,7 +2,8 @@
  * can come or go.
  *
  * It starts from the encounter as written, as if nothing ever changed. Lowering relies on it, and also adds to it
- * whatever it finds that the rules can do. Code is kept only from a try that added nothing, so all that it relied on holds.
+ * whatever it finds that the rules can do. Code is kept only from a try that added nothing, so all that it relied on
+ * holds.
  */
 #ifndef SKIRMISH_CODEGEN_CENSUS_H
 #define SKIRMISH_CODEGEN_CENSUS_H

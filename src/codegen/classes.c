@@ -1,5 +1,5 @@
-/* What is known of who a unit is. In a sealed ruleset many fields never leave what a unit's class gives them, so once its
- * classes are known, so are its skills, most of its stats, and the statuses that it cannot have. */
+/* What is known of who a unit is. In a sealed ruleset many fields never leave what a unit's class gives them, so once
+ * its classes are known, so are its skills, most of its stats, and the statuses that it cannot have. */
 #include "codegen/coder.h"
 
 static Identity *identity_in(const Coder *coder, Register reg) { return &coder->function->identities.items[reg]; }

@@ -69,6 +69,7 @@ static void generate_function(Assembly *assembly, Routine *routine) {
   }
   resolve_labels(&function);
   if (stage->options.optimises) optimise(&function);
+  if (stage->options.keeps_constants && routine->function == 1) hoist_constants(&function);
   assembly->all_frames += allocate_registers(&function, &stage->rules->settings.window);
   remove_idle_moves(&function);
   form_switches(&function);

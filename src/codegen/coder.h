@@ -68,10 +68,10 @@ struct Routine {
   const Declaration *subject, *holder;
   const Cause *cause;
   Classes self_classes, target_classes; /* that this version is for; invoke sets them */
-  uint64_t signature;    /* of the types of its inputs; invoke sets it */
+  uint64_t signature;                   /* of the types of its inputs; invoke sets it */
   int32_t variant;
   int32_t denominator; /* of its number arguments, or 0 for pairs; invoke sets it */
-  bool is_at_another; /* its target is not `self`; likewise */
+  bool is_at_another;  /* its target is not `self`; likewise */
   bool is_narrow;      /* those arguments are known to be small; likewise */
   /* The fields above identify it. */
   Type result;
@@ -82,7 +82,8 @@ struct Routine {
   Premise premise;
   bool is_too_big, is_active, is_for_host;
   /* One that seems to be called from just this place may be lowered here at a much greater length. */
-  bool has_one_caller, is_far_too_big;
+  bool has_one_caller;
+  int32_t length;    /* in place, if a try has shown it to be long */
   int32_t placed_in; /* the draft that has it at that length */
 };
 
@@ -91,7 +92,7 @@ struct Coder {
   Function *function;
   Frame *frame;
   VECTOR(Routine *) routines, functions;
-  Map routine_index, causes, general_slots, selections, totals;
+  Map routine_index, causes, general_slots, selections, totals, readings;
   int32_t matchups[2];           /* the tables for `strong` and `weak`, plus 1 */
   const Declaration *initiative; /* of the steps that are being lowered */
   bool has_tactics;
@@ -99,8 +100,8 @@ struct Coder {
   bool is_resumable;
   VECTOR(Value) kept;
 
-  Census *census;      /* NULL if it has none */
-  struct Trial *trial; /* see trials.c */
+  Census *census;           /* NULL if it has none */
+  struct Trial *trial;      /* see trials.h */
   int32_t special_routines; /* versions for some classes alone */
 
   int32_t drafts, finished_ops; /* tries at lowering a function, and the ops of those that were kept */
@@ -232,10 +233,17 @@ bool lower_by_class(Coder *coder, Value unit, Likeness are_alike, ClassCase lowe
 bool know_the_same_skills(const Coder *coder, const Declaration *one, const Declaration *other);
 
 /* rankings.c */
-/* Finds the best of a set of names by a table, if the key allows: that goes in `best`, and on to `end`. What follows is
- * reached where it does not. */
-void rank_by_table(Coder *coder, Value set, const Node *key, bool wants_highest, Value best, Label end);
-/* While a key is being tried out, this may make a constant of a field. */
+/* The score of name n is at numbers[table + start + n - 1]: its rank, shifted up past n itself. */
+typedef struct {
+  int32_t table;
+  Register start;
+} Scores;
+enum { MOST_RANKED = 64 };
+/* For a `highest` or `lowest` of names. False, with nothing done, if its key does not allow that. Otherwise the code
+ * jumps to `unranked` in any case where the key would raise an error. */
+bool rank_names(Coder *coder, const Node *node, int32_t shift, Label unranked, Scores *found);
+
+/* trials.c: while something is being tried out, this may make a constant of a field. */
 void suppose_field(Coder *coder, Value *field);
 
 /* names.c */
@@ -316,10 +324,20 @@ Value filter_set(Coder *coder, Value set, UnitTest test, const void *detail);
 Value lowest_by_fields(Coder *coder, Value set, int32_t added, int32_t subtracted);
 /* With `it` standing for the member. */
 Value lower_key(Coder *coder, Value member, const Node *key);
+/* A UnitTest, whose detail is the condition. */
+void test_condition(Coder *coder, Value unit, const void *condition, Label reject);
+/* By going through the set. */
+Value find_best(Coder *coder, const Node *node, Value set);
 Value lower_where(Coder *coder, const Node *node);
 Value lower_best(Coder *coder, const Node *node);
 /* `sum` or `product`. */
 Value lower_total(Coder *coder, const Node *node);
+
+/* choices.c */
+/* False, with nothing done, unless it is `skills_of(...) where ...` and the unit's class says which it has. */
+bool filter_own_skills(Coder *coder, const Node *node, Value *kept);
+Value best_in_bag(Coder *coder, const Node *node, Value bag);
+Value lower_best_name(Coder *coder, const Node *node);
 
 /* stats.c */
 /* On the bench too. */
@@ -330,6 +348,10 @@ Value add_power_formulas(Coder *coder, Value self, Value item, Value fixed, cons
 void ready_unit(Coder *coder, Value unit);
 Value read_base(Coder *coder, Value unit, const Declaration *stat);
 Value read_stat(Coder *coder, Value unit, const Declaration *stat);
+/* In place, by its modifiers. */
+Value work_out_stat(Coder *coder, Value unit, const Declaration *stat);
+/* readings.c. False, with nothing done, if no table has it. */
+bool read_from_table(Coder *coder, Value unit, const Declaration *stat, Value *value);
 Value read_builtin(Coder *coder, Value unit, BuiltinStat stat);
 bool is_computed(const Stage *stage, const Declaration *stat);
 Routine stat_routine(const Declaration *stat);

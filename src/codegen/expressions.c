@@ -102,6 +102,19 @@ static Value lower_builtin_name(Coder *coder, Builtin builtin) {
   return round;
 }
 
+/* While no unit can change sides, those of a team are the allies of any one of it, which are quicker to find. */
+static Value members_of_team(Coder *coder, const Declaration *team) {
+  const Stage *stage = coder->stage;
+  if (!is_present(stage, team)) return empty_value(TYPE_UNITS);
+  const Op op = {.opcode = OP_TEAM, .k = number_of(stage, team)};
+  for (int32_t i = 0; coder->census && !(stage->features & FEATURE_SIDES) && i < stage->sealed->placed.count; i++) {
+    if (stage->sealed->placed.items[i].team != team) continue;
+    const Value allies = make_set(coder, (Op){.opcode = OP_ALLIES, .b = in_register(coder, slot_value(i + 1))});
+    return identified(coder, allies, identity_of_result(coder, &op));
+  }
+  return make_set(coder, op);
+}
+
 static Value lower_name(Coder *coder, const Node *node) {
   if (node->variable && node->variable->placement) return placed_unit(coder, node->variable->placement);
   if (node->variable) return coder->frame->variables[node->variable->index].value;
@@ -110,8 +123,7 @@ static Value lower_name(Coder *coder, const Node *node) {
   if (node->declaration->sort == SORT_VARIABLE)
     return read_variable(coder, number_of(coder->stage, node->declaration), node->type);
   if (node->type != TYPE_UNITS) return name_value(coder, node->declaration);
-  if (!is_present(coder->stage, node->declaration)) return empty_value(TYPE_UNITS);
-  return make_set(coder, (Op){.opcode = OP_TEAM, .k = number_of(coder->stage, node->declaration)});
+  return members_of_team(coder, node->declaration);
 }
 
 static Value lower_conditional(Coder *coder, const Node *node) {

@@ -5,14 +5,16 @@
 
 #include <string.h>
 
-enum { MOST_FACTS = 14, MOST_HOPS = 16, LONGEST_LOOP_SEEN_THROUGH = 256 };
+enum { MOST_FACTS = 18, MOST_HOPS = 16, LONGEST_LOOP_SEEN_THROUGH = 256 };
 
 /* In place of a field. */
 enum {
   IN_THE_REGISTER = -1,
   SIZE_OF_SET = -2,
   HP_OF_MEMBERS = -3,
-  CHOSEN_FROM = -4 /* the register of a set of the living: the unit is one of them, unless there are none */
+  CHOSEN_FROM = -4, /* the register of a set of the living: the unit is one of them, unless there are none */
+  ITS_ALLIES = -5,  /* a register that is written just once, and holds them */
+  ITS_ENEMIES = -6
 };
 
 /* That a register, or a field of the unit in it, lies in a range. */
@@ -33,6 +35,8 @@ typedef struct {
   Facts **arriving;   /* by op: what holds on all the jumps to it */
   int32_t *loop_ends; /* by op: the last that jumps back to it, or 0 */
   Facts *spare;
+  const int32_t *writes; /* by register */
+  Register *renamed;
 } Pass;
 
 typedef enum { ANSWER_UNKNOWN, ANSWER_JUMPS, ANSWER_GOES_ON } Answer;
@@ -57,7 +61,9 @@ static void forget(Facts *facts, int32_t index) {
 static int32_t least_needed(const Facts *facts) {
   for (int32_t i = 0; i < facts->count; i++) {
     const int32_t field = facts->facts[i].field;
-    if (field != FIELD_HP && field != FIELD_IN_TURN && field != FIELD_ACTED && field != FIELD_MOVED) return i;
+    if (field != FIELD_HP && field != FIELD_IN_TURN && field != FIELD_ACTED && field != FIELD_MOVED &&
+        field != ITS_ENEMIES)
+      return i;
   }
   return 0;
 }
@@ -88,11 +94,15 @@ static void learn_turn_begins(Facts *facts, Register unit) {
   learn(facts, (Fact){unit, FIELD_MOVED, 0, 0});
 }
 
+static bool names_a_set(int32_t field) { return field <= CHOSEN_FROM; }
+
 /* SK_NONE if there is none. */
-static Register set_chosen_from(const Facts *facts, Register unit) {
-  const Fact set = look_up(facts, unit, CHOSEN_FROM);
+static Register set_known_as(const Facts *facts, Register unit, int32_t field) {
+  const Fact set = look_up(facts, unit, field);
   return set.low == set.high ? (Register)set.low : SK_NONE;
 }
+
+static Register set_chosen_from(const Facts *facts, Register unit) { return set_known_as(facts, unit, CHOSEN_FROM); }
 
 static Fact look_up_hp(const Facts *facts, Register unit) {
   Fact hp = look_up(facts, unit, FIELD_HP);
@@ -117,6 +127,7 @@ static bool compares_with_constant(const Op *op) {
 static Fact tested_by(const Facts *facts, const Op *op) {
   if (tests_emptiness(op)) return look_up(facts, op->a, SIZE_OF_SET);
   if (op->opcode < OP_IF_FIELD_BELOW) return look_up(facts, op->a, IN_THE_REGISTER);
+  if (op->b == FIELD_ABLE && look_up_hp(facts, op->a).low > 0) return (Fact){op->a, FIELD_ABLE, 1, 1};
   return op->b == FIELD_HP ? look_up_hp(facts, op->a) : look_up(facts, op->a, op->b);
 }
 
@@ -169,7 +180,7 @@ static int32_t send(Pass *pass, const Facts *facts, int32_t target) {
 }
 
 static bool may_change(const Op *op, int32_t field) {
-  if (field == HP_OF_MEMBERS || field == CHOSEN_FROM) return op->opcode != OP_HEAL && may_change(op, FIELD_HP);
+  if (field == HP_OF_MEMBERS || names_a_set(field)) return op->opcode != OP_HEAL && may_change(op, FIELD_HP);
   if (field < 0) return false;
   if (effect_of(op) == EFFECT_STORE) return field == op->b && op->opcode != OP_NOTE;
   const bool is_budget = field == FIELD_ACTED || field == FIELD_MOVED;
@@ -193,7 +204,8 @@ static bool may_change(const Op *op, int32_t field) {
 static void forget_changed_fields(Facts *facts, const Op *op) {
   for (int32_t i = facts->count - 1; i >= 0; i--) {
     Fact *fact = &facts->facts[i];
-    if (!may_change(op, fact->field) || (fact->field >= 0 && op->spared > 0 && fact->holder == op->spared - 1)) continue;
+    if (!may_change(op, fact->field) || (fact->field >= 0 && op->spared > 0 && fact->holder == op->spared - 1))
+      continue;
     if (op->opcode == OP_HEAL && fact->low > 0) {
       fact->high = INT64_MAX;
     } else {
@@ -208,7 +220,7 @@ static void forget_what_changes(Facts *facts, const Op *op) {
     const Register changed = op->operands[lowest_bit(written)];
     for (int32_t i = facts->count - 1; i >= 0; i--) {
       const Fact *fact = &facts->facts[i];
-      if (fact->holder == changed || (fact->field == CHOSEN_FROM && fact->low == changed)) forget(facts, i);
+      if (fact->holder == changed || (names_a_set(fact->field) && fact->low == changed)) forget(facts, i);
     }
   }
 }
@@ -258,14 +270,30 @@ static void rewrite(const Facts *facts, Op *op) {
   op->k = (int32_t)value;
 }
 
+/* Each order asks for its candidates afresh, though none can have changed since the last was refused. */
+static void reuse_set(Pass *pass, Facts *facts, Op *op) {
+  const int32_t field = op->opcode == OP_ALLIES ? ITS_ALLIES : ITS_ENEMIES;
+  const Register earlier = set_known_as(facts, op->b, field);
+  if (op->a < pass->function->fixed_registers || pass->writes[op->a] > 1) return;
+  if (op->opcode == OP_ALLIES && look_up_hp(facts, op->b).low > 0) learn_is_positive(facts, op->a, SIZE_OF_SET);
+  if (earlier == SK_NONE) {
+    learn(facts, (Fact){op->b, field, op->a, op->a});
+    return;
+  }
+  pass->renamed[op->a] = earlier + 1;
+  op->opcode = OP_NOTHING;
+}
+
 /* Returns whether the next op can be reached from this one. */
 static bool visit(Pass *pass, Facts *facts, Op *op) {
+  rename_reads(op, pass->renamed);
   const Answer known = answer(facts, op);
   if (known != ANSWER_UNKNOWN) op->opcode = known == ANSWER_JUMPS ? OP_JUMP : OP_NOTHING;
   rewrite(facts, op);
   const Fact members = fact_about_members(facts, op);
   forget_what_changes(facts, op);
-  if (members.holder != SK_NONE) learn(facts, members);
+  if (op->opcode == OP_ALLIES || op->opcode == OP_ENEMIES) reuse_set(pass, facts, op);
+  if (members.holder != SK_NONE && op->opcode != OP_NOTHING) learn(facts, members);
   for (int32_t position = SMALL_OPERAND_COUNT; position < OPERAND_COUNT; position++) {
     if (operand_kind(op, position) != OPERAND_JUMP) continue;
     Facts jumping;
@@ -294,7 +322,12 @@ static Facts premises_of(const Function *function) {
 
 void apply_facts(Function *function) {
   const int32_t count = function->ops.count;
-  Pass pass = {function, NEW_ARRAY(function->arena, Facts *, count), NEW_ARRAY(function->arena, int32_t, count), NULL};
+  Pass pass = {function,
+               NEW_ARRAY(function->arena, Facts *, count),
+               NEW_ARRAY(function->arena, int32_t, count),
+               NULL,
+               count_writes(function),
+               NEW_ARRAY(function->arena, Register, function->widths.count)};
   for (int32_t i = 0; i < count; i++) {
     if (operand_kind(&function->ops.items[i], OPERAND_COUNT - 1) == OPERAND_BACK)
       pass.loop_ends[function->ops.items[i].j] = i;

@@ -58,7 +58,31 @@ static void raise_in_turn(Coder *coder, Event event, Value unit, Label cut) {
   if (can_defeat(coder, &happening, 1)) jump_if_field(coder, unit, FIELD_IN_TURN, false, cut);
 }
 
-static void play_turn(Coder *coder, Value unit, bool has_tactics, Label cut) {
+typedef struct {
+  bool has_tactics;
+  Label cut;
+} Turn;
+
+static bool casts_any(const Node *step) {
+  for (int32_t i = 0; i < CHILD_COUNT && is_step_or_note(step); i++) {
+    EACH_NODE (child, step->children[i]) {
+      if (casts_any(child)) return true;
+    }
+  }
+  return is_verb(step, VERB_FOLLOW) ? casts_any(step->verb->subject->body)
+                                    : is_verb(step, VERB_CAST) && !step->verb->what;
+}
+
+/* `cast any` has a case for each list of skills anyway. */
+static bool take_turns_alike(const Coder *coder, const Declaration *one, const Declaration *other) {
+  return share_a_tactic(coder, one, other) &&
+         (!casts_any(tactic_of(coder->stage, one)->body) || know_the_same_skills(coder, one, other));
+}
+
+static void play_turn(Coder *coder, Value unit, const Declaration *example, const void *detail) {
+  (void)example;
+  const bool has_tactics = ((const Turn *)detail)->has_tactics;
+  const Label cut = ((const Turn *)detail)->cut;
   if (coder->stage->turn_field) store_field(coder, unit, coder->stage->turn_field, whole_value(1));
   expire_statuses(coder, unit, EXPIRES_AT_TURN_START, cut);
   raise_in_turn(coder, EVENT_TURN_START, unit, cut);
@@ -73,7 +97,11 @@ static void play_turn(Coder *coder, Value unit, bool has_tactics, Label cut) {
 }
 
 static Value turn_body(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
-  play_turn(coder, unit_value(in_register(coder, inputs->self), false), routine->variant, fail);
+  const Value unit = unit_value(in_register(coder, inputs->self), false);
+  const Turn turn = {routine->variant, fail};
+  if (!coder->census || !turn.has_tactics || !coder->stage->options.is_unattended ||
+      !lower_by_class(coder, unit, take_turns_alike, play_turn, &turn))
+    play_turn(coder, unit, NULL, &turn);
   return whole_value(0);
 }
 

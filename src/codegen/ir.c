@@ -83,6 +83,16 @@ void roll_back(Function *function, Mark mark) {
   function->settled = mark.op_count;
 }
 
+int32_t *count_writes(const Function *function) {
+  int32_t *writes = NEW_ARRAY(function->arena, int32_t, function->widths.count);
+  for (const Op *op = function->ops.items; op < function->ops.items + function->ops.count; op++) {
+    for (uint32_t left = written_operands(op); left; left &= left - 1) {
+      if (op->operands[lowest_bit(left)] >= 0) writes[op->operands[lowest_bit(left)]]++;
+    }
+  }
+  return writes;
+}
+
 static void retarget(Function *function, const int32_t *indexes) {
   for (int32_t i = 0; i < function->ops.count; i++) {
     Op *op = &function->ops.items[i];

@@ -48,11 +48,11 @@ typedef struct {
   Arena *arena; /* lasts until the function is assembled */
   VECTOR(Op) ops;
   VECTOR(int32_t) label_uses;
-  VECTOR(int32_t) widths;     /* of each register */
+  VECTOR(int32_t) widths;      /* of each register */
   VECTOR(Identity) identities; /* likewise; forgotten when it is written */
-  int32_t fixed_registers;    /* the parameters and results, which keep their places */
-  int32_t outgoing_registers; /* the most that one of its calls passes or gets back */
-  int32_t settled;            /* the ops before the latest mark stay as they are */
+  int32_t fixed_registers;     /* the parameters and results, which keep their places */
+  int32_t outgoing_registers;  /* the most that one of its calls passes or gets back */
+  int32_t settled;             /* the ops before the latest mark stay as they are */
   Premise premise;
   bool is_dead; /* nothing leads here, so nothing is emitted */
   Span span;
@@ -122,10 +122,21 @@ void resolve_labels(Function *function);
 /* Removes the OP_NOTHING ops. */
 void compact(Function *function);
 
-/* optimise.c, facts.c and sinking.c */
+/* By register: how many ops write it. */
+int32_t *count_writes(const Function *function);
+/* `renamed` has, for each register, 0 or the one to read in its place plus 1. */
+static inline void rename_reads(Op *op, const Register *renamed) {
+  for (uint32_t left = read_operands(op); left; left &= left - 1) {
+    Register *read = &op->operands[lowest_bit(left)];
+    if (*read >= 0 && renamed[*read]) *read = renamed[*read] - 1;
+  }
+}
+
+/* optimise.c, facts.c, sinking.c and hoisting.c */
 void optimise(Function *function);
 void apply_facts(Function *function);
 void sink_selections(Function *function);
+void hoist_constants(Function *function);
 /* Once registers have their places. */
 void remove_idle_moves(Function *function);
 enum { LEAST_SWITCHED = 3 };

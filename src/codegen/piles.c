@@ -7,14 +7,17 @@ int32_t copies_field(Stage *stage, const Declaration *name, const void *pile) {
 
 static int32_t index_of_pile(const Coder *coder, const Declaration *pile) { return reached(coder->stage, pile)->index; }
 
+int32_t first_field_of(const Coder *coder, const Declaration *pile) {
+  return (int32_t)lesser(reached(coder->stage, pile)->field, coder->stage->fields.count - 1);
+}
+
 Value ask_pile(Coder *coder, Opcode opcode, Value unit, const Declaration *pile) {
   const Value answer = opcode == OP_PILE_PICK ? typed_value(coder, REGISTER(), pile->type)
                                               : register_value(REGISTER(), 0, most_members(TYPE_SKILLS));
-  const int32_t field = (int32_t)lesser(reached(coder->stage, pile)->field, coder->stage->fields.count - 1);
   emit(coder->function, (Op){.opcode = (int32_t)opcode,
                              .a = answer.base,
                              .b = in_register(coder, unit),
-                             .c = field,
+                             .c = first_field_of(coder, pile),
                              .k = index_of_pile(coder, pile)});
   return answer;
 }

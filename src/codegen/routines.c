@@ -6,8 +6,9 @@
 #include <stddef.h>
 #include <string.h>
 
-/* Routines with one caller are lowered in place until the ruleset has so many ops. */
-enum { ROOM_FOR_LONG_ROUTINES = 2500, MOST_SPECIAL_ROUTINES = 400 };
+/* Routines with one caller are lowered in place until the ruleset has so many ops. A sealed one also makes copies of
+ * other long routines, while that leaves some of the room. */
+enum { ROOM_FOR_LONG_ROUTINES = 2500, ROOM_KEPT_FOR_THOSE = 1000, LONGEST_COPY = 500, MOST_SPECIAL_ROUTINES = 400 };
 enum { INLINE_OPS = 90, INLINE_EFFORT = 600, INLINE_DEPTH = 24, GREATEST_PASSED_DENOMINATOR = 10000 };
 static const int64_t greatest_passed_numerator = (int64_t)1 << 44;
 
@@ -194,9 +195,10 @@ static int32_t room_for(const Coder *coder, const Routine *routine, bool has_one
   if (!coder->inlines || routine->is_active || coder->inline_depth >= INLINE_DEPTH ||
       coder->depth + depth >= MAX_DEPTH / 4)
     return 0;
-  if (has_one_caller && !routine->is_far_too_big && routine->placed_in != coder->drafts && spare > INLINE_OPS)
-    return spare;
-  return routine->is_too_big ? 0 : INLINE_OPS;
+  int32_t room = coder->census ? (int32_t)clamped(spare - ROOM_KEPT_FOR_THOSE, INLINE_OPS, LONGEST_COPY) : INLINE_OPS;
+  if (routine->is_too_big) room = 0;
+  if (has_one_caller && routine->placed_in != coder->drafts && spare > INLINE_OPS) room = spare;
+  return routine->length <= room ? room : 0;
 }
 
 static bool try_in_place(Coder *coder, Routine *routine, const Inputs *inputs, Label fail, int32_t room,
@@ -210,10 +212,9 @@ static bool try_in_place(Coder *coder, Routine *routine, const Inputs *inputs, L
   routine->is_active = false;
   const int64_t length =
       greater(coder->function->ops.count - mark.op_count, (coder->effort - effort) * INLINE_OPS / INLINE_EFFORT);
-  routine->is_too_big |= length > INLINE_OPS;
+  if (length > INLINE_OPS) routine->length = (int32_t)lesser(length, INT32_MAX);
   if (room > INLINE_OPS) routine->placed_in = coder->drafts;
   if (length <= room) return true;
-  routine->is_far_too_big |= room > INLINE_OPS;
   roll_back(coder->function, mark);
   coder->effort = effort;
   return false;
@@ -240,7 +241,8 @@ void lower_function(Coder *coder, Routine *routine) {
   coder->function->fixed_registers = coder->function->widths.count;
   coder->function->premise = routine->premise;
   identified(coder, inputs.self, (Identity){routine->self_classes, SK_NONE});
-  identified(coder, inputs.target, (Identity){routine->target_classes, routine->is_at_another ? inputs.self.base : SK_NONE});
+  identified(coder, inputs.target,
+             (Identity){routine->target_classes, routine->is_at_another ? inputs.self.base : SK_NONE});
   coder->drafts++;
   /* Its caller has counted it already. */
   coder->nesting = -routine->is_nested;

@@ -69,7 +69,7 @@ static bool find_filter(const Coder *coder, const Pass *pass, Label reject, Op *
   } else if (op && op->j == reject && op->opcode == OP_IF_EQUAL && (op->a == unit) != (op->b == unit)) {
     *found = (Op){.opcode = OP_SET_WITHOUT, .c = op->a == unit ? op->b : op->a};
   } else if ((op = body_of(coder, pass, 2)) && reads_two_fields(op, unit) && op->is_vouched_for &&
-             (int64_t)op->k * op->j == -1 && op[1].opcode >= OP_IF_BELOW && op[1].opcode <= OP_IF_NOT_IS &&
+             (int64_t)op->k * op->j == -1 && (op[1].opcode == OP_IF_IS || op[1].opcode == OP_IF_NOT_IS) &&
              op[1].a == op->a && op[1].j == reject) {
     *found = where_op(op[1].opcode - OP_IF_BELOW, op->k > 0 ? op->c : op->e, op->k > 0 ? op->e : op->c, op[1].k);
   } else if (op && reads_two_fields(op, unit) && has_small_weights(op) &&
@@ -114,7 +114,7 @@ Value filter_set(Coder *coder, Value set, UnitTest test, const void *detail) {
   return identified(coder, kept, identity_of(coder, set));
 }
 
-static void test_condition(Coder *coder, Value unit, const void *condition, Label reject) {
+void test_condition(Coder *coder, Value unit, const void *condition, Label reject) {
   const Value outer = coder->frame->it;
   coder->frame->it = unit;
   branch(coder, condition, false, reject);
@@ -127,47 +127,6 @@ static Value filter_by(Coder *coder, Value set, const Node *condition) {
   if (condition->kind != NODE_AND || set.type != TYPE_UNITS || condition->rolls || coder->stage->power_rolls)
     return filter_set(coder, set, test_condition, condition);
   return filter_by(coder, filter_by(coder, set, condition->left), condition->right);
-}
-
-typedef struct {
-  const Node *condition;
-  int32_t last_op; /* past this it is not worth it */
-  Value kept;
-} Sifting;
-
-static void sift_skills(Coder *coder, Value unit, const Declaration *example, const void *detail) {
-  (void)example;
-  const Sifting *sifting = detail;
-  EACH_PRESENT(skill, coder->stage, SORT_SKILL) {
-    if (skill->parameters.count > 0 || coder->function->ops.count > sifting->last_op) continue;
-    const Label reject = LABEL();
-    jump_if_some(coder, level_of(coder, unit, skill), false, reject);
-    if (!coder->function->is_dead) test_condition(coder, name_value(coder, skill), sifting->condition, reject);
-    add_member(coder, sifting->kept, name_value(coder, skill));
-    PLACE(reject);
-  }
-}
-
-/* Where the class of `self` says which skills it has, the test is lowered for each of those, and mostly folds. */
-static bool filter_own_skills(Coder *coder, const Node *node, Value *kept) {
-  enum { MOST_SKILLS = 32, MOST_OPS = 600 };
-  const Node *set = node->left;
-  const int32_t skills = coder->stage->present[SORT_SKILL].count;
-  if (set->kind != NODE_CALL || set->variant != BUILTIN_SKILLS_OF || !coder->census || coder->trial ||
-      coder->silence || skills < 1 || skills > MOST_SKILLS)
-    return false;
-  const Mark mark = mark_of(coder->function);
-  const int64_t effort = coder->effort;
-  const Value unit = lower_somebody(coder, set->right);
-  const Sifting sifting = {node->right, mark.op_count + MOST_OPS, *kept = duplicate(coder, empty_value(node->type))};
-  coder->silence++;
-  const bool is_done =
-                       lower_by_class(coder, unit, know_the_same_skills, sift_skills, &sifting) &&
-                       coder->function->ops.count <= sifting.last_op;
-  coder->silence--;
-  if (!is_done) roll_back(coder->function, mark);
-  coder->effort = effort;
-  return is_done;
 }
 
 Value lower_where(Coder *coder, const Node *node) {
@@ -251,12 +210,10 @@ static void pass_over_copies(Coder *coder) {
   if (take && take->opcode == OP_BAG_TAKE && coder->stage->options.optimises) take->c = 1;
 }
 
-static Value find_best(Coder *coder, const Node *node, Value set) {
+Value find_best(Coder *coder, const Node *node, Value set) {
   const bool wants_highest = node->variant != BUILTIN_LOWEST;
   Pass pass = {.start = mark_of(coder->function)};
   const Value best = typed_value(coder, duplicate(coder, whole_value(0)).base, node->type);
-  const Label end = LABEL();
-  if (is_name_type(node->type)) rank_by_table(coder, set, node->right->next, wants_highest, best, end);
   Value best_key = carrier(coder);
   Op shortcut;
   pass_begin(coder, &pass, set);
@@ -280,13 +237,13 @@ static Value find_best(Coder *coder, const Node *node, Value set) {
     copy_value(coder, best, pass.each.member);
   }
   pass_end(coder, &pass);
-  PLACE(end);
   return identified(coder, best, identity_of(coder, set));
 }
 
 Value lower_best(Coder *coder, const Node *node) {
+  if (is_name_type(node->type) && node->variant != BUILTIN_DECIDE) return lower_best_name(coder, node);
   const Value set = lower_set(coder, node->right);
-  const Value best = find_best(coder, node, set);
+  const Value best = is_name_type(node->type) ? best_in_bag(coder, node, set) : find_best(coder, node, set);
   return node->variant == BUILTIN_DECIDE ? offer_members(coder, set, best) : best;
 }
 

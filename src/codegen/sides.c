@@ -43,7 +43,8 @@ static void summon_one(Coder *coder, const Attempt *attempt, const Declaration *
                SK_REASON_NO_EFFECT, "no cell is free, or the team is not here");
   if (coder->census && !coder->function->is_dead) {
     const Classes own = class_bit(coder->stage, recruit);
-    census_note_recruit(coder->census, own, lowest_numerator(inputs->arguments[0]), highest_numerator(inputs->arguments[0]));
+    census_note_recruit(coder->census, own, lowest_numerator(inputs->arguments[0]),
+                        highest_numerator(inputs->arguments[0]));
     identified(coder, unit, (Identity){own, SK_NONE});
   }
   invoke(coder, (Routine){.body = welcome_body}, (Inputs){.self = unit}, NO_LABEL);

@@ -64,14 +64,13 @@ static void move_before(const Sinker *sinker, int32_t from, int32_t place) {
 void sink_selections(Function *function) {
   const Sinker sinker = {function->ops.items, NEW_ARRAY(function->arena, int32_t, function->widths.count),
                          NEW_ARRAY(function->arena, int32_t, function->ops.count + 1)};
-  int32_t *writes = NEW_ARRAY(function->arena, int32_t, function->widths.count);
+  const int32_t *writes = count_writes(function);
   for (int32_t i = 0; i < function->ops.count; i++) {
     const Op *op = &sinker.ops[i];
     for (int32_t position = 0; position < OPERAND_COUNT; position++) {
       const int32_t operand = op->operands[position];
       if (is_target_kind(operand_kind(op, position))) sinker.arrivals[operand]++;
       if (is_read(operand_kind(op, position)) && operand >= 0) sinker.last_reads[operand] = i;
-      if (is_written(operand_kind(op, position)) && operand >= 0) writes[operand]++;
     }
   }
   for (int32_t i = function->ops.count - 1; i >= 0; i--) {

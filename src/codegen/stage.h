@@ -47,7 +47,8 @@ typedef enum { FIELD_MAY_CHANGE, FIELD_MAY_RISE, FIELD_IS_WATCHED, FIELD_IS_FIXE
 typedef struct {
   bool optimises, explains, strips;
   Breadth breadth;
-  bool is_unattended; /* no host will give an order */
+  bool is_unattended;   /* no host will give an order */
+  bool keeps_constants; /* see hoisting.c */
 } CodeOptions;
 
 typedef struct {

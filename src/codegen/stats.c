@@ -143,11 +143,8 @@ static Value within_32_bits(Coder *coder, Value value, const Declaration *stat) 
   return register_value(reg, INT32_MIN, INT32_MAX);
 }
 
-static Value work_out(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
-  (void)fail;
-  const Declaration *stat = routine->subject;
+Value work_out_stat(Coder *coder, Value unit, const Declaration *stat) {
   const Passives *modifiers = &reached(coder->stage, stat)->modifiers;
-  const Value unit = unit_value(in_register(coder, inputs->self), false);
   const Label unlimited = LABEL();
   Value value = read_base(coder, unit, stat);
   if (is_constant(value) && !coder->trial && !is_range(stat)) {
@@ -160,6 +157,13 @@ static Value work_out(Coder *coder, const Routine *routine, const Inputs *inputs
   if (stat->builtin == STAT_POWER) value = add_item_power(coder, unit, value);
   value = apply_modifiers(coder, unit, apply_modifiers(coder, unit, value, modifiers, false), modifiers, true);
   return either(coder, within_32_bits(coder, rounded(coder, value), stat), unlimited, whole_value(UNLIMITED));
+}
+
+static Value work_out(Coder *coder, const Routine *routine, const Inputs *inputs, Label fail) {
+  (void)fail;
+  const Value unit = unit_value(in_register(coder, inputs->self), false);
+  Value value;
+  return read_from_table(coder, unit, routine->subject, &value) ? value : work_out_stat(coder, unit, routine->subject);
 }
 
 bool is_computed(const Stage *stage, const Declaration *stat) {

@@ -100,7 +100,10 @@ Value price_body(Coder *coder, const Routine *routine, const Inputs *inputs, Lab
 Value lower_destinations(Coder *coder, Value unit);
 
 /* piles.c */
+static inline bool is_pile(const Node *node) { return node->kind == NODE_STAT && is_of(node->declaration, ONLY(PILE)); }
 int32_t copies_field(Stage *stage, const Declaration *name, const void *pile);
+/* Some field, even if the pile can hold no name. */
+int32_t first_field_of(const Coder *coder, const Declaration *pile);
 /* With PILE_SIZE or PILE_PICK. */
 Value ask_pile(Coder *coder, Opcode opcode, Value unit, const Declaration *pile);
 /* Refuses unless the actor knows the skill or holds it. Gives the pile that it would be played from, or 0. */

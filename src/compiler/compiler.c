@@ -127,11 +127,16 @@ static void generate_rulesets(sk_compilation *compilation, const CompileRequest 
   const Model *model = compilation->model;
   const uint32_t flags = request->options.flags;
   const bool explains = flags & SK_COMPILE_EXPLAIN;
-  CodeOptions options = {!request->unoptimised && !explains, explains, flags & SK_COMPILE_STRIP,
-                         flags & SK_COMPILE_OPEN ? BREADTH_OPEN : BREADTH_HOSTED, false};
+  CodeOptions options = {!request->unoptimised && !explains,
+                         explains,
+                         flags & SK_COMPILE_STRIP,
+                         flags & SK_COMPILE_OPEN ? BREADTH_OPEN : BREADTH_HOSTED,
+                         false,
+                         false};
   const bool is_one = request->scope == COMPILE_ONE_ENCOUNTER;
   if (is_one && !request->is_hosted && !(flags & SK_COMPILE_OPEN)) options.breadth = BREADTH_SEALED;
   options.is_unattended = options.breadth == BREADTH_SEALED && request->is_unattended;
+  options.keeps_constants = options.is_unattended && options.optimises && request->keeps_constants;
   Listed encounters = {0};
   for (int32_t i = 0; i < model->declarations.count; i++) {
     const Declaration *declaration = model->declarations.items[i];

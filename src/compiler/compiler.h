@@ -41,6 +41,9 @@ typedef struct {
   const char *const *placeable;          /* more classes and units for the ruleset to reach, ending with NULL */
   bool is_hosted;                        /* so that setups, setters and checkpoints work on it */
   bool is_unattended;                    /* with it sealed: only tactics will give orders */
+  /* With that too: in registers. Battles are then quicker, but their states are larger, and the code's outline depends
+   * on which constants are equal, so the points of a sweep could not share native code. */
+  bool keeps_constants;
 
   bool unoptimised;
   bool keep_paths;   /* name files as they were opened, rather than relative to the main file */

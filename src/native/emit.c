@@ -43,7 +43,8 @@ static bool is_inlined(Opcode opcode) {
                                      {OP_VARIABLE, OP_ASSIGN_VALUE},
                                      {OP_PILE_SIZE, OP_PILE_MOVE},
                                      {OP_CELL_FACT, OP_CELL_FACT},
-                                     {OP_SET_HOLDS, OP_PILE_DEAL}};
+                                     {OP_SET_HOLDS, OP_PILE_DEAL},
+                                     {OP_LOOKUP_FIELDS, OP_PILE_BEST}};
   for (int32_t i = 0; i < COUNT_OF(runs); i++)
     if (opcode >= runs[i][0] && opcode <= runs[i][1]) return true;
   return false;
@@ -119,6 +120,29 @@ static void emit_gets(const Emitter *emitter, int32_t first, int32_t end) {
     if (emitter->is_held[index]) fprintf(emitter->file, " GET(%d)", index);
 }
 
+static bool is_written_again(const Emitter *emitter, int32_t position, int32_t end) {
+  const Instruction *code = emitter->rules->code.rows;
+  const int32_t reg = code[position].a;
+  for (const Instruction *at = code + position + 1; at < code + end; at++) {
+    if (kind_bit(at, 0) & KIND_BIT(SLIDE) && at->a <= reg) return true;
+    for (int32_t operand = 0; operand < OPERAND_COUNT; operand++)
+      if (kind_bit(at, operand) & WRITTEN_KINDS &&
+          is_index(reg - operand_get(at, operand), sk_operand_room(emitter->rules, at, operand)))
+        return true;
+  }
+  return false;
+}
+
+/* The constants that a function sets first and then keeps are set at every entry, or the C compiler could not tell. */
+static void emit_kept_constants(const Emitter *emitter, int32_t start, int32_t end) {
+  enum { MOST_LOOKED_AT = 64 };
+  const Instruction *code = emitter->rules->code.rows;
+  for (int32_t at = start;
+       at < start + MOST_LOOKED_AT && (code[at].opcode == OP_CONSTANT || code[at].opcode == OP_UNIT); at++)
+    if (!is_loose(emitter, at) && !is_written_again(emitter, at, end))
+      fprintf(emitter->file, " INLINE(%d, %s)", at, OPCODE_NAMES[code[at].opcode]);
+}
+
 /* Brings the battle's registers in a range up to date, unless each is copied as it is written. */
 static void emit_puts(const Emitter *emitter, int32_t position, int32_t first, int32_t end) {
   const Translation *translation = emitter->translation;
@@ -138,9 +162,17 @@ static void emit_call(const Emitter *emitter, int32_t position, const Instructio
   fprintf(file, " IF_FAILED(%d)", position + at->j);
 }
 
+/* The tests that follow then see only the values that have no case here. */
+static void emit_cases(const Emitter *emitter, int32_t position, const Instruction *first) {
+  fprintf(emitter->file, " switch (r[%d]) {", first->a);
+  for (int32_t i = 0; i < first->b && !is_loose(emitter, position + i); i++)
+    fprintf(emitter->file, " case %d: goto at_%d;", first[i].k, position + i + first[i].j);
+  fputs(" default: break; }", emitter->file);
+}
+
 static void emit_inlined(Emitter *emitter, int32_t position, const Instruction *at) {
   FILE *file = emitter->file;
-  /* The C compiler makes its own table of the tests that follow a SWITCH. */
+  if (at->opcode == OP_SWITCH) emit_cases(emitter, position, at);
   fprintf(file, " INLINE(%d, %s)", position, OPCODE_NAMES[at->opcode == OP_SWITCH ? OP_IF_IS : at->opcode]);
   for (int32_t operand = 0; operand < OPERAND_COUNT && !emitter->translation->live; operand++)
     if (kind_bit(at, operand) & WRITTEN_KINDS) fprintf(file, " PUT(%d)", operand_get(at, operand));
@@ -226,6 +258,7 @@ static void emit_function(Emitter *emitter, int32_t function) {
   emitter->stops = false;
   fprintf(file, "\nFUNCTION(%d) {\n  BEGIN(%d);", function, emitter->held_end);
   emit_gets(emitter, 0, INT32_MAX);
+  emit_kept_constants(emitter, start, end);
   fputc('\n', file);
   for (int32_t position = start + 1; position < end; position++)
     if (emitter->marks[position] & NATIVE_ENTRY) fprintf(file, "  if (entry == %d) goto at_%d;\n", position, position);

@@ -236,8 +236,20 @@ void sk_cells_between(World *world, uint64_t *result, const uint64_t *cells, int
   }
 }
 
+/* The first in reading order that is one step away, or 0. */
+static int32_t free_neighbour(const World *world, int32_t cell) {
+  const Atlas *atlas = &world->atlas;
+  int32_t first = INT32_MAX;
+  for (int32_t direction = 0; is_on_map(atlas, cell) && direction < atlas->grid->direction_count; direction++) {
+    const int32_t next = neighbour_of(atlas, cell, direction);
+    if (is_free_cell(world, next) && !is_cornered(atlas, cell, direction)) first = (int32_t)lesser(first, next);
+  }
+  return first == INT32_MAX ? 0 : first;
+}
+
 int32_t sk_nearest_free_cell(World *world, int32_t origin) {
-  if (is_free_cell(world, origin)) return world->work--, origin;
+  const int32_t near = is_free_cell(world, origin) ? origin : free_neighbour(world, origin);
+  if (near) return world->work--, near;
   Search search = {.payment = PAY_STEPS, .bound = INT64_MAX};
   sk_search_begin(&world->atlas, &search, &origin, 1);
   int32_t cell;

@@ -87,10 +87,10 @@ static ALWAYS_INLINE void fields_into_bag(const Unit *unit, const int32_t *field
 }
 
 /* Each name has a score, whose low 16 bits say which it is. */
-static ALWAYS_INLINE int64_t best_in_bag(const int64_t *bag, int32_t names, const int32_t *scores) {
+static ALWAYS_INLINE int64_t best_name(Copies copies, const int32_t *scores) {
   uint32_t best = 0;
-  for (ptrdiff_t place = names - 1; place >= 0; place--) {
-    const uint32_t score = (uint32_t)scores[place] & -(uint32_t)((uint32_t)bag[place] != 0);
+  for (ptrdiff_t place = copies.names - 1; place >= 0; place--) {
+    const uint32_t score = (uint32_t)scores[place] & (uint32_t)(-copies_at(copies, place) >> 32);
     best = score > best ? score : best;
   }
   return best & UINT16_MAX;

@@ -1,5 +1,8 @@
 /* Sets of units: one bit for each slot, so that the lowest bit is the first placed. `words` is the world's set_words,
- * passed on its own so that the common case of 1 can be compiled as such. A result may be its own operand. */
+ * passed on its own so that the common case of 1 can be compiled as such. A result may be its own operand.
+ *
+ * Whatever takes a set is always inlined. Native code keeps its registers in an array, and one pointer into that which
+ * escaped would keep them all in memory. */
 #ifndef SKIRMISH_WORLD_SETS_H
 #define SKIRMISH_WORLD_SETS_H
 
@@ -8,6 +11,15 @@
 /* `bits` must lie within the world's slot_bits. */
 static inline const Unit *lowest_member(const World *world, int32_t word, uint64_t bits) {
   return world->units + (uint32_t)(word * 64 + lowest_bit(bits)) * UNIT_SIZE(world);
+}
+
+static ALWAYS_INLINE bool set_holds(const uint64_t *set, int32_t slot, int32_t words) {
+  return set[words == 1 ? 0 : slot >> 6] >> (slot & 63) & 1;
+}
+
+static ALWAYS_INLINE void set_put(uint64_t *set, int32_t slot, bool is_member, int32_t words) {
+  const int32_t word = words == 1 ? 0 : slot >> 6;
+  set[word] = (set[word] & ~((uint64_t)1 << (slot & 63))) | (uint64_t)is_member << (slot & 63);
 }
 
 static ALWAYS_INLINE int32_t set_size(const uint64_t *set, int32_t words) {
@@ -27,7 +39,7 @@ static ALWAYS_INLINE bool set_is_empty(const uint64_t *set, int32_t words) {
 }
 
 /* The slot of the member that has `index` members before it, or 0. */
-static inline int32_t set_member(const uint64_t *set, int64_t index, int32_t words) {
+static ALWAYS_INLINE int32_t set_member(const uint64_t *set, int64_t index, int32_t words) {
   for (int32_t word = 0; word < words; word++) {
     for (uint64_t bits = set[word]; bits; bits &= bits - 1) {
       if (index-- == 0) return word * 64 + lowest_bit(bits);
@@ -52,12 +64,12 @@ static ALWAYS_INLINE void set_subtract(uint64_t *result, const uint64_t *left, c
   for (int32_t word = 0; word < words; word++) result[word] = left[word] & ~(right ? right[word] : 0);
 }
 
-static inline void set_everyone(const World *world, uint64_t *result, int32_t words) {
+static ALWAYS_INLINE void set_everyone(const World *world, uint64_t *result, int32_t words) {
   for (int32_t word = 0; word < words; word++) {
     const int32_t slots = world->state->unit_count + 1 - word * 64;
     result[word] = slots >= 64 ? UINT64_MAX : ((uint64_t)1 << greater(slots, 0)) - 1;
   }
-  clear_bit(result, 0);
+  result[0] &= ~(uint64_t)1;
 }
 
 /* One pass of a search for the member with the lowest key or, with `flip` -1, the highest. No processor could predict
@@ -74,6 +86,11 @@ typedef struct {
   uint16_t c, d;
   int64_t k, j;
 } Formula;
+
+/* Where the C compiler knows that it is FIELD_ZERO, this spares the load. */
+static ALWAYS_INLINE int32_t field_or_zero(const Unit *unit, int32_t field) {
+  return IS_CONSTANT(field) && field == FIELD_ZERO ? 0 : unit[field];
+}
 
 /* The units from the last member of one word of a set down to its first. Members mostly lie side by side, so testing
  * them all is quicker than picking each out. */
@@ -108,7 +125,7 @@ static ALWAYS_INLINE void set_where(World *world, uint64_t *result, const uint64
   const uint64_t span = (uint64_t)(test.j - test.k);
   for (int32_t word = 0; word < words; word++) {
     uint64_t kept = set[word] & SLOT_BITS(world);
-    KEEP_MEMBERS(kept, word, (uint64_t)((int64_t)unit[test.c] - unit[test.d] - test.k) <= span)
+    KEEP_MEMBERS(kept, word, (uint64_t)((int64_t)unit[test.c] - field_or_zero(unit, test.d) - test.k) <= span)
     result[word] = negated ? set[word] & ~kept : kept;
   }
 }
@@ -166,7 +183,7 @@ static ALWAYS_INLINE int32_t word_lowest(World *world, uint64_t set, Formula key
   for (set &= SLOT_BITS(world); set; set &= set - 1, work--) {
     const uint32_t slot = (uint32_t)lowest_bit(set);
     const Unit *field = fields + slot * UNIT_SIZE(world);
-    least = lesser(least, (field[0] * key.k + field[apart] * key.j) * 64 + slot);
+    least = lesser(least, field[0] * (key.k * 64) + field[apart] * (key.j * 64) + slot);
   }
   world->work = work;
   return (int32_t)(least & 63);
@@ -201,17 +218,17 @@ static ALWAYS_INLINE void set_between(World *world, uint64_t *result, const uint
                                       int64_t low, int64_t high, bool others_pass, int32_t words) {
   low = greater(low, 0);
   if (!HAS_MAP(world) || high < low) {
-    const bool keeps_self = low == 0 && high >= 0 && has_bit(set, slot_of(world, from));
+    const bool keeps_self = low == 0 && high >= 0 && set_holds(set, slot_of(world, from), words);
     set_subtract(result, set, others_pass && !HAS_MAP(world) ? NULL : set, words);
-    (keeps_self ? set_bit : clear_bit)(result, slot_of(world, from));
+    set_put(result, slot_of(world, from), keeps_self, words);
     return;
   }
   set_at_distance(world, result, set, distances_to_set(world, from[FIELD_CELL], set, high, words), low, high, words);
 }
 
 /* The members within a distance of any cell; none if that is off the map. */
-static inline void set_within_cell(World *world, uint64_t *result, const uint64_t *set, int64_t cell, int64_t distance,
-                                   int32_t words) {
+static ALWAYS_INLINE void set_within_cell(World *world, uint64_t *result, const uint64_t *set, int64_t cell,
+                                          int64_t distance, int32_t words) {
   if (is_on_map(&world->atlas, cell) && distance >= 0) {
     set_at_distance(world, result, set, distances_to_set(world, (int32_t)cell, set, distance, words), 0, distance,
                     words);
@@ -235,7 +252,8 @@ static ALWAYS_INLINE int32_t nearest_in_row(World *world, const uint64_t *set, c
 }
 
 static ALWAYS_INLINE int32_t set_nearest(World *world, const uint64_t *set, const Unit *from, int32_t words) {
-  if (!HAS_MAP(world)) return has_bit(set, slot_of(world, from)) ? slot_of(world, from) : set_member(set, 0, words);
+  if (!HAS_MAP(world))
+    return set_holds(set, slot_of(world, from), words) ? slot_of(world, from) : set_member(set, 0, words);
   return nearest_in_row(world, set, distances_to_set(world, from[FIELD_CELL], set, ONLY_THE_LEAST, words), words);
 }
 

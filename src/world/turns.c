@@ -54,8 +54,8 @@ void sk_queue_the_living(World *world) {
 }
 
 /* In both sorts, each unit's place is the number of units that go after it. Counting has no branch to mispredict, which
- * for the usual handful of units beats any other way. This one counts for four units at once, and is false if there are
- * too many or an initiative is not a small whole number. */
+ * for the usual handful of units beats any other way. This one counts for eight units at once, and is false if there
+ * are too many or an initiative is not a small whole number. */
 static bool sort_few(World *world, int32_t length) {
   enum { MOST = 32, KEY_BITS = 24 };
   union {
@@ -65,7 +65,8 @@ static bool sort_few(World *world, int32_t length) {
   int64_t slots[MOST]; /* wider than the queue, or the compiler would copy it in a way that is slow to start */
   if (length > MOST) return false;
   uint64_t misfits = 0;
-  keys.groups[(uint32_t)(length - 1) / LANE_COUNT % (MOST / LANE_COUNT)] = (Lanes){0};
+  const uint32_t last = (uint32_t)(length - 1) / LANE_COUNT % (MOST / LANE_COUNT);
+  keys.groups[last | 1] = keys.groups[last] = (Lanes){0};
   for (int32_t i = 0; i < length; i++) {
     const uint64_t raised = (uint64_t)world->keys[i].numerator + (1U << (KEY_BITS - 1));
     misfits |= raised >> KEY_BITS | ((uint64_t)world->keys[i].denominator - 1);
@@ -73,10 +74,14 @@ static bool sort_few(World *world, int32_t length) {
     slots[i] = world->queue[i];
   }
   if (misfits) return false;
-  for (int32_t group = 0; group * LANE_COUNT < length; group++) {
-    Lanes later = {0};
-    for (int32_t other = 0; other < length; other++) later -= LANE_MASK(keys.groups[group] > keys.each[other]);
-    places.groups[group] = later;
+  for (int32_t group = 0; group * LANE_COUNT < length; group += 2) {
+    Lanes later[2] = {0};
+    for (int32_t other = 0; other < length; other++) {
+      later[0] -= LANE_MASK(keys.groups[group] > keys.each[other]);
+      later[1] -= LANE_MASK(keys.groups[group + 1] > keys.each[other]);
+    }
+    places.groups[group] = later[0];
+    places.groups[group + 1] = later[1];
   }
   for (int32_t i = 0; i < length; i++) {
     world->queue[places.each[i]] = (int32_t)slots[i];

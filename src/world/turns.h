@@ -44,42 +44,37 @@ void sk_count_down_holdings(const World *world, Unit *unit);
 
 /* Where a unit's stacks and timers lie, and how many there are of each. */
 typedef struct {
-  uint32_t stacks_field, statuses, timer_field, timers;
+  ptrdiff_t stacks_field, statuses, timer_field, timers;
 } Countdown;
 
+/* At the start of a turn, in a ruleset without holdings. */
 static ALWAYS_INLINE void count_down(World *world, Unit *unit, Countdown run) {
   /* Going past the last status only counts in places that nothing reads. */
-  const Unit *stacks = unit + run.stacks_field, *stacks_end = stacks + run.statuses;
-  const ptrdiff_t to_tally = world->tally.units;
-  if (world->tally.is_kept) {
-    for (; stacks < stacks_end; stacks += LANE_COUNT)
-      *(Lanes *)((char *)stacks + to_tally) -= LANE_MASK(*(const Lanes *)stacks > 0);
-  }
-  Unit *timers = unit + run.timer_field;
-  const Unit *end = timers + run.timers;
-  world->work -= run.timers / TIMERS_IN_A_STEP;
-  for (uint32_t odd = run.timers % TIMERS_IN_A_GROUP; odd > 0; odd--, timers++) *timers -= *timers > 1;
-  for (; timers != end; timers += LANE_COUNT) *(Lanes *)timers += LANE_MASK(*(Lanes *)timers > 1);
+  const Unit *stacks = unit + run.stacks_field;
+  uint32_t *turns = turns_under(&world->tally, stacks);
+  const ptrdiff_t counted = world->tally.is_kept ? run.statuses : 0;
+  for (ptrdiff_t at = 0; at < counted; at += LANE_COUNT)
+    *(Lanes *)(turns + at) -= LANE_MASK(*(const Lanes *)(stacks + at) > 0);
+  Unit *end = unit + run.timer_field + run.timers;
+  ptrdiff_t at = -run.timers;
+  world->work -= (int64_t)((size_t)run.timers / TIMERS_IN_A_STEP);
+  for (size_t odd = (size_t)run.timers % TIMERS_IN_A_GROUP; odd > 0; odd--, at++) end[at] -= end[at] > 1;
+  for (; at != 0; at += LANE_COUNT) *(Lanes *)(end + at) += LANE_MASK(*(Lanes *)(end + at) > 1);
 }
 
-/* Starts the turn of the next living unit, whose timers drop; NULL if the round has none left. A ruleset with holdings
- * has no countdown. */
-static ALWAYS_INLINE Unit *begin_turn(World *world, const Countdown *countdown) {
+/* Starts the turn of the next living unit, whose timers are then to be counted down. NULL if the round has none left.
+ */
+static ALWAYS_INLINE Unit *begin_turn(World *world) {
   State *state = world->state;
   for (int32_t place = state->queue_length - 1; place >= 0; place--) {
     const int32_t slot = world->queue[place] & ~TURN_IS_SETTLED;
     Unit *unit = waiting_unit(world, place);
     state->queue_length = place;
     world->queue[place] = 0;
-    if (!unit) continue;
+    if (UNLIKELY(!unit)) continue;
     state->active = slot;
     unit[FIELD_IN_TURN] = 1;
     tally_of(&world->tally, unit)->turns++;
-    if (countdown) {
-      count_down(world, unit, *countdown);
-    } else {
-      sk_count_down_holdings(world, unit);
-    }
     return unit;
   }
   return NULL;

@@ -1,7 +1,7 @@
 #include "world/units.h"
 
-#include "world/distance.h"
 #include "world/items.h"
+#include "world/sets.h"
 #include "world/statuses.h"
 
 #include <string.h>
@@ -29,18 +29,14 @@ void sk_leave_cell(World *world, const Unit *unit) {
   clear_bit(team_board(world, unit[FIELD_SIDE]), unit[FIELD_CELL]);
 }
 
-static bool team_stands(const World *world, int32_t team) {
-  const uint64_t *members = team_set(world, team);
-  uint64_t any = 0;
-  for (int32_t word = 0; word < world->set_words; word++) any |= members[word];
-  return any != 0;
-}
-
-static void set_alive(World *world, Unit *unit, bool alive) {
-  const bool stood = team_stands(world, unit[FIELD_SIDE]);
-  (alive ? set_bit : clear_bit)(world->living, slot_of(world, unit));
-  (alive ? set_bit : clear_bit)(team_set(world, unit[FIELD_SIDE]), slot_of(world, unit));
-  world->state->teams_standing += team_stands(world, unit[FIELD_SIDE]) - stood;
+static ALWAYS_INLINE void set_alive(World *world, Unit *unit, bool alive) {
+  const int32_t slot = slot_of(world, unit);
+  const int32_t words = world->set_words;
+  uint64_t *members = team_set(world, unit[FIELD_SIDE]);
+  const bool stood = !set_is_empty(members, words);
+  set_put(members, slot, alive, words);
+  set_put(world->living, slot, alive, words);
+  world->state->teams_standing += (alive || !set_is_empty(members, words)) - stood;
   unit[FIELD_ABLE] = alive;
 }
 
@@ -228,9 +224,11 @@ bool sk_relocate(World *world, const Unit *actor, Unit *unit, int64_t cell, sk_e
 
 const Unit *sk_occupant(const World *world, int64_t cell) {
   if (!is_on_map(&world->atlas, cell) || !has_bit(world->occupied, (int32_t)cell)) return world->units;
-  for (int32_t slot = 1; slot <= world->state->unit_count; slot++) {
-    const Unit *unit = unit_in_slot(world, slot);
-    if (unit[FIELD_CELL] == cell && unit[FIELD_HP] > 0) return unit;
+  for (int32_t word = 0; word < world->set_words; word++) {
+    for (uint64_t bits = world->living[word] & world->slot_bits; bits; bits &= bits - 1) {
+      const Unit *unit = lowest_member(world, word, bits);
+      if (unit[FIELD_CELL] == cell) return unit;
+    }
   }
   return world->units;
 }

@@ -86,7 +86,8 @@ static void trace_script(int32_t script, const char *path, const char *encounter
                                   .path = path,
                                   .scope = COMPILE_ONE_ENCOUNTER,
                                   .is_hosted = is_hosted,
-                                  .is_unattended = true};
+                                  .is_unattended = true,
+                                  .keeps_constants = true};
   sk_compilation *compilation;
   sk_program *program;
   sk_battle *battle;

@@ -1,4 +1,6 @@
 """Scripts aimed at the edges of each optimisation, which must play as they do without it."""
+import re
+
 from support import CommandTest
 
 MOVES = '''
@@ -21,6 +23,9 @@ unit yeti { element: ice; wit: 3; skills: frost, vine }
 unit fern { element: leaf }
 func best(who: unit, victim: unit) = highest(skills_of(who), it.power * chart(it.element, victim.element))
 func wisest(who: unit) = highest(lowest(units, it.wit).deck, it.power * who.wit)
+func moves(who: unit) = skills_of(who)
+func best_of(who: unit, victim: unit) = highest(moves(who), it.power * chart(it.element, victim.element))
+func wisest_of(who: unit) = highest(lowest(units, it.wit).deck where true, it.power * who.wit)
 encounter main { team all { imp; yeti; fern } }
 '''
 
@@ -116,6 +121,33 @@ encounter main { rounds: 12; team red { boxer }; team blue { boxer }; fight; mea
 """
 
 
+PARTY = """
+tag magic
+stat might, guard, mark: unit
+var tally = 0
+status blessed { duration: 2 turns; modify might * 150%%; on dealing_damage { amount += 1 } }
+status cursed { duration: 2 turns; max_stacks: 3; modify guard - stacks; on taking_damage { amount *= 125%% } }
+status dazed { duration: 1 turn; prevents: cast; on removed { tally += 3 } }
+item charm { uses: 2; modify guard + 3; on use { heal 2 } }
+item cloak { modify might + 1; on damage_taken { tally += 1 } }
+skill bless { aim: ally; cooldown: 3 turns; apply blessed }
+skill curse { cooldown: 2 turns; apply cursed }
+skill strike { damage (self.might + d4) * 10 / (10 + target.guard); %s }
+unit knight { hp: 40; might: 4; guard: 4; items: charm; skills: bless, strike }
+unit witch { hp: 30; might: 3; guard: 1; skills: curse, strike }
+unit troll { hp: 50; might: 5; guard: 2; items: cloak; skills: strike }
+unit imp { hp: 6; might: 2; skills: curse, strike }
+on turn_end { tally = mod(tally * 3 + self.hp + self.might * 5 + self.guard * 7, 9973) }
+%s
+encounter main { rounds: 10; team red { knight; witch }; team blue { boss = troll }; fight; measure checksum = tally }
+"""
+
+
+def through_variables(steps):
+    """Hides from the compiler which of the units of RATIOS is which, so that their stats are not constants."""
+    return "".join(f"var {name}_ = {name}; " for name in "abcd") + re.sub(r"\b([a-d])\.", r"\1_.", steps)
+
+
 def cards(names, steps):
     """Two units with a deck of five, made of the first and last of so many skills."""
     skills = "\n".join(f"skill c{i} {{ power: {i + 1}; damage d4 }}" for i in range(names))
@@ -193,6 +225,38 @@ class Optimisations(CommandTest):
         self.assert_all_differ([self.play(source) for source in sources] +
                                [self.play(sources[0], options=["--set", "mule.might=0"])])
 
+    def test_a_class_pays_only_for_what_it_can_have(self):
+        listing = self.skirmish("disasm", self.write("party.skill", PARTY % ("", "")), "main").stdout
+        fight = listing[:listing.index("function 1")]
+        self.assertEqual([word in fight for word in ("stacks(cursed)", "stacks(dazed)", "carried(")], [True, False, False])
+
+    def test_every_way_that_a_class_can_come_by_something(self):
+        steps = ["", "apply blessed", "apply cursed to self", "chance 30% { apply dazed to pick(units) }",
+                 "chance 20% { apply pick(statuses_of(target)) to self }", "chance 50% { self.mark = target }; apply blessed to self.mark",
+                 "var who = self; repeat 2 { apply cursed to who; who = target }",
+                 "apply blessed to (if d2 == 1 then self else target)", "chance 20% { give cloak to self }",
+                 "chance 20% { give pick(items_of(target)) to self }", "chance 30% { self trade charm to target }",
+                 "chance 30% { target drop cloak }", "chance 30% { self use charm on self }", "chance 50% { wear charm }",
+                 "chance 10% { summon imp }", "chance 10% { summon imp in blue }", "chance 10% { summon troll in (target.team) }",
+                 "chance 10% { join (target.team) }", "chance 30% { target cast bless }", "chance 30% { target cast curse }"]
+        handlers = ["on gaining_status { if cause is cursed { apply blessed to self } }",
+                    "on targeted { chance 30% { redirect to pick(units) } }", "on damage_taken { if self has cursed { apply cursed to target } }",
+                    "on defeat { apply dazed to enemies; summon knight }", "on spawned { chance 50% { apply cursed to self } }"]
+        self.assert_all_differ([self.play(PARTY % (step, "")) for step in steps] +
+                               [self.play(PARTY % ("", handler)) for handler in handlers])
+
+    def test_a_chain_of_statuses_longer_than_the_census_follows(self):
+        links = "".join(f"status link{i} {{ duration: 2 turns; modify might + {i}; on turn_start {{ apply link{i + 1} to pick(enemies) }} }}\n"
+                        for i in range(9))
+        self.play(PARTY % ("if self is troll { apply link0 to self }", links + "status link9 { modify guard + 5 }"))
+
+    def test_tables_of_modified_stats(self):
+        self.play(PARTY % ("apply blessed to pick(units); apply cursed to pick(units)", ""), "LOOKUP_FIELDS")
+        many = "".join(f"status s{i} {{ duration: 1 turn; modify might + {i + 1} }}\n" for i in range(5))
+        self.play(PARTY % ("choose { " + "; ".join(f"1: apply s{i} to pick(units)" for i in range(5)) + " }", many), "MODIFY")
+        risky = self.write("risky.skill", PARTY % ("apply hexed", "status hexed { max_stacks: 3; modify might * (1 / (3 - stacks)) }"))
+        self.assertIn("division by zero", self.narrate(risky, "--seed", "1", status=3).stderr)
+
     def test_handlers_change_who_is_alive(self):
         handlers = ["", "on damage_taken { damage d6 to target }", "on taking_damage { chance 20% { self.hp = 0 } }",
                     "on damage_dealt { chance 20% { self.hp = 0 } }", "on kill { chance 50% { revive target } }",
@@ -211,14 +275,19 @@ class Optimisations(CommandTest):
 
     def test_ranked_names(self):
         # A key that names a placed unit is not ranked beforehand.
+        def in_bags(parts):
+            return parts.replace("best(", "best_of(").replace("wisest(", "wisest_of(").replace("skills_of(", "moves(")
+
         say = "var hot = imp; var cold = yeti; var green = fern; var absent = imp.foe; say "
         for parts, expected in [("best(hot, hot), best(hot, cold), best(cold, green)", "ember ember frost"),
                                 ("best(green, hot), best(green, absent)", "nothing nothing"),
                                 ("highest(skills_of(hot), it.power), lowest(skills_of(hot), -it.power)", "ember ember"),
                                 ("wisest(hot), wisest(cold), wisest(green)", "vine frost frost")]:
-            self.assert_says(MOVES, say + parts, expected, "BAG_BEST")
-        self.assert_stops(MOVES, say + "best(hot, absent)", "`nobody`", "BAG_BEST")
-        self.assert_stops(MOVES, say + "best(hot, green)", "has no entry", "BAG_BEST")
+            self.assert_says(MOVES, say + parts, expected, "PILE_BEST" if "wisest" in parts else "MAXIMUM")
+            self.assert_says(MOVES, say + in_bags(parts), expected, "BAG_BEST")
+        for written, opcode in (str, "MAXIMUM"), (in_bags, "BAG_BEST"):
+            self.assert_stops(MOVES, say + written("best(hot, absent)"), "`nobody`", opcode)
+            self.assert_stops(MOVES, say + written("best(hot, green)"), "has no entry", opcode)
 
     def test_ratios(self):
         for steps, expected, *opcodes in [
@@ -232,16 +301,22 @@ class Optimisations(CommandTest):
                 ("say highest(units, it.top / it.bottom), lowest(units, it.top / it.signed)", "a a", "LOWEST_RATIO"),
                 ("say highest(units, it.bottom * it.signed * it.zero), lowest(units, it.zero * it.zero - it.zero), "
                  "lowest(fallen, it.zero * it.top)", "d a nobody", "KEEP_LOWEST")]:
-            self.assert_says(RATIOS, steps, expected, *opcodes)
-        self.assert_says(RATIOS, "say a.zero / d.top * 0.0000000001 / d.top, a.zero / d.top * 2000000000 / (d.top / d.bottom * d.top)", "0 0")
-        self.assert_stops(RATIOS, "say a.top / a.zero > 1", "division by zero")
-        self.assert_stops(RATIOS, "say a.top / a.bottom * 100 / a.zero", "division by zero")
-        self.assert_stops(RATIOS, "say d.top / d.bottom * d.top * d.top", "overflow")
+            self.assert_says(RATIOS, steps, expected)
+            self.assert_says(RATIOS, through_variables(steps), expected, *opcodes)
+        for written in str, through_variables:
+            self.assert_says(RATIOS, written("say a.zero / d.top * 0.0000000001 / d.top, "
+                                             "a.zero / d.top * 2000000000 / (d.top / d.bottom * d.top)"), "0 0")
+            self.assert_stops(RATIOS, written("say a.top / a.zero > 1"), "division by zero")
+            self.assert_stops(RATIOS, written("say a.top / a.bottom * 100 / a.zero"), "division by zero")
+            self.assert_stops(RATIOS, written("say d.top / d.bottom * d.top * d.top"), "overflow")
+            self.assert_says(RATIOS, written("let x = b.top / a.signed * a.hp; let n = floor(x); "
+                                             "say x < n, x <= n, x > n, x >= n, x * 2 <= 75, x * 2 > 75, -x < -n, -x >= -n"),
+                             "false false true true true false true false")
 
     def test_whole_draws(self):
         draws = ["d8 - 2 from a.deck to a.hand", "d8 - 2 from a.deck to a.deck", "d8 - 2 from a.deck to b.deck",
                  "5 from a.deck to b.hand", "2 from a.deck to a.friend.hand", "d20 from a.discard to a.hand"]
-        for names in 3, 20:
+        for names in 3, 8, 20:
             self.assert_all_differ([
                 self.play(cards(names, f"repeat 2 {{ sequential {{ draw {draw}; tally += 1 }} }}"), "PILE_DEAL") for draw in draws])
 
@@ -261,11 +336,13 @@ class Optimisations(CommandTest):
             }""", "fight for 1 round; say count(a.deck), count(b.deck)", "0 1")
 
     def test_a_filter_of_a_units_own_skills(self):
-        self.assert_all_differ([self.play(CHOOSING % (test, change), "BAG_ADD") for test, change in [
+        self.assert_all_differ([self.play(CHOOSING % (test, change), "MAXIMUM") for test, change in [
             ("can_cast(self, it, foe)", ""), ("it.power > 2 and can_cast(self, it, foe)", ""), ("d4 > it.power - 2", ""),
             ("level_of(self, it) == 1 and distance(self, (1, 0)) >= it.power - 3", ""), ("can_cast(self, it, foe)", "learn bolt")]])
         script = self.write("sifted.skill", CHOOSING % ("it.power > 2", ""))
-        self.assertNotIn("BAG_FIELDS", self.skirmish("disasm", script, "main").stdout)
+        self.assertNotIn("BAG_BEST", self.skirmish("disasm", script, "main").stdout)
+        picking = CHOOSING.replace("highest(skills_of(self) where %s, it.power)", "pick(skills_of(self) where %s)")
+        self.play(picking % ("can_cast(self, it, foe)", ""), "BAG_ADD")
 
     def test_a_search_stays_before_one_that_starts_from_its_result(self):
         self.assert_says(RATIOS, """b.hp = 1; let all = units; let u = lowest(all, it.hp); let v = lowest(all, distance(it, u))

@@ -12,6 +12,7 @@ ExitStatus command_disasm(const Options *options) {
     CompileRequest request =
         input_request(options, &input, names_encounter ? COMPILE_ONE_ENCOUNTER : COMPILE_EVERYTHING);
     request.is_hosted = input.bytecode != NULL;
+    request.keeps_constants = true;
     status = script_load(options, &input, &request, 0, &script);
   }
   if (status == STATUS_OK) {

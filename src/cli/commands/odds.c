@@ -121,7 +121,7 @@ ExitStatus command_odds(const Options *options) {
   if (check_flags(options) != STATUS_OK) return STATUS_USAGE;
   Survey survey;
   Watch watch = {.progress = progress_start(options), .survey = &survey};
-  ExitStatus status = survey_open(options, &survey);
+  ExitStatus status = survey_open(options, false, &survey);
   if (status == STATUS_OK) status = survey_walk(&survey, work_out_point, &watch);
   progress_clear(&watch.progress);
   if (status == STATUS_OK && survey.study.count > 0)

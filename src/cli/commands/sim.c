@@ -220,7 +220,7 @@ ExitStatus command_sim(const Options *options) {
   Simulation simulation = {.survey = &survey, .progress = progress_start(options)};
   ExitStatus status = plan_simulation(options, &simulation);
   if (status != STATUS_OK) return status;
-  status = survey_open(options, &survey);
+  status = survey_open(options, true, &survey);
   if (status == STATUS_OK) status = simulate_points(&survey, &simulation);
   progress_clear(&simulation.progress);
   if (status == STATUS_OK && simulation.shard_points) {

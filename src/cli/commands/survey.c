@@ -99,6 +99,7 @@ static CompileRequest point_request(const Survey *survey) {
   CompileRequest request = input_request(survey->options, &survey->input, COMPILE_ONE_ENCOUNTER);
   request.options.settings = survey->settings.items;
   request.given = survey->options->given;
+  request.keeps_constants = survey->plays_battles && survey->options->sweeps.count == 0;
   return request;
 }
 
@@ -184,8 +185,9 @@ ExitStatus survey_walk(Survey *survey, PointSurveyor surveyor, void *context) {
   return status;
 }
 
-ExitStatus survey_open(const Options *options, Survey *survey) {
+ExitStatus survey_open(const Options *options, bool plays_battles, Survey *survey) {
   *survey = (Survey){
+      .plays_battles = plays_battles,
       .options = options,
       .study = {.settings = options->settings.items, .steps = options->steps, .searches = options->searches.items},
       .errors = options->err};

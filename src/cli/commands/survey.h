@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
   const Options *options;
+  bool plays_battles; /* and does not explore them */
   Study study;
   char **sweeps; /* with their groups spelt out, ending with NULL */
   Input input;
@@ -28,7 +29,7 @@ typedef struct {
 typedef ExitStatus (*PointSurveyor)(Survey *survey, void *context);
 
 /* Reads the script and the sweeps. Close the survey whatever the status. */
-ExitStatus survey_open(const Options *options, Survey *survey);
+ExitStatus survey_open(const Options *options, bool plays_battles, Survey *survey);
 ExitStatus survey_walk(Survey *survey, PointSurveyor surveyor, void *context);
 /* Takes a point in hand. `flags` are LoadFlag values. */
 ExitStatus survey_load(Survey *survey, int32_t point, uint32_t flags);

@@ -55,6 +55,10 @@ DO(AT_MOST) { R(a) = lesser(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
 DO(AT_LEAST) { R(a) = greater(weighted(R(b), 1, at->j, 1), at->k); NEXT(); }
 DO(KEEP_LOWEST) { keep_lowest(&R(a), &R(b), R(c), R(d), at->e ? -1 : 0); NEXT(); }
 DO(LOOKUP) { R(a) = number_at(world->rules, at->k, R(b)); NEXT(); }
+DO(LOOKUP_FIELDS) {
+  R(a) = number_at(world->rules, at->k, weighted(weighted(FIELD(b, e), at->j, FIELD(b, d), 1), at->j, FIELD(b, c), 1));
+  NEXT();
+}
 DO(FRACTION) {
   Fraction reduced;
   if (!UNLIKELY(R(d) <= 0)) return give_fraction(battle, at, registers, FRACTION(c, d));

@@ -13,26 +13,34 @@ static OUT_OF_LINE void list_into_bag(const Ruleset *rules, int64_t *bag, int32_
   for (int32_t i = 0, name; i < width && (name = number_at(rules, list, i)) > 0 && name <= width; i++) bag[name - 1]++;
 }
 
+static ALWAYS_INLINE const Instruction *give_best(HANDLER_PARAMETERS, Copies copies) {
+  const Ruleset *rules = world->rules;
+  const bool fits = is_index(R(c), greater(rules->numbers.count - at->k - copies.names + 1, 0));
+  R(a) = fits ? best_name(copies, rules->numbers.rows + at->k + R(c)) : 0;
+  SPEND_ON(copies.names);
+  NEXT();
+}
+
 /* clang-format off */
 DO(SET_OF) {
   const int32_t slot = slot_of(world, UNIT(b));
   set_subtract(SET(a), SET(a), SET(a), WORDS);
-  if (slot > 0) set_bit(SET(a), slot);
+  if (slot > 0) set_put(SET(a), slot, true, WORDS);
   NEXT();
 }
 DO(SET_COPY) { set_subtract(SET(a), SET(b), NULL, WORDS); NEXT(); }
 DO(SET_WITHOUT) {
   const int32_t slot = slot_of(world, UNIT(c));
   set_subtract(SET(a), SET(b), NULL, WORDS);
-  clear_bit(SET(a), slot);
+  set_put(SET(a), slot, false, WORDS);
   NEXT();
 }
 DO(SET_WITH) {
   const int32_t slot = slot_of(world, UNIT(b));
-  if (slot > 0) set_bit(SET(a), slot);
+  if (slot > 0) set_put(SET(a), slot, true, WORDS);
   NEXT();
 }
-DO(SET_HOLDS) { R(a) = has_bit(SET(b), slot_of(world, UNIT(c))); NEXT(); }
+DO(SET_HOLDS) { R(a) = set_holds(SET(b), slot_of(world, UNIT(c)), WORDS); NEXT(); }
 DO(LIVING) { set_subtract(SET(a), world->living, NULL, WORDS); NEXT(); }
 DO(FALLEN) { set_everyone(world, SET(a), WORDS); set_subtract(SET(a), SET(a), world->living, WORDS); NEXT(); }
 DO(EVERYONE) { set_everyone(world, SET(a), WORDS); NEXT(); }
@@ -78,13 +86,8 @@ DO(BAG_ADD) {
 }
 DO(BAG_COUNT) { R(a) = count_copies(BAG(b)); SPEND_ON(at->e); NEXT(); }
 DO(BAG_HOLDS) { R(a) = copies_of(BAG(b), R(c)); NEXT(); }
-DO(BAG_BEST) {
-  const Ruleset *rules = world->rules;
-  const bool fits = is_index(R(c), rules->numbers.count - at->k - at->e + 1);
-  R(a) = fits ? best_in_bag(&R(b), at->e, rules->numbers.rows + at->k + R(c)) : 0;
-  SPEND_ON(at->e);
-  NEXT();
-}
+DO(BAG_BEST) { return give_best(battle, at, registers, BAG(b)); }
+DO(PILE_BEST) { return give_best(battle, at, registers, pile_copies(world, UNIT(b), at->e)); }
 DO(BAG_TAKE) {
   const int64_t name = take_from_bag(world, &R(b), at->e, R(a), at->c);
   if (!name) GO(at->j);

@@ -46,9 +46,10 @@ DO(TURN) {
   CHECK_WORK();
   if (UNLIKELY(ASKS_TURNS) && sk_has_decision(battle, at)) STOP(SK_NEEDS_DECISION);
   const Settings *settings = SETTINGS(world);
-  const Countdown countdown = {(uint32_t)settings->stacks_field, (uint32_t)STATUS_COUNT(world), (uint32_t)settings->timer_field, (uint32_t)settings->timer_count};
-  const Unit *unit = begin_turn(world, settings->holdings_field ? NULL : &countdown);
+  Unit *unit = begin_turn(world);
   if (!unit) GO(at->j);
+  if (settings->holdings_field) sk_count_down_holdings(world, unit);
+  else count_down(world, unit, (Countdown){settings->stacks_field, STATUS_COUNT(world), settings->timer_field, settings->timer_count});
   REPORT(world, unit, NULL, 0, .kind = SK_EVENT_TURN);
   R(a) = handle_of(world, unit);
   NEXT();

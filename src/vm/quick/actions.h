@@ -88,6 +88,7 @@ ACTION(ROUND) { GIVE(WORLD->state->round); }
 ACTION(SOMEBODY) { HAND_OVER_IF(!VALUE); return WAY_NEXT; }
 ACTION(FITS) { HAND_OVER_IF(!fits_32_bits(VALUE)); return WAY_NEXT; }
 ACTION(LOOKUP) { HAND_OVER_IF((uint64_t)VALUE >= (uint32_t)AT->offset); GIVE(AT->table[VALUE]); }
+ACTION(LOOKUP_FIELDS) { VALUE = ((int64_t)unit[AT->e] * AT->f + unit[AT->d]) * AT->f + unit[AT->c]; return act_LOOKUP(cursor, NULL, NULL); }
 ACTION(VARIABLE) { GIVE(WORLD->variables[AT->k]); }
 
 /* Fractions. The value at hand is one of the numerators. */
@@ -245,7 +246,7 @@ ACTION(ALLIES) { GIVE((int64_t)WORLD->living[(ptrdiff_t)unit[FIELD_SIDE] + 1]); 
 ACTION(ENEMIES) { GIVE((int64_t)(WORLD->living[0] & ~WORLD->living[(ptrdiff_t)unit[FIELD_SIDE] + 1])); }
 ACTION(WITHOUT) { GIVE((int64_t)((uint64_t)VALUE & ~((uint64_t)1 << slot_of(WORLD, unit)))); }
 ACTION(COUNT) { GIVE(set_size(SET(), 1)); }
-ACTION(WHERE) { GIVE_SET(set_where, FORMULA(), AT->e); }
+ACTION(WHERE) { GIVE_SET(set_where, ((Formula){AT->c, FIELD_ZERO, AT->k, AT->j}), AT->e); }
 ACTION(WHERE_SUM) { GIVE_SET(set_where_below, ((Formula){AT->c, AT->d, (int8_t)AT->e, (int8_t)(AT->e >> 8)}), AT->k, AT->j); }
 ACTION(WITHIN) { return keep_between(cursor, unit, 0, R(d), R(d) >= 1); }
 ACTION(REACHED) { return keep_between(cursor, unit, unit[FIELD_MIN_RANGE], unit[FIELD_MAX_RANGE], true); }
@@ -269,13 +270,13 @@ ACTION(NEAREST) {
 
 /* Bags and piles. A pile's first field is in k, that of a second in j, its number of names in e and their work in d. */
 ACTION(BAG_FIELDS) { fields_into_bag(unit, AT->table, AT->c, &R(a), AT->e); WORLD->work -= AT->d; return WAY_NEXT; }
-ACTION(BAG_BEST) { HAND_OVER_IF(!is_index(VALUE, AT->offset - AT->e + 1)); WORLD->work -= AT->d; GIVE(best_in_bag(&R(b), AT->e, AT->table + VALUE)); }
 ACTION(BAG_ADD) { if (is_a_name(VALUE, AT->e)) (&R(a))[VALUE - 1] = copies_of(copies_in_bag(&R(a), AT->e), VALUE) + 1; return WAY_NEXT; }
 ACTION(BAG_TAKE) {
   const int64_t name = take_from_bag(WORLD, &R(b), AT->e, R(a), AT->c);
   if (!name) return WAY_JUMP;
   GIVE(name);
 }
+ACTION(PILE_BEST) { HAND_OVER_IF((uint64_t)VALUE >= (uint32_t)AT->offset); WORLD->work -= AT->d; GIVE(best_name(copies_in_fields(unit + AT->f, AT->e), AT->table + VALUE)); }
 ACTION(PILE_SIZE) { WORLD->work -= AT->d; GIVE(count_copies(copies_in_fields(unit + AT->k, AT->e))); }
 #define PILE_FIELDS(unit, operand) pile_fields(WORLD, unit, (Pile){AT->operand, AT->e})
 ACTION(PILE_DEAL) { NEXT_IF(!cursor->battle->asks_draws && deal(WORLD, GENERATOR, PILE_FIELDS(unit, k), PILE_FIELDS(other, j), AT->e, VALUE)); }
@@ -301,16 +302,14 @@ ACTION(APPLY) { apply_status(WORLD, UNIT(a), unit, (Application){AT->c, AT->k, R
 
 /* Turns */
 ACTION(ENQUEUE) { enqueue(WORLD, unit, (Fraction){VALUE, R(c)}); return WAY_NEXT; }
-static ALWAYS_INLINE Way start_turn(Cursor *cursor, const Countdown *countdown) {
+ACTION(TURN) {
   HAND_OVER_IF(WORLD->work < 0);
-  Unit *unit = begin_turn(WORLD, countdown);
-  if (!unit) return WAY_JUMP;
-  cursor->first = unit;
-  R(a) = handle_of(WORLD, unit);
+  if (!(unit = begin_turn(WORLD))) return WAY_JUMP;
+  R(a) = handle_of(WORLD, cursor->first = unit);
+  if (UNLIKELY(AT->f)) sk_count_down_holdings(WORLD, unit);
+  else count_down(WORLD, unit, (Countdown){AT->b, AT->c, AT->d, (ptrdiff_t)AT->e * TIMERS_IN_A_GROUP});
   return WAY_NEXT;
 }
-ACTION(TURN) { return start_turn(cursor, &(Countdown){AT->b, AT->c, AT->d, AT->e * TIMERS_IN_A_GROUP}); }
-ACTION(TURN_HOLDINGS) { return start_turn(cursor, NULL); }
 ACTION(TURN_END) { finish_turn(WORLD); return WAY_NEXT; }
 ACTION(EXPIRE) { HAND_OVER_IF(WORLD->work < UINT16_MAX / TIMERS_IN_A_STEP); expire_timers(WORLD, unit, (Timers){AT->b, AT->c, AT->d, AT->k, AT->j}); return WAY_NEXT; }
 

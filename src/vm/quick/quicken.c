@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-static bool starts_turn(StepKind kind) { return kind == STEP_TURN || kind == STEP_TURN_HOLDINGS; }
-
 static Hand common_part(Hand one, Hand other) {
   return (Hand){one.first == other.first ? one.first : SK_NONE, one.second == other.second ? one.second : SK_NONE,
                 one.value == other.value ? one.value : SK_NONE};
@@ -67,7 +65,7 @@ static void follow_edges(const Drafts *all, int32_t position) {
   const Hand kept = without_what_is_written(take_operands(draft), at, all->rules);
   Hand passed = kept;
   if (sk_step_facts[kind].traits & GIVES) passed.value = at->a;
-  if (sk_step_facts[kind].traits & FINDS) *(starts_turn(kind) ? &passed.first : &passed.second) = at->a;
+  if (sk_step_facts[kind].traits & FINDS) *(kind == STEP_TURN ? &passed.first : &passed.second) = at->a;
   /* An order returns to its AWAIT as a function does to its CALL. */
   if (at->opcode == OP_CALL || at->opcode == OP_AWAIT) {
     const Hand returned = {kept.first, SK_NONE, SK_NONE};
@@ -98,7 +96,7 @@ static void draft_function(const Drafts *all, int32_t start, int32_t end) {
     if (!draft->is_reached) arrive(all, SK_NONE, position, (Hand){entry.first, SK_NONE, SK_NONE});
     if (draft->is_loop_head)
       draft->hand = common_part(draft->hand, (Hand){draft->hand.first, draft->loop_member, SK_NONE});
-    if (starts_turn(draft->kind)) draft->hand.first = SK_NONE;
+    if (draft->kind == STEP_TURN) draft->hand.first = SK_NONE;
     follow_edges(all, position);
   }
 }

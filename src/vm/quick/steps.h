@@ -107,6 +107,7 @@ typedef enum {
   OF_NONE(X, SOMEBODY,          SOMEBODY,          a,  PLAIN) \
   OF_NONE(X, FITS,              FITS,              a,  PLAIN) \
   OF_NONE(X, LOOKUP,            LOOKUP,            b,  GIVES) \
+  OF_ONE(X,  LOOKUP_FIELDS,     LOOKUP_FIELDS,     no, GIVES, b) \
   OF_NONE(X, VARIABLE,          VARIABLE,          no, GIVES) \
   OF_NONE(X, FRACTION_SCALE,    FRACTION_SCALE,    c,  GIVES) \
   OF_NONE(X, FRACTION_TIMES,    FRACTION_TIMES,    e,  GIVES) \
@@ -153,7 +154,7 @@ typedef enum {
   OF_NONE(X, LOWEST_RATIO,      LOWEST_RATIO,      b,  FINDS) \
   OF_ONE(X,  NEAREST,           NEAREST,           b,  FINDS, c) \
   OF_ONE(X,  BAG_FIELDS,        BAG_FIELDS,        no, PLAIN, b) \
-  OF_NONE(X, BAG_BEST,          BAG_BEST,          c,  GIVES) \
+  OF_ONE(X,  PILE_BEST,         PILE_BEST,         c,  GIVES, b) \
   OF_NONE(X, BAG_ADD,           BAG_ADD,           b,  PLAIN) \
   OF_NONE(X, BAG_TAKE,          BAG_TAKE,          no, GIVES) \
   OF_ONE(X,  PILE_SIZE,         PILE_SIZE,         no, GIVES, b) \
@@ -169,7 +170,6 @@ typedef enum {
   OF_ONE(X,  APPLY,             APPLY,             no, PLAIN, b) \
   OF_ONE(X,  ENQUEUE,           ENQUEUE,           b,  PLAIN, a) \
   OF_NONE(X, TURN,              TURN,              no, FINDS) \
-  OF_NONE(X, TURN_HOLDINGS,     NO,                no, FINDS) \
   OF_NONE(X, TURN_END,          TURN_END,          no, PLAIN) \
   OF_ONE(X,  EXPIRE,            EXPIRE,            no, PLAIN, a) \
   OF_ONE(X,  CAST,              CAST,              no, PLAIN, a) \

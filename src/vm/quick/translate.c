@@ -59,6 +59,8 @@ static void translate_number(Draft *draft, Step *step, const Instruction *at, co
   case OP_SUBTRACT: draft->kind = STEP_ADD, step->k = -1; break;
   /* By whether it holds. */
   case OP_MODIFY: step->factors[0] = at->j, step->factors[1] = at->k, step->addends[1] = (int16_t)at->e; break;
+  case OP_LOOKUP_FIELDS:
+    step->f = (uint16_t)at->j, draft->kind = at->j > INT16_MAX ? STEP_HAND_OVER : draft->kind; /* fall through */
   case OP_LOOKUP: find_table(step, rules); break;
   /* A word of the generator passes if it is below `wide`, or below that for each chance in c + 1. */
   case OP_CHANCE_CONSTANT: step->wide = wide_low(wide_quotient(wide_join(at->b, 0), wide_from((uint32_t)at->k))); break;
@@ -166,13 +168,18 @@ static void find_pile(Step *step, Pile pile) {
 static void translate_set(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
   switch (at->opcode) {
   case OP_TEAM: draft->kind = rules->settings.team_field ? STEP_HAND_OVER : STEP_TEAM; break;
+  case OP_WHERE: draft->kind = at->d == FIELD_ZERO ? STEP_WHERE : STEP_HAND_OVER; break;
   case OP_SET_COPY: draft->kind = STEP_MOVE; break;
   case OP_LOWEST_RATIO: step->k = at->e ? -1 : 1; break;
   case OP_LOWEST:
     if (at->d == FIELD_ZERO) draft->kind = STEP_LOWEST_FIELD;
     if (at->k != (int16_t)at->k || at->j != (int16_t)at->j) draft->kind = STEP_HAND_OVER;
     break;
-  case OP_BAG_BEST:
+  /* f is the first field, and the offset how many starts have room for all the scores. */
+  case OP_PILE_BEST:
+    find_pile(step, pile_at(rules, at->e)), step->f = (uint16_t)step->k, step->k = at->k;
+    find_table(step, rules), step->offset = (int32_t)greater(step->offset - step->e + 1, 0);
+    break;
   case OP_BAG_FIELDS: find_table(step, rules), step->d = at->e / NAMES_IN_A_STEP; break;
   case OP_PILE_SIZE: find_pile(step, pile_at(rules, at->k)); break;
   case OP_PILE_DEAL:
@@ -207,10 +214,10 @@ static void translate_change(Draft *draft, Step *step, const Instruction *at, co
     if (!expires_at_once(settings, rules->statuses.count, at->b, at->c)) draft->kind = STEP_HAND_OVER;
     expire(step, rules);
     break;
-  /* b, c, d and e are the Countdown, with its timers in groups. */
+  /* b, c, d and e are the Countdown, with its timers in groups, unless f says that there are holdings. */
   case OP_TURN:
-    if (settings->timer_count % TIMERS_IN_A_GROUP) draft->kind = STEP_HAND_OVER;
-    if (settings->holdings_field) draft->kind = STEP_TURN_HOLDINGS;
+    step->f = settings->holdings_field != 0;
+    if (settings->timer_count % TIMERS_IN_A_GROUP && !step->f) draft->kind = STEP_HAND_OVER;
     step->b = (uint16_t)settings->stacks_field, step->c = (uint16_t)rules->statuses.count;
     step->d = (uint16_t)settings->timer_field, step->e = (uint16_t)(settings->timer_count / TIMERS_IN_A_GROUP);
     break;
