@@ -88,7 +88,7 @@ static void choose_version(const Coder *coder, Routine *routine, const Inputs *i
 }
 
 static int32_t spare_room(const Coder *coder) {
-  return ROOM_FOR_LONG_ROUTINES - coder->finished_ops - (coder->function ? coder->function->ops.count : 0);
+  return ROOM_FOR_LONG_ROUTINES - coder->finished_ops - coder->promised_ops - (coder->function ? coder->function->ops.count : 0);
 }
 
 /* While there is room, a sealed ruleset also has versions for the classes that `self` and the target are of. */
@@ -227,8 +227,11 @@ Value invoke(Coder *coder, Routine wanted, Inputs inputs, Label fail) {
   const Label after = fail ? fail : LABEL();
   const int32_t room = room_for(coder, routine, wanted.has_one_caller);
   coder->effort++;
-  if (room == 0 || !try_in_place(coder, routine, &inputs, after, room, &result))
+  if (room == 0 || !try_in_place(coder, routine, &inputs, after, room, &result)) {
+    if (coder->census && !routine->promised && !routine->function)
+      coder->promised_ops += routine->promised = (int32_t)lesser(routine->length, LONGEST_COPY);
     result = call(coder, routine, &inputs, after);
+  }
   if (!fail) PLACE(after);
   return result;
 }
@@ -244,6 +247,8 @@ void lower_function(Coder *coder, Routine *routine) {
   identified(coder, inputs.target,
              (Identity){routine->target_classes, routine->is_at_another ? inputs.self.base : SK_NONE});
   coder->drafts++;
+  coder->promised_ops -= routine->promised;
+  routine->promised = 0;
   /* Its caller has counted it already. */
   coder->nesting = -routine->is_nested;
   routine->is_active = true;
