@@ -232,7 +232,6 @@ ACTION(FAIL) { return leave_function(cursor, false); }
 ACTION(AWAIT) { HAND_OVER_IF(cursor->battle->hosted[team_of(WORLD, unit)]); return WAY_NEXT; }
 
 /* Sets */
-#define FORMULA() ((Formula){AT->c, AT->d, AT->k, AT->j})
 #define GIVE_SET(filter, ...) uint64_t kept; NEED_WORK_FOR_A_SET(); filter(WORLD, &kept, SET(), __VA_ARGS__, 1); GIVE((int64_t)kept)
 static ALWAYS_INLINE Way keep_between(Cursor *cursor, const Unit *from, int64_t low, int64_t high, bool others_pass) {
   const uint32_t *row = known_distances(WORLD, from[FIELD_CELL]);
@@ -240,7 +239,6 @@ static ALWAYS_INLINE Way keep_between(Cursor *cursor, const Unit *from, int64_t 
   HAND_OVER_IF(WORLD->has_map);
   GIVE_SET(set_between, from, low, high, others_pass);
 }
-ACTION(TEAM) { GIVE((int64_t)WORLD->living[side_of_team(WORLD, team_number(WORLD, AT->k)) + 1]); }
 ACTION(LIVING) { GIVE((int64_t)WORLD->living[0]); }
 ACTION(ALLIES) { GIVE((int64_t)WORLD->living[(ptrdiff_t)unit[FIELD_SIDE] + 1]); }
 ACTION(ENEMIES) { GIVE((int64_t)(WORLD->living[0] & ~WORLD->living[(ptrdiff_t)unit[FIELD_SIDE] + 1])); }
@@ -250,7 +248,7 @@ ACTION(WHERE) { GIVE_SET(set_where, ((Formula){AT->c, FIELD_ZERO, AT->k, AT->j})
 ACTION(WHERE_SUM) { GIVE_SET(set_where_below, ((Formula){AT->c, AT->d, (int8_t)AT->e, (int8_t)(AT->e >> 8)}), AT->k, AT->j); }
 ACTION(WITHIN) { return keep_between(cursor, unit, 0, R(d), R(d) >= 1); }
 ACTION(REACHED) { return keep_between(cursor, unit, unit[FIELD_MIN_RANGE], unit[FIELD_MAX_RANGE], true); }
-ACTION(LOWEST) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, FORMULA())); }
+ACTION(LOWEST) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, (Formula){AT->c, AT->d, AT->k, AT->j})); }
 ACTION(LOWEST_FIELD) { NEED_WORK_FOR_A_SET(); return find(cursor, word_lowest(WORLD, (uint64_t)VALUE, (Formula){AT->c, FIELD_ZERO, AT->k, 0})); }
 ACTION(LOWEST_RATIO) {
   NEED_WORK_FOR_A_SET();

@@ -139,7 +139,6 @@ typedef enum {
   OF_NONE(X, RETURN,            RETURN,            no, PLAIN) \
   OF_NONE(X, FAIL,              FAIL,              no, PLAIN) \
   OF_ONE(X,  AWAIT,             AWAIT,             no, PLAIN, b) \
-  OF_NONE(X, TEAM,              TEAM,              no, GIVES) \
   OF_NONE(X, LIVING,            LIVING,            no, GIVES) \
   OF_ONE(X,  ALLIES,            ALLIES,            no, GIVES, b) \
   OF_ONE(X,  ENEMIES,           ENEMIES,           no, GIVES, b) \

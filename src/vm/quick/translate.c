@@ -167,7 +167,6 @@ static void find_pile(Step *step, Pile pile) {
 
 static void translate_set(Draft *draft, Step *step, const Instruction *at, const Ruleset *rules) {
   switch (at->opcode) {
-  case OP_TEAM: draft->kind = rules->settings.team_field ? STEP_HAND_OVER : STEP_TEAM; break;
   case OP_WHERE: draft->kind = at->d == FIELD_ZERO ? STEP_WHERE : STEP_HAND_OVER; break;
   case OP_SET_COPY: draft->kind = STEP_MOVE; break;
   case OP_LOWEST_RATIO: step->k = at->e ? -1 : 1; break;
