@@ -286,12 +286,13 @@ coverage: distdir
 	cd coverage && mkdir report && gcovr --gcov-ignore-parse-errors --filter src/ --txt \
 	  --html-details report/index.html --fail-under-line 90
 
-# Picks the rows of src/vm/quick/sequences.h afresh, and prints them.
+# Picks the rows of src/vm/quick/sequences.h afresh, and prints them. Two workloads are left out, to show how far the
+# gains carry to other games.
 EXTRA_PROGRAMS = tests/bench/sequences
 tests_bench_sequences_LDADD = $(internals) $(external_libraries)
 .PHONY: sequences
 sequences: tests/bench/sequences$(EXEEXT)
-	@cd $(srcdir) && $(abs_builddir)/tests/bench/sequences 84 tests/bench/*.skill \
+	@cd $(srcdir) && $(abs_builddir)/tests/bench/sequences 84 $$(ls tests/bench/*.skill | grep -v 'warlord\|duelists') \
 	  $$(ls examples/*.skill examples/dungeon/*.skill examples/monsters/*.skill | grep -v deck_builder) \
 	  examples/deck_builder.skill:thicket examples/tactics/chapter.skill examples/campaign/campaign.skill:hollow_gate | \
 	  LC_ALL=C sort

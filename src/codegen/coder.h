@@ -83,7 +83,7 @@ struct Routine {
   bool is_too_big, is_active, is_for_host;
   /* One that seems to be called from just this place may be lowered here at a much greater length. */
   bool has_one_caller;
-  int32_t promised; /* what it adds to the coder's promised_ops */
+  int32_t promised;  /* what it adds to the coder's promised_ops */
   int32_t length;    /* in place, if a try has shown it to be long */
   int32_t placed_in; /* the draft that has it at that length */
 };
@@ -106,10 +106,10 @@ struct Coder {
   int32_t special_routines; /* versions for some classes alone */
 
   int32_t drafts, finished_ops; /* tries at lowering a function, and the ops of those that were kept */
-  int32_t promised_ops; /* about as many as the functions that are waiting to be lowered will have */
+  int32_t promised_ops;         /* about as many as the functions that are waiting to be lowered will have */
   bool inlines, must_retry, all_slots_general;
   int32_t depth, inline_depth, nesting, loop_depth, silence;
-  int64_t effort;
+  int64_t effort, effort_on_readings;
 };
 
 #define EMIT(opcode_name, ...) emit(coder->function, (Op){.opcode = OP_##opcode_name, __VA_ARGS__})

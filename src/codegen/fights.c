@@ -87,7 +87,6 @@ static void play_turn(Coder *coder, Value unit, const Declaration *example, cons
   expire_statuses(coder, unit, EXPIRES_AT_TURN_START, cut);
   raise_in_turn(coder, EVENT_TURN_START, unit, cut);
   if (has_tactics) {
-    coder->has_tactics = true;
     if (coder->stage->options.is_unattended) run_own_tactic(coder, unit);
     if (!coder->stage->options.is_unattended) take_orders(coder, unit, cut);
     jump_if_field(coder, unit, FIELD_IN_TURN, false, cut);
@@ -228,6 +227,7 @@ static Value steps_body(Coder *coder, const Routine *routine, const Inputs *inpu
   coder->initiative = encounter ? initiative_of(model, encounter) : routine->subject;
   coder->is_resumable = !coder->stage->sealed;
   coder->kept.count = 0;
+  coder->has_tactics |= !encounter || !encounter->body || holds_verb(encounter->body, VERB_FIGHT);
   if (coder->stage->unfilled || coder->stage->starts_with_cells || coder->stage->handlers[EVENT_SPAWNED].count > 0)
     invoke(coder, (Routine){.body = opening_body, .is_too_big = coder->is_resumable}, (Inputs){.self = slot_value(0)},
            NO_LABEL);

@@ -4,6 +4,8 @@
 #include <string.h>
 
 enum { MOST_CASES = 32, MOST_READINGS = 1024, GREATEST_LINEAR = 1 << 20 };
+/* For all the tables of a ruleset, since stats that read one another could take any time. */
+enum { MOST_EFFORT = 40000 };
 
 /* For one stat in some classes. The index is the three fields, as digits from the lowest up. */
 typedef struct {
@@ -24,8 +26,11 @@ typedef struct {
 static bool try_case(Survey *survey, int32_t *result) {
   Function *function = survey->coder->function;
   const Mark mark = mark_of(function);
+  const int64_t effort = survey->coder->effort;
   const Value value = work_out_stat(survey->coder, survey->unit, survey->stat);
-  bool is_known = is_constant(value) && !function->is_dead;
+  survey->coder->effort_on_readings += survey->coder->effort - effort;
+  survey->coder->effort = effort;
+  bool is_known = is_constant(value) && !function->is_dead && survey->coder->effort_on_readings < MOST_EFFORT;
   for (int32_t i = mark.op_count; i < function->ops.count; i++) is_known &= function->ops.items[i].opcode == OP_LABEL;
   roll_back(function, mark);
   if (is_known) *result = (int32_t)value.constant.numerator;
@@ -93,8 +98,7 @@ static Readings survey_stat(Coder *coder, Value unit, const Declaration *stat) {
                    classes_of(coder, unit),
                    .trial = {coder->function->widths.count, MOST_CASES, .starts_from_zero = true, .cases = 1},
                    .results = arena_allocate(coder->function->arena, MOST_CLASSES * sizeof *survey.results)};
-  const int64_t effort = coder->effort;
-  bool is_known = true;
+  bool is_known = coder->effort_on_readings < MOST_EFFORT;
   coder->trial = &survey.trial;
   /* A later class may bring another input, which the earlier ones have yet to be tried with. */
   for (int32_t inputs = -1; is_known && inputs != survey.trial.input_count;) {
@@ -102,7 +106,6 @@ static Readings survey_stat(Coder *coder, Value unit, const Declaration *stat) {
     is_known = try_classes(&survey);
   }
   coder->trial = NULL;
-  coder->effort = effort;
   return is_known ? tabulate(&survey) : (Readings){0};
 }
 
@@ -123,6 +126,7 @@ static const Readings *readings_of(Coder *coder, Value unit, const Declaration *
   if (known) return known->pointer;
   Readings *readings = NEW(coder->stage->arena, Readings);
   *readings = survey_stat(coder, unit, stat);
+  if (readings->numbers && readings->low < readings->high && takes_no_code(coder, unit, stat)) readings->numbers = NULL;
   return map_entry(coder->stage->arena, &coder->readings, key, sizeof key)->pointer = readings;
 }
 
@@ -149,8 +153,6 @@ bool read_from_table(Coder *coder, Value unit, const Declaration *stat, Value *v
     value->field = readings->fields[0];
     value->factor = readings->numbers[1] - readings->numbers[0];
     value->offset = readings->numbers[0];
-  } else if (takes_no_code(coder, unit, stat)) {
-    return false;
   } else {
     *value = register_value(REGISTER(), readings->low, readings->high);
     EMIT(LOOKUP_FIELDS, .a = value->base, .b = unit.base, .c = readings->fields[0], .d = readings->fields[1],

@@ -88,7 +88,8 @@ static void choose_version(const Coder *coder, Routine *routine, const Inputs *i
 }
 
 static int32_t spare_room(const Coder *coder) {
-  return ROOM_FOR_LONG_ROUTINES - coder->finished_ops - coder->promised_ops - (coder->function ? coder->function->ops.count : 0);
+  return ROOM_FOR_LONG_ROUTINES - coder->finished_ops - coder->promised_ops -
+         (coder->function ? coder->function->ops.count : 0);
 }
 
 /* While there is room, a sealed ruleset also has versions for the classes that `self` and the target are of. */

@@ -257,6 +257,41 @@ class Optimisations(CommandTest):
         risky = self.write("risky.skill", PARTY % ("apply hexed", "status hexed { max_stacks: 3; modify might * (1 / (3 - stacks)) }"))
         self.assertIn("division by zero", self.narrate(risky, "--seed", "1", status=3).stderr)
 
+    def test_stats_that_read_one_another(self):
+        """The tables for these would take more work than is allowed for them."""
+        changes = "; ".join(f"modify a{i} + stacks * stacks + mod({' + '.join([f'self.a{i - 1}'] * 4)}, 7)" for i in range(1, 7))
+        self.play(PARTY % ("apply layered; damage mod(self.a6, 5)",
+                           f"stat {', '.join(f'a{i}' for i in range(7))}\nstatus layered {{ max_stacks: 5; {changes} }}"))
+
+    def test_a_skill_is_listed_though_the_fight_cannot_begin(self):
+        script = self.write("never.skill", """
+            status asleep
+            skill zap { damage 5 }
+            encounter main {
+              team red { a = hero { skills: zap } }
+              team blue { b = hero }
+              fight until b is not asleep
+              apply asleep to a
+            }""")
+        self.assertIn("zap was known but never cast", self.skirmish("sim", script, "--runs", "2", "--seed", "1").stdout)
+
+    def test_a_cast_that_ends_by_reusing_its_casters_register(self):
+        script = self.write("flag.skill", """
+            pile hand
+            status struck
+            skill jab { damage 5 }
+            encounter main {
+              team red { a = hero { skills: jab } }
+              team blue { b = fighter }
+              damage 3 to b
+              a cast jab
+              put jab in a.hand
+              apply struck to a
+            }""")
+        self.assertRegex(self.skirmish("disasm", script, "main").stdout, r"CAST_END_FLAG +(r\d+), \d, \1,")
+        for way in "--native", "--no-native":
+            self.assertEqual([skill["damage"] for skill in self.json("sim", script, "--runs", "5", "--seed", "1", way)["skills"]], [25])
+
     def test_handlers_change_who_is_alive(self):
         handlers = ["", "on damage_taken { damage d6 to target }", "on taking_damage { chance 20% { self.hp = 0 } }",
                     "on damage_dealt { chance 20% { self.hp = 0 } }", "on kill { chance 50% { revive target } }",

@@ -227,6 +227,15 @@ class Errors(WithScripts):
         self.assertEqual((alone.stdout, alone.stderr), ("", shared.stderr))
         self.assertIn("--max-steps", self.replay(alone.stderr).stderr)
 
+    def test_the_work_limit_stops_the_simulation_wherever_it_is_met(self):
+        """One of these limits is met by a call, which has yet to pay."""
+        self.write("endless.skill", f"""
+            skill churn {{ {"self.power = d6; " * 40} }}
+            encounter main {{ team red {{ a = hero {{ skills: churn }} }}; repeat 1_000_000_000 {{ a cast churn on a }} }}""")
+        self.skirmish("compile", "endless.skill", "--no-optimise", "-o", "endless.skb")
+        for limit in range(1000, 1060, 3):
+            self.assertEqual(self.skirmish("sim", "endless.skb", "--runs", 3, "--max-steps", limit, status=3).stdout, "")
+
 
 class LongRuns(WithScripts):
     def interrupt(self, *arguments):

@@ -70,6 +70,8 @@ static ALWAYS_INLINE int32_t number_at(const Ruleset *rules, int64_t table, int6
 }
 
 static inline RARELY_RUN const Instruction *out_of_work(sk_battle *battle, const Instruction *at) {
+  /* What is left tells this limit from the others, and a call stops before it pays. */
+  world->work = lesser(world->work, 0);
   STOP(sk_fail(battle, SK_ERROR_LIMIT, "past the work limit of %" PRId64 " steps in one run (--max-steps)",
                battle->limit));
 }

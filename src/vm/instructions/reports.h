@@ -31,12 +31,16 @@ DO(CAST_IF_ALIVE) {
   if (UNLIKELY(UNIT(a)[FIELD_HP] < 1 || UNIT(b)[FIELD_HP] < 1)) GO(at->j);
   START_CHAIN();
 }
-#define END_CHAIN() \
-  count_ending(&world->tally.chains[at->k].endings[at->b], TALLY(a)); \
-  if (UNLIKELY(IS_HEARD(world))) return report_chain(battle, at, UNIT(a), NULL); \
+#define END_CHAIN(caster) \
+  count_ending(&world->tally.chains[at->k].endings[at->b], tally_of(&world->tally, caster)); \
+  if (UNLIKELY(IS_HEARD(world))) return report_chain(battle, at, caster, NULL); \
   GO(at->j)
-DO(CAST_END) { END_CHAIN(); }
-DO(CAST_END_FLAG) { R(c) = 1; END_CHAIN(); }
+DO(CAST_END) { END_CHAIN(UNIT(a)); }
+DO(CAST_END_FLAG) {
+  const Unit *caster = UNIT(a);
+  R(c) = 1;
+  END_CHAIN(caster);
+}
 DO(DENY) { world->tally.refusals[at->k * REASON_COUNT + at->a]++; GO(at->j); }
 
 /* Reporting */

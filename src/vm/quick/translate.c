@@ -232,7 +232,7 @@ static bool suits_steps(const Instruction *at, const Ruleset *rules) {
     if (EACH_USE(SET) >> operands[i] & 1 && rules->set_words > 1) return false;
   }
   if (at->opcode == OP_PILE_CARD || at->opcode == OP_PILE_DEAL) return !rules->settings.holdings_field;
-  return at->opcode == OP_CAST_END_FLAG ? at->a != at->c : operands[1] != OPERAND_OUT || at->a != at->b;
+  return operands[1] != OPERAND_OUT || at->a != at->b;
 }
 
 /* Being cold has it compiled for size. */

@@ -8,8 +8,8 @@ from statistics import geometric_mean
 from harness import HERE, measure, report
 
 # Battles in one timing.
-WORKLOADS = {"brawl": 50_000, "field": 50_000, "nested": 25_000, "raid": 25_000, "cards": 50_000,
-             "dragon": 25_000, "lich": 25_000, "arena": 50_000}
+WORKLOADS = {"brawl": 50_000, "field": 50_000, "nested": 25_000, "raid": 50_000, "cards": 50_000, "dragon": 50_000,
+             "lich": 50_000, "arena": 50_000, "warlord": 50_000, "duelists": 50_000}
 LEAST_SPEED_AGAINST_LUAJIT = 1.5
 MOST_TIME_AGAINST_C = 2.5
 
