@@ -194,11 +194,11 @@ class Optimisations(CommandTest):
 
     def play(self, source, *opcodes, options=()):
         """Narrates one battle both ways. Then plays many from source, which is sealed and has no listener, and from
-        unoptimised bytecode. Returns how often each checksum came up."""
+        unoptimised bytecode, stripped so that it is not compiled afresh. Returns how often each checksum came up."""
         script = self.write("game.skill", source)
         self.assert_uses(script, *opcodes)
         self.narrate(script, "--seed", "1", *options)
-        self.skirmish("compile", script, "-o", "long.skb", "--no-optimise", *options)
+        self.skirmish("compile", script, "-o", "long.skb", "--no-optimise", "--strip", *options)
         short, long = (self.json("sim", *what, "--runs", "40", "--seed", "1", "--jobs", "1", "--no-native")
                        for what in ([script, *options], ["long.skb"]))
         for part in "outcome", "rounds", "units", "measures":

@@ -232,7 +232,7 @@ class Errors(WithScripts):
         self.write("endless.skill", f"""
             skill churn {{ {"self.power = d6; " * 40} }}
             encounter main {{ team red {{ a = hero {{ skills: churn }} }}; repeat 1_000_000_000 {{ a cast churn on a }} }}""")
-        self.skirmish("compile", "endless.skill", "--no-optimise", "-o", "endless.skb")
+        self.skirmish("compile", "endless.skill", "--no-optimise", "--strip", "-o", "endless.skb")
         for limit in range(1000, 1060, 3):
             self.assertEqual(self.skirmish("sim", "endless.skb", "--runs", 3, "--max-steps", limit, status=3).stdout, "")
 
