@@ -100,7 +100,7 @@ static uint8_t *make_marks(const Translation *translation) {
 
 double native_compile_seconds(const Translation *translation) {
   /* As measured with GCC, which takes longer for each instruction of a long function. */
-  const double start = 0.1, each = 0.001, doubling_length = 1500;
+  const double start = 0.3, each = 0.0016, doubling_length = 1500;
   const Ruleset *rules = translation->rules;
   uint8_t *marks = make_marks(translation);
   double seconds = start;
