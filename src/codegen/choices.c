@@ -68,6 +68,7 @@ static Value or_by_search(Coder *coder, const Node *node, Register best, Label u
   const Label end = LABEL();
   JUMP(end);
   PLACE(unranked);
+  /* This is for errors and the like, so it is lowered as briefly as if it were inside a loop. */
   coder->silence++;
   if (owner.type == TYPE_UNIT)
     bag = bag_of_fields(coder, owner, node->right->type, copies_field, node->right->declaration, false);
