@@ -266,7 +266,7 @@ static int battle(void) {
 }
 
 int main(int argc, char **argv) {
-  long runs = argc > 1 ? atol(argv[1]) : 1000, wins[3] = {0}, rounds = 0;
+  long runs = argc > 1 ? strtol(argv[1], NULL, 10) : 1000, wins[3] = {0}, rounds = 0;
   if (runs < 1) {
     fputs("usage: duelists BATTLES\n", stderr);
     return 2;
