@@ -77,11 +77,13 @@ class Caching(CommandTest):
             with self.subTest(seed=seed):
                 # Two programs that do nothing can come to the same code.
                 shutil.rmtree(self.cache, ignore_errors=True)
-                command = ["sim", self.write("random.skill", random_program(1000 + seed)), "--runs", 100, "--json"]
+                source, before = random_program(1000 + seed), self.compiles()
+                command = ["sim", self.write("random.skill", source), "--runs", 100, "--json"]
                 native, interpreted = (self.skirmish(*command, flag, env=self.env, status=None)
                                        for flag in ("--native", "--no-native"))
                 self.assertEqual((native.stdout, native.stderr), (interpreted.stdout, interpreted.stderr))
-                self.assertEqual(self.compiles(), seed + 1)
+                # A battle of more than 63 units is always interpreted.
+                self.assertEqual(self.compiles() - before, "63 imp" not in source)
 
     def test_two_runs_at_once_leave_one_file(self):
         command = [SKIRMISH, "sim", "duel.skill", "--runs", "200", "--json", "--native"]
