@@ -13,6 +13,7 @@ static void spread_dice(Checker *checker, Declaration *declaration) {
     declaration->rolls |= declaration->dependencies.items[i].declaration->rolls;
     declaration->raises |= declaration->dependencies.items[i].declaration->raises;
     declaration->decides |= declaration->dependencies.items[i].declaration->decides;
+    declaration->casts_any |= declaration->dependencies.items[i].declaration->casts_any;
   }
   if (declaration->sort == SORT_FORMULA && declaration->decides && declaration->body) {
     add_help(checker->session,

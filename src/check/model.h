@@ -363,6 +363,7 @@ struct Declaration {
   uint32_t raises;                 /* a bit for each Event that its steps and subskills can raise */
   uint32_t features;               /* Feature values */
   bool needs_self, needs_target, uses_dealt, uses_amount, uses_this, rolls, decides, redirects;
+  bool casts_any; /* itself, or by a tactic that it follows */
 
   Type type; /* of a const, variable, func, table or stat, or of what a pile holds */
   Table *table;

@@ -449,5 +449,6 @@ void check_verb(Checker *checker, Node *node) {
     if (!part->value && names_a_unit(part) && checker->session->error_count == errors) supply_object(&sentence, part);
     if (i == 0 && node->verb->amount) amount_mentions_target = checker->target_mentions > mentions;
   }
+  routine->casts_any |= node->variant == VERB_CAST && !node->verb->what;
   if (checker->session->error_count == errors) warn_about_verb(checker, node, amount_mentions_target);
 }

@@ -63,20 +63,10 @@ typedef struct {
   Label cut;
 } Turn;
 
-static bool casts_any(const Node *step) {
-  for (int32_t i = 0; i < CHILD_COUNT && is_step_or_note(step); i++) {
-    EACH_NODE (child, step->children[i]) {
-      if (casts_any(child)) return true;
-    }
-  }
-  return is_verb(step, VERB_FOLLOW) ? casts_any(step->verb->subject->body)
-                                    : is_verb(step, VERB_CAST) && !step->verb->what;
-}
-
 /* `cast any` has a case for each list of skills anyway. */
 static bool take_turns_alike(const Coder *coder, const Declaration *one, const Declaration *other) {
   return share_a_tactic(coder, one, other) &&
-         (!casts_any(tactic_of(coder->stage, one)->body) || know_the_same_skills(coder, one, other));
+         (!tactic_of(coder->stage, one)->casts_any || know_the_same_skills(coder, one, other));
 }
 
 static void play_turn(Coder *coder, Value unit, const Declaration *example, const void *detail) {

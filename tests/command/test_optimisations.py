@@ -263,6 +263,16 @@ class Optimisations(CommandTest):
         self.play(PARTY % ("apply layered; damage mod(self.a6, 5)",
                            f"stat {', '.join(f'a{i}' for i in range(7))}\nstatus layered {{ max_stacks: 5; {changes} }}"))
 
+    def test_tactics_that_follow_one_another_by_many_ways(self):
+        tactics = "".join(f"tactic t{i} {{ first {{ follow t{i - 1}; follow t{i - 1} }} }}\n" for i in range(1, 41))
+        script = self.write("ways.skill", f"""
+            skill jab {{ damage 1 }}
+            tactic t0 {{ cast jab }}
+            {tactics}
+            class boxer {{ skills: jab; tactic: t40 }}
+            encounter main {{ team red {{ boxer }}; team blue {{ boxer {{ hp: 9 }} }}; fight }}""")
+        self.assertEqual(self.json("sim", script, "--runs", "2", "--seed", "1")["rounds"]["mean"], 9)
+
     def test_a_skill_is_listed_though_the_fight_cannot_begin(self):
         script = self.write("never.skill", """
             status asleep
