@@ -213,7 +213,7 @@ int32_t facts_table(Coder *coder, Sort sort, FactFinder find, const void *detail
 /* Of a unit or a set of units. */
 Identity identity_of(const Coder *coder, Value value);
 Classes classes_of(const Coder *coder, Value value);
-/* Of the unit or the set that an op, which is yet to be emitted, gives. */
+/* Of the unit or the set that an op gives. */
 Identity identity_of_result(const Coder *coder, const Op *op);
 /* Only for a value whose register will not be written again by code that can lead back to a reading of it. */
 Value identified(Coder *coder, Value value, Identity identity);

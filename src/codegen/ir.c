@@ -85,11 +85,8 @@ void roll_back(Function *function, Mark mark) {
 
 int32_t *count_writes(const Function *function) {
   int32_t *writes = NEW_ARRAY(function->arena, int32_t, function->widths.count);
-  for (const Op *op = function->ops.items; op < function->ops.items + function->ops.count; op++) {
-    for (uint32_t left = written_operands(op); left; left &= left - 1) {
-      if (op->operands[lowest_bit(left)] >= 0) writes[op->operands[lowest_bit(left)]]++;
-    }
-  }
+  for (const Op *op = function->ops.items; op < function->ops.items + function->ops.count; op++)
+    count_registers(writes, op, written_operands(op), 1);
   return writes;
 }
 

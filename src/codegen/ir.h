@@ -122,6 +122,13 @@ void resolve_labels(Function *function);
 /* Removes the OP_NOTHING ops. */
 void compact(Function *function);
 
+static inline void count_registers(int32_t *counts, const Op *op, uint32_t positions, int32_t change) {
+  for (; positions; positions &= positions - 1) {
+    const Register named = op->operands[lowest_bit(positions)];
+    if (named >= 0) counts[named] += change;
+  }
+}
+
 /* By register: how many ops write it. */
 int32_t *count_writes(const Function *function);
 /* `renamed` has, for each register, 0 or the one to read in its place plus 1. */

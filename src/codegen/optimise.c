@@ -10,13 +10,6 @@ typedef struct {
   int32_t after;           /* the op that follows the pair being looked at */
 } Survey;
 
-static inline void count_registers(int32_t *counts, const Op *op, uint32_t positions, int32_t change) {
-  for (; positions; positions &= positions - 1) {
-    const Register named = op->operands[lowest_bit(positions)];
-    if (named >= 0) counts[named] += change;
-  }
-}
-
 static Survey survey_of(Function *function) {
   Survey survey = {function, NEW_ARRAY(function->arena, int32_t, function->widths.count),
                    NEW_ARRAY(function->arena, int32_t, function->widths.count),
